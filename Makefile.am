@@ -1,0 +1,35 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) \
+	$(patsubst -I%,-isystem %,$(DEPS_CFLAGS) $(CMOCKA_CFLAGS))
+AM_CFLAGS = -std=gnu11 -pthread -ffp-contract=off -Wall -Wextra -Wshadow -Wformat=2 \
+	-Wmissing-prototypes -Wno-missing-field-initializers $(WERROR)
+LDADD = librelix.a $(BLAS_LIBS) $(DEPS_LIBS) -lm
+
+bin_PROGRAMS = relix
+relix_SOURCES =
+noinst_LIBRARIES = librelix.a
+librelix_a_SOURCES =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+EXTRA_DIST = build-aux/embed docs schema sql web
+CLEANFILES = embedded.c embedded.h
+
+# Queries, migrations and templates are compiled into the program.
+EMBEDDED = $(shell cd $(srcdir) && find schema/migrations sql web -type f \
+	! -path 'sql/examples/*' ! -name '*.md' 2>/dev/null | LC_ALL=C sort)
+nodist_librelix_a_SOURCES = embedded.c embedded.h
+BUILT_SOURCES = embedded.h
+
+embedded.c: $(addprefix $(srcdir)/,$(EMBEDDED) build-aux/embed)
+	$(AM_V_GEN)$(srcdir)/build-aux/embed $(srcdir) $(EMBEDDED)
+embedded.h: embedded.c ;
+
+include daemon/base/local.mk
+include metrics/local.mk
+include daemon/logs/local.mk
+include daemon/logs/formats/local.mk
+include daemon/store/local.mk
+include daemon/analysis/local.mk
+include daemon/publish/local.mk
+include daemon/server/local.mk
+include daemon/cli/local.mk
+include tests/local.mk

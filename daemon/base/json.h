@@ -1,0 +1,25 @@
+/* Conveniences over jansson. `json_auto_t *x` releases x at the end of its scope. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+#include <jansson.h>
+#include <math.h>
+
+/* The member as text, or NULL when it is absent or of another type. */
+static inline const char *json_text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+/* The member as a number, or NAN when it is absent or of another type. */
+static inline double json_number_at(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+/* A new number, or null for one that JSON cannot hold. */
+static inline json_t *json_number_or_null(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+#endif

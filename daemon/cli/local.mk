@@ -1,0 +1,1 @@
+relix_SOURCES += daemon/cli/main.c

@@ -1,0 +1,3 @@
+librelix_a_SOURCES += \
+	daemon/logs/options.h \
+	daemon/logs/read.h

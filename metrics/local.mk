@@ -1,0 +1,2 @@
+librelix_a_SOURCES += \
+	metrics/run.c metrics/run.h

@@ -1,0 +1,4 @@
+#include "metrics/run.h"
+
+const char *const condition_names[] = {"baseline", "fault", "environment", "prompt", NULL};
+const char *const run_status_names[] = {"graded", "error", "excluded", NULL};
