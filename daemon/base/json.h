@@ -22,4 +22,23 @@ static inline json_t *json_number_or_null(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
 }
+
+/* The member, borrowed, after adding an empty one if there was none. */
+static inline json_t *json_object_at(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_object());
+    return json_object_get(object, key);
+}
+
+static inline json_t *json_array_at(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
+/* Compact text in which numbers keep 15 digits, so that 0.42 reads 0.42. The caller frees it
+ * with g_free. */
+char *json_to_text(const json_t *value);
 #endif

@@ -1,5 +1,8 @@
 librelix_a_SOURCES += \
 	daemon/base/asset.h \
+	daemon/base/config.c daemon/base/config.h \
 	daemon/base/error.c daemon/base/error.h \
-	daemon/base/json.h \
+	daemon/base/files.c daemon/base/files.h \
+	daemon/base/json.c daemon/base/json.h \
+	daemon/base/settings.c daemon/base/settings.h \
 	daemon/base/text.c daemon/base/text.h

@@ -1,6 +1,6 @@
 #include "daemon/base/text.h"
 
-#include <glib.h>
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -74,4 +74,19 @@ char *text_suggestion(const char *typed, const char *const *candidates)
         }
     }
     return closest ? g_strdup_printf("; did you mean '%s'?", closest) : g_strdup("");
+}
+
+char *text_suggestion_among(const char *typed, const GPtrArray *candidates)
+{
+    g_autofree const char **ended = g_new0(const char *, candidates->len + 1);
+    for (size_t i = 0; i < candidates->len; i++)
+        ended[i] = candidates->pdata[i];
+    return text_suggestion(typed, ended);
+}
+
+double text_to_number(const char *text)
+{
+    char *end;
+    double number = g_ascii_strtod(text, &end);
+    return end != text && !*end && isfinite(number) ? number : NAN;
 }

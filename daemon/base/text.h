@@ -1,7 +1,7 @@
-/* Users' text on its way to a terminal. Safe on any thread. */
+/* Users' text on its way from a keyboard or to a terminal. Safe on any thread. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
-#include <stddef.h>
+#include <glib.h>
 
 /* A copy in which control and direction characters are spelled out. The caller frees it. */
 char *text_printable(const char *text);
@@ -12,4 +12,8 @@ size_t text_width(const char *text);
 /* "; did you mean 'x'?" for the closest of the NULL-ended candidates, or "" when none is close.
  * The caller frees it. */
 char *text_suggestion(const char *typed, const char *const *candidates);
+char *text_suggestion_among(const char *typed, const GPtrArray *candidates);
+
+/* The finite number that is the whole of text, or NAN. */
+double text_to_number(const char *text);
 #endif

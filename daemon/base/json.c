@@ -1,0 +1,17 @@
+#include "daemon/base/json.h"
+
+#include <glib.h>
+
+static int append_text(const char *text, size_t size, void *out)
+{
+    g_string_append_len(out, text, (gssize)size);
+    return 0;
+}
+
+char *json_to_text(const json_t *value)
+{
+    GString *out = g_string_new(NULL);
+    json_dump_callback(value, append_text, out,
+                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,83 @@
+#include "daemon/base/settings.h"
+
+#include <string.h>
+
+const struct section section_table[] = {
+    {"store"},
+    {"site"},
+    {"serve"},
+    {"watch", .labelled = true},
+    {"method", .shared = true},
+    {"benchmark", .labelled = true, .shared = true},
+    {"agent", .labelled = true, .shared = true},
+    {"policy", .labelled = true},
+    {0},
+};
+
+/* The defaults of [method] and of the weights belong to metrics/, so they have none here. */
+const struct setting setting_table[] = {
+    {"store", "db", SETTING_TEXT},
+    {"store", "data_dir", SETTING_TEXT},
+
+    {"site", "directory", SETTING_TEXT},
+    {"site", "title", SETTING_TEXT, "Agent reliability tracker"},
+    {"site", "description", SETTING_TEXT},
+    {"site", "url", SETTING_TEXT},
+
+    {"serve", "listen", SETTING_TEXT, "127.0.0.1:8470"},
+    {"serve", "interval", SETTING_NUMBER, "5", 0.05, 86400},
+
+    {"watch", "path", SETTING_TEXT},
+    {"watch", "format", SETTING_TEXT},
+    {"watch", "agent", SETTING_TEXT},
+    {"watch", "benchmark", SETTING_TEXT},
+    {"watch", "condition", SETTING_TEXT},
+    {"watch", "variant", SETTING_TEXT},
+    {"watch", "batch", SETTING_TEXT},
+    {"watch", "scorer", SETTING_TEXT},
+    {"watch", "threshold", SETTING_TEXT},
+    {"watch", "confidence_scale", SETTING_TEXT},
+    {"watch", "field", SETTING_LIST},
+
+    {"method", "reference_runs", SETTING_INTEGER, NULL, 0, 1000},
+    {"method", "replicates", SETTING_INTEGER, NULL, 100, 100000},
+    {"method", "seed", SETTING_INTEGER, NULL, 0, 4294967295.0},
+    {"method", "rank_min_tasks", SETTING_INTEGER, NULL, 2, 1e6},
+    {"method", "rank_min_task_share", SETTING_NUMBER, NULL, 0, 1},
+    {"method", "rank_min_accuracy", SETTING_NUMBER, NULL, 0, 1},
+
+    {"benchmark", "alias", SETTING_LIST},
+    {"benchmark", "hidden", SETTING_BOOLEAN, "no"},
+    {"benchmark", "resource", SETTING_LIST},
+    {"benchmark", "exclude_task", SETTING_LIST},
+    {"benchmark", "task_reference", SETTING_LIST},
+    {"benchmark", "always_compare", SETTING_LIST},
+    {"benchmark", "weight", SETTING_LIST},
+
+    {"agent", "alias", SETTING_LIST},
+
+    {"policy", "description", SETTING_TEXT},
+    {"policy", "require", SETTING_LIST},
+    {"policy", "no_worse_than", SETTING_TEXT},
+    {"policy", "metric", SETTING_TEXT},
+    {"policy", "margin", SETTING_NUMBER, NULL, 0, 1e12},
+    {0},
+};
+
+const struct section *section_find(const char *name)
+{
+    for (const struct section *section = section_table; section->name; section++) {
+        if (strcmp(section->name, name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+const struct setting *setting_find(const char *section, const char *key)
+{
+    for (const struct setting *setting = setting_table; setting->section; setting++) {
+        if (strcmp(setting->section, section) == 0 && strcmp(setting->key, key) == 0)
+            return setting;
+    }
+    return NULL;
+}

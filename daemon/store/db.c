@@ -1,0 +1,126 @@
+#include "daemon/store/db.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "embedded.h"
+
+const char *db_integer_text(char text[static 24], int64_t number)
+{
+    snprintf(text, 24, "%" PRId64, number);
+    return text;
+}
+
+static void ignore_notice(void *context, const char *message)
+{
+    (void)context, (void)message;
+}
+
+static bool fail_with_first_line(enum error_kind kind, const char *message, struct error *err)
+{
+    return error_set(err, kind, "PostgreSQL: %.*s", (int)strcspn(message, "\n"), message);
+}
+
+PGconn *db_connect(const char *conninfo, struct error *err)
+{
+    /* What stands before dbname is a default that conninfo can change. The time-outs let go of a
+     * server that vanished without closing the connection. */
+    const char *keys[] = {"connect_timeout", "keepalives_idle", "keepalives_interval",
+                          "tcp_user_timeout", "fallback_application_name", "dbname",
+                          "client_encoding", NULL};
+    const char *values[] = {"5", "10", "5", "30000", "relix", conninfo, "UTF8", NULL};
+    PGconn *db = PQconnectdbParams(keys, values, 1);
+
+    if (PQstatus(db) != CONNECTION_OK) {
+        fail_with_first_line(ERR_UNAVAILABLE, PQerrorMessage(db), err);
+        PQfinish(db);
+        return NULL;
+    }
+    PQsetNoticeProcessor(db, ignore_notice, NULL);
+    return db;
+}
+
+/* Connection trouble, a deadlock, no disk or memory, a shutdown, a standby after a failover. */
+static bool may_pass(const char *sqlstate)
+{
+    static const char *const classes[] = {"08", "40", "53", "57", "25006"};
+    for (size_t i = 0; sqlstate && i < G_N_ELEMENTS(classes); i++) {
+        if (g_str_has_prefix(sqlstate, classes[i]))
+            return true;
+    }
+    return !sqlstate;
+}
+
+PGresult *db_checked(PGconn *db, PGresult *result, struct error *err)
+{
+    ExecStatusType status = PQresultStatus(result);
+    if (status != PGRES_FATAL_ERROR && status != PGRES_BAD_RESPONSE)
+        return result;
+
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    bool passing = may_pass(PQresultErrorField(result, PG_DIAG_SQLSTATE));
+    fail_with_first_line(passing ? ERR_UNAVAILABLE : ERR_DATABASE,
+                         message ? message : PQerrorMessage(db), err);
+    PQclear(result);
+    return NULL;
+}
+
+PGresult *db_query(PGconn *db, const char *sql, struct db_args args, struct error *err)
+{
+    if (args.count == 0)
+        return db_checked(db, PQexec(db, sql), err);
+    return db_checked(db, PQexecParams(db, sql, args.count, NULL, args.values, NULL, NULL, 0), err);
+}
+
+bool db_run(PGconn *db, const char *sql, struct db_args args, struct error *err)
+{
+    g_autoptr(PGresult) result = db_query(db, sql, args, err);
+    return result != NULL;
+}
+
+json_t *db_json(PGconn *db, const char *sql, struct db_args args, struct error *err)
+{
+    g_autoptr(PGresult) result = db_query(db, sql, args, err);
+    if (!result)
+        return NULL;
+    if (PQntuples(result) == 0 || PQgetisnull(result, 0, 0))
+        return json_null();
+
+    json_error_t why;
+    json_t *value = json_loads(PQgetvalue(result, 0, 0), JSON_DECODE_ANY, &why);
+    if (!value)
+        error_set(err, ERR_DATABASE, "PostgreSQL returned unreadable JSON: %s", why.text);
+    return value;
+}
+
+int64_t db_integer(const PGresult *result, int row, int column)
+{
+    return g_ascii_strtoll(PQgetvalue(result, row, column), NULL, 10);
+}
+
+bool db_boolean(const PGresult *result, int row, int column)
+{
+    return *PQgetvalue(result, row, column) == 't';
+}
+
+bool db_begin(PGconn *db, struct error *err)
+{
+    return db_run(db, sql_store_begin, DB_NO_ARGS, err);
+}
+
+bool db_begin_reading(PGconn *db, struct error *err)
+{
+    return db_run(db, sql_store_begin_reading, DB_NO_ARGS, err);
+}
+
+bool db_end(PGconn *db, bool succeeded, struct error *err)
+{
+    if (!succeeded) {
+        PQclear(PQexec(db, "ROLLBACK"));
+        return false;
+    }
+    g_autoptr(PGresult) result = db_query(db, "COMMIT", DB_NO_ARGS, err);
+    if (result && strcmp(PQcmdStatus(result), "COMMIT") != 0)
+        return error_set(err, ERR_DATABASE, "PostgreSQL rolled the transaction back");
+    return result != NULL;
+}

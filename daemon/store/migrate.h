@@ -1,0 +1,10 @@
+/* Brings a database up to this program's schema. */
+#ifndef STORE_MIGRATE_H
+#define STORE_MIGRATE_H
+#include "daemon/store/db.h"
+
+/* Applies, in one transaction and under a lock, the numbered migrations that the database lacks,
+ * and then sql/functions and sql/views again; so a change to either needs a new migration number.
+ * Refuses a database that a newer relix has migrated. */
+bool migrate(PGconn *db, struct error *err) MUST_CHECK;
+#endif

@@ -1,0 +1,91 @@
+#include "daemon/store/store.h"
+
+#include <unistd.h>
+
+#include "daemon/store/cluster.h"
+#include "daemon/store/migrate.h"
+
+struct store {
+    char *conninfo;
+    struct cluster *cluster; /* NULL on the user's server */
+};
+
+struct store *store_on_server(const char *conninfo)
+{
+    struct store *store = g_new0(struct store, 1);
+    store->conninfo = g_strdup(conninfo);
+    return store;
+}
+
+static struct store *store_on_cluster(struct cluster *cluster)
+{
+    if (!cluster)
+        return NULL;
+    struct store *store = store_on_server(cluster_conninfo(cluster));
+    store->cluster = cluster;
+    return store;
+}
+
+char *store_default_directory(void)
+{
+    if (geteuid() == 0)
+        return g_strdup("/var/lib/relix");
+    return g_build_filename(g_get_user_state_dir(), "relix", NULL);
+}
+
+struct store *store_open_private(const char *directory, struct error *err)
+{
+    g_autofree char *usual = store_default_directory();
+    return store_on_cluster(cluster_open(directory ? directory : usual, err));
+}
+
+struct store *store_open_throwaway(struct error *err)
+{
+    return store_on_cluster(cluster_open(NULL, err));
+}
+
+void store_close(struct store *store)
+{
+    if (!store)
+        return;
+    cluster_close(store->cluster);
+    g_free(store->conninfo);
+    g_free(store);
+}
+
+PGconn *store_connect(struct store *store, struct error *err)
+{
+    PGconn *db = db_connect(store->conninfo, err);
+    if (!db && store->cluster && cluster_start(store->cluster, err))
+        db = db_connect(store->conninfo, err);
+    if (db && !migrate(db, err))
+        g_clear_pointer(&db, PQfinish);
+    return db;
+}
+
+/* libpq learns that an idle connection died only by reading: first the farewell, then the end. */
+static bool is_sound(PGconn *db)
+{
+    for (int reads = 0; db && reads < 2; reads++)
+        PQconsumeInput(db);
+    return PQstatus(db) == CONNECTION_OK;
+}
+
+bool store_reconnect(struct store *store, PGconn **db, struct error *err)
+{
+    if (is_sound(*db))
+        return true;
+    PQfinish(*db);
+    *db = store_connect(store, err);
+    return *db != NULL;
+}
+
+const char *store_conninfo(const struct store *store)
+{
+    return store->conninfo;
+}
+
+const char *store_socket_directory(const struct store *store)
+{
+    return store->cluster ? cluster_socket_directory(store->cluster) : NULL;
+}

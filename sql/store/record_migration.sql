@@ -1,0 +1,1 @@
+INSERT INTO relix_store.migrations (version) VALUES ($1);

@@ -1,0 +1,1 @@
+SELECT max(version) FROM relix_store.migrations;
