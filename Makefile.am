@@ -29,6 +29,7 @@ include daemon/logs/local.mk
 include daemon/logs/formats/local.mk
 include daemon/store/local.mk
 include daemon/analysis/local.mk
+include daemon/analysis/decide/local.mk
 include daemon/publish/local.mk
 include daemon/server/local.mk
 include daemon/cli/local.mk

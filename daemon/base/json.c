@@ -15,3 +15,12 @@ char *json_to_text(const json_t *value)
                        JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     return g_string_free(out, FALSE);
 }
+
+bool json_array_has_text(const json_t *array, const char *text)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        if (g_strcmp0(json_string_value(json_array_get(array, i)), text) == 0)
+            return true;
+    }
+    return false;
+}

@@ -3,6 +3,7 @@
 #define BASE_JSON_H
 #include <jansson.h>
 #include <math.h>
+#include <stdbool.h>
 
 /* The member as text, or NULL when it is absent or of another type. */
 static inline const char *json_text_at(const json_t *object, const char *key)
@@ -37,6 +38,8 @@ static inline json_t *json_array_at(json_t *object, const char *key)
         json_object_set_new(object, key, json_array());
     return json_object_get(object, key);
 }
+
+bool json_array_has_text(const json_t *array, const char *text);
 
 /* Compact text in which numbers keep 15 digits, so that 0.42 reads 0.42. The caller frees it
  * with g_free. */

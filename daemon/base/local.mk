@@ -1,8 +1,10 @@
 librelix_a_SOURCES += \
 	daemon/base/asset.h \
 	daemon/base/config.c daemon/base/config.h \
+	daemon/base/digest.c daemon/base/digest.h \
 	daemon/base/error.c daemon/base/error.h \
 	daemon/base/files.c daemon/base/files.h \
 	daemon/base/json.c daemon/base/json.h \
+	daemon/base/parallel.c daemon/base/parallel.h \
 	daemon/base/settings.c daemon/base/settings.h \
 	daemon/base/text.c daemon/base/text.h

@@ -74,9 +74,14 @@ static bool explain_with_log(const struct cluster *cluster, struct error *err)
 static bool create_data(const struct cluster *cluster, int claim, struct error *err)
 {
     g_autofree char *unfinished = g_build_filename(cluster->home, "data.new", NULL);
-    const char *argv[] = {"initdb", ("--pgdata=" POSTGRES_HOME "/data.new"), "--username=relix",
-                          "--auth=trust", "--encoding=UTF8", "--locale=C",
-                          cluster->throwaway ? "--no-sync" : NULL, NULL};
+    const char *argv[] = {"initdb",
+                          ("--pgdata=" POSTGRES_HOME "/data.new"),
+                          "--username=relix",
+                          "--auth=trust",
+                          "--encoding=UTF8",
+                          "--locale=C",
+                          cluster->throwaway ? "--no-sync" : NULL,
+                          NULL};
 
     files_remove_tree(unfinished);
     if (!postgres_run(&cluster->postgres, argv, claim, cluster->log_fd, err))
@@ -88,10 +93,18 @@ static bool create_data(const struct cluster *cluster, int claim, struct error *
 
 static bool launch(const struct cluster *cluster, int claim, struct error *err)
 {
-    const char *argv[] = {"postgres", "-D", (POSTGRES_HOME "/data"), "-k", POSTGRES_HOME,
-                          "--listen_addresses=", "--port=5432", "--max_wal_size=4GB",
-                          "--log_checkpoints=off", "--log_min_error_statement=panic",
-                          cluster->throwaway ? "--fsync=off" : NULL, NULL};
+    const char *argv[] = {"postgres",
+                          "-D",
+                          (POSTGRES_HOME "/data"),
+                          "-k",
+                          POSTGRES_HOME,
+                          "--listen_addresses=",
+                          "--port=5432",
+                          "--max_wal_size=4GB",
+                          "--log_checkpoints=off",
+                          "--log_min_error_statement=panic",
+                          cluster->throwaway ? "--fsync=off" : NULL,
+                          NULL};
 
     if (ftruncate(cluster->log_fd, 0) != 0)
         return error_errno(err, "cannot write the log");
@@ -174,16 +187,20 @@ static bool join(struct cluster *cluster, struct error *err)
 struct cluster *cluster_open(const char *directory, struct error *err)
 {
     g_autoptr(GError) why = NULL;
-    char *path = directory ? g_canonicalize_filename(directory, NULL)
-                           : g_dir_make_tmp("relix-XXXXXX", &why);
+    char *path =
+        directory ? g_canonicalize_filename(directory, NULL) : g_dir_make_tmp("relix-XXXXXX", &why);
     if (!path) {
         error_set(err, ERR_SYSTEM, "%s", why->message);
         return NULL;
     }
     struct cluster *cluster = g_new(struct cluster, 1);
-    *cluster = (struct cluster){.directory = path, .home = g_build_filename(path, "cluster", NULL),
-                                .throwaway = !directory, .directory_fd = -1, .home_fd = -1,
-                                .users_fd = -1, .log_fd = -1};
+    *cluster = (struct cluster){.directory = path,
+                                .home = g_build_filename(path, "cluster", NULL),
+                                .throwaway = !directory,
+                                .directory_fd = -1,
+                                .home_fd = -1,
+                                .users_fd = -1,
+                                .log_fd = -1};
     if (join(cluster, err))
         return cluster;
     cluster_close(cluster);
@@ -194,8 +211,12 @@ struct cluster *cluster_open(const char *directory, struct error *err)
 static void stop_if_last(struct cluster *cluster)
 {
     auto_fd stopping = locked(open_file(cluster, "start.lock", 0), LOCK_EX);
-    const char *argv[] = {"pg_ctl", "stop", "--no-wait", ("--pgdata=" POSTGRES_HOME "/data"),
-                          cluster->throwaway ? "--mode=immediate" : "--mode=fast", NULL};
+    const char *argv[] = {"pg_ctl",
+                          "stop",
+                          "--no-wait",
+                          ("--pgdata=" POSTGRES_HOME "/data"),
+                          cluster->throwaway ? "--mode=immediate" : "--mode=fast",
+                          NULL};
     gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
     struct error unused;
 

@@ -25,9 +25,9 @@ PGconn *db_connect(const char *conninfo, struct error *err)
 {
     /* What stands before dbname is a default that conninfo can change. The time-outs let go of a
      * server that vanished without closing the connection. */
-    const char *keys[] = {"connect_timeout", "keepalives_idle", "keepalives_interval",
-                          "tcp_user_timeout", "fallback_application_name", "dbname",
-                          "client_encoding", NULL};
+    const char *keys[] = {
+        "connect_timeout",           "keepalives_idle", "keepalives_interval", "tcp_user_timeout",
+        "fallback_application_name", "dbname",          "client_encoding",     NULL};
     const char *values[] = {"5", "10", "5", "30000", "relix", conninfo, "UTF8", NULL};
     PGconn *db = PQconnectdbParams(keys, values, 1);
 
@@ -91,6 +91,36 @@ json_t *db_json(PGconn *db, const char *sql, struct db_args args, struct error *
     if (!value)
         error_set(err, ERR_DATABASE, "PostgreSQL returned unreadable JSON: %s", why.text);
     return value;
+}
+
+PGresult *db_query_binary(PGconn *db, const char *sql, struct db_args args, GBytes *const *blobs,
+                          struct error *err)
+{
+    enum { MOST_VALUES = 16 };
+    const char *values[MOST_VALUES];
+    int sizes[MOST_VALUES] = {0}, binary[MOST_VALUES] = {0}, count = 0;
+
+    for (; count < args.count; count++)
+        values[count] = args.values[count];
+    for (; blobs && *blobs; blobs++, count++) {
+        values[count] = g_bytes_get_data(*blobs, NULL);
+        sizes[count] = (int)g_bytes_get_size(*blobs);
+        binary[count] = 1;
+    }
+    return db_checked(db, PQexecParams(db, sql, count, NULL, values, sizes, binary, 1), err);
+}
+
+bool db_await(PGconn *db, struct error *err)
+{
+    bool succeeded = true;
+    for (PGresult *result; PQstatus(db) == CONNECTION_OK && (result = PQgetResult(db));) {
+        if (succeeded)
+            succeeded = (result = db_checked(db, result, err)) != NULL;
+        PQclear(result);
+    }
+    if (succeeded && PQstatus(db) != CONNECTION_OK)
+        return error_set(err, ERR_UNAVAILABLE, "PostgreSQL: the connection was lost");
+    return succeeded;
 }
 
 int64_t db_integer(const PGresult *result, int row, int column)

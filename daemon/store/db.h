@@ -16,9 +16,8 @@ struct db_args {
     int count;
     const char *const *values;
 };
-#define DB_ARGS(...)                                                     \
-    ((struct db_args){G_N_ELEMENTS(((const char *[]){__VA_ARGS__})),     \
-                      (const char *[]){__VA_ARGS__}})
+#define DB_ARGS(...) \
+    ((struct db_args){G_N_ELEMENTS(((const char *[]){__VA_ARGS__})), (const char *[]){__VA_ARGS__}})
 #define DB_NO_ARGS ((struct db_args){0})
 
 /* An integer as text that lasts to the end of the caller's block. */
@@ -35,6 +34,13 @@ PGresult *db_query(PGconn *db, const char *sql, struct db_args args, struct erro
 bool db_run(PGconn *db, const char *sql, struct db_args args, struct error *err) MUST_CHECK;
 /* The first cell as a new JSON value; JSON's null when it is NULL or there is no row. */
 json_t *db_json(PGconn *db, const char *sql, struct db_args args, struct error *err);
+
+/* Gives a binary result (see wire.h). The NULL-ended blobs, if any, follow args as binary values.
+ */
+PGresult *db_query_binary(PGconn *db, const char *sql, struct db_args args, GBytes *const *blobs,
+                          struct error *err);
+/* Reads what is left of a COPY or of a query that was only sent. */
+bool db_await(PGconn *db, struct error *err) MUST_CHECK;
 
 int64_t db_integer(const PGresult *result, int row, int column);
 bool db_boolean(const PGresult *result, int row, int column);

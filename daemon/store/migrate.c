@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/base/asset.h"
 #include "embedded.h"
 
 #define MIGRATIONS "schema/migrations/"

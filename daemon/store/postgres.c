@@ -69,10 +69,10 @@ static bool spawn(const struct postgres *postgres, const char *const *argv, int 
 
     g_free(command[0]);
     command[0] = g_build_filename(postgres->programs, argv[0], NULL);
-    if (!g_spawn_async_with_pipes_and_fds(
-            "/", (const char *const *)command, environment, child ? G_SPAWN_DO_NOT_REAP_CHILD : 0,
-            prepare_child, (void *)postgres, -1, log_fd, log_fd, &home_fd, &(int){HOME_FD}, 1,
-            child, NULL, NULL, NULL, &why))
+    if (!g_spawn_async_with_pipes_and_fds("/", (const char *const *)command, environment,
+                                          child ? G_SPAWN_DO_NOT_REAP_CHILD : 0, prepare_child,
+                                          (void *)postgres, -1, log_fd, log_fd, &home_fd,
+                                          &(int){HOME_FD}, 1, child, NULL, NULL, NULL, &why))
         return error_set(err, ERR_SYSTEM, "%s", why->message);
     return true;
 }

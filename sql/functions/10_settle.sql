@@ -15,7 +15,8 @@ RETURNS void LANGUAGE sql SET enable_seqscan = off SET work_mem = '64MB' AS $$
                )) OR (s.retraction_id IS NOT NULL AND (r.result_id, r.arrival) NOT IN (
                    SELECT p.result_id, unnest(p.arrivals)
                    FROM relix_store.repeats p JOIN relix_store.sources ps ON ps.id = p.source_id
-                   WHERE p.result_id IN (SELECT unnest(result_ids)) AND ps.retraction_id IS NULL
+                   WHERE p.result_id IN (SELECT unnest(result_ids))
+                     AND ps.retraction_id IS NULL AND ps.digest IS NOT NULL
                )) AS retracted
         FROM (SELECT DISTINCT * FROM unnest(result_ids, tasks, identities)) k (id, task, identity)
         JOIN relix_store.runs r

@@ -1,66 +1,74 @@
 -- The steps around the COPY of an ingest. They are functions so that their plans are kept.
 
--- Creates and locks the named results. Creating comes first and each step has a fixed order, so
--- that two writers cannot deadlock.
-CREATE OR REPLACE FUNCTION relix_store.open_results(agents text[], benchmarks text[])
-RETURNS TABLE (place bigint, id integer, arrivals bigint, batches_retracted boolean)
-LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
+-- Creates and locks the results named by [[agent, benchmark], ...], and numbers new sources.
+-- Creating comes first and each step has a fixed order, so that two writers cannot deadlock.
+CREATE OR REPLACE FUNCTION relix_store.open_ingest(names jsonb, new_sources integer)
+RETURNS json LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     -- A retraction takes this lock exclusively.
     PERFORM pg_advisory_xact_lock_shared(hashtext('relix retractions'), 0);
 
     INSERT INTO relix_store.results (agent, benchmark)
-    SELECT n.agent, n.benchmark FROM unnest(agents, benchmarks) n (agent, benchmark)
+    SELECT n ->> 0, n ->> 1 FROM jsonb_array_elements(names) n
     WHERE NOT EXISTS (
-        SELECT FROM relix_store.results r WHERE r.agent = n.agent AND r.benchmark = n.benchmark)
+        SELECT FROM relix_store.results r WHERE r.agent = n ->> 0 AND r.benchmark = n ->> 1 OFFSET 0)
     ORDER BY 1, 2
     ON CONFLICT DO NOTHING;
 
-    RETURN QUERY
-    SELECT n.place, r.id, r.arrivals, EXISTS (
-               SELECT FROM relix_store.retractions x
-               WHERE x.batch IS NOT NULL AND x.restored_at IS NULL AND x.purged_at IS NULL)
-    FROM unnest(agents, benchmarks) WITH ORDINALITY n (agent, benchmark, place)
-    JOIN relix_store.results r ON r.agent = n.agent AND r.benchmark = n.benchmark
-    ORDER BY r.id
-    FOR NO KEY UPDATE OF r;
+    RETURN json_build_object(
+        'results', (
+            SELECT json_agg(json_build_array(id, arrivals) ORDER BY place) FROM (
+                SELECT n.place, r.id, r.arrivals
+                FROM jsonb_array_elements(names) WITH ORDINALITY n (pair, place)
+                JOIN relix_store.results r ON r.agent = n.pair ->> 0 AND r.benchmark = n.pair ->> 1
+                ORDER BY r.id
+                FOR NO KEY UPDATE OF r) locked),
+        'source_ids', ARRAY(
+            SELECT nextval('relix_store.sources_id_seq') FROM generate_series(1, new_sources)),
+        'batches_retracted', EXISTS (
+            SELECT FROM relix_store.retractions
+            WHERE batch IS NOT NULL AND restored_at IS NULL AND purged_at IS NULL));
 END $$;
 
--- The stored versions of the given runs.
+-- The stored versions of the given runs, each run's oldest first.
 CREATE OR REPLACE FUNCTION relix_store.find_versions(
     result_ids integer[], tasks text[], identities uuid[])
 RETURNS TABLE (place bigint, content uuid, arrival bigint, precedence integer, is_current boolean,
                is_retracted boolean)
-LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET enable_hashjoin = off
-SET enable_mergejoin = off SET enable_memoize = off SET plan_cache_mode = force_generic_plan AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET enable_memoize = off
+SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN QUERY
-    SELECT k.place, r.*
+    SELECT k.place, v.*
     FROM unnest(result_ids, tasks, identities) WITH ORDINALITY k (id, task, identity, place),
     LATERAL (
         SELECT r.content, r.arrival, r.precedence, r.is_current, r.is_retracted
         FROM relix_store.runs r
-        WHERE r.result_id = k.id AND r.task = k.task COLLATE "C" AND r.identity = k.identity
-        OFFSET 0) r;
+        WHERE r.result_id = k.id AND r.task = k.task AND r.identity = k.identity
+        ORDER BY r.arrival) v;
 END $$;
 
--- Records what an ingest did. Returns the sources that repeat a retracted one and so are retracted
--- too: sending the same bytes again, as a retrying client does, must not undo a retraction.
+-- Records what an ingest did. Returns the sources that only repeat a retracted one and so are
+-- retracted too: the same bytes sent again, as by a retrying client, must not undo a retraction.
 CREATE OR REPLACE FUNCTION relix_store.close_ingest(done jsonb)
 RETURNS SETOF bigint LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    resent bigint[];
+    retracted bigint[];
 BEGIN
     WITH written AS (
         INSERT INTO relix_store.sources AS s (id, name, format, options, digest, bytes, sender,
                                               accepted, duplicates, revised, rejected, retraction_id)
         SELECT n.id, n.name, n.format, n.options, n.digest, n.bytes, n.sender,
                n.accepted, n.duplicates, n.revised, n.rejected,
-               (SELECT o.retraction_id FROM relix_store.sources o
-                WHERE o.retraction_id IS NOT NULL AND o.digest = n.digest AND o.options = n.options
-                  AND n.accepted + n.revised = 0
-                LIMIT 1)
-        FROM jsonb_populate_recordset(NULL::relix_store.sources, done -> 'sources') n
+               CASE WHEN NOT n.gave_new_runs THEN (
+                   SELECT o.retraction_id FROM relix_store.sources o
+                   WHERE o.retraction_id IS NOT NULL AND o.digest = n.digest
+                     AND o.options = n.options
+                   LIMIT 1) END
+        FROM jsonb_to_recordset(done -> 'sources') n (
+            id bigint, name text, format text, options jsonb, digest text, bytes bigint, sender text,
+            accepted bigint, duplicates bigint, revised bigint, rejected bigint,
+            gave_new_runs boolean)
         ON CONFLICT (id) DO UPDATE SET
             format = excluded.format, digest = excluded.digest, bytes = excluded.bytes,
             accepted = s.accepted + excluded.accepted, revised = s.revised + excluded.revised,
@@ -68,7 +76,7 @@ BEGIN
             rejected = s.rejected + excluded.rejected,
             retraction_id = coalesce(s.retraction_id, excluded.retraction_id)
         RETURNING s.id, s.retraction_id)
-    SELECT array_agg(w.id) INTO resent FROM written w WHERE w.retraction_id IS NOT NULL;
+    SELECT array_agg(w.id) INTO retracted FROM written w WHERE w.retraction_id IS NOT NULL;
 
     IF done ? 'rejects' THEN
         INSERT INTO relix_store.rejects
@@ -82,25 +90,31 @@ BEGIN
     -- New runs may correct the agent's details; duplicates can only add to them.
     UPDATE relix_store.results r
     SET arrivals = n.arrivals, changes = r.changes + 1,
-        details = CASE WHEN n.arrivals > r.arrivals THEN r.details || n.details
-                       ELSE n.details || r.details END,
-        agent_versions = CASE WHEN r.agent_versions @> n.agent_versions THEN r.agent_versions
-            ELSE ARRAY(SELECT DISTINCT unnest(r.agent_versions || n.agent_versions)
-                       ORDER BY 1 LIMIT 100) END
+        details = CASE WHEN n.changed THEN r.details || n.details ELSE n.details || r.details END,
+        agent_versions = ARRAY(
+            SELECT unnest(r.agent_versions) UNION SELECT jsonb_object_keys(n.agent_versions)
+            ORDER BY 1 LIMIT 100)
     FROM jsonb_to_recordset(done -> 'results')
-         n (id integer, arrivals bigint, changed boolean, details jsonb, agent_versions text[])
+         n (id integer, arrivals bigint, changed boolean, details jsonb, agent_versions jsonb)
     WHERE r.id = n.id AND (n.changed OR n.details || r.details <> r.details);
 
     IF done ? 'unsettled' THEN
         PERFORM relix_store.settle(array_agg(u.result_id), array_agg(u.task), array_agg(u.identity))
         FROM jsonb_to_recordset(done -> 'unsettled') u (result_id integer, task text, identity uuid);
     END IF;
-    IF resent IS NOT NULL THEN
+    -- These sources have ended, and repeated retracted runs, which they may bring back.
+    IF done ? 'vouching' THEN
         PERFORM relix_store.settle_result(touched.result_id) FROM (
-            SELECT p.result_id FROM relix_store.repeats p WHERE p.source_id = ANY (resent)
-            UNION
-            SELECT (jsonb_array_elements(done -> 'results') ->> 'id')::integer
+            SELECT DISTINCT p.result_id
+            FROM jsonb_array_elements_text(done -> 'vouching') v (id)
+            JOIN relix_store.sources s ON s.id = v.id::bigint AND s.retraction_id IS NULL
+            JOIN relix_store.repeats p ON p.source_id = s.id
             ORDER BY 1) touched;
     END IF;
-    RETURN QUERY SELECT unnest(resent);
+    -- A source can be retracted while it is still being read.
+    IF retracted IS NOT NULL THEN
+        PERFORM relix_store.settle_result(n.id)
+        FROM jsonb_to_recordset(done -> 'results') n (id integer, changed boolean) WHERE n.changed;
+    END IF;
+    RETURN QUERY SELECT unnest(retracted);
 END $$;

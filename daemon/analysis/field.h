@@ -1,0 +1,37 @@
+/* One benchmark's agents with the method in force: all that metrics/ needs to assess, rank, compare
+ * and plan. Once loaded it is only read, so any number of threads may use it. */
+#ifndef ANALYSIS_FIELD_H
+#define ANALYSIS_FIELD_H
+#include "daemon/analysis/scope.h"
+#include "metrics/bootstrap.h"
+#include "metrics/sample.h"
+
+struct field_agent {
+    char *name;
+    json_t *details; /* model, provider, released... */
+    char *digest;    /* of its sample and evidence */
+    char *evidence;  /* JSON text; see evidence.h */
+};
+
+struct field {
+    char *benchmark;
+    size_t count;                  /* of agents with a run in scope; may be 0 */
+    struct field_agent *agents;    /* by name */
+    const struct sample **samples; /* in the same order */
+    struct method method;
+    struct bootstrap *bootstrap;
+    /* {name, hidden, resources, resources_pinned, weights, excluded_tasks, adjustments}.
+     * `adjustments` are sentences to show wherever the benchmark's numbers are. */
+    json_t *description;
+    json_t *settings;    /* {method, benchmark}: the stored sections that apply */
+    struct rules *rules; /* owns what `method` points to */
+};
+
+/* Call it inside a transaction. Without a filter it reads the stored samples, so refresh first. */
+struct field *field_load(PGconn *db, const char *benchmark, const struct scope *scope,
+                         struct error *err);
+void field_free(struct field *field);
+
+/* The agent's place in field.agents, or false. */
+bool field_find(const struct field *field, const char *agent, size_t *place);
+#endif

@@ -1,0 +1,27 @@
+/* A command's hold on the store, which main() lets go. Each fills in members of the invocation. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+#include "daemon/analysis/snapshot.h"
+#include "daemon/cli/command.h"
+
+/* Sets call->store from --db, --data-dir, the environment or the config file. A private cluster is
+ * started; the user's server is not contacted. */
+bool session_open_store(struct invocation *call, struct error *err) MUST_CHECK;
+/* Sets call->store to an empty one that is removed at the end. */
+bool session_open_throwaway(struct invocation *call, struct error *err) MUST_CHECK;
+
+/* Opens the store if need be, sets call->db, and stores the config file's shared sections. */
+bool session_connect(struct invocation *call, struct error *err) MUST_CHECK;
+
+/* Both connect, and then bring up to date: everything, or what field_load() needs. */
+bool session_refresh(struct invocation *call, struct error *err) MUST_CHECK;
+bool session_refresh_samples(struct invocation *call, const char *benchmark,
+                             struct error *err) MUST_CHECK;
+
+/* The fresh snapshot for the command's scope, on call->db. The caller frees it. */
+struct snapshot *session_snapshot(struct invocation *call, struct error *err);
+
+/* Call it before any thread starts. */
+void session_close_on_signal(struct invocation *call);
+void session_close(struct invocation *call);
+#endif

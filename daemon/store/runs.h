@@ -1,0 +1,34 @@
+/* Reads back the runs that count. Call these inside a transaction. */
+#ifndef STORE_RUNS_H
+#define STORE_RUNS_H
+#include "daemon/store/db.h"
+#include "metrics/run.h"
+
+/* NULL members let every run pass. Under either time, a run with no finished_at is left out. */
+struct run_filter {
+    const char *since, *until; /* ISO 8601 with a zone; from `since` up to but without `until` */
+    const char *batch;
+};
+bool run_filter_is_set(const struct run_filter *filter);
+
+struct run_query {
+    const char *benchmark, *agent; /* as published, after aliases */
+    struct run_filter filter;
+    const json_t *tasks; /* an array of names; NULL for all */
+};
+
+struct run_origin {
+    int64_t source_id, line;
+};
+
+/* The run lives for the call alone, and has no agent_details. The connection is busy meanwhile. */
+typedef void run_visitor(const struct run *run, struct run_origin origin, void *context);
+
+/* Visits one result's runs in no particular order, holding only one in memory. */
+bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, void *context,
+               struct error *err) MUST_CHECK;
+
+/* Every result with a stored run, sorted by benchmark and agent: [{benchmark, agent, details}].
+ * Some may have no run that counts. A NULL benchmark means all. */
+json_t *runs_results(PGconn *db, const char *benchmark, struct error *err);
+#endif

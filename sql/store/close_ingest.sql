@@ -1,0 +1,1 @@
+SELECT * FROM relix_store.close_ingest($1);
