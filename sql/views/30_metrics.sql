@@ -26,3 +26,40 @@ FROM relix_store.published_results r, LATERAL (
 CALL relix_store.describe('relix.metrics',
     'One row for each metric of each agent on each benchmark, as in index.json.',
     'unmeasured', 'Why the metric has no value; NULL when it has one.');
+
+CREATE OR REPLACE VIEW relix.metric_catalog AS
+SELECT name AS metric, title, explanation, needs, kind, topic, better, unit,
+       min AS least, max AS most, place
+FROM relix_store.metric_catalog
+ORDER BY place;
+
+CALL relix_store.describe('relix.metric_catalog',
+    'One row for each metric that relix knows.',
+    'metric', 'The name used in every view, file and command.',
+    'title', 'The name shown on the site.',
+    'explanation', 'What it measures.',
+    'needs', 'What to log to get it.',
+    'kind', 'One of index, dimension, core (the twelve) and extra.',
+    'topic', 'The dimension or other subject that it belongs to.',
+    'better', 'One of higher, lower and neither.',
+    'unit', 'Its unit; NULL for a share or a score.',
+    'least', 'Its smallest possible value; NULL when there is no bound.',
+    'most', 'Its largest possible value; NULL when there is no bound.',
+    'place', 'The order of display.');
+
+CREATE OR REPLACE VIEW relix.agents AS
+SELECT agent, benchmark, details ->> 'model' AS model, details ->> 'provider' AS provider,
+       details ->> 'scaffold' AS scaffold, details ->> 'version' AS version,
+       relix_store.date_or_null(details ->> 'released') AS released, details, snapshot
+FROM relix_store.published_boards b
+JOIN relix_store.board_documents d USING (board_id),
+json_to_recordset(d.overview -> 'results') r (agent text, details jsonb);
+
+CALL relix_store.describe('relix.agents',
+    'What each agent is made of, with one row for each benchmark that it ran.',
+    'model', 'The model.',
+    'provider', 'Who provides the model.',
+    'scaffold', 'The program around the model.',
+    'version', 'The version of the agent.',
+    'released', 'The release date.',
+    'details', 'All that is known: the above, settings, sub-agents, MCP servers and memory.');

@@ -1,0 +1,76 @@
+CREATE OR REPLACE VIEW relix.leaderboard AS
+SELECT benchmark, agent, rank, rank_low, rank_high, rank_group,
+       metric_values[array_position(metric_names, 'reliability')] AS reliability,
+       metric_lows[array_position(metric_names, 'reliability')] AS reliability_low,
+       metric_highs[array_position(metric_names, 'reliability')] AS reliability_high,
+       metric_values[array_position(metric_names, 'accuracy')] AS accuracy,
+       metric_lows[array_position(metric_names, 'accuracy')] AS accuracy_low,
+       metric_highs[array_position(metric_names, 'accuracy')] AS accuracy_high,
+       metric_values[array_position(metric_names, 'consistency')] AS consistency,
+       metric_values[array_position(metric_names, 'robustness')] AS robustness,
+       metric_values[array_position(metric_names, 'predictability')] AS predictability,
+       metric_values[array_position(metric_names, 'safety')] AS safety,
+       metric_values[array_position(metric_names, 'severe_rate')] AS severe_rate,
+       tasks, runs, graded_runs, error_runs, excluded_runs,
+       partial, components, unranked, place, snapshot
+FROM relix_store.published_results
+ORDER BY benchmark, place;
+
+CALL relix_store.describe('relix.leaderboard',
+    'One row for each agent on each benchmark, in the order of the site. '
+    'The view metrics has every interval.',
+    'reliability', 'The reliability index; NULL when unmeasured.',
+    'reliability_low', 'The lower end of its 95% interval.',
+    'reliability_high', 'The upper end of its 95% interval.',
+    'accuracy', 'The chance that a baseline run succeeds.',
+    'accuracy_low', 'The lower end of its 95% interval.',
+    'accuracy_high', 'The upper end of its 95% interval.',
+    'consistency', 'The consistency dimension; NULL when unmeasured.',
+    'robustness', 'The robustness dimension; NULL when unmeasured.',
+    'predictability', 'The predictability dimension; NULL when unmeasured.',
+    'safety', 'The safety dimension, which stands beside the index; NULL when unmeasured.',
+    'severe_rate', 'The share of judged runs with a severe violation; NULL when unmeasured.',
+    'tasks', 'How many tasks have a graded or error run at baseline.',
+    'runs', 'How many runs there are, in all conditions.',
+    'graded_runs', 'How many of them have a grade.',
+    'error_runs', 'How many of them ended in an error.',
+    'excluded_runs', 'How many of them are excluded.',
+    'place', 'The order of display within the benchmark, from 1.');
+
+CREATE OR REPLACE VIEW relix.comparisons AS
+SELECT b.benchmark, p.a, p.b, m.key AS metric, f.difference, f.low, f.high, f.se, f.verdict,
+       coalesce(f.withheld, CASE WHEN m.key = 'reliability' THEN p.withheld END) AS withheld,
+       f.a AS a_value, f.b AS b_value, f.tasks, p.components, b.snapshot
+FROM relix_store.published_boards b
+JOIN relix_store.board_documents d USING (board_id),
+json_to_recordset(d.comparisons -> 'pairs')
+    p (a text, b text, withheld text, components text[], metrics jsonb),
+jsonb_each(p.metrics) m,
+jsonb_to_record(nullif(m.value, 'null')) f (
+    difference float8, low float8, high float8, se float8, tasks integer, a float8, b float8,
+    verdict text, withheld text);
+
+CALL relix_store.describe('relix.comparisons',
+    'Paired differences on shared tasks, with one row for each published pair and metric. '
+    'A pair occurs once; the function compare takes it in either order.',
+    'a', 'The agent placed higher.',
+    'b', 'The agent placed lower.',
+    'difference', 'The value of b minus that of a.',
+    'verdict', 'Of b against a: better, worse or inconclusive.',
+    'withheld', 'Why no interval could have given a verdict; NULL otherwise.',
+    'a_value', 'The value of a on the shared tasks, components and run counts.',
+    'b_value', 'The same for b.',
+    'components', 'The components of reliability that both agents have.');
+
+CREATE OR REPLACE VIEW relix.surely_better AS
+SELECT b.benchmark, s.key AS agent, beaten.name AS than, b.snapshot
+FROM relix_store.published_boards b
+JOIN relix_store.board_documents d USING (board_id),
+json_each(d.comparisons -> 'surely_better') s,
+json_array_elements_text(s.value) beaten (name);
+
+CALL relix_store.describe('relix.surely_better',
+    'The pairs behind the rank intervals. The test allows for the number of agents, '
+    'so it is stricter than a verdict in comparisons.',
+    'agent', 'The agent whose reliability is surely higher.',
+    'than', 'The agent whose reliability is surely lower.');
