@@ -26,6 +26,17 @@ const struct setting setting_table[] = {
 
     {"serve", "listen", SETTING_TEXT, "127.0.0.1:8470"},
     {"serve", "interval", SETTING_NUMBER, "5", 0.05, 86400},
+    {"serve", "after_publish", SETTING_TEXT},
+    {"serve", "after_publish_timeout", SETTING_NUMBER, "300", 0.05, 86400},
+    {"serve", "max_body_mib", SETTING_NUMBER, "64", 0.001, 2047},
+    {"serve", "max_expanded_mib", SETTING_NUMBER, "1024", 0.001, 1e6},
+    {"serve", "max_queued_mib", SETTING_NUMBER, "256", 0.001, 1e6},
+    {"serve", "max_connections", SETTING_INTEGER, "1024", 1, 1e6},
+    {"serve", "client_timeout", SETTING_NUMBER, "30", 0.1, 86400},
+    {"serve", "drain_timeout", SETTING_INTEGER, "30", 1, 86400},
+    {"serve", "workers", SETTING_INTEGER, "4", 1, 256},
+    {"serve", "watch_settle", SETTING_NUMBER, "1", 0.01, 3600},
+    {"serve", "watch_scan_interval", SETTING_NUMBER, "30", 0.05, 86400},
 
     {"watch", "path", SETTING_TEXT},
     {"watch", "format", SETTING_TEXT},
@@ -59,8 +70,8 @@ const struct setting setting_table[] = {
     {"policy", "description", SETTING_TEXT},
     {"policy", "require", SETTING_LIST},
     {"policy", "no_worse_than", SETTING_TEXT},
-    {"policy", "metric", SETTING_TEXT},
-    {"policy", "margin", SETTING_NUMBER, NULL, 0, 1e12},
+    {"policy", "metric", SETTING_LIST},
+    {"policy", "margin", SETTING_TEXT},
     {0},
 };
 

@@ -1,0 +1,99 @@
+#include "daemon/store/retraction.h"
+
+#include <stdlib.h>
+
+#include "embedded.h"
+
+static char *operator_name(void)
+{
+    const char *behind_sudo = g_getenv("SUDO_USER");
+    g_autofree char *name =
+        g_strconcat(behind_sudo ? behind_sudo : g_get_user_name(), "@", g_get_host_name(), NULL);
+    return g_utf8_make_valid(name, -1);
+}
+
+static json_t *run_alone(PGconn *db, const char *sql, struct db_args args, bool rehearsal,
+                         struct error *err)
+{
+    bool locked = db_begin(db, err) && db_run(db, sql_retract_lock, DB_NO_ARGS, err);
+    json_auto_t *outcome = locked ? db_json(db, sql, args, err) : NULL;
+    return db_end(db, outcome && !rehearsal, err) || rehearsal ? json_incref(outcome) : NULL;
+}
+
+/* A source is stored under the absolute path that it was read by, and that may have had links. */
+static json_t *retract_source(PGconn *db, const char *source, const char *row, const char *purge,
+                              bool rehearsal, struct error *err)
+{
+    g_autofree char *absolute = g_canonicalize_filename(source, NULL);
+    g_autofree char *real = realpath(source, NULL);
+    g_autofree char *one = g_utf8_make_valid(absolute, -1);
+    g_autofree char *other = g_utf8_make_valid(real ? real : absolute, -1);
+    return run_alone(db, sql_retract_source, DB_ARGS(source, one, other, row, purge), rehearsal,
+                     err);
+}
+
+static bool check_made(const struct retraction *asked, const json_t *outcome, struct error *err)
+{
+    if (json_object_get(outcome, "already"))
+        return error_set(err, ERR_USAGE, "'%s' is already withdrawn, by retraction %.0f",
+                         asked->source ? asked->source : asked->batch,
+                         json_number_at(outcome, "already"));
+    if (!json_is_null(outcome))
+        return true;
+    if (asked->source)
+        return error_set(err, ERR_USAGE,
+                         "no source has the name, path, digest or number '%s'; the view "
+                         "relix.sources lists them",
+                         asked->source);
+    return error_set(err, ERR_USAGE, "no stored run%s is in the batch '%s'",
+                     asked->agent || asked->benchmark ? " of that agent and benchmark" : "",
+                     asked->batch);
+}
+
+json_t *retraction_make(PGconn *db, const struct retraction *retraction, bool rehearsal,
+                        struct error *err)
+{
+    g_autofree char *made_by = operator_name();
+    json_auto_t *record =
+        json_pack("{ss?, ss?, ss?, ss?, ss?, ss}", "source", retraction->source, "batch",
+                  retraction->batch, "agent", retraction->agent, "benchmark", retraction->benchmark,
+                  "reason", retraction->reason, "made_by", made_by);
+    g_autofree char *row = json_to_text(record);
+    const char *purge = retraction->purge ? "true" : "false";
+    json_auto_t *outcome =
+        retraction->source ? retract_source(db, retraction->source, row, purge, rehearsal, err)
+                           : run_alone(db, sql_retract_batch, DB_ARGS(row, purge), rehearsal, err);
+    return outcome && check_made(retraction, outcome, err) ? json_incref(outcome) : NULL;
+}
+
+static void explain_no_undo(PGconn *db, int64_t id, struct error *err)
+{
+    json_auto_t *all = retraction_list(db, err);
+    size_t i;
+    json_t *row;
+
+    error_set(err, ERR_USAGE, "there is no retraction %s; see 'relix retract --list'",
+              DB_INTEGER(id));
+    json_array_foreach (all, i, row) {
+        if (json_integer_value(json_object_get(row, "id")) == id)
+            error_set(err, ERR_USAGE, "retraction %s %s", DB_INTEGER(id),
+                      json_text_at(row, "purged_at") ? "was purged; only its logs can bring it back"
+                                                     : "is already undone");
+    }
+}
+
+json_t *retraction_undo(PGconn *db, int64_t id, bool rehearsal, struct error *err)
+{
+    g_autofree char *undone_by = operator_name();
+    json_t *outcome =
+        run_alone(db, sql_retract_undo, DB_ARGS(DB_INTEGER(id), undone_by), rehearsal, err);
+    if (!json_is_null(outcome))
+        return outcome;
+    explain_no_undo(db, id, err);
+    return NULL;
+}
+
+json_t *retraction_list(PGconn *db, struct error *err)
+{
+    return db_json(db, sql_retract_list, DB_NO_ARGS, err);
+}

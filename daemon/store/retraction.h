@@ -1,0 +1,25 @@
+/* Withdrawing runs from the metrics, on the record. Ingests wait meanwhile.
+ *
+ * An OUTCOME is {id, sources, runs, deleted, kept, results: [{agent, benchmark, runs, deleted}]}.
+ * `runs` counts the versions of runs that were withdrawn or brought back, and `kept` those that
+ * stay because another source sent them too. */
+#ifndef STORE_RETRACTION_H
+#define STORE_RETRACTION_H
+#include "daemon/store/db.h"
+
+/* Text is UTF-8, or NULL where it does not apply. */
+struct retraction {
+    const char *source; /* a name, digest, number, file or directory; NULL for a batch */
+    const char *batch, *agent, *benchmark;
+    const char *reason;
+    bool purge;
+};
+
+/* Both return an OUTCOME, or NULL on failure. A rehearsal changes nothing. */
+json_t *retraction_make(PGconn *db, const struct retraction *retraction, bool rehearsal,
+                        struct error *err);
+json_t *retraction_undo(PGconn *db, int64_t id, bool rehearsal, struct error *err);
+
+/* Rows of relix_store.retractions, oldest first, with a `state`: retracted, undone or purged. */
+json_t *retraction_list(PGconn *db, struct error *err);
+#endif

@@ -1,0 +1,21 @@
+/* The tokens that let a farm send runs. Only their hashes are stored. */
+#ifndef STORE_TOKENS_H
+#define STORE_TOKENS_H
+#include "daemon/store/db.h"
+
+/* A daemon trusts a keyring for this long from when it asked for it. Creating and revoking wait as
+ * long before they return, by which time every daemon honours the change. */
+enum { TOKENS_LEASE_MICROSECONDS = 200 * 1000 };
+
+/* Returns the secret, which the caller frees. A NULL benchmark allows all. */
+char *tokens_create(PGconn *db, const char *name, const char *benchmark, struct error *err);
+bool tokens_revoke(PGconn *db, const char *name, struct error *err) MUST_CHECK;
+
+/* [{name, benchmark, created_at, revoked_at}], oldest first. */
+json_t *tokens_list(PGconn *db, struct error *err);
+
+/* {HASH: {name, benchmark, revoked}}, or JSON's null if there has never been a token. */
+json_t *tokens_keyring(PGconn *db, struct error *err);
+/* The key of a secret in the keyring. The caller frees it. */
+char *tokens_hash(const char *secret);
+#endif

@@ -1,0 +1,12 @@
+/* How far watched files have been read, shared by all daemons. Call both in one transaction. */
+#ifndef STORE_WATCHED_H
+#define STORE_WATCHED_H
+#include "daemon/store/db.h"
+
+/* Claims files until the transaction ends. `files` is {PATH_DIGEST: INODE}. The answer has a member
+ * for each that no other daemon holds: its last row of relix_store.watched_files, or {}. */
+json_t *watched_claim(PGconn *db, const json_t *files, struct error *err);
+
+/* Stores an array of rows. Their runs must have been committed first. */
+bool watched_record(PGconn *db, const json_t *rows, struct error *err) MUST_CHECK;
+#endif

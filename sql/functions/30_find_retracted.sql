@@ -1,0 +1,55 @@
+-- What a retraction covers.
+
+-- The sources with this name or digest, or at or under one of the paths; failing those, the one
+-- with this number. With them go all other readings of the same bytes under the same options.
+CREATE OR REPLACE FUNCTION relix_store.find_sources(typed text, paths text[])
+RETURNS bigint[] LANGUAGE sql STABLE AS $$
+    WITH by_name AS (
+        SELECT * FROM relix_store.sources s
+        WHERE typed IN (s.name, s.digest) OR s.name = ANY (paths) OR EXISTS (
+            SELECT FROM unnest(paths) path WHERE starts_with(s.name, rtrim(path, '/') || '/'))
+    ), named AS (
+        SELECT * FROM by_name
+        UNION ALL
+        SELECT * FROM relix_store.sources WHERE id::text = typed AND NOT EXISTS (SELECT FROM by_name)
+    ), readings AS (
+        SELECT id, name, options FROM named
+        UNION
+        SELECT id, name, options FROM relix_store.sources
+        WHERE (digest, options) IN (SELECT digest, options FROM named)
+    ), unfinished AS (
+        -- A reading that broke off has no digest. It is known by the runs that it shares.
+        SELECT id FROM relix_store.sources
+        WHERE digest IS NULL AND (name, options) IN (SELECT name, options FROM readings)
+    ), shared AS (
+        SELECT DISTINCT r.source_id AS first, p.source_id AS later
+        FROM relix_store.repeats p, unnest(p.arrivals) again (arrival), relix_store.runs r
+        WHERE (r.result_id, r.arrival) = (p.result_id, again.arrival)
+          AND p.source_id IN (SELECT id FROM readings UNION SELECT id FROM unfinished)
+    )
+    SELECT array_agg(id) FROM (
+        SELECT id FROM readings
+        UNION
+        SELECT id FROM unfinished
+        WHERE id IN (SELECT first FROM shared JOIN readings ON readings.id = later
+                     UNION SELECT later FROM shared JOIN readings ON readings.id = first)) found;
+$$;
+
+-- The results that these sources gave runs to, or repeated runs of.
+CREATE OR REPLACE FUNCTION relix_store.results_of_sources(ids bigint[])
+RETURNS integer[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT result_id FROM relix_store.runs WHERE source_id IN (SELECT unnest(ids))
+        UNION
+        SELECT result_id FROM relix_store.repeats WHERE source_id IN (SELECT unnest(ids)));
+$$;
+
+-- The results that hold runs of a retraction's batch, within its agent and benchmark.
+CREATE OR REPLACE FUNCTION relix_store.results_of_batch(x relix_store.retractions)
+RETURNS integer[] LANGUAGE sql STABLE AS $$
+    SELECT ARRAY(
+        SELECT n.id FROM relix_store.named_results n
+        WHERE (x.agent IS NULL OR x.agent IN (n.agent, n.logged_agent))
+          AND (x.benchmark IS NULL OR x.benchmark IN (n.benchmark, n.logged_benchmark))
+          AND EXISTS (SELECT FROM relix_store.runs WHERE result_id = n.id AND batch = x.batch));
+$$;

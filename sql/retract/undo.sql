@@ -1,0 +1,1 @@
+SELECT relix_store.undo_retraction($1, $2);

@@ -1,0 +1,1 @@
+SELECT to_json(NOT pg_is_in_recovery());
