@@ -23,6 +23,7 @@ struct field {
     /* {name, hidden, resources, resources_pinned, weights, excluded_tasks, adjustments}.
      * `adjustments` are sentences to show wherever the benchmark's numbers are. */
     json_t *description;
+    char *key;           /* of the stored samples and settings that it was loaded from, or NULL */
     json_t *settings;    /* {method, benchmark}: the stored sections that apply */
     struct rules *rules; /* owns what `method` points to */
 };

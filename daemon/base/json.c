@@ -24,3 +24,11 @@ bool json_array_has_text(const json_t *array, const char *text)
     }
     return false;
 }
+
+json_t *json_texts(const char *const *texts)
+{
+    json_t *array = json_array();
+    for (; texts && *texts; texts++)
+        json_array_append_new(array, json_string(*texts));
+    return array;
+}

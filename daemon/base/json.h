@@ -39,6 +39,9 @@ static inline json_t *json_array_at(json_t *object, const char *key)
     return json_object_get(object, key);
 }
 
+/* A new array of NULL-ended texts; NULL gives an empty one. */
+json_t *json_texts(const char *const *texts);
+
 bool json_array_has_text(const json_t *array, const char *text);
 
 /* Compact text in which numbers keep 15 digits, so that 0.42 reads 0.42. The caller frees it

@@ -138,6 +138,11 @@ bool db_begin(PGconn *db, struct error *err)
     return db_run(db, sql_store_begin, DB_NO_ARGS, err);
 }
 
+bool db_begin_disposable(PGconn *db, struct error *err)
+{
+    return db_run(db, sql_store_begin_disposable, DB_NO_ARGS, err);
+}
+
 bool db_begin_reading(PGconn *db, struct error *err)
 {
     return db_run(db, sql_store_begin_reading, DB_NO_ARGS, err);

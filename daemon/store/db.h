@@ -47,6 +47,8 @@ bool db_boolean(const PGresult *result, int row, int column);
 
 /* A durable, read-committed transaction. */
 bool db_begin(PGconn *db, struct error *err) MUST_CHECK;
+/* The same for work that can be done again, and so need not wait for the disk. */
+bool db_begin_disposable(PGconn *db, struct error *err) MUST_CHECK;
 /* A read-only transaction that sees one moment throughout. */
 bool db_begin_reading(PGconn *db, struct error *err) MUST_CHECK;
 /* Commits if the work succeeded, else rolls back and leaves err alone. True once committed. */

@@ -10,5 +10,6 @@ librelix_a_SOURCES += \
 	daemon/store/postgres.c daemon/store/postgres.h \
 	daemon/store/receipt.c daemon/store/receipt.h \
 	daemon/store/row.c daemon/store/row.h \
+	daemon/store/runs.c daemon/store/runs.h \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/wire.c daemon/store/wire.h

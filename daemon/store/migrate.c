@@ -4,6 +4,7 @@
 
 #include "daemon/base/asset.h"
 #include "embedded.h"
+#include "metrics/catalog.h"
 
 #define MIGRATIONS "schema/migrations/"
 enum { OLDEST_SERVER = 150000 };
@@ -54,6 +55,24 @@ static bool run_folder(PGconn *db, const char *folder, struct error *err)
     return true;
 }
 
+static bool write_catalog(PGconn *db, struct error *err)
+{
+    json_auto_t *rows = json_array();
+    for (int place = 0; place < METRIC_COUNT; place++) {
+        const struct metric_info *m = &metric_catalog[place];
+        json_array_append_new(
+            rows, json_pack("{ss, si, ss, ss, ss, ss, ss, ss, ss?, so, so}", "name", m->name,
+                            "place", place + 1, "title", m->title, "explanation", m->explanation,
+                            "needs", m->needs, "kind", metric_kind_names[m->kind], "topic",
+                            metric_topic_names[m->topic], "better", metric_better_names[m->better],
+                            "unit", m->unit, "min", json_number_or_null(m->min), "max",
+                            json_number_or_null(m->max)));
+    }
+    g_autofree char *text = json_to_text(rows);
+    return db_run(db, sql_store_empty_catalog, DB_NO_ARGS, err) &&
+           db_run(db, sql_store_fill_catalog, DB_ARGS(text), err);
+}
+
 static bool apply_missing(PGconn *db, struct error *err)
 {
     int64_t version = 0;
@@ -65,7 +84,8 @@ static bool apply_missing(PGconn *db, struct error *err)
         if (migration_number(file) > version && !run_file(db, file, err))
             return false;
     }
-    return run_folder(db, "sql/functions/", err) && run_folder(db, "sql/views/", err) &&
+    return write_catalog(db, err) && run_folder(db, "sql/functions/", err) &&
+           run_folder(db, "sql/views/", err) &&
            db_run(db, sql_store_record_migration, DB_ARGS(DB_INTEGER(newest_migration())), err);
 }
 

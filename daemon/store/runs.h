@@ -31,4 +31,8 @@ bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, vo
 /* Every result with a stored run, sorted by benchmark and agent: [{benchmark, agent, details}].
  * Some may have no run that counts. A NULL benchmark means all. */
 json_t *runs_results(PGconn *db, const char *benchmark, struct error *err);
+
+/* How many of a benchmark's runs have no finished_at, and pass the rest of the filter. */
+bool runs_count_untimed(PGconn *db, const char *benchmark, const struct run_filter *filter,
+                        int64_t *count, struct error *err) MUST_CHECK;
 #endif

@@ -1,0 +1,186 @@
+#include "daemon/analysis/standings.h"
+
+#include "daemon/analysis/describe.h"
+#include "daemon/analysis/releases.h"
+#include "daemon/base/digest.h"
+#include "daemon/base/parallel.h"
+#include "metrics/board.h"
+
+/* All that an assessment depends on, apart from its sample. */
+static char *digest_method(const struct field *field)
+{
+    const struct method *method = &field->method;
+    json_auto_t *inputs =
+        json_pack("[iiIOOO]", method->reference_runs, method->replicates, (json_int_t)method->seed,
+                  json_object_get(field->description, "resources"),
+                  json_object_get(field->description, "weights"),
+                  json_object_get(field->description, "excluded_tasks"));
+
+    for (size_t i = 0; i < method->reference_count; i++) {
+        const struct task_reference *r = &method->references[i];
+        json_array_append_new(inputs, json_pack("[sffo]", r->task, r->optimum, r->reference,
+                                                json_number_or_null(r->worst)));
+    }
+    return digest_json(inputs);
+}
+
+struct standings *standings_new(const struct field *field)
+{
+    g_autofree char *method = digest_method(field);
+    struct standings *standings = g_new(struct standings, 1);
+
+    *standings = (struct standings){field, g_new0(struct standing, field->count)};
+    for (size_t i = 0; i < field->count; i++)
+        standings->agents[i].key = g_strconcat(field->agents[i].digest, method, NULL);
+    return standings;
+}
+
+void standings_free(struct standings *standings)
+{
+    for (size_t i = 0; i < standings->field->count; i++) {
+        struct standing *agent = &standings->agents[i];
+        g_free(agent->key);
+        json_decref(agent->summary);
+        g_free(agent->detail);
+        g_free(agent->task_stats);
+        g_clear_pointer(&agent->profile, profile_free);
+    }
+    g_clear_pointer(&standings->ranking, ranking_free);
+    json_decref(standings->overview);
+    g_free(standings->comparisons);
+    g_free(standings->agents);
+    g_free(standings);
+}
+
+static void assess_agent(const struct field *field, size_t place, struct standing *agent)
+{
+    struct assessment *assessment = assess(field->samples[place], &field->method, field->bootstrap);
+    json_auto_t *detail = describe_detail(assessment);
+
+    agent->summary = describe_summary(assessment);
+    agent->detail = json_to_text(detail);
+    agent->task_stats = describe_task_stats(assessment);
+    assessment_free(assessment);
+}
+
+static json_t *describe_pair(const struct field *field, struct board *board, size_t a, size_t b)
+{
+    struct metric_set wanted = metric_set_headline();
+    struct comparison comparison;
+    json_t *metrics = json_object();
+
+    board_compare(board, a, b, &wanted, &comparison);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (!comparison.metrics[m].change.unmeasured)
+            json_object_set_new(metrics, metric_catalog[m].name,
+                                describe_difference(&comparison.metrics[m]));
+    }
+    const struct difference *index = &comparison.metrics[METRIC_RELIABILITY];
+    return json_pack("{ss, ss, sI, so, ss, ss*, so}", "a", field->agents[a].name, "b",
+                     field->agents[b].name, "tasks", (json_int_t)comparison.tasks, "components",
+                     describe_metric_set(&comparison.components), "verdict",
+                     verdict_names[index->verdict], "withheld",
+                     index->withheld ? index->withheld : index->change.unmeasured, "metrics",
+                     metrics);
+}
+
+static bool is_always_compared(const struct field *field, size_t agent)
+{
+    const json_t *section = json_object_get(field->settings, "benchmark");
+    return json_array_has_text(json_object_get(section, "always_compare"),
+                               field->agents[agent].name);
+}
+
+static json_t *describe_pairs(const struct field *field, struct board *board, const size_t *order)
+{
+    json_t *pairs = json_array();
+    for (size_t i = 0; i < field->count; i++) {
+        bool always = is_always_compared(field, order[i]);
+        for (size_t j = i + 1; j < field->count; j++) {
+            if (j < STANDINGS_COMPARED || always || is_always_compared(field, order[j]))
+                json_array_append_new(pairs, describe_pair(field, board, order[i], order[j]));
+        }
+    }
+    return pairs;
+}
+
+static json_t *describe_surely_better(const struct field *field, const struct ranking *ranking)
+{
+    json_t *described = json_object();
+    for (size_t i = 0; i < field->count; i++) {
+        size_t a = ranking->order[i];
+        json_t *beaten = json_array_at(described, field->agents[a].name);
+        for (size_t j = 0; j < field->count; j++) {
+            if (ranking->surely_better[a * field->count + ranking->order[j]])
+                json_array_append_new(beaten, json_string(field->agents[ranking->order[j]].name));
+        }
+    }
+    return described;
+}
+
+static void set_side_by_side(struct standings *standings)
+{
+    const struct field *field = standings->field;
+    struct board *board = board_new(field->samples, field->count, &field->method, field->bootstrap);
+
+    standings->ranking = board_rank(board);
+    for (size_t i = 0; i < field->count; i++)
+        standings->agents[i].profile = board_profile(board, i);
+    json_auto_t *comparisons =
+        json_pack("{so, so}", "pairs", describe_pairs(field, board, standings->ranking->order),
+                  "surely_better", describe_surely_better(field, standings->ranking));
+    standings->comparisons = json_to_text(comparisons);
+    board_free(board);
+}
+
+/* The first job is the longest. */
+static bool run_job(size_t index, size_t worker, void *context, struct error *err)
+{
+    struct standings *standings = context;
+    (void)worker, (void)err;
+    if (index == 0)
+        set_side_by_side(standings);
+    else if (!standings->agents[index - 1].summary)
+        assess_agent(standings->field, index - 1, &standings->agents[index - 1]);
+    return true;
+}
+
+static json_t *describe_result(const struct standings *standings, size_t place)
+{
+    const struct field *field = standings->field;
+    const struct field_agent *agent = &field->agents[place];
+    bool simulated = g_strcmp0(json_text_at(agent->details, "scaffold"), "simulated") == 0;
+    json_t *result = json_pack("{ss, ss, sO, sb, sO}", "agent", agent->name, "benchmark",
+                               field->benchmark, "details", agent->details, "simulated", simulated,
+                               "adjustments", json_object_get(field->description, "adjustments"));
+
+    describe_rank(result, &standings->ranking->ranks[place]);
+    json_object_update(result, standings->agents[place].summary);
+    return result;
+}
+
+static json_t *describe_overview(const struct standings *standings)
+{
+    const struct field *field = standings->field;
+    g_autofree const struct profile **profiles = g_new(const struct profile *, field->count);
+    json_t *results = json_array(), *benchmark = json_copy(field->description);
+    double tasks = 0;
+
+    for (size_t i = 0; i < field->count; i++) {
+        size_t place = standings->ranking->order[i];
+        json_array_append_new(results, describe_result(standings, place));
+        profiles[i] = standings->agents[place].profile;
+        tasks = fmax(tasks, json_number_at(standings->agents[place].summary, "tasks"));
+    }
+    json_object_update_new(benchmark, json_pack("{sI, sI, so}", "agents", (json_int_t)field->count,
+                                                "tasks", (json_int_t)tasks, "trend",
+                                                releases_trend(results, profiles)));
+    return json_pack("{so, so}", "benchmark", benchmark, "results", results);
+}
+
+void standings_compute(struct standings *standings)
+{
+    struct error never;
+    parallel_for(standings->field->count + 1, run_job, standings, &never);
+    standings->overview = describe_overview(standings);
+}

@@ -1,0 +1,30 @@
+/* All that is published of one benchmark, computed from its field. It does no I/O. */
+#ifndef ANALYSIS_STANDINGS_H
+#define ANALYSIS_STANDINGS_H
+#include "daemon/analysis/field.h"
+#include "metrics/profile.h"
+#include "metrics/rank.h"
+
+/* How many of the best-placed agents have all their pairs published. */
+enum { STANDINGS_COMPARED = 20 };
+
+struct standing {
+    char *key;                 /* equal for two standings only if their documents are */
+    json_t *summary;           /* set it beforehand to have an earlier assessment stand */
+    char *detail, *task_stats; /* JSON text; NULL when summary was set beforehand */
+    struct profile *profile;
+};
+
+struct standings {
+    const struct field *field;
+    struct standing *agents; /* as in the field */
+    struct ranking *ranking;
+    json_t *overview;  /* {benchmark, results}: its part of index.json */
+    char *comparisons; /* JSON text, as snapshot_comparisons() */
+};
+
+/* Borrows the field. Only the keys are filled in. */
+struct standings *standings_new(const struct field *field);
+void standings_compute(struct standings *standings);
+void standings_free(struct standings *standings);
+#endif

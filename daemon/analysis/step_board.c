@@ -1,0 +1,135 @@
+#include <string.h>
+
+#include "daemon/analysis/standings.h"
+#include "daemon/analysis/steps.h"
+#include "embedded.h"
+
+struct saving {
+    PGconn *db;
+    struct standings *standings;
+    json_t *ids; /* of each agent's assessment, by name */
+    struct refresh_outcome *made;
+};
+
+static bool reuse_assessments(const struct saving *saving, struct error *err)
+{
+    enum { AGENT, KEY, ID, SUMMARY };
+    const struct field *field = saving->standings->field;
+    g_autoptr(PGresult) rows =
+        db_query(saving->db, sql_analysis_newest_assessments, DB_ARGS(field->benchmark), err);
+
+    for (int row = 0; rows && row < PQntuples(rows); row++) {
+        const char *agent = PQgetvalue(rows, row, AGENT);
+        size_t place;
+        if (!field_find(field, agent, &place) ||
+            strcmp(PQgetvalue(rows, row, KEY), saving->standings->agents[place].key) != 0)
+            continue;
+        saving->standings->agents[place].summary =
+            json_loads(PQgetvalue(rows, row, SUMMARY), 0, NULL);
+        json_object_set_new(saving->ids, agent, json_integer(db_integer(rows, row, ID)));
+    }
+    return rows != NULL;
+}
+
+static bool save_assessment(const struct saving *saving, size_t place, struct error *err)
+{
+    const struct field *field = saving->standings->field;
+    const struct field_agent *agent = &field->agents[place];
+    const struct standing *standing = &saving->standings->agents[place];
+    g_autofree char *summary = json_to_text(standing->summary);
+    json_t *id = db_json(saving->db, sql_analysis_save_assessment,
+                         DB_ARGS(field->benchmark, agent->name, standing->key, summary,
+                                 standing->detail, standing->task_stats, agent->evidence),
+                         err);
+    saving->made->assessments++;
+    return id && json_object_set_new(saving->ids, agent->name, id) == 0;
+}
+
+static char *describe_entries(const struct saving *saving)
+{
+    json_auto_t *entries = json_array();
+    json_t *result;
+    size_t i;
+
+    json_array_foreach (json_object_get(saving->standings->overview, "results"), i, result)
+        json_array_append_new(entries,
+                              json_pack("{sO, sO, sO*}", "id",
+                                        json_object_get(saving->ids, json_text_at(result, "agent")),
+                                        "rank", json_object_get(result, "rank"), "unranked",
+                                        json_object_get(result, "unranked")));
+    return json_to_text(entries);
+}
+
+static bool save_profiles(const struct saving *saving, int64_t board, struct error *err)
+{
+    const json_t *results = json_object_get(saving->standings->overview, "results");
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const json_t *result = json_array_get(results, i);
+        const struct standing *standing =
+            &saving->standings->agents[saving->standings->ranking->order[i]];
+        json_auto_t *labels = json_copy((json_t *)result);
+        json_object_del(labels, "metrics");
+        json_object_del(labels, "unmeasured");
+
+        g_autofree char *text = json_to_text(labels);
+        g_autoptr(GBytes) bytes = profile_encode(standing->profile);
+        g_autoptr(PGresult) saved =
+            db_query_binary(saving->db, sql_analysis_save_profile,
+                            DB_ARGS(DB_INTEGER(board), json_text_at(result, "agent"), text),
+                            (GBytes *[]){bytes, NULL}, err);
+        if (!saved)
+            return false;
+    }
+    return true;
+}
+
+static bool save_board(const struct saving *saving, struct error *err)
+{
+    const struct standings *standings = saving->standings;
+    const struct field *field = standings->field;
+    g_autofree char *method = json_to_text(json_object_get(field->settings, "method"));
+    g_autofree char *description = json_to_text(json_object_get(standings->overview, "benchmark"));
+    g_autofree char *overview = json_to_text(standings->overview);
+    g_autofree char *entries = describe_entries(saving);
+    json_auto_t *id = db_json(saving->db, sql_analysis_save_board,
+                              DB_ARGS(field->benchmark, field->key, method, description, overview,
+                                      standings->comparisons, entries),
+                              err);
+    saving->made->boards++;
+    return id && save_profiles(saving, json_integer_value(id), err);
+}
+
+static bool compute_and_save(const struct saving *saving, struct error *err)
+{
+    if (!reuse_assessments(saving, err))
+        return false;
+    standings_compute(saving->standings);
+    for (size_t i = 0; i < saving->standings->field->count; i++) {
+        if (saving->standings->agents[i].detail && !save_assessment(saving, i, err))
+            return false;
+    }
+    return save_board(saving, err);
+}
+
+static bool make_board(PGconn *db, const struct field *field, struct refresh_outcome *made,
+                       struct error *err)
+{
+    json_auto_t *ids = json_object();
+    struct saving saving = {db, standings_new(field), ids, made};
+    bool saved = compute_and_save(&saving, err);
+    standings_free(saving.standings);
+    return saved;
+}
+
+bool step_board(PGconn *db, const json_t *subject, struct refresh_outcome *made, struct error *err)
+{
+    const char *benchmark = json_text_at(subject, "benchmark");
+    json_auto_t *stale = db_json(db, sql_analysis_stale_boards, DB_ARGS(benchmark), err);
+    if (json_array_size(stale) == 0)
+        return stale != NULL;
+
+    struct field *field = field_load(db, benchmark, &(struct scope){0}, err);
+    bool done = field && (field->count == 0 || make_board(db, field, made, err));
+    field_free(field);
+    return done;
+}

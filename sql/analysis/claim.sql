@@ -1,0 +1,1 @@
+SELECT to_json(relix_store.claim($1, $2, $3));

@@ -1,0 +1,1 @@
+SELECT relix_store.store_settings($1, $2);

@@ -1,0 +1,3 @@
+BEGIN ISOLATION LEVEL READ COMMITTED;
+SET LOCAL jit = off;
+SET LOCAL synchronous_commit = off;

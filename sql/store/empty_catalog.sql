@@ -1,0 +1,1 @@
+DELETE FROM relix_store.metric_catalog;
