@@ -1,0 +1,122 @@
+/* What a log format provides, and what it may call. A reader turns its harness's records into run
+ * records (relix-runs(5)) and emits them; options, checks, names and secrets are seen to there.
+ *
+ * Every function here that returns bool says whether to go on. On false, just clean up and return:
+ * the cause has been dealt with. */
+#ifndef LOGS_FORMAT_H
+#define LOGS_FORMAT_H
+#include "daemon/base/json.h"
+#include "daemon/logs/archive.h"
+#include "daemon/logs/read.h"
+#include "daemon/logs/scan.h"
+
+/* What is seen of a source before it is read. */
+struct glimpse {
+    /* One of its first records (JSON values, or elements of a top-level array), in outline: five
+     * levels, the first element of arrays, 200 bytes of strings. Of a long record it may be only
+     * the start; if no format knows that, all are asked again with the whole. NULL if not JSON. */
+    const json_t *record;
+    bool in_array;
+    bool whole;       /* the record was read to its end */
+    const char *head; /* the first bytes after decompression, followed by a NUL */
+    size_t head_size;
+    const char *path; /* absolute; NULL for an upload or standard input */
+    const char *root; /* the directory being walked ("/" when watched); NULL for a single file */
+};
+
+struct reading;
+
+struct format {
+    const char *name;    /* for --format, and stored with each source */
+    const char *summary; /* a few words */
+    bool (*recognises)(const struct glimpse *glimpse);
+    /* Optional: a file of this harness that holds no runs, or repeats them. Asked first. */
+    bool (*is_companion)(const struct glimpse *glimpse);
+    void (*read)(struct reading *reading);
+
+    bool is_harness; /* the resource `actions` is derived; a missing name refuses the whole file */
+    bool marks_tool_errors; /* failed actions are marked, so `tool_errors` is derived too */
+    bool resumable;   /* lines do not depend on earlier ones, so a growing file can be read on */
+    bool single_pass; /* the source is opened only once, so a pipe need not be set aside */
+};
+
+/* In the order in which they are asked; ended by NULL. */
+extern const struct format *const format_table[];
+extern const struct format format_runs, format_csv;
+
+/* One source being read. Formats use the first three members. */
+struct reading {
+    const struct read_options *options;
+    const char *path; /* as in the glimpse: when it is NULL, stay away from the file system */
+    const struct glimpse *glimpse; /* its record is the one that was recognised, if any */
+
+    const struct format *format;
+    struct source source;
+    struct input *input;
+    struct bookmark from;
+    bool growing;
+    struct sink *sink;
+    struct error *sink_error;
+    bool sink_failed, stopped;
+    uint64_t rejects_in_a_row;
+    struct validator *validator;
+    GHashTable **remembered;  /* made when first needed */
+    GHashTable *fields_found; /* the --field names that some record had */
+};
+
+/* A shape of these lines, under a path that leads to one run's record ("" or "samples[]"). It also
+ * keeps what --field asks for there. Add any other lines with shape_add; the caller frees it. */
+struct shape *reading_shape(const struct reading *reading, const char *under,
+                            const char *const *lines);
+
+typedef bool record_handler(struct reading *reading, const struct record *record, void *context);
+
+struct scan_plan {
+    const struct shape *shape;
+    /* Gets each top-level object, after any records of its `each` paths (those have ->list). */
+    record_handler *handle;
+    void *context;
+    /* Optional, NULL-ended: records of `each` paths wait until the document has all these members,
+     * or has ended, so that a header may come after them. */
+    const char *const *header;
+};
+
+/* Scans the source. Broken JSON is rejected here. */
+bool reading_scan(struct reading *reading, const struct scan_plan *plan);
+
+/* Opens the source as a zip archive, or rejects it and returns NULL. */
+struct archive *reading_archive(struct reading *reading);
+
+/* Scans one member, whose number stands for the line. Goes on after rejecting a damaged one. */
+bool reading_scan_member(struct reading *reading, struct archive *archive, size_t index,
+                         const struct scan_plan *plan);
+
+/* The source's decompressed bytes, for a format that is not JSON. The caller frees the stream. */
+struct stream *reading_open(struct reading *reading);
+
+/* The first object in a regular file beside the source (or in its .gz or .zst), given relative to
+ * the source's directory. The caller releases it. NULL with ERR_NONE when there is no such file,
+ * or the source has no path. The shape must not use `each`. */
+json_t *reading_sibling(const struct reading *reading, const char *relative_path,
+                        const struct shape *shape, struct error *err);
+
+/* The same, but an array of all the file's top-level objects. */
+json_t *reading_sibling_lines(const struct reading *reading, const char *relative_path,
+                              const struct shape *shape, struct error *err);
+
+/* The value first remembered under key by any source of this walk: value itself, if it is new. */
+const char *reading_remember(struct reading *reading, const char *key, const char *value);
+
+/* Checks a run record and passes it on, or rejects it. Borrows both values. origin is what --field
+ * paths refer to: the harness's own record. Give the agent no name to have one derived. */
+bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line);
+
+/* Rejects one record. The message must not quote a transcript. */
+bool reading_reject(struct reading *reading, uint64_t line, const char *field,
+                    const struct error *cause);
+
+/* Rejects the source, or the rest of it. Returns false. */
+bool reading_refuse(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
+
+void reading_notice(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
+#endif

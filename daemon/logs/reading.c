@@ -1,0 +1,104 @@
+/* What readers hand over: runs, rejects and notices, on their way to the sink. */
+#include <stdarg.h>
+
+#include "daemon/logs/fields.h"
+#include "daemon/logs/limits.h"
+#include "daemon/logs/secrets.h"
+#include "daemon/logs/validate.h"
+
+/* Text from a log can be in any message. The caller frees the result. */
+static char *fit_to_keep(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    char *redacted = secrets_redact(valid, false);
+    return redacted ? redacted : g_steal_pointer(&valid);
+}
+
+static bool sink_took(struct reading *reading, bool took)
+{
+    reading->sink_failed |= !took;
+    reading->stopped |= !took;
+    return took;
+}
+
+bool reading_reject(struct reading *reading, uint64_t line, const char *field,
+                    const struct error *cause)
+{
+    if (reading->stopped)
+        return false;
+    g_autofree char *message = fit_to_keep(cause->message);
+    struct reject reject = {line, field, message, cause->kind == ERR_LIMIT};
+
+    if (!sink_took(reading, reading->sink->reject(reading->sink, &reject, reading->sink_error)))
+        return false;
+    if (++reading->rejects_in_a_row != LIMIT_REJECTS_IN_A_ROW)
+        return true;
+    return reading_refuse(reading, "%d records in a row were rejected; the rest was not read",
+                          LIMIT_REJECTS_IN_A_ROW);
+}
+
+bool reading_refuse(struct reading *reading, const char *format, ...)
+{
+    struct error cause;
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+
+    error_set(&cause, ERR_INPUT, "%s", text);
+    reading_reject(reading, 0, NULL, &cause);
+    reading->stopped = true;
+    return false;
+}
+
+void reading_notice(struct reading *reading, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+
+    g_autofree char *notice = fit_to_keep(text);
+    reading->sink->notice(reading->sink, notice);
+}
+
+bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line)
+{
+    struct validator *validator = reading->validator;
+    GHashTable *fields = reading->options->fields;
+    json_auto_t *mapped = NULL;
+    struct error err;
+
+    if (reading->stopped)
+        return false;
+    if (g_hash_table_size(fields))
+        run = mapped = fields_apply(fields, run, origin, reading->fields_found);
+    if (validate_run(validator, run, &err)) {
+        reading->rejects_in_a_row = 0;
+        return sink_took(
+            reading, reading->sink->run(reading->sink, &validator->run, line, reading->sink_error));
+    }
+    if (!validator->lacks_name || !reading->format->is_harness)
+        return reading_reject(reading, line, validator->field, &err);
+    reading_reject(reading, 0, validator->field, &err);
+    reading->stopped = true;
+    return false;
+}
+
+const char *reading_remember(struct reading *reading, const char *key, const char *value)
+{
+    if (!*reading->remembered)
+        *reading->remembered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (!g_hash_table_contains(*reading->remembered, key))
+        g_hash_table_insert(*reading->remembered, g_strdup(key), g_strdup(value));
+    return g_hash_table_lookup(*reading->remembered, key);
+}
+
+struct shape *reading_shape(const struct reading *reading, const char *under,
+                            const char *const *lines)
+{
+    struct shape *shape = shape_new();
+    shape_add(shape, under, lines);
+    fields_shape(reading->options->fields, shape_at(shape, under));
+    return shape;
+}

@@ -1,0 +1,86 @@
+/* Files that a reader looks up beside its source. */
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "daemon/logs/format.h"
+#include "daemon/logs/limits.h"
+
+/* -1 with ERR_NONE when there is no such regular file. */
+static int open_sibling(const char *path, struct error *err)
+{
+    static const char *const endings[] = {"", ".gz", ".zst"};
+    struct stat status;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *name = g_strconcat(path, endings[i], NULL);
+        if (stat(name, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        int fd = open(name, O_RDONLY | O_CLOEXEC);
+        if (fd < 0)
+            error_errno(err, "cannot open");
+        return fd;
+    }
+    return -1;
+}
+
+/* An array of the first `most` top-level objects. */
+static json_t *scan_objects(struct stream *stream, const struct shape *shape, size_t most,
+                            struct error *err)
+{
+    struct scanner *scanner = scanner_new(stream, &(struct scan_settings){.shape = shape});
+    json_auto_t *objects = json_array();
+    enum scan_step step = SCAN_RECORD;
+    struct record record;
+
+    while (json_array_size(objects) < most &&
+           (step = scanner_next(scanner, &record, err)) == SCAN_RECORD)
+        json_array_append(objects, record.value);
+    scanner_free(scanner);
+    return step == SCAN_RECORD || step == SCAN_END ? json_incref(objects) : NULL;
+}
+
+static json_t *read_objects(const struct reading *reading, const char *relative_path,
+                            const struct shape *shape, size_t most, struct error *err)
+{
+    err->kind = ERR_NONE;
+    if (!reading->path)
+        return NULL;
+    g_autofree char *directory = g_path_get_dirname(reading->path);
+    g_autofree char *path = g_build_filename(directory, relative_path, NULL);
+    json_t *objects = NULL;
+    int fd = open_sibling(path, err);
+
+    if (fd >= 0) {
+        struct input *input = input_from_fd(fd);
+        struct stream *stream = input_open(input, 0, reading->options->max_expanded_bytes);
+        objects = scan_objects(stream, shape, most, err);
+        stream_free(stream);
+        input_free(input);
+        close(fd);
+    }
+    if (!objects && err->kind)
+        error_wrap(err, "%s", relative_path);
+    return objects;
+}
+
+json_t *reading_sibling(const struct reading *reading, const char *relative_path,
+                        const struct shape *shape, struct error *err)
+{
+    json_auto_t *objects = read_objects(reading, relative_path, shape, 1, err);
+
+    if (objects && !json_array_size(objects))
+        error_set(err, ERR_INPUT, "%s: the file is empty", relative_path);
+    return json_incref(json_array_get(objects, 0));
+}
+
+json_t *reading_sibling_lines(const struct reading *reading, const char *relative_path,
+                              const struct shape *shape, struct error *err)
+{
+    json_auto_t *objects = read_objects(reading, relative_path, shape, LIMIT_ACTIONS + 1, err);
+
+    if (json_array_size(objects) <= LIMIT_ACTIONS)
+        return json_incref(objects);
+    error_set(err, ERR_LIMIT, "%s: more than %d records", relative_path, LIMIT_ACTIONS);
+    return NULL;
+}

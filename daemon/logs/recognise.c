@@ -1,0 +1,201 @@
+#include "daemon/logs/recognise.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum {
+    HEAD_SIZE = 1 << 16,
+    QUICK_LOOK_BYTES = 1 << 18,
+    RECORDS_TRIED = 100,
+    OUTLINE_DEPTH = 5,
+    MEMBERS_NAMED = 8,
+};
+
+static struct shape *outline;
+
+static void make_outline(void)
+{
+    outline = shape_new_outline(OUTLINE_DEPTH);
+}
+
+static const struct format *named_format(const struct read_options *options)
+{
+    for (const struct format *const *format = format_table; options->format && *format; format++) {
+        if (g_str_equal((*format)->name, options->format))
+            return *format;
+    }
+    return NULL;
+}
+
+static bool decide(struct recognition *seen, int verdict, const struct format *format)
+{
+    seen->verdict = verdict;
+    seen->format = format;
+    return true;
+}
+
+static bool ask_formats(struct recognition *seen, const struct format *only)
+{
+    const struct format *const *format;
+
+    for (format = format_table; *format; format++) {
+        if ((!only || only == *format) && (*format)->is_companion &&
+            (*format)->is_companion(&seen->glimpse))
+            return decide(seen, SEEN_COMPANION, *format);
+    }
+    for (format = format_table; *format; format++) {
+        if ((!only || only == *format) && (*format)->recognises(&seen->glimpse))
+            return decide(seen, SEEN_LOG, *format);
+    }
+    return false;
+}
+
+/* The first record stays in the glimpse unless a later one is recognised. */
+static bool ask_about(struct recognition *seen, json_t *record, const struct format *only)
+{
+    json_t *first = (json_t *)seen->glimpse.record;
+
+    seen->glimpse.record = record;
+    bool known = ask_formats(seen, only);
+    if (known || !first) {
+        json_incref(record);
+        json_decref(first);
+    } else {
+        seen->glimpse.record = first;
+    }
+    return known;
+}
+
+/* Returns how the scan ended. */
+static enum scan_step ask_about_records(struct recognition *seen, struct input *input,
+                                        const struct read_options *options, uint64_t most_bytes)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_outline);
+    struct scan_settings settings = {.shape = outline, .most_bytes = most_bytes, .lines = true};
+    struct stream *stream = input_open(input, 0, options->max_expanded_bytes);
+    struct scanner *scanner = scanner_new(stream, &settings);
+    enum scan_step step = SCAN_RECORD;
+
+    seen->fault.kind = ERR_NONE;
+    for (int i = 0; i < RECORDS_TRIED && (step == SCAN_RECORD || step == SCAN_SKIPPED); i++) {
+        struct record record;
+        struct bookmark place;
+        struct error err;
+        step = scanner_next(scanner, &record, &err);
+        seen->glimpse.whole = step == SCAN_RECORD;
+        seen->glimpse.in_array = !scanner_bookmark(scanner, &place);
+        if (i == 0 && step == SCAN_END)
+            seen->verdict = SEEN_NOTHING;
+        else if (i == 0 && step != SCAN_RECORD)
+            seen->fault = err;
+        if (record.value && ask_about(seen, record.value, named_format(options)))
+            break;
+    }
+    scanner_free(scanner);
+    stream_free(stream);
+    return step;
+}
+
+/* False when not even the first bytes can be read. */
+static bool read_head(struct recognition *seen, struct input *input,
+                      const struct read_options *options)
+{
+    char *head = g_malloc(HEAD_SIZE + 1);
+    size_t size = 0;
+    struct stream *stream = input_open(input, 0, options->max_expanded_bytes);
+    bool read = stream->read(stream, head, HEAD_SIZE, &size, &seen->fault);
+
+    seen->cut_short = stream->cut_short;
+    stream_free(stream);
+    head[size] = '\0';
+    seen->glimpse.head = head;
+    seen->glimpse.head_size = size;
+
+    const char *start = head + (g_str_has_prefix(head, "\xef\xbb\xbf") ? 3 : 0);
+    start += strspn(start, " \t\r\n");
+    seen->is_json = *start == '{' || (*start == '[' && !g_ascii_isalnum(start[1]));
+    return read || size > 0;
+}
+
+static void look_at_json(struct recognition *seen, struct input *input,
+                         const struct read_options *options)
+{
+    enum scan_step step = ask_about_records(seen, input, options, QUICK_LOOK_BYTES);
+    bool may_go_on = seen->glimpse.head_size == HEAD_SIZE;
+
+    if (!seen->format && may_go_on &&
+        ((step == SCAN_CUT && seen->is_json) || seen->verdict == SEEN_NOTHING)) {
+        seen->verdict = SEEN_UNKNOWN;
+        json_decref((json_t *)g_steal_pointer(&seen->glimpse.record));
+        step = ask_about_records(seen, input, options, 0);
+    }
+    seen->cut_short |= step == SCAN_CUT && seen->is_json;
+}
+
+void recognise(struct recognition *seen, struct input *input, const char *path, const char *root,
+               const struct read_options *options)
+{
+    const struct format *only = named_format(options);
+
+    *seen = (struct recognition){.glimpse = {.path = path, .root = root}};
+    if (!read_head(seen, input, options) || (!seen->is_json && ask_formats(seen, only)))
+        return;
+    look_at_json(seen, input, options);
+    if (!seen->format && seen->is_json && !seen->glimpse.record)
+        ask_formats(seen, only);
+}
+
+void recognition_clear(struct recognition *seen)
+{
+    json_decref((json_t *)seen->glimpse.record);
+    g_free((char *)seen->glimpse.head);
+}
+
+static char *member_names(const json_t *record)
+{
+    GString *names = g_string_new(NULL);
+    const char *name;
+    const json_t *value;
+    int count = 0;
+
+    json_object_foreach ((json_t *)record, name, value) {
+        if (count == MEMBERS_NAMED)
+            return g_string_free(g_string_append(names, ", ..."), FALSE);
+        g_string_append_printf(names, "%s%.40s", count++ ? ", " : "", name);
+    }
+    return g_string_free(names, FALSE);
+}
+
+static const char *hint_for(const char *head, size_t size)
+{
+    if (g_str_has_prefix(head, "\xff\xfe") || g_str_has_prefix(head, "\xfe\xff"))
+        return "it is UTF-16; save it as UTF-8";
+    if (g_str_has_prefix(head, "PK"))
+        return "unpack a zip archive, or save a workbook as CSV";
+    if (memchr(head, '\0', size))
+        return "it is not UTF-8 text; unpack it, or convert it to JSON Lines or CSV";
+    return "a table needs a header with the columns agent, benchmark, task, trial and success; "
+           "give other names with --field, as in --field task=COLUMN";
+}
+
+void recognition_explain(const struct recognition *seen, struct error *err)
+{
+    const struct glimpse *glimpse = &seen->glimpse;
+
+    if (seen->fault.kind &&
+        (seen->is_json || !glimpse->head_size || seen->fault.kind != ERR_INPUT)) {
+        *err = seen->fault;
+    } else if (seen->verdict == SEEN_NOTHING) {
+        error_set(err, ERR_INPUT, "it is empty");
+    } else if (seen->is_json && glimpse->record) {
+        g_autofree char *names = member_names(glimpse->record);
+        error_set(err, ERR_INPUT,
+                  "unknown format (JSON with the fields %s); if it holds runs, say where their "
+                  "fields are, as in --field task=PATH --field success=PATH",
+                  *names ? names : "{}");
+    } else {
+        error_set(err, ERR_INPUT, "unknown format: %s",
+                  hint_for(glimpse->head, glimpse->head_size));
+    }
+}
