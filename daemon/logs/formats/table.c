@@ -1,10 +1,20 @@
 #include "daemon/logs/format.h"
 
 extern const struct format format_tau_bench;
+extern const struct format format_inspect, format_harbor, format_nemo_gym, format_nemo_evaluator,
+    format_gaia2, format_gaia2_cli, format_eee, format_healthbench;
 
 /* The first to recognise a source reads it, so harnesses come before the general formats. */
 const struct format *const format_table[] = {
     &format_tau_bench,
+    &format_inspect,
+    &format_harbor,
+    &format_nemo_gym,
+    &format_nemo_evaluator,
+    &format_gaia2,
+    &format_gaia2_cli,
+    &format_eee,
+    &format_healthbench,
 
     &format_runs,
     &format_csv,

@@ -1,0 +1,316 @@
+/* Harbor jobs, Terminal-Bench 2 among them: a result.json for each trial, with its trajectory
+ * beside it. Names and identity come from the result alone, wherever it lies. */
+#include <string.h>
+
+#include "daemon/logs/formats/atif.h"
+
+enum { MOST_CONTINUATIONS = 1000 };
+
+static const char *const trial_lines[] = {
+    "id",
+    "trial_name",
+    "task_name",
+    "task_checksum",
+    "source",
+    "finished_at",
+    "agent_info",
+    "config.job_id",
+    "config.agent",
+    "config.timeout_multiplier",
+    "config.agent_timeout_multiplier",
+    "config.environment.override_cpus",
+    "config.environment.override_memory_mb",
+    "config.environment.override_gpus",
+    "verifier_result.rewards",
+    "exception_info.exception_type",
+    "agent_execution",
+    "agent_result.n_input_tokens",
+    "agent_result.n_output_tokens",
+    "agent_result.cost_usd",
+    "agent_result.metadata.n_episodes",
+    "agent_result.metadata.api_request_times_msec",
+    "step_results[].step_name",
+    "step_results[].agent_execution",
+    "step_results[].agent_result as=agent_result",
+    NULL,
+};
+
+static void put_model(json_t *agent, const json_t *trial)
+{
+    const char *configured = pick_text(trial, "config.agent.model_name");
+    const char *slash = configured ? strchr(configured, '/') : NULL;
+
+    if (pick_text(trial, "agent_info.model_info.name")) {
+        put(agent, "model", pick(trial, "agent_info.model_info.name"));
+        put_text(agent, "provider", pick_text(trial, "agent_info.model_info.provider"));
+    } else if (slash) {
+        put_text(agent, "model", slash + 1);
+        put_format(agent, "provider", "%.*s", (int)(slash - configured), configured);
+    } else {
+        put_text(agent, "model", configured);
+    }
+}
+
+static void put_mcp_servers(json_t *agent, const json_t *servers)
+{
+    json_auto_t *names = json_array();
+    size_t index;
+    json_t *server;
+
+    json_array_foreach (servers, index, server)
+        json_array_append(names, json_is_object(server) ? pick(server, "name") : server);
+    if (json_array_size(names))
+        put(agent, "mcp_servers", names);
+}
+
+/* Time and machine given to the agent count as settings; those for set-up and grading do not. */
+static void put_agent(json_t *agent, const json_t *trial)
+{
+    const json_t *config = pick(trial, "config");
+    json_t *settings = put_object(agent, "settings");
+    json_t *patience = pick_first(config, LIST("agent_timeout_multiplier", "timeout_multiplier"));
+
+    put(agent, "scaffold", pick_first(trial, LIST("agent_info.name", "config.agent.name")));
+    if (g_strcmp0(pick_text(trial, "agent_info.version"), "unknown") != 0)
+        put_text(agent, "version", pick_text(trial, "agent_info.version"));
+    put_model(agent, trial);
+    put_mcp_servers(agent, pick(config, "agent.mcp_servers"));
+
+    json_object_update(settings, pick(config, "agent.kwargs"));
+    json_object_del(settings, "version");
+    put_file_name(settings, "prompt_template", pick_text(settings, "prompt_template_path"));
+    put_members(settings, pick(config, "agent"),
+                LIST("env", "skills", "override_timeout_sec", "max_timeout_sec"));
+    put_members(settings, pick(config, "environment"),
+                LIST("override_cpus", "override_memory_mb", "override_gpus"));
+    if (json_number_value(patience) != 1)
+        put(settings, "timeout_multiplier", patience);
+}
+
+/* Terminal-Bench 2 goes by several names, and its packaged tasks have a prefix. */
+static void put_task(json_t *run, const json_t *trial)
+{
+    static const char prefix[] = "terminal-bench/";
+    const char *source = pick_text(trial, "source"), *task = pick_text(trial, "task_name");
+
+    if (source &&
+        g_strv_contains(LIST("terminal-bench-2", "terminal-bench/terminal-bench-2"), source)) {
+        source = "terminal-bench";
+        if (task && g_str_has_prefix(task, prefix))
+            task += strlen(prefix);
+    }
+    put_text(run, "benchmark", source);
+    put_text(run, "task", task);
+}
+
+static void notice_changed_task(struct reading *reading, const json_t *run, const json_t *trial)
+{
+    const char *checksum = pick_text(trial, "task_checksum"), *task = pick_text(run, "task");
+    const char *benchmark = reading->options->benchmark;
+
+    if (!benchmark)
+        benchmark = pick_text(run, "benchmark");
+    if (!checksum || !task || !benchmark)
+        return;
+    g_autofree char *key = g_strjoin("\n", "harbor", benchmark, task, NULL);
+    if (g_strcmp0(reading_remember(reading, key, checksum), checksum) != 0)
+        reading_notice(reading,
+                       "task %s of %s has different checksums in different trials; to keep its "
+                       "versions apart, give each job its own --benchmark NAME@VERSION",
+                       task, benchmark);
+}
+
+/* An agent that ran out of time is still graded, so an exception alone is no failure. */
+static bool put_outcome(struct reading *reading, json_t *run, const json_t *trial)
+{
+    json_t *rewards = pick(trial, "verifier_result.rewards");
+    const char *exception = pick_text(trial, "exception_info.exception_type");
+    const char *wanted = reading->options->scorer;
+    json_t *reward = json_object_get(rewards, wanted ? wanted : "reward");
+
+    if (!reward && !wanted && json_object_size(rewards) == 1)
+        reward = json_object_iter_value(json_object_iter(rewards));
+    if (!reward && json_object_size(rewards)) {
+        g_autofree char *listed = list_keys(rewards);
+        return reading_refuse(reading, "no reward is named %s; --scorer picks among: %s",
+                              wanted ? wanted : "reward", listed);
+    }
+    if (!reward || json_is_null(reward)) {
+        put_ungraded(run, "error", exception ? exception : "no reward");
+        return true;
+    }
+    put(run, "score", reward);
+    put_text(run, "reason", exception);
+    notice_threshold(reading, json_number_value(reward));
+    return true;
+}
+
+/* Follows a trajectory through its continuations. Returns the last, whose totals cover all. */
+static json_t *follow_trajectory(struct reading *reading, const char *directory, json_t *run)
+{
+    json_auto_t *seen = json_object();
+    const char *name = "trajectory.json";
+    json_t *last = NULL;
+
+    while (is_plain_name(name) && count_sighting(seen, name) == 1 &&
+           json_object_size(seen) <= MOST_CONTINUATIONS) {
+        g_autofree char *relative = g_build_filename(directory, name, NULL);
+        json_t *trajectory = read_beside(reading, relative, atif_lines);
+        if (!trajectory)
+            break;
+        atif_add_actions(run, trajectory);
+        json_decref(last);
+        last = trajectory;
+        name = pick_text(last, "continued_trajectory_ref");
+    }
+    return last;
+}
+
+/* Not every trial has a trajectory, so the model in one cannot be part of a derived name. */
+static void note_traced_model(struct reading *reading, json_t *agent, const json_t *trajectory)
+{
+    const char *model = pick_text(trajectory, "agent.model_name");
+
+    if (!model || pick(agent, "model"))
+        return;
+    if (reading->options->agent)
+        put_text(agent, "model", model);
+    else
+        reading_notice(reading,
+                       "trials that name no model have trajectories by %s; read each model's jobs "
+                       "with an --agent of its own",
+                       model);
+}
+
+static double sum_at(const json_t *value, const char *first, const char *second)
+{
+    return json_number_value(pick(value, first)) + json_number_value(pick(value, second));
+}
+
+/* A part is a trial, or one step of a multi-step trial. Its own totals go before a trajectory's. */
+static void add_part(struct reading *reading, json_t *run, const json_t *part, const char *place)
+{
+    g_autofree char *usual = g_strconcat(place, "agent", NULL);
+    g_autofree char *other = g_strconcat(place, "artifacts", NULL);
+    json_auto_t *trajectory = follow_trajectory(reading, usual, run);
+
+    if (!trajectory)
+        trajectory = follow_trajectory(reading, other, run);
+    note_traced_model(reading, pick(run, "agent"), trajectory);
+
+    const json_t *own = pick(part, "agent_result"), *traced = pick(trajectory, "final_metrics");
+    double tokens = sum_at(own, "n_input_tokens", "n_output_tokens");
+    double cost = pick_number(own, "cost_usd");
+    add_resource(run, "tokens",
+                 tokens > 0 ? tokens
+                            : sum_at(traced, "total_prompt_tokens", "total_completion_tokens"));
+    add_resource(run, "cost_usd", cost > 0 ? cost : pick_number(traced, "total_cost_usd"));
+    add_resource(run, "seconds",
+                 pick_time(part, "agent_execution.finished_at") -
+                     pick_time(part, "agent_execution.started_at"));
+}
+
+static void add_model_calls(json_t *run, const json_t *parts)
+{
+    double milliseconds = 0;
+    size_t index, at, timed = 0;
+    json_t *part, *time;
+
+    json_array_foreach (parts, index, part) {
+        const json_t *times = pick(part, "agent_result.metadata.api_request_times_msec");
+        double episodes = pick_number(part, "agent_result.metadata.n_episodes");
+        add_resource(run, "model_calls", episodes > 0 ? episodes : json_array_size(times));
+        json_array_foreach (times, at, time)
+            milliseconds += json_number_value(time);
+        timed += json_array_size(times);
+    }
+    if (timed)
+        add_resource(run, "call_seconds", milliseconds / timed / 1000);
+}
+
+static void put_effort(struct reading *reading, json_t *run, json_t *trial)
+{
+    json_t *steps = pick(trial, "step_results"), *step;
+    json_auto_t *whole = json_pack("[O]", trial);
+    size_t index;
+
+    json_array_foreach (steps, index, step) {
+        const char *name = pick_text(step, "step_name");
+        g_autofree char *place = g_strconcat("steps/", is_plain_name(name) ? name : "", "/", NULL);
+        add_part(reading, run, step, place);
+    }
+    if (!json_array_size(steps))
+        add_part(reading, run, trial, "");
+    add_model_calls(run, json_array_size(steps) ? steps : whole);
+}
+
+static bool read_trial(struct reading *reading, const struct record *record, void *context)
+{
+    json_t *trial = record->value;
+    json_auto_t *run = json_object();
+
+    (void)context;
+    put_agent(put_object(run, "agent"), trial);
+    put_task(run, trial);
+    notice_changed_task(reading, run, trial);
+    put(run, "id", pick_first(trial, LIST("id", "trial_name")));
+    put(run, "batch", pick(trial, "config.job_id"));
+    put(run, "finished_at", pick(trial, "finished_at"));
+    if (!put_outcome(reading, run, trial))
+        return false;
+    put_effort(reading, run, trial);
+    return reading_emit(reading, run, trial, record->line);
+}
+
+static void read_trials(struct reading *reading)
+{
+    scan_records(reading, trial_lines, read_trial, NULL);
+}
+
+static bool recognises(const struct glimpse *glimpse)
+{
+    return has_members(glimpse->record, LIST("trial_name", "task_name", "agent_info"));
+}
+
+/* Below a trial lies whatever the agent and its tests wrote, which must never be taken for runs. */
+static bool is_below_trial(const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    g_autoptr(GString) up = g_string_new("../");
+
+    for (int at = (int)g_strv_length(parts) - 2; at > 0; at--, g_string_append(up, "../")) {
+        if (!strstr(parts[at - 1], "__") ||
+            !g_strv_contains(LIST("agent", "verifier", "artifacts", "steps"), parts[at]))
+            continue;
+        g_autofree char *result = g_strconcat(up->str, "result.json", NULL);
+        g_autofree char *config = g_strconcat(up->str, "config.json", NULL);
+        if (path_has_sibling(path, result) || path_has_sibling(path, config))
+            return true;
+    }
+    return false;
+}
+
+static bool is_companion(const struct glimpse *glimpse)
+{
+    const json_t *record = glimpse->record;
+    const char *path = glimpse->path;
+
+    if (atif_recognises(record) || has_members(record, LIST("n_total_trials", "stats")) ||
+        has_members(record, LIST("trial_name", "trials_dir")) ||
+        has_members(record, LIST("job_name", "jobs_dir")))
+        return true;
+    if (path_name_is(path, 0,
+                     LIST("config.json", "lock.json", "job.log", "trial.log", "exception.txt")))
+        return path_has_sibling(path, "result.json") || path_has_sibling(path, "config.json");
+    return path && is_below_trial(path);
+}
+
+const struct format format_harbor = {
+    .name = "harbor",
+    .summary = "Harbor and Terminal-Bench 2 trials, with their ATIF trajectories",
+    .recognises = recognises,
+    .is_companion = is_companion,
+    .read = read_trials,
+    .is_harness = true,
+    .single_pass = true,
+};

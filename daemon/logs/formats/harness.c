@@ -1,0 +1,239 @@
+#include "daemon/logs/formats/harness.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum { LISTED_BYTES = 300 };
+
+json_t *pick(const json_t *value, const char *path)
+{
+    for (;;) {
+        size_t length = strcspn(path, ".");
+        json_t *member = json_object_getn(value, path, length);
+        if (!member || !path[length])
+            return json_is_null(member) ? NULL : member;
+        value = member;
+        path += length + 1;
+    }
+}
+
+const char *pick_text(const json_t *value, const char *path)
+{
+    const char *text = json_string_value(pick(value, path));
+    return text && *text ? text : NULL;
+}
+
+double pick_number(const json_t *value, const char *path)
+{
+    const json_t *number = pick(value, path);
+    return json_is_number(number) ? json_number_value(number) : NAN;
+}
+
+json_t *pick_first(const json_t *value, const char *const *paths)
+{
+    json_t *found = NULL;
+    for (; *paths && !found; paths++)
+        found = pick(value, *paths);
+    return found;
+}
+
+char *pick_label(const json_t *value, const char *path)
+{
+    const json_t *label = pick(value, path);
+    if (json_is_number(label))
+        return g_strdup_printf("%.17g", json_number_value(label));
+    return g_strdup(json_is_string(label) ? json_string_value(label) : "");
+}
+
+double pick_time(const json_t *value, const char *path)
+{
+    const char *text = pick_text(value, path);
+    if (!text)
+        return NAN;
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text, utc);
+    return time ? g_date_time_to_unix(time) + g_date_time_get_microsecond(time) / 1e6 : NAN;
+}
+
+bool has_members(const json_t *object, const char *const *names)
+{
+    while (*names && json_object_get(object, *names))
+        names++;
+    return !*names;
+}
+
+void put(json_t *object, const char *key, json_t *value)
+{
+    if (value && !json_is_null(value))
+        json_object_set(object, key, value);
+}
+
+void put_text(json_t *object, const char *key, const char *text)
+{
+    if (!text || !*text)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(text, -1); /* it may come from a file's name */
+    json_object_set_new(object, key, json_string(valid));
+}
+
+void put_format(json_t *object, const char *key, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    put_text(object, key, text);
+}
+
+void put_number(json_t *object, const char *key, double number)
+{
+    if (isfinite(number))
+        json_object_set_new(object, key, json_real(number));
+}
+
+void put_file_name(json_t *object, const char *key, const char *path)
+{
+    g_autofree char *name = path ? g_path_get_basename(path) : NULL;
+    put_text(object, key, name);
+}
+
+void put_members(json_t *object, const json_t *from, const char *const *names)
+{
+    for (; *names; names++)
+        put(object, *names, pick(from, *names));
+}
+
+json_t *put_object(json_t *object, const char *key)
+{
+    if (!json_is_object(json_object_get(object, key)))
+        json_object_set_new(object, key, json_object());
+    return json_object_get(object, key);
+}
+
+void add_resource(json_t *run, const char *name, double amount)
+{
+    if (!(amount > 0))
+        return;
+    json_t *resources = put_object(run, "resources");
+    put_number(resources, name, json_number_value(json_object_get(resources, name)) + amount);
+}
+
+void put_ungraded(json_t *run, const char *status, const char *reason)
+{
+    put_text(run, "status", status);
+    put_text(run, "reason", reason);
+}
+
+void put_failure(json_t *run, const char *message)
+{
+    g_auto(GStrv) words = g_strsplit_set(message ? message : "", " \n(:.", 20);
+
+    put_ungraded(run, "error", "error");
+    for (char **word = words; *word; word++) {
+        bool is_class = g_str_has_suffix(*word, "Error") || g_str_has_suffix(*word, "Exception");
+        if (is_class && !(*word)[strspn(*word, G_CSET_A_2_Z G_CSET_a_2_z)]) {
+            put_text(run, "reason", *word);
+            return;
+        }
+    }
+}
+
+void notice_threshold(struct reading *reading, double score)
+{
+    if (reading->options->threshold == 1 && isfinite(score) && score != 0 && score != 1)
+        reading_notice(reading, "some scores are neither 0 nor 1; a run succeeds with a score of "
+                                "1 or more, and --threshold sets another bar");
+}
+
+char *list_keys(const json_t *object)
+{
+    GString *list = g_string_new("");
+    const char *key;
+    json_t *value;
+
+    json_object_foreach ((json_t *)object, key, value) {
+        g_string_append(list, list->len ? ", " : "");
+        if (list->len + strlen(key) > LISTED_BYTES) {
+            g_string_append(list, "...");
+            break;
+        }
+        g_string_append(list, key);
+    }
+    return g_string_free(list, FALSE);
+}
+
+json_int_t count_sighting(json_t *counts, const char *key)
+{
+    json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;
+    json_object_set_new(counts, key, json_integer(count));
+    return count;
+}
+
+char *path_name(const char *path, int up)
+{
+    g_auto(GStrv) parts = g_strsplit_set(path ? path : "", "/\\", -1);
+    int at = (int)g_strv_length(parts) - 1 - up;
+    char *name = g_strdup(at < 0 ? "" : parts[at]);
+
+    if (up == 0 && (g_str_has_suffix(name, ".gz") || g_str_has_suffix(name, ".zst")))
+        *strrchr(name, '.') = '\0';
+    return name;
+}
+
+bool path_name_is(const char *path, int up, const char *const *names)
+{
+    g_autofree char *name = path_name(path, up);
+    return g_strv_contains(names, name);
+}
+
+bool path_has_sibling(const char *path, const char *relative)
+{
+    if (!path)
+        return false;
+    g_autofree char *directory = g_path_get_dirname(path);
+    for (const char *const *suffix = LIST("", ".gz", ".zst"); *suffix; suffix++) {
+        g_autofree char *sibling = g_strconcat(directory, "/", relative, *suffix, NULL);
+        if (g_file_test(sibling, G_FILE_TEST_IS_REGULAR))
+            return true;
+    }
+    return false;
+}
+
+bool is_plain_name(const char *name)
+{
+    return name && *name && *name != '.' && !strchr(name, '/');
+}
+
+json_t *read_beside(struct reading *reading, const char *relative, const char *const *lines)
+{
+    g_autoptr(shape_t) shape = shape_new();
+    struct error err = {0};
+
+    shape_add(shape, "", lines);
+    json_t *value = reading_sibling(reading, relative, shape, &err);
+    if (!value && err.kind)
+        notice_damaged(reading, &err);
+    return value;
+}
+
+void notice_damaged(struct reading *reading, const struct error *cause)
+{
+    reading_notice(reading, "a companion file is damaged, so what it adds is missing: %s",
+                   cause->message);
+}
+
+bool reject_foreign(struct reading *reading, const struct record *record, const char *missing)
+{
+    struct error cause;
+
+    error_set(&cause, ERR_INPUT, "not a %s record: it has no %s", reading->format->name, missing);
+    return reading_reject(reading, record->line, NULL, &cause);
+}
+
+void scan_records(struct reading *reading, const char *const *lines, record_handler *handle,
+                  void *context)
+{
+    g_autoptr(shape_t) shape = reading_shape(reading, "", lines);
+    reading_scan(reading, &(struct scan_plan){shape, handle, context});
+}

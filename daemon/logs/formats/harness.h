@@ -1,0 +1,81 @@
+/* What the readers of harnesses share: picking values out of a log, putting them into a run
+ * record, and looking at where a file lies. */
+#ifndef LOGS_FORMATS_HARNESS_H
+#define LOGS_FORMATS_HARNESS_H
+#include "daemon/logs/format.h"
+
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The value at a dotted path, borrowed. Null, and for pick_text "", count as absent. */
+json_t *pick(const json_t *value, const char *path);
+const char *pick_text(const json_t *value, const char *path);
+double pick_number(const json_t *value, const char *path);
+
+/* The first of the NULL-ended paths that has a value. */
+json_t *pick_first(const json_t *value, const char *const *paths);
+
+/* Text or a number as text, for building keys; "" for anything else. The caller frees it. */
+char *pick_label(const json_t *value, const char *path);
+
+/* An ISO 8601 time as Unix seconds, UTC unless it says otherwise; NAN when it is none. */
+double pick_time(const json_t *value, const char *path);
+
+/* Whether all the members are there, even if null. */
+bool has_members(const json_t *object, const char *const *names);
+
+/* Each sets a member, unless the value is absent. They take a reference of their own. */
+void put(json_t *object, const char *key, json_t *value);
+void put_text(json_t *object, const char *key, const char *text);
+void put_format(json_t *object, const char *key, const char *format, ...) PRINTF_LIKE(3);
+void put_number(json_t *object, const char *key, double number);
+
+/* Sets the last part of a path, for a file whose place is incidental but whose choice is not. */
+void put_file_name(json_t *object, const char *key, const char *path);
+
+/* Copies the named members that have a value. */
+void put_members(json_t *object, const json_t *from, const char *const *names);
+
+/* The object under key, made when it is missing. */
+json_t *put_object(json_t *object, const char *key);
+
+/* Adds to one of a run's resources. Harnesses write 0 for unknown, so that is left out. */
+void add_resource(json_t *run, const char *name, double amount);
+
+/* Marks a run "error" or "excluded". */
+void put_ungraded(json_t *run, const char *status, const char *reason);
+
+/* Marks a run "error". Of the message only the exception's class is kept, since the rest can quote
+ * a prompt or a key. */
+void put_failure(json_t *run, const char *message);
+
+/* Says that a score was made a success or failure by a threshold that the user did not choose. */
+void notice_threshold(struct reading *reading, double score);
+
+/* An object's keys, as "a, b, c", up to a length that suits a message. The caller frees it. */
+char *list_keys(const json_t *object);
+
+/* Counts one more sighting of key in an object of counts, and returns the count. */
+json_int_t count_sighting(json_t *counts, const char *key);
+
+/* The name of a file without .gz or .zst (up = 0), or of a directory above it; "" when there is
+ * none or path is NULL. The caller frees it. */
+char *path_name(const char *path, int up);
+bool path_name_is(const char *path, int up, const char *const *names);
+
+/* Whether a file, or its .gz or .zst, is there, relative to the directory of path. */
+bool path_has_sibling(const char *path, const char *relative);
+
+/* Whether a name out of a log stays inside the directory that it is joined to. */
+bool is_plain_name(const char *name);
+
+/* The named parts of a file beside the source, or NULL. One that is damaged draws a notice. */
+json_t *read_beside(struct reading *reading, const char *relative, const char *const *lines);
+void notice_damaged(struct reading *reading, const struct error *cause);
+
+/* Rejects a record that lacks what every one of its format has. */
+bool reject_foreign(struct reading *reading, const struct record *record, const char *missing);
+
+/* Scans a source whose top-level records are runs, keeping the named parts. */
+void scan_records(struct reading *reading, const char *const *lines, record_handler *handle,
+                  void *context);
+#endif
