@@ -31,8 +31,7 @@ void atif_add_actions(json_t *run, const json_t *trajectory)
     json_t *step, *call;
 
     json_array_foreach (pick(trajectory, "steps"), index, step) {
-        if (g_strcmp0(pick_text(step, "source"), "agent") != 0 ||
-            json_is_true(pick(step, "is_copied_context")))
+        if (!pick_is(step, "source", "agent") || json_is_true(pick(step, "is_copied_context")))
             continue;
         json_array_foreach (pick(step, "tool_calls"), at, call) {
             if (pick_text(call, "function_name"))

@@ -102,9 +102,9 @@ static void put_outcome(struct reading *reading, json_t *run, const json_t *row,
     } else if (!score && !correct) {
         put_ungraded(run, "excluded", "unscored");
     } else {
-        put(run, "score", json_is_boolean(score) ? NULL : score);
-        if (!json_is_number(score) || (!from_inspect && reading->options->threshold == 1))
-            put(run, "success", correct ? correct : json_is_boolean(score) ? score : NULL);
+        put(run, "score", score);
+        if (!score || (!from_inspect && reading->options->threshold == 1))
+            put(run, "success", correct);
     }
 }
 
@@ -131,8 +131,7 @@ static void put_actions(json_t *run, const json_t *row)
                 json_array_append(actions, pick(call, "name"));
         }
     }
-    if (json_array_size(actions) ||
-        (turns->len && g_strcmp0(pick_text(row, "interaction_type"), "agentic") == 0))
+    if (json_array_size(actions) || (turns->len && pick_is(row, "interaction_type", "agentic")))
         put(run, "actions", actions);
 }
 
@@ -143,7 +142,7 @@ static void put_resources(json_t *run, const json_t *row, bool from_inspect)
     double generation = pick_number(row, "performance.generation_time_ms");
 
     add_resource(run, "seconds", (from_inspect || isnan(latency) ? generation : latency) / 1000);
-    if (!from_inspect || g_strcmp0(pick_text(row, "interaction_type"), "single_turn") == 0)
+    if (!from_inspect || pick_is(row, "interaction_type", "single_turn"))
         add_resource(run, "tokens", pick_number(row, "token_usage.total_tokens"));
 }
 

@@ -3,8 +3,12 @@
 #include "daemon/logs/formats/gaia2.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
-enum { MOST_WAITING = 10000 };
+enum {
+    MOST_WAITING = 10000,
+    MOST_SEARCHED = 16 << 20, /* bytes of output.jsonl; past it, traces are read as duplicates */
+};
 
 static bool is_row(const json_t *record)
 {
@@ -176,13 +180,15 @@ static bool is_read_with_another(const struct glimpse *glimpse)
     g_autofree char *twin = g_strconcat("../hf/", name, NULL);
     g_autofree char *output = g_build_filename(home, "output.jsonl", NULL);
     g_autofree char *listed = g_strconcat("/", name, "\"", NULL), *rows = NULL;
+    struct stat status;
 
     if (!g_str_has_prefix(home, glimpse->root) || !g_str_has_suffix(name, ".json"))
         return false;
     if (path_name_is(glimpse->path, 1, LIST("lite")) && path_has_sibling(glimpse->path, twin))
         return true;
-    return g_file_test(output, G_FILE_TEST_IS_REGULAR) &&
-           g_file_get_contents(output, &rows, NULL, NULL) && strstr(rows, listed);
+    return stat(output, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size < MOST_SEARCHED && g_file_get_contents(output, &rows, NULL, NULL) &&
+           strstr(rows, listed);
 }
 
 /* Scenarios that are yet to be run, and oracle runs, have a trace's form but no agent. */

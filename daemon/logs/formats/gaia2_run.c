@@ -172,17 +172,17 @@ static void put_outcome(json_t *run, const struct gaia2_parts *parts)
     const char *decision =
         json_string_value(either(pick(parts->full, "metadata.annotation.validation_decision"),
                                  pick(parts->lite, "validation_decision")));
-    bool success =
-        parts->row ? pick_number(parts->row, "score") >= 1 : g_strcmp0(decision, "Valid") == 0;
+    json_t *score = pick(parts->row, "score");
+    bool success = parts->row ? number_or(score, 0) >= 1 : g_strcmp0(decision, "Valid") == 0;
 
     if (!success && json_is_true(pick(facts, "has_exception")))
         put_ungraded(run, "error", exception ? exception : "exception");
-    else if (parts->row && !pick(parts->row, "score"))
+    else if (parts->row && !score)
         put_ungraded(run, "excluded", "invalidated: the harness could not validate it");
     else if (!parts->row && !decision)
         put_ungraded(run, "excluded", "unscored");
-    else
-        put(run, "success", json_boolean(success));
+    else /* a score that is no number is passed on, to be rejected */
+        put(run, "success", score && isnan(number_or(score, NAN)) ? score : json_boolean(success));
 }
 
 static void put_actions(json_t *run, const json_t *events)
@@ -194,7 +194,7 @@ static void put_actions(json_t *run, const json_t *events)
     json_array_foreach (events, index, event) {
         const char *app = pick_text(event, "action.app");
         const char *function = pick_text(event, "action.function");
-        if (g_strcmp0(pick_text(event, "event_type"), "AGENT") != 0 || !function)
+        if (!pick_is(event, "event_type", "AGENT") || !function)
             continue;
         json_t *action = json_pack("{sb}", "error", pick(event, "metadata.exception") != NULL);
         put_format(action, "name", "%s%s%s", app ? app : "", app ? "__" : "", function);
@@ -211,7 +211,7 @@ static double sum_of(const json_t *numbers)
     json_t *number;
 
     json_array_foreach (numbers, index, number)
-        sum += json_number_value(number);
+        sum += number_or(number, 0);
     return sum;
 }
 

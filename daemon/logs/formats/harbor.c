@@ -71,7 +71,7 @@ static void put_agent(json_t *agent, const json_t *trial)
     json_t *patience = pick_first(config, LIST("agent_timeout_multiplier", "timeout_multiplier"));
 
     put(agent, "scaffold", pick_first(trial, LIST("agent_info.name", "config.agent.name")));
-    if (g_strcmp0(pick_text(trial, "agent_info.version"), "unknown") != 0)
+    if (!pick_is(trial, "agent_info.version", "unknown"))
         put_text(agent, "version", pick_text(trial, "agent_info.version"));
     put_model(agent, trial);
     put_mcp_servers(agent, pick(config, "agent.mcp_servers"));
@@ -83,7 +83,7 @@ static void put_agent(json_t *agent, const json_t *trial)
                 LIST("env", "skills", "override_timeout_sec", "max_timeout_sec"));
     put_members(settings, pick(config, "environment"),
                 LIST("override_cpus", "override_memory_mb", "override_gpus"));
-    if (json_number_value(patience) != 1)
+    if (number_or(patience, 0) != 1)
         put(settings, "timeout_multiplier", patience);
 }
 
@@ -141,7 +141,7 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *tria
     }
     put(run, "score", reward);
     put_text(run, "reason", exception);
-    notice_threshold(reading, json_number_value(reward));
+    notice_threshold(reading, number_or(reward, 0));
     return true;
 }
 
@@ -184,7 +184,7 @@ static void note_traced_model(struct reading *reading, json_t *agent, const json
 
 static double sum_at(const json_t *value, const char *first, const char *second)
 {
-    return json_number_value(pick(value, first)) + json_number_value(pick(value, second));
+    return number_or(pick(value, first), 0) + number_or(pick(value, second), 0);
 }
 
 /* A part is a trial, or one step of a multi-step trial. Its own totals go before a trajectory's. */
@@ -221,7 +221,7 @@ static void add_model_calls(json_t *run, const json_t *parts)
         double episodes = pick_number(part, "agent_result.metadata.n_episodes");
         add_resource(run, "model_calls", episodes > 0 ? episodes : json_array_size(times));
         json_array_foreach (times, at, time)
-            milliseconds += json_number_value(time);
+            milliseconds += number_or(time, 0);
         timed += json_array_size(times);
     }
     if (timed)

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "daemon/logs/value.h"
+
 enum { LISTED_BYTES = 300 };
 
 json_t *pick(const json_t *value, const char *path)
@@ -11,7 +13,7 @@ json_t *pick(const json_t *value, const char *path)
         size_t length = strcspn(path, ".");
         json_t *member = json_object_getn(value, path, length);
         if (!member || !path[length])
-            return json_is_null(member) ? NULL : member;
+            return value_absent(member) ? NULL : member;
         value = member;
         path += length + 1;
     }
@@ -19,14 +21,28 @@ json_t *pick(const json_t *value, const char *path)
 
 const char *pick_text(const json_t *value, const char *path)
 {
-    const char *text = json_string_value(pick(value, path));
-    return text && *text ? text : NULL;
+    return json_string_value(pick(value, path));
+}
+
+bool pick_is(const json_t *value, const char *path, const char *word)
+{
+    const char *text = pick_text(value, path);
+    return text && g_ascii_strcasecmp(text, word) == 0;
+}
+
+double number_or(const json_t *value, double otherwise)
+{
+    struct error unused;
+    double number;
+
+    if (!json_is_number(value) && !json_is_string(value))
+        return otherwise;
+    return value_number(value, (struct spelling){'.'}, &number, &unused) ? number : otherwise;
 }
 
 double pick_number(const json_t *value, const char *path)
 {
-    const json_t *number = pick(value, path);
-    return json_is_number(number) ? json_number_value(number) : NAN;
+    return number_or(pick(value, path), NAN);
 }
 
 json_t *pick_first(const json_t *value, const char *const *paths)
@@ -47,12 +63,13 @@ char *pick_label(const json_t *value, const char *path)
 
 double pick_time(const json_t *value, const char *path)
 {
-    const char *text = pick_text(value, path);
-    if (!text)
+    const json_t *time = pick(value, path);
+    struct error unused;
+    int64_t microseconds;
+
+    if (value_absent(time) || !value_time(time, (struct spelling){'.'}, &microseconds, &unused))
         return NAN;
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text, utc);
-    return time ? g_date_time_to_unix(time) + g_date_time_get_microsecond(time) / 1e6 : NAN;
+    return microseconds / 1e6;
 }
 
 bool has_members(const json_t *object, const char *const *names)

@@ -6,10 +6,14 @@
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* The value at a dotted path, borrowed. Null, and for pick_text "", count as absent. */
+/* The value at a dotted path, borrowed. Null and "" count as absent: NULL, or NAN. */
 json_t *pick(const json_t *value, const char *path);
 const char *pick_text(const json_t *value, const char *path);
 double pick_number(const json_t *value, const char *path);
+bool pick_is(const json_t *value, const char *path, const char *word);
+
+/* A number, also one that is written as text. */
+double number_or(const json_t *value, double otherwise);
 
 /* The first of the NULL-ended paths that has a value. */
 json_t *pick_first(const json_t *value, const char *const *paths);
@@ -17,7 +21,7 @@ json_t *pick_first(const json_t *value, const char *const *paths);
 /* Text or a number as text, for building keys; "" for anything else. The caller frees it. */
 char *pick_label(const json_t *value, const char *path);
 
-/* An ISO 8601 time as Unix seconds, UTC unless it says otherwise; NAN when it is none. */
+/* A time as Unix seconds, UTC unless it says otherwise; NAN when it is none. */
 double pick_time(const json_t *value, const char *path);
 
 /* Whether all the members are there, even if null. */

@@ -91,9 +91,9 @@ static void put_grades(json_t *run, const json_t *answer)
         put(run, "violations", violations);
     if (can_earn)
         put(run, "rubric", rubric);
-    else
+    else if (!pick(answer, "score"))
         put_ungraded(run, "excluded", "unscored: the rubric has no positive points");
-    put(run, "score", can_earn ? pick(answer, "score") : NULL);
+    put(run, "score", pick(answer, "score"));
 }
 
 /* Equal answers share a completion_id, so the digest of all conversations tells one evaluation

@@ -61,11 +61,10 @@ static void follow_events(const json_t *events, struct activity *activity)
     json_t *event;
 
     json_array_foreach (events, index, event) {
-        const char *kind = json_text_at(event, "event");
-        if (g_strcmp0(kind, "tool") == 0 && pick_text(event, "function")) {
+        if (pick_is(event, "event", "tool") && pick_text(event, "function")) {
             json_array_append_new(activity->actions,
                                   action_new(pick(event, "function"), pick(event, "error")));
-        } else if (g_strcmp0(kind, "model") == 0) {
+        } else if (pick_is(event, "event", "model")) {
             activity->model_calls++;
             activity->had_tools |= json_array_size(pick(event, "tools")) > 0;
         }
@@ -121,7 +120,7 @@ static void put_usage(json_t *run, const json_t *sample)
         add_resource(run, "cost_usd", pick_number(usage, "total_cost"));
     }
     add_resource(run, "seconds",
-                 json_number_value(pick_first(sample, LIST("working_time", "total_time"))));
+                 number_or(pick_first(sample, LIST("working_time", "total_time")), 0));
 }
 
 /* Rescoring appends events, so an older log's end is reckoned from its first one. */
@@ -131,7 +130,7 @@ static double end_of(const struct log *log, const json_t *sample, const json_t *
 
     if (isnan(end))
         end = pick_time(json_array_get(events, 0), "timestamp") +
-              json_number_value(pick(sample, "total_time"));
+              number_or(pick(sample, "total_time"), 0);
     return isnan(end) ? pick_time(log->header, "eval.created") : end;
 }
 

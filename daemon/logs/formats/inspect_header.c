@@ -60,7 +60,7 @@ static void drop_tool_instances(json_t *value)
     size_t index;
     json_t *part;
 
-    if (g_strcmp0(json_text_at(value, "type"), "tool") == 0)
+    if (pick_is(value, "type", "tool"))
         json_object_del(json_object_get(value, "params"), "instance");
     json_array_foreach (value, index, part)
         drop_tool_instances(part);

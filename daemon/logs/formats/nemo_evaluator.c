@@ -87,7 +87,7 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *resu
     const char *wanted = reading->options->scorer;
     bool verified = !category || pick_number(result, "reward") > 0 ||
                     (g_str_equal(category, "solve_timeout") &&
-                     g_strcmp0(pick_text(result, "scoring_details.method"), "solve_failed") != 0);
+                     !pick_is(result, "scoring_details.method", "solve_failed"));
     json_t *reward = chosen_reward(result, wanted);
 
     if (!verified || !pick(result, "reward")) {
@@ -101,7 +101,7 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *resu
     }
     put(run, "score", reward);
     put_text(run, "reason", category);
-    notice_threshold(reading, json_number_value(reward));
+    notice_threshold(reading, number_or(reward, 0));
     return true;
 }
 

@@ -122,7 +122,7 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *roll
     }
     put(run, "score", reward);
     put_text(run, "reason", pick_text(rollout, "error_kind"));
-    notice_threshold(reading, json_number_value(reward));
+    notice_threshold(reading, number_or(reward, 0));
     return true;
 }
 
@@ -135,7 +135,7 @@ static void put_actions(json_t *run, const json_t *rollout)
     size_t index;
 
     json_array_foreach (json_is_array(last) ? last : output, index, item) {
-        if (g_strcmp0(pick_text(item, "type"), "function_call") == 0 && pick_text(item, "name"))
+        if (pick_is(item, "type", "function_call") && pick_text(item, "name"))
             json_array_append(actions, pick(item, "name"));
     }
     if (json_array_size(actions) || json_array_size(pick(rollout, "responses_create_params.tools")))
