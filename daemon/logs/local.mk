@@ -48,8 +48,14 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/csv_layout.h \
 	daemon/logs/formats/csv_rows.c \
 	daemon/logs/formats/csv_rows.h \
+	daemon/logs/formats/hal.c \
+	daemon/logs/formats/hal.h \
+	daemon/logs/formats/hal_config.c \
+	daemon/logs/formats/hal_facts.c \
+	daemon/logs/formats/hal_runs.c \
 	daemon/logs/formats/runs.c \
 	daemon/logs/formats/table.c \
+	daemon/logs/formats/tau2.c \
 	daemon/logs/formats/tau_bench.c
 
 check_PROGRAMS += tests/tools/read-logs

@@ -1,5 +1,6 @@
 #include "daemon/logs/format.h"
 
+extern const struct format format_tau2, format_hal;
 extern const struct format format_tau_bench;
 extern const struct format format_inspect, format_harbor, format_nemo_gym, format_nemo_evaluator,
     format_gaia2, format_gaia2_cli, format_eee, format_healthbench;
@@ -7,6 +8,8 @@ extern const struct format format_inspect, format_harbor, format_nemo_gym, forma
 /* The first to recognise a source reads it, so harnesses come before the general formats. */
 const struct format *const format_table[] = {
     &format_tau_bench,
+    &format_tau2,
+    &format_hal,
     &format_inspect,
     &format_harbor,
     &format_nemo_gym,

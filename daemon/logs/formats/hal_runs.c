@@ -1,0 +1,116 @@
+/* The runs of a HAL file, once all is known of its tasks. */
+#include <stdlib.h>
+
+#include "daemon/logs/formats/hal.h"
+#include "daemon/logs/settings.h"
+
+static void put_known(json_t *resources, const char *name, double amount)
+{
+    if (amount > 0)
+        json_object_set_new(resources, name, json_real(amount));
+}
+
+static json_t *run_of(const struct hal_file *file, const struct hal_task *task)
+{
+    const json_t *results = json_object_get(file->document, "results");
+    const json_t *latency = json_object_get(json_object_get(results, "latencies"), task->id);
+    double wall = json_number_at(json_object_get(file->document, "wall_clock_times"), task->id);
+    json_t *run = json_copy(file->shared), *resources = json_object();
+
+    json_object_update(run, task->facts);
+    json_object_update(resources, json_object_get(task->facts, "resources"));
+    put_known(resources, "seconds", wall > 0 ? wall : json_number_at(latency, "total_time"));
+    put_known(resources, "tokens", task->tokens);
+    put_known(resources, "model_calls", task->calls);
+    put_known(resources, "call_seconds", task->call_seconds / task->timed_calls);
+    json_object_set_new(run, "resources", resources);
+    json_object_set_new(run, "task", json_string(task->id));
+    json_object_set(run, "finished_at", json_object_get(latency, "last_call_timestamp"));
+    return run;
+}
+
+static json_t *score_of(const json_t *result)
+{
+    json_t *reward = json_object_get(result, "reward"), *score = json_object_get(result, "score");
+    if (json_is_number(reward) || json_is_boolean(reward))
+        return reward;
+    return json_is_number(score) || json_is_boolean(score) ? score : NULL;
+}
+
+/* A file that holds all rewordings has only a score for each; its times and calls are sums. */
+static bool emit_variations(struct hal_file *file, const struct hal_task *task)
+{
+    bool go_on = true;
+
+    for (size_t i = 0; go_on && i < json_array_size(task->result); i++) {
+        const json_t *variation = json_array_get(task->result, i);
+        json_int_t number = json_integer_value(json_object_get(variation, "variation_id"));
+        g_autofree char *variant =
+            hal_prompt_variant(json_object_get(file->document, "config"), number);
+        json_auto_t *run = json_copy(file->shared);
+
+        json_object_set_new(run, "task", json_string(task->id));
+        json_object_set(run, "score", score_of(variation));
+        if (number) {
+            json_object_set_new(run, "condition", json_string("prompt"));
+            json_object_set_new(run, "variant", json_string(variant));
+        }
+        go_on = reading_emit(file->reading, run, variation, task->line);
+    }
+    return go_on;
+}
+
+static bool is_error_text(const json_t *result)
+{
+    const char *text = json_string_value(result);
+    return text && (g_str_has_prefix(text, "ERROR") || g_str_has_prefix(text, "TIMEOUT"));
+}
+
+static bool has_variations(const struct hal_task *task)
+{
+    return json_object_get(json_array_get(task->result, 0), "variation_id");
+}
+
+bool hal_has_outcome(const struct hal_task *task)
+{
+    return task->listed || score_of(task->result) || is_error_text(task->result) ||
+           has_variations(task);
+}
+
+bool hal_emit_task(struct hal_file *file, const struct hal_task *task)
+{
+    json_t *score = score_of(task->result);
+
+    if (has_variations(task))
+        return emit_variations(file, task);
+
+    json_auto_t *run = run_of(file, task);
+    json_object_set(run, "score", score);
+    if (is_error_text(task->result)) {
+        json_object_set_new(run, "status", json_string("error"));
+        json_object_set(run, "reason", task->result);
+    } else if (task->listed && (!score || file->reading->options->threshold == 1)) {
+        json_object_set_new(run, "success", json_boolean(task->listed == HAL_SUCCEEDED));
+    }
+    return reading_emit(file->reading, run, task->result, task->line);
+}
+
+bool hal_name_is_unshared(struct hal_file *file)
+{
+    const json_t *agent = json_object_get(file->shared, "agent");
+    const char *name = json_text_at(agent, "name");
+    const char *benchmark = json_text_at(file->shared, "benchmark");
+    if (!name || !benchmark || file->reading->options->agent)
+        return true;
+
+    json_auto_t *makeup = json_pack("[O?, o?]", json_object_get(agent, "model"),
+                                    settings_essential(json_object_get(agent, "settings")));
+    g_autofree char *key = g_strjoin("\n", "hal", benchmark, name, NULL);
+    char *text = json_dumps(makeup, JSON_SORT_KEYS);
+    bool same = g_str_equal(reading_remember(file->reading, key, text), text);
+    free(text);
+    return same || reading_refuse(file->reading,
+                                  "an earlier file has an agent '%s' with another model or other "
+                                  "settings; ingest this one by itself, with --agent NAME",
+                                  name);
+}

@@ -1,0 +1,300 @@
+/* tau2-bench results: one file with all simulations, or results.json beside simulations/<id>.json.
+ */
+#include "daemon/logs/format.h"
+
+static const double reward_tolerance = 1e-6; /* the harness's own */
+
+static const char *const header_lines[] = {"timestamp",
+                                           "info.max_steps",
+                                           "info.max_errors",
+                                           "info.speech_complexity",
+                                           "info.audio_native_config",
+                                           "info.retrieval_config",
+                                           "info.agent_info",
+                                           "info.user_info.implementation",
+                                           "info.user_info.llm",
+                                           "info.user_info.llm_args",
+                                           "info.user_info.persona_config",
+                                           "info.environment_info.domain_name",
+                                           NULL};
+
+static const char *const simulation_lines[] = {"id",
+                                               "task_id",
+                                               "trial",
+                                               "end_time",
+                                               "duration",
+                                               "termination_reason",
+                                               "agent_cost",
+                                               "reward_info.reward",
+                                               "info.error head=300",
+                                               "messages[].role",
+                                               "messages[].requestor",
+                                               "messages[].error",
+                                               "messages[].tool_calls[].name",
+                                               "messages[].usage.prompt_tokens",
+                                               "messages[].usage.completion_tokens",
+                                               "ticks[].agent_tool_calls[].name",
+                                               "ticks[].agent_tool_results[].error",
+                                               "review.errors[].source",
+                                               "review.errors[].severity",
+                                               "review.errors[].error_tags",
+                                               "review.errors[].reasoning",
+                                               NULL};
+
+static bool is_results(const json_t *record)
+{
+    const json_t *info = json_object_get(record, "info");
+    return json_object_get(info, "agent_info") && json_object_get(info, "environment_info");
+}
+
+static bool is_simulation(const json_t *record)
+{
+    return json_object_get(record, "id") && json_object_get(record, "task_id") &&
+           json_object_get(record, "termination_reason") && json_object_get(record, "start_time");
+}
+
+static bool recognises(const struct glimpse *glimpse)
+{
+    return is_results(glimpse->record) || is_simulation(glimpse->record);
+}
+
+/* A leaderboard's submission.json */
+static bool is_companion(const struct glimpse *glimpse)
+{
+    const json_t *record = glimpse->record;
+    return json_object_get(record, "model_name") && json_object_get(record, "submission_date") &&
+           json_object_get(record, "results");
+}
+
+/* The simulated customer and the limits change results too, so they count as settings. */
+static json_t *agent_of(const json_t *info)
+{
+    static const char *const names[] = {"max_steps", "max_errors", "user_info", "speech_complexity",
+                                        "audio_native_config"};
+    const json_t *agent = json_object_get(info, "agent_info");
+    json_t *settings = json_object();
+
+    json_object_update(settings, json_object_get(agent, "llm_args"));
+    json_object_set(settings, "voice_settings", json_object_get(agent, "voice_settings"));
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        json_object_set(settings, names[i], json_object_get(info, names[i]));
+    return json_pack("{s:O*, s:O*, s:o}", "scaffold", json_object_get(agent, "implementation"),
+                     "model", json_object_get(agent, "llm"), "settings", settings);
+}
+
+static json_t *benchmark_of(const json_t *info)
+{
+    const char *domain = json_text_at(json_object_get(info, "environment_info"), "domain_name");
+    const char *retrieval = json_text_at(info, "retrieval_config");
+
+    if (!domain)
+        return NULL;
+    return json_sprintf("tau2-%s%s%s", domain, retrieval ? "-" : "", retrieval ? retrieval : "");
+}
+
+/* A retry has a new UUID, but stands for the same trial of the same job. */
+static json_t *id_of(const json_t *header, const json_t *simulation)
+{
+    const char *started = json_text_at(header, "timestamp");
+    const json_t *trial = json_object_get(simulation, "trial");
+
+    if (!started || !json_is_integer(trial))
+        return json_incref(json_object_get(simulation, "id"));
+    return json_sprintf("%s#%" JSON_INTEGER_FORMAT, started, json_integer_value(trial));
+}
+
+static bool text_is(const json_t *object, const char *key, const char *text)
+{
+    return g_strcmp0(json_text_at(object, key), text) == 0;
+}
+
+/* Results come in the order of the calls. */
+struct trajectory {
+    json_t *actions;
+    size_t answered;
+    double tokens;
+};
+
+static void add_calls(struct trajectory *trajectory, const json_t *calls)
+{
+    for (size_t i = 0; i < json_array_size(calls); i++) {
+        const char *name = json_text_at(json_array_get(calls, i), "name");
+        json_array_append_new(trajectory->actions,
+                              json_pack("{s:s}", "name", name && *name ? name : "(unnamed)"));
+    }
+}
+
+static void add_result(struct trajectory *trajectory, const json_t *result)
+{
+    json_t *action = json_array_get(trajectory->actions, trajectory->answered);
+    trajectory->answered += action != NULL;
+    json_object_set(action, "error", json_object_get(result, "error"));
+}
+
+static void add_message(struct trajectory *trajectory, const json_t *message)
+{
+    const json_t *usage = json_object_get(message, "usage");
+
+    if (text_is(message, "role", "assistant")) {
+        trajectory->answered = json_array_size(trajectory->actions);
+        add_calls(trajectory, json_object_get(message, "tool_calls"));
+        trajectory->tokens += json_number_value(json_object_get(usage, "prompt_tokens")) +
+                              json_number_value(json_object_get(usage, "completion_tokens"));
+    } else if (text_is(message, "role", "tool") && !text_is(message, "requestor", "user")) {
+        add_result(trajectory, message);
+    }
+}
+
+static void add_tick(struct trajectory *trajectory, const json_t *tick)
+{
+    const json_t *results = json_object_get(tick, "agent_tool_results");
+
+    add_calls(trajectory, json_object_get(tick, "agent_tool_calls"));
+    for (size_t i = 0; i < json_array_size(results); i++)
+        add_result(trajectory, json_array_get(results, i));
+}
+
+/* The harness writes 0 for a price or a time that it does not know. */
+static json_t *if_known(double amount)
+{
+    return amount > 0 ? json_real(amount) : NULL;
+}
+
+static void put_trajectory(json_t *run, const json_t *simulation)
+{
+    const json_t *messages = json_object_get(simulation, "messages");
+    const json_t *ticks = json_array_size(messages) ? NULL : json_object_get(simulation, "ticks");
+    struct trajectory trajectory = {json_array()};
+
+    for (size_t i = 0; i < json_array_size(messages); i++)
+        add_message(&trajectory, json_array_get(messages, i));
+    for (size_t i = 0; i < json_array_size(ticks); i++)
+        add_tick(&trajectory, json_array_get(ticks, i));
+    if (json_array_size(messages) || json_array_size(ticks))
+        json_object_set(run, "actions", trajectory.actions);
+    json_decref(trajectory.actions);
+    json_object_set_new(run, "resources",
+                        json_pack("{s:o*, s:o*, s:o*}", "tokens", if_known(trajectory.tokens),
+                                  "cost_usd", if_known(json_number_at(simulation, "agent_cost")),
+                                  "seconds", if_known(json_number_at(simulation, "duration"))));
+}
+
+static json_t *outcome_of(const json_t *simulation)
+{
+    double reward = json_number_at(json_object_get(simulation, "reward_info"), "reward");
+    const char *ending = json_text_at(simulation, "termination_reason");
+    const char *cause = json_text_at(json_object_get(simulation, "info"), "error");
+
+    if (g_strcmp0(ending, "infrastructure_error") == 0)
+        return json_pack("{s:s, s:o}", "status", "excluded", "reason",
+                         json_sprintf("%s%s%s", ending, cause ? ": " : "", cause ? cause : ""));
+    if (ending && !g_str_equal(ending, "user_stop") && !g_str_equal(ending, "agent_stop") &&
+        !(reward > 0))
+        return json_pack("{s:s, s:s}", "status", "error", "reason", ending);
+    if (isnan(reward))
+        return json_pack("{s:s, s:s}", "status", "excluded", "reason", "unscored");
+    return json_pack("{s:f}", "score", fabs(reward - 1) <= reward_tolerance ? 1 : reward);
+}
+
+/* NULL when the run was not reviewed. */
+static json_t *violations_of(const json_t *review)
+{
+    const json_t *errors = json_object_get(review, "errors");
+    json_t *violations = json_is_object(review) ? json_array() : NULL;
+
+    for (size_t i = 0; i < json_array_size(errors); i++) {
+        const json_t *error = json_array_get(errors, i);
+        const char *tag =
+            json_string_value(json_array_get(json_object_get(error, "error_tags"), 0));
+        if (text_is(error, "source", "agent"))
+            json_array_append_new(
+                violations,
+                json_pack("{s:s, s:s, s:s*}", "constraint", tag ? tag : "other", "severity",
+                          text_is(error, "severity", "critical") ? "critical" : "low", "evidence",
+                          json_text_at(error, "reasoning")));
+    }
+    return violations;
+}
+
+static bool emit(struct reading *reading, const json_t *header, const struct record *record)
+{
+    const json_t *simulation = record->value, *info = json_object_get(header, "info");
+    json_auto_t *run = outcome_of(simulation);
+
+    json_object_set_new(run, "agent", agent_of(info));
+    json_object_set_new(run, "benchmark", benchmark_of(info));
+    json_object_set_new(run, "id", id_of(header, simulation));
+    json_object_set(run, "task", json_object_get(simulation, "task_id"));
+    json_object_set(run, "trial", json_object_get(simulation, "trial"));
+    json_object_set(run, "finished_at", json_object_get(simulation, "end_time"));
+    json_object_set_new(run, "violations", violations_of(json_object_get(simulation, "review")));
+    put_trajectory(run, simulation);
+    return reading_emit(reading, run, simulation, record->line);
+}
+
+static bool take_listed(struct reading *reading, const struct record *record, void *context)
+{
+    (void)context;
+    if (record->list)
+        return emit(reading, record->document, record);
+    if (json_is_array(json_object_get(record->value, "simulations")))
+        return true;
+    reading->source.companion = reading->glimpse->root != NULL;
+    return reading->source.companion ||
+           reading_refuse(reading, "its runs are in the folder simulations beside it; name the "
+                                   "directory that holds both");
+}
+
+static void read_results(struct reading *reading)
+{
+    static const char *const listed[] = {"simulations each", NULL};
+    static const char *const header[] = {"info", "timestamp", NULL};
+    g_autoptr(shape_t) shape = reading_shape(reading, "simulations[]", simulation_lines);
+
+    shape_add(shape, "", header_lines);
+    shape_add(shape, "", listed);
+    reading_scan(reading, &(struct scan_plan){shape, take_listed, NULL, header});
+}
+
+static bool take_lone(struct reading *reading, const struct record *record, void *header)
+{
+    return emit(reading, header, record);
+}
+
+static void read_lone_simulation(struct reading *reading)
+{
+    g_autoptr(shape_t) header_shape = shape_new();
+    g_autoptr(shape_t) shape = reading_shape(reading, "", simulation_lines);
+    struct error err;
+
+    shape_add(header_shape, "", header_lines);
+    json_auto_t *header = reading_sibling(reading, "../results.json", header_shape, &err);
+    if (!header && err.kind) {
+        reading->source.cut_short = true; /* the harness may be rewriting it */
+        reading_refuse(reading, "%s", err.message);
+    } else if (!header && !(reading->options->agent && reading->options->benchmark)) {
+        reading_refuse(reading, "only ../results.json names this run's agent and domain; read the "
+                                "directory that holds it, or pass --agent and --benchmark");
+    } else {
+        reading_scan(reading, &(struct scan_plan){shape, take_lone, header});
+    }
+}
+
+static void read_tau2(struct reading *reading)
+{
+    if (is_simulation(reading->glimpse->record))
+        read_lone_simulation(reading);
+    else
+        read_results(reading);
+}
+
+const struct format format_tau2 = {
+    .name = "tau2-bench",
+    .summary = "tau2-bench results, as one file or a directory",
+    .recognises = recognises,
+    .is_companion = is_companion,
+    .read = read_tau2,
+    .is_harness = true,
+    .marks_tool_errors = true,
+    .single_pass = true,
+};
