@@ -8,6 +8,8 @@ librelix_a_SOURCES += \
 	daemon/analysis/evidence.h \
 	daemon/analysis/field.c \
 	daemon/analysis/field.h \
+	daemon/analysis/outlook.c \
+	daemon/analysis/outlook.h \
 	daemon/analysis/preview.c \
 	daemon/analysis/reduce.c \
 	daemon/analysis/reduce.h \

@@ -6,7 +6,7 @@ enum { SCHEMA_VERSION = 1 };
 struct snapshot *snapshot_begin(PGconn *db, struct error *err)
 {
     struct snapshot *snapshot = g_new(struct snapshot, 1);
-    *snapshot = (struct snapshot){db, .boards = json_object()};
+    *snapshot = (struct snapshot){db, .boards = json_object(), .read_at = g_get_real_time()};
     if (!db_begin_reading(db, err))
         g_clear_pointer(&snapshot, snapshot_free);
     return snapshot;
@@ -65,6 +65,11 @@ struct snapshot *snapshot_open(PGconn *db, struct error *err)
     snapshot_assemble(snapshot, json_object_get(stored, "head"),
                       json_object_get(stored, "overviews"), json_object_get(stored, "across"));
     return snapshot;
+}
+
+int64_t snapshot_read_at(const struct snapshot *snapshot)
+{
+    return snapshot->read_at;
 }
 
 json_t *snapshot_index(const struct snapshot *snapshot)

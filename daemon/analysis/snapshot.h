@@ -16,6 +16,9 @@ struct snapshot *snapshot_open(PGconn *db, struct error *err);
 struct snapshot *snapshot_preview(PGconn *db, const struct scope *scope, struct error *err);
 void snapshot_free(struct snapshot *snapshot);
 
+/* When it was read, as g_get_real_time(): one read later is at least as new. */
+int64_t snapshot_read_at(const struct snapshot *snapshot);
+
 /* index.json (schema/index.schema.json), borrowed. The public one lacks the hidden benchmarks. */
 json_t *snapshot_index(const struct snapshot *snapshot);
 json_t *snapshot_public_index(const struct snapshot *snapshot);

@@ -9,6 +9,7 @@ struct snapshot {
     /* By benchmark. Stored: {id, version}. In a preview, the documents as JSON text:
      * {comparisons, agents: {AGENT: {detail, task_stats, evidence}}}. */
     json_t *boards;
+    int64_t read_at;
     bool is_preview;
 };
 

@@ -1,12 +1,11 @@
 #include "daemon/base/text.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { LONGEST_SUGGESTED = 128 };
 
-static bool steers_terminal(gunichar c)
+bool text_steers_terminal(gunichar c)
 {
     return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
@@ -18,7 +17,7 @@ char *text_printable(const char *text)
 
     for (const char *p = valid; *p; p = g_utf8_next_char(p)) {
         gunichar c = g_utf8_get_char(p);
-        if (steers_terminal(c))
+        if (text_steers_terminal(c))
             g_string_append_printf(out, "\\u%04x", c);
         else
             g_string_append_unichar(out, c);
@@ -26,14 +25,16 @@ char *text_printable(const char *text)
     return g_string_free(out, FALSE);
 }
 
+size_t text_character_width(gunichar c)
+{
+    return g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+}
+
 size_t text_width(const char *text)
 {
     size_t width = 0;
-    for (const char *p = text; *p; p = g_utf8_next_char(p)) {
-        gunichar c = g_utf8_get_char(p);
-        if (!g_unichar_iszerowidth(c))
-            width += g_unichar_iswide(c) ? 2 : 1;
-    }
+    for (const char *p = text; *p; p = g_utf8_next_char(p))
+        width += text_character_width(g_utf8_get_char(p));
     return width;
 }
 

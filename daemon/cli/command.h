@@ -34,7 +34,7 @@ struct command {
 };
 
 /* Ended by NULL. */
-extern const struct command *const command_table[];
+extern const struct command *command_table[];
 
 struct invocation {
     const struct command *command;
@@ -42,6 +42,7 @@ struct invocation {
     size_t operand_count;
     GHashTable *given; /* option name to its NULL-ended values; read it through the calls below */
     bool json, quiet;
+    bool keeps_settings;     /* the config file's shared sections are not to be stored */
     const char *config_path; /* NULL without a config file */
     json_t *config;
     struct read_options *reading; /* with OPTIONS_READING */

@@ -23,5 +23,8 @@ struct snapshot *session_snapshot(struct invocation *call, struct error *err);
 
 /* Call it before any thread starts. */
 void session_close_on_signal(struct invocation *call);
+/* From now on those signals call the handler instead, on a thread of their own; NULL undoes it.
+ * They are blocked in every thread, so a child process must unblock them. */
+void session_on_signal(void (*handler)(int signal, void *context), void *context);
 void session_close(struct invocation *call);
 #endif

@@ -12,6 +12,8 @@ enum { TERMINAL_COLUMNS = 80 };
 /* Shown only on a terminal, and not under NO_COLOR. */
 enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_GOOD, STYLE_BAD, STYLE_WARNING };
 
+/* One line that is already printable and fits. */
+void print_line(enum style style, int indent, const char *printable);
 /* One paragraph on standard output, wrapped, each line after `indent` spaces. */
 void print_text(enum style style, int indent, const char *format, ...) PRINTF_LIKE(3);
 /* The same with a label in front, and the text hanging at column `hang`. */

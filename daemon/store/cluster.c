@@ -210,7 +210,6 @@ struct cluster *cluster_open(const char *directory, struct error *err)
 /* A server that fails to stop is harmless: the next process adopts it. */
 static void stop_if_last(struct cluster *cluster)
 {
-    auto_fd stopping = locked(open_file(cluster, "start.lock", 0), LOCK_EX);
     const char *argv[] = {"pg_ctl",
                           "stop",
                           "--no-wait",
@@ -228,14 +227,28 @@ static void stop_if_last(struct cluster *cluster)
     flock(cluster->users_fd, LOCK_UN);
 }
 
-void cluster_close(struct cluster *cluster)
+/* Returns the descriptor that holds start.lock. */
+static int leave(struct cluster *cluster)
 {
-    if (!cluster)
-        return;
+    int stopping = locked(open_file(cluster, "start.lock", 0), LOCK_EX);
     if (cluster->conninfo)
         stop_if_last(cluster);
     if (cluster->throwaway)
         files_remove_tree(cluster->directory);
+    return stopping;
+}
+
+void cluster_abandon(struct cluster *cluster)
+{
+    leave(cluster);
+}
+
+void cluster_close(struct cluster *cluster)
+{
+    if (!cluster)
+        return;
+    int stopping = leave(cluster);
+    close_fd(&stopping);
     close_fd(&cluster->users_fd);
     close_fd(&cluster->log_fd);
     close_fd(&cluster->home_fd);

@@ -9,6 +9,8 @@ struct cluster;
 /* Creates the cluster if need be. A NULL directory makes a throwaway one, removed on closing. */
 struct cluster *cluster_open(const char *directory, struct error *err);
 void cluster_close(struct cluster *cluster);
+/* See store_abandon(). */
+void cluster_abandon(struct cluster *cluster);
 
 /* Returns once the server answers, starting it if it is not running. Safe on any thread. */
 bool cluster_start(struct cluster *cluster, struct error *err) MUST_CHECK;

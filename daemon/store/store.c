@@ -53,6 +53,12 @@ void store_close(struct store *store)
     g_free(store);
 }
 
+void store_abandon(struct store *store)
+{
+    if (store && store->cluster)
+        cluster_abandon(store->cluster);
+}
+
 PGconn *store_connect(struct store *store, struct error *err)
 {
     PGconn *db = db_connect(store->conninfo, err);

@@ -12,6 +12,9 @@ struct store *store_open_private(const char *directory, struct error *err);
 /* An empty store that closing removes. */
 struct store *store_open_throwaway(struct error *err);
 void store_close(struct store *store);
+/* Lets go as store_close does, but frees nothing, as other threads may still be using the store.
+ * They cannot start the cluster again. The process must then exit. */
+void store_abandon(struct store *store);
 
 /* A new connection to a migrated database, for the caller to PQfinish. A private cluster that has
  * died is started again. */

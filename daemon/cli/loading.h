@@ -1,0 +1,19 @@
+/* Reads a command's paths into the store, for `ingest` and `report`. */
+#ifndef CLI_LOADING_H
+#define CLI_LOADING_H
+#include "daemon/cli/command.h"
+#include "daemon/store/committer.h"
+
+/* Fails on the first operand that cannot be read, so that a typo costs nothing. */
+bool loading_check_paths(const struct invocation *call, struct error *err) MUST_CHECK;
+
+/* Shows progress on a terminal, then prints the rejects and notices. Returns the receipt, a new
+ * reference. `names`, unless NULL, becomes {BENCHMARK: {AGENT: runs read}}. */
+json_t *loading_run(const struct invocation *call, struct committer *committer, json_t *names,
+                    struct error *err);
+
+/* "12 accepted, 0 duplicates, 0 revised, 1 rejected, from 2 files". The caller frees it. */
+char *loading_summary(const json_t *receipt);
+
+enum exit_status loading_status(const json_t *receipt);
+#endif
