@@ -32,8 +32,7 @@ static json_t *rehearse(struct invocation *call, struct error *err)
 
 static void print_outlook(const json_t *result)
 {
-    g_autoptr(GString) measured = g_string_new(NULL);
-    const json_t *metrics = json_object_get(result, "metrics");
+    g_autofree char *measured = report_join(json_object_get(result, "metrics"));
 
     putchar('\n');
     print_text(STYLE_BOLD, 0, "%s on %s", json_text_at(result, "agent"),
@@ -42,10 +41,7 @@ static void print_outlook(const json_t *result)
                json_number_at(result, "runs_read"),
                json_number_at(json_object_get(result, "runs"), "total"),
                json_number_at(result, "tasks"));
-    for (size_t i = 0; i < json_array_size(metrics); i++)
-        g_string_append_printf(measured, "%s%s", i ? ", " : "",
-                               json_string_value(json_array_get(metrics, i)));
-    print_text(STYLE_PLAIN, 2, "Measured: %s.", measured->len ? measured->str : "nothing");
+    print_text(STYLE_PLAIN, 2, "Measured: %s.", *measured ? measured : "nothing");
     report_print_unmeasured(json_object_get(result, "unmeasured"), 2);
 }
 

@@ -12,8 +12,7 @@ void report_print_result(const json_t *result);
 /* Those of the twelve metrics that are in a result's `unmeasured`, with what to log to get them. */
 void report_print_unmeasured(const json_t *unmeasured, int indent);
 
-/* "consistency only", or the dimensions that a partial index has and the metrics that it lacks.
- * The caller frees it. */
+/* "1 of 8 metrics: outcome_consistency". The caller frees it. */
 char *report_describe_partial(const json_t *result);
 
 /* Texts joined by ", ". The caller frees it. */

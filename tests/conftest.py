@@ -1,0 +1,65 @@
+"""Fixtures. One server is shared by all the workers, and each test gets its own database."""
+import os
+import pathlib
+import tempfile
+
+import hypothesis
+import psycopg2.extensions
+import pytest
+
+import harness
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=15,
+    suppress_health_check=list(hypothesis.HealthCheck))
+hypothesis.settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        shared = harness.Server.create()
+        os.environ["TEST_SERVER"] = shared.directory
+        config.add_cleanup(shared.remove)
+
+
+@pytest.fixture(scope="session")
+def server():
+    return harness.Server(os.environ["TEST_SERVER"])
+
+
+def stores(server, directory):
+    made = []
+
+    def make():
+        made.append(harness.Relix(tempfile.mkdtemp(dir=directory), server.new_database()))
+        return made[-1]
+
+    yield make
+    for relix in made:
+        name = psycopg2.extensions.parse_dsn(relix.db)["dbname"]
+        server.admin(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def new_relix(server, tmp_path):
+    """Makes a relix with an empty database and directory each time that it is called."""
+    yield from stores(server, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def new_module_relix(server, tmp_path_factory):
+    """The same, for a store that a module's tests share."""
+    yield from stores(server, tmp_path_factory.mktemp("module"))
+
+
+@pytest.fixture
+def relix(new_relix, tmp_path):
+    made = new_relix()
+    made.directory = pathlib.Path(tmp_path)
+    return made
+
+
+@pytest.fixture
+def private_relix(tmp_path):
+    """A relix with no --db, whose private cluster lies in the test's directory."""
+    return harness.Relix(tmp_path)
