@@ -9,7 +9,7 @@ AC_PROG_RANLIB
 AC_CHECK_TOOL([AR], [ar])
 AC_SUBST([ARFLAGS], [cr])
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.72 jansson >= 2.14 libpq libevent >= 2.1
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 jansson >= 2.14 libpq libevent >= 2.1
     libevent_pthreads inih libxxhash libzip libzstd zlib])
 AC_CHECK_LIB([csv], [csv_parse], [], [AC_MSG_ERROR([libcsv is missing])])
 
