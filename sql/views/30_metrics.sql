@@ -1,18 +1,19 @@
 -- A snapshot is committed whole and a statement sees one moment, so no query mixes two of them.
 
 CREATE OR REPLACE VIEW relix_store.published_boards AS
-SELECT sb.snapshot_id AS snapshot, b.id AS board_id, b.benchmark, b.description
+SELECT sb.snapshot_id AS snapshot, b.id AS board_id, b.benchmark, b.description,
+       ARRAY(SELECT jsonb_array_elements_text(b.description -> 'adjustments')) AS adjustments
 FROM relix_store.snapshot_boards sb JOIN relix_store.boards b ON b.id = sb.board_id
 WHERE sb.snapshot_id = (SELECT max(id) FROM relix_store.snapshots);
 
 CREATE OR REPLACE VIEW relix_store.published_results AS
-SELECT b.snapshot, e.*, a.*
+SELECT b.snapshot, b.adjustments, e.*, a.*
 FROM relix_store.published_boards b
 JOIN relix_store.board_entries e USING (board_id)
 JOIN relix_store.assessments a ON a.id = e.assessment_id AND a.benchmark = b.benchmark;
 
 CREATE OR REPLACE VIEW relix.metrics AS
-SELECT r.agent, r.benchmark, m.*, r.snapshot
+SELECT r.agent, r.benchmark, m.*, r.adjustments, r.snapshot
 FROM relix_store.published_results r, LATERAL (
     SELECT *, NULL
     FROM unnest(r.metric_names, r.metric_values, r.metric_lows, r.metric_highs, r.metric_ses,
@@ -24,8 +25,7 @@ FROM relix_store.published_results r, LATERAL (
 ) m (metric, value, low, high, se, tasks, unmeasured);
 
 CALL relix_store.describe('relix.metrics',
-    'One row for each metric of each agent on each benchmark, as in index.json.',
-    'unmeasured', 'Why the metric has no value; NULL when it has one.');
+    'One row for each metric of each agent on each benchmark, as in index.json.');
 
 CREATE OR REPLACE VIEW relix.metric_catalog AS
 SELECT name AS metric, title, explanation, needs, kind, topic, better, unit,
@@ -50,10 +50,11 @@ CALL relix_store.describe('relix.metric_catalog',
 CREATE OR REPLACE VIEW relix.agents AS
 SELECT agent, benchmark, details ->> 'model' AS model, details ->> 'provider' AS provider,
        details ->> 'scaffold' AS scaffold, details ->> 'version' AS version,
-       relix_store.date_or_null(details ->> 'released') AS released, details, snapshot
+       relix_store.date_or_null(details ->> 'released') AS released, simulated, details,
+       snapshot
 FROM relix_store.published_boards b
 JOIN relix_store.board_documents d USING (board_id),
-json_to_recordset(d.overview -> 'results') r (agent text, details jsonb);
+json_to_recordset(d.overview -> 'results') r (agent text, simulated boolean, details jsonb);
 
 CALL relix_store.describe('relix.agents',
     'What each agent is made of, with one row for each benchmark that it ran.',
@@ -62,4 +63,21 @@ CALL relix_store.describe('relix.agents',
     'scaffold', 'The program around the model.',
     'version', 'The version of the agent.',
     'released', 'The release date.',
+    'simulated', 'Whether the runs come from relix simulate.',
     'details', 'All that is known: the above, settings, sub-agents, MCP servers and memory.');
+
+CREATE OR REPLACE VIEW relix.benchmarks AS
+SELECT b.benchmark, d.agents, d.tasks, d.hidden, d.resources, d.weights, d.excluded_tasks,
+       b.adjustments, b.snapshot
+FROM relix_store.published_boards b,
+jsonb_to_record(b.description) d (agents integer, tasks integer, hidden boolean, resources text[],
+                                  weights jsonb, excluded_tasks text[]);
+
+CALL relix_store.describe('relix.benchmarks',
+    'One row for each benchmark, with the settings in force on it.',
+    'agents', 'How many agents ran it.',
+    'tasks', 'How many tasks its most complete agent ran.',
+    'hidden', 'Whether it is kept off the site and out of overall.',
+    'resources', 'The resources that resource_consistency is computed on.',
+    'weights', 'The weights other than 1, as an object of numbers.',
+    'excluded_tasks', 'The tasks that the config file keeps out of the metrics.');

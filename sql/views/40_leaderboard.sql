@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW relix.leaderboard AS
-SELECT benchmark, agent, rank, rank_low, rank_high, rank_group,
+SELECT benchmark, agent, rank, rank_low, rank_high, rank_group, rank_group_size,
        metric_values[array_position(metric_names, 'reliability')] AS reliability,
        metric_lows[array_position(metric_names, 'reliability')] AS reliability_low,
        metric_highs[array_position(metric_names, 'reliability')] AS reliability_high,
@@ -12,7 +12,7 @@ SELECT benchmark, agent, rank, rank_low, rank_high, rank_group,
        metric_values[array_position(metric_names, 'safety')] AS safety,
        metric_values[array_position(metric_names, 'severe_rate')] AS severe_rate,
        tasks, runs, graded_runs, error_runs, excluded_runs,
-       partial, components, unranked, place, snapshot
+       partial, components, unranked, adjustments, place, snapshot
 FROM relix_store.published_results
 ORDER BY benchmark, place;
 
@@ -39,14 +39,12 @@ CALL relix_store.describe('relix.leaderboard',
 
 CREATE OR REPLACE VIEW relix.comparisons AS
 SELECT b.benchmark, p.a, p.b, m.key AS metric, f.difference, f.low, f.high, f.se, f.verdict,
-       coalesce(f.withheld, CASE WHEN m.key = 'reliability' THEN p.withheld END) AS withheld,
-       f.a AS a_value, f.b AS b_value, f.tasks, p.components, b.snapshot
+       f.withheld, f.a AS a_value, f.b AS b_value, f.tasks, p.components, b.snapshot
 FROM relix_store.published_boards b
 JOIN relix_store.board_documents d USING (board_id),
-json_to_recordset(d.comparisons -> 'pairs')
-    p (a text, b text, withheld text, components text[], metrics jsonb),
+json_to_recordset(d.comparisons -> 'pairs') p (a text, b text, components text[], metrics jsonb),
 jsonb_each(p.metrics) m,
-jsonb_to_record(nullif(m.value, 'null')) f (
+jsonb_to_record(m.value) f (
     difference float8, low float8, high float8, se float8, tasks integer, a float8, b float8,
     verdict text, withheld text);
 

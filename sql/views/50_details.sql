@@ -61,8 +61,7 @@ FROM relix_store.published_documents d,
 json_to_recordset(d.detail -> 'slices')
     s (kind text, name text, value text, runs jsonb, components text[], metrics jsonb),
 jsonb_each(s.metrics) m,
-jsonb_to_record(nullif(m.value, 'null'))
-    e (value float8, low float8, high float8, se float8, tasks integer);
+jsonb_to_record(m.value) e (value float8, low float8, high float8, se float8, tasks integer);
 
 CALL relix_store.describe('relix.slices',
     'One row for each metric that is measured on one condition, variant or tag value.',

@@ -43,7 +43,9 @@ DECLARE
 BEGIN
     FOR reader IN SELECT relix_store.other_readers() LOOP
         EXECUTE format('REVOKE ALL ON SCHEMA relix FROM %1$s;'
-                       'REVOKE ALL ON ALL TABLES IN SCHEMA relix FROM %1$s', reader);
+                       'REVOKE ALL ON ALL TABLES IN SCHEMA relix FROM %1$s;'
+                       'REVOKE ALL ON ALL FUNCTIONS IN SCHEMA relix FROM %1$s;'
+                       'REVOKE ALL ON FUNCTION relix_store.date_or_null FROM %1$s', reader);
     END LOOP;
     IF relix_store.own_reader() IS NULL THEN
         CALL relix_store.create_reader();
@@ -51,18 +53,25 @@ BEGIN
     reader := relix_store.own_reader();
     IF reader IS NOT NULL THEN
         EXECUTE format('GRANT USAGE ON SCHEMA relix TO %1$s;'
-                       'GRANT SELECT ON ALL TABLES IN SCHEMA relix TO %1$s', reader);
+                       'GRANT SELECT ON ALL TABLES IN SCHEMA relix TO %1$s;'
+                       'GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA relix TO %1$s;'
+                       'GRANT EXECUTE ON FUNCTION relix_store.date_or_null TO %1$s', reader);
     END IF;
 END $$;
 
 -- Mends what a restore or a copy left undone. Returns the role, if this session can take it on.
-CREATE OR REPLACE FUNCTION relix_store.prepare_reader()
+-- It may log in on the private cluster alone, whose socket only its owner can reach.
+CREATE OR REPLACE FUNCTION relix_store.prepare_reader(may_log_in boolean)
 RETURNS name LANGUAGE plpgsql AS $$
 BEGIN
-    IF has_schema_privilege(relix_store.own_reader(), 'relix', 'USAGE') IS NOT TRUE
-       OR EXISTS (SELECT FROM relix_store.other_readers()) THEN
-        PERFORM pg_advisory_xact_lock(hashtext('relix reader'), 0);
+    PERFORM pg_advisory_xact_lock(hashtext('relix reader'), 0);
+    IF NOT current_setting('transaction_read_only')::boolean
+       AND (has_schema_privilege(relix_store.own_reader(), 'relix', 'USAGE') IS NOT TRUE
+            OR EXISTS (SELECT FROM relix_store.other_readers())) THEN
         CALL relix_store.grant_reading();
+    END IF;
+    IF may_log_in AND (SELECT NOT rolcanlogin FROM pg_roles WHERE oid = relix_store.own_reader()) THEN
+        EXECUTE format('ALTER ROLE %s LOGIN', relix_store.own_reader());
     END IF;
     RETURN CASE WHEN pg_has_role(session_user, relix_store.own_reader(), 'MEMBER')
                  AND has_schema_privilege(relix_store.own_reader(), 'relix', 'USAGE')
