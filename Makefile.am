@@ -32,6 +32,7 @@ include daemon/store/local.mk
 include daemon/analysis/local.mk
 include daemon/analysis/decide/local.mk
 include daemon/publish/local.mk
+include daemon/publish/export/local.mk
 include daemon/server/local.mk
 include daemon/cli/local.mk
 include tests/local.mk

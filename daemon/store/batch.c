@@ -107,6 +107,12 @@ static void note_details(struct batch_result *result, const char *text)
     result->latest_details = g_strdup(text);
 
     json_auto_t *details = json_loads(text, 0, NULL);
+    json_t *version;
+    size_t i;
+
+    json_array_foreach (json_object_get(details, "versions"), i, version)
+        json_object_set_new(result->agent_versions, json_string_value(version), json_true());
+    json_object_del(details, "versions");
     json_object_update(result->details, details);
     if (json_text_at(details, "version"))
         json_object_set_new(result->agent_versions, json_text_at(details, "version"), json_true());

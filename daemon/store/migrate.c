@@ -89,7 +89,7 @@ static bool apply_missing(PGconn *db, struct error *err)
            db_run(db, sql_store_record_migration, DB_ARGS(DB_INTEGER(newest_migration())), err);
 }
 
-static bool check_server(PGconn *db, struct error *err)
+bool migrate_check_server(PGconn *db, struct error *err)
 {
     const char *encoding = PQparameterStatus(db, "server_encoding");
     if (PQserverVersion(db) < OLDEST_SERVER)
@@ -106,7 +106,7 @@ static bool check_server(PGconn *db, struct error *err)
 bool migrate(PGconn *db, struct error *err)
 {
     int64_t version = 0;
-    if (!check_server(db, err) || !read_version(db, &version, err))
+    if (!migrate_check_server(db, err) || !read_version(db, &version, err))
         return false;
     return version == newest_migration() ||
            db_end(db, db_begin(db, err) && apply_missing(db, err), err);

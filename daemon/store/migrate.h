@@ -7,4 +7,7 @@
  * and then sql/functions and sql/views again; so a change to either needs a new migration number.
  * Refuses a database that a newer relix has migrated. */
 bool migrate(PGconn *db, struct error *err) MUST_CHECK;
+
+/* Whether the server's version and the database's encoding will do. migrate() checks this too. */
+bool migrate_check_server(PGconn *db, struct error *err) MUST_CHECK;
 #endif

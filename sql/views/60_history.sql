@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW relix.snapshots AS
-SELECT id AS snapshot, created_at, (document -> 'method')::jsonb AS method,
+SELECT id AS snapshot, created_at, method::jsonb AS method,
        id = (SELECT max(id) FROM relix_store.snapshots) AS is_latest
 FROM relix_store.snapshots;
 

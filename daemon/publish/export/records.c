@@ -1,0 +1,61 @@
+#include "daemon/publish/export/records.h"
+
+#include "daemon/logs/write.h"
+#include "daemon/store/row.h"
+
+struct writer {
+    FILE *out;
+    size_t count;
+    GString *line;
+    const char *details;
+    GHashTable *seen; /* an identity as text, to how many of this result's runs have had it */
+};
+
+/* Logs that an alias merges each number their trials from 0, so two of their runs can have one
+ * identity under the merged name. The second would be read as a revision of the first unless it
+ * got an id. Returns that id, or NULL for a run that needs none. */
+static char *distinguishing_id(struct writer *writer, const struct run *run)
+{
+    if (run->id || run->finished_at != RUN_NO_TIME)
+        return NULL;
+    char *identity = digest_to_text(row_identity(writer->line, run));
+    guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(writer->seen, identity));
+    char *id = earlier ? g_strdup_printf("merged-%s-%u", identity, earlier + 1) : NULL;
+
+    g_hash_table_insert(writer->seen, identity, GUINT_TO_POINTER(earlier + 1));
+    return id;
+}
+
+static void write_run(const struct run *stored, struct run_origin origin, void *context)
+{
+    struct writer *writer = context;
+    g_autofree char *id = distinguishing_id(writer, stored);
+    struct run run = *stored;
+
+    (void)origin;
+    run.id = id ? id : run.id;
+    run.agent_details = writer->details;
+    run_write_json(g_string_truncate(writer->line, 0), &run);
+    fprintf(writer->out, "%s\n", writer->line->str);
+    writer->count++;
+}
+
+bool records_write(PGconn *db, const json_t *results, struct run_filter filter, FILE *out,
+                   size_t *count, struct error *err)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+
+    for (size_t i = 0; i < json_array_size(results) && !ferror(out); i++) {
+        const json_t *result = json_array_get(results, i);
+        g_autofree char *details = json_to_text(json_object_get(result, "details"));
+        g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        struct writer writer = {out, 0, line, details, seen};
+        struct run_query query = {json_text_at(result, "benchmark"), json_text_at(result, "agent"),
+                                  filter};
+
+        if (!runs_each(db, &query, write_run, &writer, err))
+            return false;
+        *count += writer.count;
+    }
+    return true;
+}
