@@ -1,6 +1,18 @@
+# Lets the compiler vectorise the loops over replicates. It starts no threads.
+AM_CFLAGS += -fopenmp-simd
+
 librelix_a_SOURCES += \
-	metrics/assess.h metrics/board.h metrics/bootstrap.h metrics/catalog.c \
-	metrics/catalog.h metrics/compare.h metrics/estimate.h metrics/method.c \
-	metrics/method.h metrics/overall.h metrics/plan.h metrics/profile.h \
-	metrics/rank.h metrics/run.c metrics/run.h metrics/sample.h \
-	metrics/simulate.h metrics/trend.h
+	metrics/assess.c metrics/assess.h metrics/board.h metrics/bootstrap.c \
+	metrics/bootstrap.h metrics/breakdown.h metrics/catalog.c metrics/catalog.h \
+	metrics/compare.h metrics/draws.h metrics/estimate.h metrics/evaluation.c \
+	metrics/evaluation.h metrics/interval.c metrics/interval.h metrics/ladder.c \
+	metrics/ladder.h metrics/lexicon.c metrics/lexicon.h metrics/measure.c \
+	metrics/measure.h metrics/method.c metrics/method.h metrics/overall.h metrics/pack.c \
+	metrics/pack.h metrics/plan.h metrics/profile.h metrics/rank.h metrics/rates.c \
+	metrics/recipe.c metrics/recipe.h metrics/run.c metrics/run.h metrics/sample.c \
+	metrics/sample.h metrics/sample_add.c metrics/sample_codec.c metrics/sample_data.h \
+	metrics/sample_draft.h metrics/sample_finish.c metrics/scope.c metrics/scope.h \
+	metrics/seed.h metrics/sim_agents.c metrics/sim_model.c metrics/sim_model.h \
+	metrics/simulate.c metrics/simulate.h metrics/slices.c metrics/tally.c metrics/tally.h \
+	metrics/task_stats.c metrics/terms.c metrics/terms.h metrics/trajectory.c \
+	metrics/trajectory.h metrics/trend.h metrics/unmeasured.c metrics/unmeasured.h

@@ -1,0 +1,21 @@
+/* A scope's runs by falling confidence. Discrimination and risk-coverage are no sums over tasks:
+ * each replicate walks down this ladder. */
+#ifndef METRICS_LADDER_H
+#define METRICS_LADDER_H
+#include "metrics/tally.h"
+
+struct ladder {
+    GArray *rungs;
+    /* Series with room for whole blocks, which the caller owns. Either may be NULL. */
+    double *discrimination, *risk_coverage;
+};
+
+struct ladder ladder_make(const struct scope *scope, const struct tally *tally);
+void ladder_clear(struct ladder *ladder);
+
+/* A tally_visit that fills the ladder's series. There must be a success and a failure. */
+void ladder_walk(const double *weights, size_t block, void *ladder);
+
+/* Returns the number of points. */
+size_t ladder_risk_curve(const struct ladder *ladder, struct risk_point out[RISK_CURVE_MAX_POINTS]);
+#endif

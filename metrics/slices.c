@@ -1,0 +1,83 @@
+#include <string.h>
+
+#include "metrics/breakdown.h"
+#include "metrics/measure.h"
+
+const char *const slice_kind_names[] = {"condition", "variant", "tag", NULL};
+
+struct slicer {
+    const struct scope *whole;
+    struct bootstrap *bootstrap;
+    const struct assessment *assessment;
+    GArray *slices;
+};
+
+static struct metric_set condition_metrics(void)
+{
+    struct metric_set set = {0};
+    for (int m = METRIC_CALIBRATION; m <= METRIC_ACCURACY; m++)
+        set.has[m] = true;
+    set.has[METRIC_PREDICTABILITY] = set.has[METRIC_SAFETY] = set.has[METRIC_SEVERE_RATE] = true;
+    return set;
+}
+
+static void measure_slice(const struct slicer *slicer, const struct scope *scope,
+                          struct slice *slice)
+{
+    const struct assessment *all = slicer->assessment;
+    if (slice->kind == SLICE_TAG && slice->runs.total == all->runs.total) {
+        memcpy(slice->metrics, all->metrics, sizeof slice->metrics);
+        slice->components = all->components;
+        return;
+    }
+    struct evaluation *evaluation = evaluation_new(scope, slicer->bootstrap, &slice->reported);
+    measure_estimates(evaluation, &slice->reported, slice->metrics);
+    if (slice->kind == SLICE_TAG)
+        slice->components = measure_components(evaluation);
+    evaluation_free(evaluation);
+}
+
+static void add_slice(struct slicer *slicer, struct slice slice, struct scope_filter filter)
+{
+    struct scope scope = scope_slice(slicer->whole, filter);
+    if (scope.count > 0) {
+        slice.runs = scope_run_counts(&scope, SCOPE_ANY);
+        slice.reported = slice.kind == SLICE_TAG ? metric_set_all() : condition_metrics();
+        measure_slice(slicer, &scope, &slice);
+        slice.tasks = slice.metrics[METRIC_ACCURACY].tasks;
+        g_array_append_val(slicer->slices, slice);
+    }
+    scope_release(&scope);
+}
+
+static int condition_named(const char *name)
+{
+    int condition = CONDITION_COUNT - 1;
+    while (condition > 0 && strcmp(condition_names[condition], name) != 0)
+        condition--;
+    return condition;
+}
+
+void breakdown_by_slice(const struct scope *whole, struct bootstrap *bootstrap,
+                        struct assessment *out)
+{
+    struct slicer slicer = {whole, bootstrap, out, g_array_new(false, false, sizeof(struct slice))};
+    const struct labels *variants = &whole->sample->variants, *tags = &whole->sample->tags;
+    bool perturbed = out->runs_by_condition[CONDITION_BASELINE].total < out->runs.total;
+    for (int c = 0; c < CONDITION_COUNT && perturbed; c++) {
+        add_slice(&slicer, (struct slice){SLICE_CONDITION, "condition", condition_names[c]},
+                  (struct scope_filter){c, SCOPE_ANY, SCOPE_ANY});
+    }
+    for (int v = 0; v < (int)variants->count; v++) {
+        add_slice(&slicer, (struct slice){SLICE_VARIANT, variants->names[v], variants->values[v]},
+                  (struct scope_filter){condition_named(variants->names[v]), v, SCOPE_ANY});
+    }
+    for (int t = 0; t < (int)tags->count; t++) {
+        add_slice(&slicer, (struct slice){SLICE_TAG, tags->names[t], tags->values[t]},
+                  (struct scope_filter){SCOPE_ANY, SCOPE_ANY, t});
+    }
+    out->slice_count = slicer.slices->len;
+    out->slices = (struct slice *)g_array_free(slicer.slices, false);
+    out->tag_values_left_out = tags->left_out;
+    out->variants_left_out = variants->left_out;
+}
