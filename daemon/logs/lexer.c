@@ -3,10 +3,11 @@
 
 #include <math.h>
 #include <string.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum {
-    WINDOW_SIZE = 12 * LEXER_REACH,
+    WINDOW_SIZE = 8 * LEXER_REACH,
     PADDING = 64,       /* lets a block be loaded at the very end */
     EXACT_DIGITS = 15,  /* so many fit a double exactly */
     INTEGER_DIGITS = 18 /* and so many an int64_t */
@@ -193,7 +194,12 @@ bool lexer_number(struct lexer *lexer, struct lexed_number *number)
     if (number)
         work_out(&numeral, lexer->at, number);
     if (lexer->hashing) {
-        double value = g_ascii_strtod(numeral.start, NULL); /* 1 and 1.0 are the same */
+        struct lexed_number worked_out;
+        work_out(&numeral, lexer->at, &worked_out);
+        /* 1 and 1.0 are the same */
+        double value = worked_out.kind == LEXED_REAL      ? worked_out.real
+                       : worked_out.kind == LEXED_INTEGER ? (double)worked_out.integer
+                                                          : g_ascii_strtod(numeral.start, NULL);
         lexer_hash(lexer, &value, sizeof value);
     }
     return true;

@@ -1,10 +1,15 @@
 /* The scanner's view of its bytes: a sliding window, and the strings and numbers in it. */
 #ifndef LOGS_LEXER_H
 #define LOGS_LEXER_H
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "daemon/logs/scan.h"
 
 /* Wherever a token starts, the window holds this much more, or all that is left. */
 enum { LEXER_REACH = 32768 };
+enum { LEXER_SHORT = 16 };
 
 struct lexer {
     const char *at, *end; /* NUL bytes follow the end */
@@ -53,6 +58,28 @@ bool lexer_skip_line(struct lexer *lexer);
 /* From an opening quote, moves past the string; shape is NULL to keep nothing. False when the line
  * or the bytes end first. */
 bool lexer_string(struct lexer *lexer, const struct shape *shape, struct lexed_text *text);
+
+/* The same for a member's name, which no digest takes in. */
+bool lexer_name(struct lexer *lexer, const struct shape *shape, struct lexed_text *text);
+
+/* Moves past a string only if it is short plain ASCII, as most names are. */
+static inline bool lexer_short_string(struct lexer *lexer, struct lexed_text *text)
+{
+    const char *start = lexer->at + 1;
+    size_t length = 0;
+#ifdef __SSE2__
+    __m128i bytes = _mm_loadu_si128((const __m128i *)start);
+    __m128i stops = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) |
+                    _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')) |
+                    _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '));
+    length = __builtin_ctz(_mm_movemask_epi8(stops) | 1 << LEXER_SHORT);
+#endif
+    if (start[length] != '"')
+        return false;
+    *text = (struct lexed_text){start, length};
+    lexer->at = start + length + 1;
+    return true;
+}
 
 /* Moves past a number, which is worked out unless number is NULL. False when there is none. */
 bool lexer_number(struct lexer *lexer, struct lexed_number *number);

@@ -2,9 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 #include "daemon/logs/lexer.h"
 
@@ -78,7 +75,8 @@ static inline uint64_t escaped_bytes(uint64_t backslashes, uint64_t first_is_esc
 }
 
 /* Moves over the next piece, and the closing quote if it has one. */
-static inline bool find_piece(struct lexer *lexer, struct piece *piece)
+__attribute__((always_inline)) static inline bool find_piece(struct lexer *lexer,
+                                                             struct piece *piece)
 {
     const char *p = lexer->at, *limit = MIN(p + LEXER_REACH, lexer->end);
     uint64_t carry = piece->ends_in_backslash, special = 0, unicode = 0, stops = 0;
@@ -189,7 +187,8 @@ static const char *last_marker(const char *start, const char *end, const char *m
 {
     size_t length = strlen(marker);
     for (const char *p = end; (p = memrchr(start, marker[0], p - start));) {
-        if ((size_t)(end - p) >= length && memcmp(p, marker, length) == 0)
+        if ((size_t)(end - p) >= length && (length == 1 || p[1] == marker[1]) &&
+            memcmp(p, marker, length) == 0)
             return p;
     }
     return NULL;
@@ -281,4 +280,13 @@ bool lexer_string(struct lexer *lexer, const struct shape *shape, struct lexed_t
     if (shape)
         keep_short(lexer, &piece, shape, text);
     return true;
+}
+
+bool lexer_name(struct lexer *lexer, const struct shape *shape, struct lexed_text *text)
+{
+    bool hashing = lexer->hashing;
+    lexer->hashing = false;
+    bool closed = lexer_string(lexer, shape, text);
+    lexer->hashing = hashing;
+    return closed;
 }

@@ -35,7 +35,7 @@ static inline char next_token(struct parser *parser)
     return next_record ? '\0' : *lexer->at;
 }
 
-static void spend(struct parser *parser, size_t bytes)
+static inline void spend(struct parser *parser, size_t bytes)
 {
     parser->kept_bytes += bytes;
     if (parser->kept_bytes > LIMIT_KEPT_BYTES && !parser->flaw.kind)
@@ -49,7 +49,7 @@ static bool reusable(const json_t *old, json_type type)
     return old && json_typeof(old) == type && old->refcount == 1;
 }
 
-static void put_text(struct parser *parser, const struct lexed_text *text, json_t **slot)
+static inline void put_text(struct parser *parser, const struct lexed_text *text, json_t **slot)
 {
     spend(parser, VALUE_COST + text->length);
     if (text->bad_encoding)
@@ -63,11 +63,18 @@ static void put_text(struct parser *parser, const struct lexed_text *text, json_
 
 static bool parse_string(struct parser *parser, const struct shape *shape, json_t **slot)
 {
+    struct lexer *lexer = &parser->lexer;
     struct lexed_text text = {""};
     bool has_text = shape && (shape->whole || !shape->type_only);
 
-    if (!lexer_string(&parser->lexer, !has_text ? NULL : shape->whole ? &whole : shape, &text))
+    const struct shape *kept = !has_text ? NULL : shape->whole ? &whole : shape;
+
+    if (kept && (!kept->head || kept->head >= LEXER_SHORT) && lexer_short_string(lexer, &text)) {
+        if (lexer->hashing)
+            lexer_hash(lexer, text.bytes, text.length);
+    } else if (!lexer_string(lexer, kept, &text)) {
         return expected(parser, "a closing quote");
+    }
     if (shape)
         put_text(parser, &text, slot);
     return true;
@@ -176,8 +183,10 @@ static bool parse_element(struct parser *parser, struct container *array)
 
 static const struct shape *member_shape(const struct shape *object, const struct lexed_text *key)
 {
-    for (const struct shape *member = object->members; member; member = member->next) {
-        if (member->key_length != key->length || (member->key[0] ^ key->bytes[0]) & ~0x20)
+    const struct shape *member = object->buckets[shape_bucket(key->bytes, key->length)];
+
+    for (; member; member = member->next_in_bucket) {
+        if (member->key_length != key->length)
             continue;
         if (memcmp(member->key, key->bytes, key->length) == 0 ||
             (object->any_case && g_ascii_strncasecmp(member->key, key->bytes, key->length) == 0))
@@ -196,16 +205,16 @@ static void drop_stale(struct container *object)
 }
 
 /* The previous record's value for the member, if that came next there too. */
-static json_t *stale_value(struct container *object, const char *key, size_t length)
+static inline json_t *stale_value(struct container *object, const char *key)
 {
-    if (object->stale && json_object_iter_key_len(object->stale) == length &&
-        memcmp(json_object_iter_key(object->stale), key, length) == 0)
+    if (object->stale && strcmp(json_object_iter_key(object->stale), key) == 0)
         return json_object_iter_value(object->stale);
     drop_stale(object);
     return NULL;
 }
 
-static void put_member(struct container *object, const char *key, const json_t *old, json_t *value)
+static inline void put_member(struct container *object, const char *key, const json_t *old,
+                              json_t *value)
 {
     if (!old) {
         json_object_set_new_nocheck(object->value, key, value);
@@ -217,11 +226,11 @@ static void put_member(struct container *object, const char *key, const json_t *
 }
 
 /* Its name is the shape's, or else is at key_at in parser->keys. */
-static bool keep_member(struct parser *parser, struct container *object, const struct shape *shape,
-                        size_t key_at)
+static inline bool keep_member(struct parser *parser, struct container *object,
+                               const struct shape *shape, size_t key_at)
 {
     size_t length = shape->key ? shape->key_length : parser->keys->len - key_at - 1;
-    json_t *old = stale_value(object, shape->key ? shape->key : parser->keys->str + key_at, length);
+    json_t *old = stale_value(object, shape->key ? shape->key : parser->keys->str + key_at);
     json_t *value = old;
 
     spend(parser, MEMBER_COST + length);
@@ -243,7 +252,7 @@ static bool keep_hashed_member(struct parser *parser, struct container *object,
     lexer->hashing = false;
 
     g_snprintf(digest, sizeof digest, "%016" PRIx64, lexer->hash);
-    json_t *old = stale_value(object, shape->hash_key, shape->key_length + 1);
+    json_t *old = stale_value(object, shape->hash_key);
     put_member(object, shape->hash_key, old, json_string_nocheck(digest));
     return parsed;
 }
@@ -253,14 +262,10 @@ static bool parse_key(struct parser *parser, const struct shape *object,
 {
     struct lexer *lexer = &parser->lexer;
     struct lexed_text key;
-    bool hashing = lexer->hashing;
 
     if (next_token(parser) != '"')
         return expected(parser, "a name in double quotes");
-    lexer->hashing = false;
-    bool closed = lexer_string(lexer, object ? &whole : NULL, &key);
-    lexer->hashing = hashing;
-    if (!closed)
+    if (!lexer_short_string(lexer, &key) && !lexer_name(lexer, object ? &whole : NULL, &key))
         return expected(parser, "a closing quote");
 
     *member = !object ? NULL : object->whole ? &whole : member_shape(object, &key);

@@ -6,7 +6,7 @@
 
 #include "daemon/logs/pattern.h"
 
-enum { SHORTEST_SECRET_TEXT = 12, SHORTEST_KEY_BODY = 16 };
+enum { SHORTEST_KEY_BODY = 16 };
 
 #define SECRET_WORDS                                                                 \
     "(?:(?:api|access|secret|private|subscription|auth|license)[ _-]?key(?:[_-]id)?" \
@@ -69,9 +69,9 @@ static size_t key_length(const char *word)
 static char *redact_keys(const char *text)
 {
     GString *out = NULL;
-    const char *copied = text;
+    const char *copied = text, *end = text + strlen(text);
 
-    for (const char *p = text; *p;) {
+    for (const char *p = text; end - p > SHORTEST_KEY_BODY;) {
         size_t length = key_length(p);
         if (length) {
             out = out ? out : g_string_new(NULL);
@@ -85,14 +85,24 @@ static char *redact_keys(const char *text)
     return out ? g_string_free(g_string_append(out, copied), FALSE) : NULL;
 }
 
+/* Spares ordinary names and times the regular expression. */
+static bool may_have_label(const char *text)
+{
+    for (const char *p = text; (p = strpbrk(p, "=: ")); p++) {
+        if (p > text && !g_ascii_isdigit(p[-1]))
+            return true;
+    }
+    return false;
+}
+
 char *secrets_redact(const char *text, bool keep_distinct)
 {
-    if (strnlen(text, SHORTEST_SECRET_TEXT) < SHORTEST_SECRET_TEXT)
+    if (strlen(text) < SECRETS_SHORTEST)
         return NULL;
     g_autofree char *redacted = redact_keys(text);
     const char *rest = redacted ? redacted : text;
 
-    if (strpbrk(rest, "=: ") && pattern_matches(&labelled_secret, rest)) {
+    if (may_have_label(rest) && pattern_matches(&labelled_secret, rest)) {
         char *without = pattern_replace(&labelled_secret, rest, SECRETS_REDACTED);
         g_free(redacted);
         redacted = without;

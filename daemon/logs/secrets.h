@@ -5,6 +5,8 @@
 
 #define SECRETS_REDACTED "[redacted]"
 
+enum { SECRETS_SHORTEST = 12 }; /* no shorter text is redacted */
+
 /* Whether a setting, tag or header of this name holds a credential. */
 bool secrets_in_name(const char *name);
 

@@ -40,6 +40,8 @@ struct shape *shape_member(struct shape *shape, const char *key, size_t length)
     }
     made(place)->key = g_strndup(key, length);
     (*place)->key_length = length;
+    (*place)->next_in_bucket = shape->buckets[shape_bucket(key, length)];
+    shape->buckets[shape_bucket(key, length)] = *place;
     return *place;
 }
 

@@ -19,10 +19,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum { SHAPE_BUCKETS = 32 };
+
 typedef struct shape {
     char *key;
     size_t key_length;
-    struct shape *members, *next; /* the named members, as a list */
+    struct shape *members, *next;                          /* the named members, as a list */
+    struct shape *buckets[SHAPE_BUCKETS], *next_in_bucket; /* and by shape_bucket */
     struct shape *other_members, *elements;
     const struct shape *same_as;
     char *after;
@@ -34,6 +37,12 @@ typedef struct shape {
     bool first_only; /* of an array's elements */
     bool streams;    /* on a root: some path has `each` */
 } shape_t;
+
+/* The same in any letter case. */
+static inline size_t shape_bucket(const char *key, size_t length)
+{
+    return length ? (length * 7 + key[0] + key[length - 1] * 3) % SHAPE_BUCKETS : 0;
+}
 
 struct shape *shape_new(void);
 void shape_free(struct shape *shape);

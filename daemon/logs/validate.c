@@ -181,19 +181,32 @@ static field_check *const checks[FIELD_COUNT] = {
     [FIELD_TAGS] = validate_tags,
 };
 
+/* FIELD_COUNT when there is none of that name. */
+static int field_named(const char *key, int guess)
+{
+    if (guess < FIELD_COUNT && strcmp(run_field_names[guess], key) == 0)
+        return guess;
+    int field = 0;
+    while (field < FIELD_COUNT && strcmp(run_field_names[field], key) != 0)
+        field++;
+    return field;
+}
+
 static void sort_members(struct validator *validator, json_t *record)
 {
+    size_t place = 0;
+
     memset(validator->values, 0, sizeof validator->values);
     for (void *at = json_object_iter(record); at; at = json_object_iter_next(record, at)) {
-        const char *key = json_object_iter_key(at), *const *name = run_field_names;
+        const char *key = json_object_iter_key(at);
         const json_t *value = json_object_iter_value(at);
+        int *field = &validator->field_at[place++ % FIELD_COUNT];
 
-        while (*name && ((*name)[0] != key[0] || (*name)[1] != key[1] || strcmp(*name, key) != 0))
-            name++;
-        if (!*name)
+        *field = field_named(key, *field);
+        if (*field == FIELD_COUNT)
             validator_ignore(validator, "", key);
         else if (!value_absent(value))
-            validator->values[name - run_field_names] = value;
+            validator->values[*field] = value;
     }
 }
 

@@ -51,6 +51,9 @@ struct validator {
     const char *field; /* at fault */
     bool lacks_name;   /* the fault is that no agent or benchmark is named */
 
+    int field_at[FIELD_COUNT]; /* which field came at each place of the record before */
+    GHashTable *plain_tags;    /* names found not to be those of secrets */
+    const struct known_agent *latest_agent;
     GHashTable *agents;  /* met lately, since describing one is slow */
     GHashTable *unknown; /* names of fields that were ignored */
 };

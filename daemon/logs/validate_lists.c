@@ -85,6 +85,15 @@ static int by_name(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static void sort_by_name(GArray *items)
+{
+    size_t size = g_array_get_element_size(items);
+    for (guint i = 1; i < items->len; i++) {
+        if (by_name(items->data + (i - 1) * size, items->data + i * size) > 0)
+            g_array_sort(items, by_name);
+    }
+}
+
 static bool read_key(struct validator *validator, const char **name, struct error *err)
 {
     return **name ? validate_name_text(validator, name, err)
@@ -133,20 +142,31 @@ bool validate_resources(struct validator *validator, const json_t *value, struct
 {
     json_t *stated = value ? collection(validator, value, JSON_OBJECT, LIMIT_LIST, err) : NULL;
     GArray *resources = g_array_set_size(validator->resources, 0);
-    const char *name;
-    const json_t *amount;
 
     if (value && !stated)
         return false;
-    json_object_foreach (stated, name, amount) {
-        if (!value_absent(amount) && !add_resource(validator, name, amount, err))
+    for (void *at = json_object_iter(stated); at; at = json_object_iter_next(stated, at)) {
+        const json_t *amount = json_object_iter_value(at);
+        if (!value_absent(amount) &&
+            !add_resource(validator, json_object_iter_key(at), amount, err))
             return false;
     }
     derive_resources(validator, stated);
-    g_array_sort(resources, by_name);
+    sort_by_name(resources);
     validator->run.resources = (void *)resources->data;
     validator->run.resource_count = resources->len;
     return true;
+}
+
+static bool is_secret_tag(struct validator *validator, const char *name)
+{
+    if (g_hash_table_contains(validator->plain_tags, name))
+        return false;
+    if (secrets_in_name(name))
+        return true;
+    if (g_hash_table_size(validator->plain_tags) < LIMIT_LIST)
+        g_hash_table_add(validator->plain_tags, g_strdup(name));
+    return false;
 }
 
 static bool add_tag(struct validator *validator, const char *name, const json_t *value,
@@ -160,7 +180,7 @@ static bool add_tag(struct validator *validator, const char *name, const json_t 
         tag.value = json_is_true(value) ? "true" : "false";
     else if (!validate_name(validator, value, &tag.value, err))
         return error_wrap(err, "%s", tag.name);
-    if (secrets_in_name(name))
+    if (is_secret_tag(validator, name))
         tag.value = SECRETS_REDACTED;
     g_array_append_val(validator->tags, tag);
     return true;
@@ -179,7 +199,7 @@ bool validate_tags(struct validator *validator, const json_t *value, struct erro
         if (!value_absent(text) && !add_tag(validator, name, text, err))
             return false;
     }
-    g_array_sort(tags, by_name);
+    sort_by_name(tags);
     validator->run.tags = (void *)tags->data;
     validator->run.tag_count = tags->len;
     return stated;

@@ -152,9 +152,25 @@ static struct known_agent *describe(struct validator *validator, const json_t *a
     return known;
 }
 
+/* Quicker than json_equal, which looks each member up. Another order only costs a fresh look. */
+static bool same_members(json_t *a, json_t *b)
+{
+    void *in_a = json_object_iter(a), *in_b = json_object_iter(b);
+
+    for (; in_a && in_b;
+         in_a = json_object_iter_next(a, in_a), in_b = json_object_iter_next(b, in_b)) {
+        if (strcmp(json_object_iter_key(in_a), json_object_iter_key(in_b)) != 0 ||
+            !json_equal(json_object_iter_value(in_a), json_object_iter_value(in_b)))
+            return false;
+    }
+    return !in_a && !in_b;
+}
+
 static const struct known_agent *recall(struct validator *validator, const json_t *agent,
                                         struct error *err)
 {
+    if (validator->latest_agent && same_members(validator->latest_agent->stated, (json_t *)agent))
+        return validator->latest_agent;
     const char *key = json_text_at(agent, "name");
     key = key ? key : json_text_at(agent, "model");
     key = key ? key : "";
@@ -183,6 +199,7 @@ bool validate_agent(struct validator *validator, const json_t *value, struct err
 
     if (json_is_object(value)) {
         const struct known_agent *known = recall(validator, value, err);
+        validator->latest_agent = known;
         if (!known)
             return false;
         run->agent = known->name;

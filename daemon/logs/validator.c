@@ -60,6 +60,7 @@ struct validator *validator_new(struct reading *reading)
         .texts = g_ptr_array_new_with_free_func(g_free),
         .documents = g_ptr_array_new_with_free_func(release_json),
         .agents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, known_agent_free),
+        .plain_tags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .unknown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     return validator;
@@ -75,6 +76,7 @@ void validator_free(struct validator *validator)
     g_ptr_array_unref(validator->documents);
     g_hash_table_unref(validator->agents);
     g_hash_table_unref(validator->unknown);
+    g_hash_table_unref(validator->plain_tags);
     g_free(validator);
 }
 
@@ -119,6 +121,8 @@ static const char *text_of(struct validator *validator, const json_t *value)
 
 bool validate_name_text(struct validator *validator, const char **name, struct error *err)
 {
+    if (strlen(*name) < SECRETS_SHORTEST)
+        return true;
     char *redacted = secrets_redact(*name, true);
     if (redacted)
         *name = validator_keep(validator, redacted);
@@ -146,6 +150,9 @@ bool validate_prose(struct validator *validator, const json_t *value, size_t mos
     if (!text)
         return value_unexpected(value, "text", err);
 
+    *prose = text;
+    if (strlen(text) < SECRETS_SHORTEST)
+        return true;
     char *redacted = secrets_redact(text, false);
     *prose = redacted ? validator_keep(validator, redacted) : text;
     if (strlen(*prose) > most_bytes) {

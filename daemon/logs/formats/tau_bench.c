@@ -104,11 +104,15 @@ static json_t *actions_of(const json_t *messages)
     return actions;
 }
 
-/* Two files of one agent both start at trial 0, so the transcript tells their runs apart. */
+/* Two files of one agent both start at trial 0, so the transcript, or a crash's traceback, tells
+ * their runs apart. */
 static json_t *id_of(const json_t *record)
 {
-    bool has_transcript = json_array_size(json_object_get(record, "traj"));
-    const char *digest = json_text_at(record, has_transcript ? "traj#" : "info#");
+    const json_t *info = json_object_get(record, "info");
+    const char *digest = json_text_at(record, "traj#");
+
+    if (!json_array_size(json_object_get(record, "traj")))
+        digest = json_text_at(info, json_object_get(info, "traceback#") ? "traceback#" : "error#");
     return json_sprintf("%" JSON_INTEGER_FORMAT "-%s",
                         json_integer_value(json_object_get(record, "trial")), digest ? digest : "");
 }
@@ -168,8 +172,8 @@ static void read_tau_bench(struct reading *reading)
     static const char *const lines[] = {"task_id",
                                         "trial",
                                         "reward",
-                                        "info hash",
-                                        "info.error head=300",
+                                        "info.traceback type hash",
+                                        "info.error head=300 hash",
                                         "traj hash",
                                         "traj[].role",
                                         "traj[].content head=48 after=Action:",
