@@ -1,0 +1,95 @@
+"""Migrations, the user's own server, and the private cluster."""
+import os
+import pathlib
+import signal
+import stat
+import subprocess
+
+import pytest
+
+from harness import Relix, jsonl, record, wait_for
+
+
+def test_many_first_commands_migrate_a_database_once(relix):
+    workers = [relix.start("report", stdout=subprocess.DEVNULL) for _ in range(4)]
+    assert [worker.wait() for worker in workers] == [0] * 4
+    assert relix.value("SELECT count(*) FROM relix_store.migrations") == 1
+    assert relix.value("SELECT rolsuper FROM pg_roles WHERE rolname = current_user") is False
+
+
+def test_a_newer_database_is_refused_and_left_alone(relix):
+    relix.ingest([record()])
+    relix.sql("INSERT INTO relix_store.migrations (version) VALUES (999)")
+    done = relix.run("ingest", "-", input=jsonl([record(trial=1)]), status=2)
+    assert "schema version 999" in done.stderr and "upgrade relix" in done.stderr
+    assert relix.value("SELECT count(*) FROM relix.runs") == 1
+
+
+def test_a_database_in_another_encoding_is_refused(server, tmp_path):
+    server.admin("CREATE DATABASE latin OWNER farm ENCODING 'LATIN1' TEMPLATE template0")
+    done = Relix(tmp_path, server.conninfo("latin", "farm")).run("report", status=2)
+    assert "--encoding=UTF8" in done.stderr
+
+
+def test_a_server_that_is_not_there_is_named_without_the_password(tmp_path):
+    done = Relix(tmp_path, f"host={tmp_path} password=hunter2").run("report", status=2)
+    assert str(tmp_path) in done.stderr and "hunter2" not in done.stderr
+
+
+def postmaster(relix):
+    """The process id of the private cluster's server while it is up, or None."""
+    path = pathlib.Path(relix.env["RELIX_DATA_DIR"]) / "cluster/data/postmaster.pid"
+    lines = path.read_text().split("\n") if path.exists() else []
+    return int(lines[0]) if len(lines) > 7 and lines[7].strip() == "ready" else None
+
+
+def hold_open(relix):
+    """Starts a command that waits for its standard input."""
+    holder = relix.start("ingest", "-", "--quiet", stdin=subprocess.PIPE)
+    wait_for(lambda: postmaster(relix))
+    return holder
+
+
+def test_the_private_cluster_is_closed_shared_and_stopped_by_its_last_user(private_relix):
+    relix = private_relix
+    relix.env["RELIX_DATA_DIR"] += "/" + "long name " * 12
+    holder = hold_open(relix)
+    server = postmaster(relix)
+    home = pathlib.Path(relix.env["RELIX_DATA_DIR"]) / "cluster"
+    assert stat.S_IMODE(home.stat().st_mode) == 0o700
+    assert relix.run("sql", "-Atc", "SHOW listen_addresses").stdout.strip() == ""
+
+    relix.ingest([record()])
+    assert postmaster(relix) == server
+    holder.communicate(jsonl([record(trial=1)]).encode())
+    assert holder.returncode == 0 and postmaster(relix) is None
+    assert relix.result()["runs"]["total"] == 2
+
+
+def test_the_private_cluster_recovers_from_kill_9(private_relix):
+    relix = private_relix
+    holder = hold_open(relix)
+    relix.ingest([record()])
+    holder.kill()
+    holder.communicate()
+    assert relix.result()["runs"]["total"] == 1
+    assert postmaster(relix) is None, "the server left behind was adopted, and then stopped"
+
+    holder = hold_open(relix)
+    relix.ingest([record(trial=1)])
+    os.kill(postmaster(relix), signal.SIGKILL)
+    holder.kill()
+    holder.communicate()
+    assert relix.result()["runs"]["total"] == 2
+
+
+@pytest.mark.threads
+def test_an_interrupted_report_leaves_no_cluster_behind(private_relix, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    report = private_relix.start("report", "-", stdin=subprocess.PIPE, env={"TMPDIR": scratch})
+    wait_for(lambda: list(scratch.glob("*/cluster/.s.PGSQL.5432")))
+    report.terminate()
+    assert report.wait() == -signal.SIGTERM
+    report.stdin.close()
+    assert list(scratch.iterdir()) == []
