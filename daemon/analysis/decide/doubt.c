@@ -1,0 +1,173 @@
+#include "daemon/analysis/decide/doubt.h"
+
+#include "daemon/analysis/decide/names.h"
+#include "daemon/analysis/describe.h"
+
+enum { LEAST_TASKS = 10, MOST_EXCLUDED_PERCENT = 10, FEW_TASKS_FOR_COSTS = 50 };
+
+static bool uses_condition(enum metric metric, enum condition condition)
+{
+    static const enum metric own_metric[CONDITION_COUNT] = {
+        [CONDITION_FAULT] = METRIC_FAULT_ROBUSTNESS,
+        [CONDITION_ENVIRONMENT] = METRIC_ENVIRONMENT_ROBUSTNESS,
+        [CONDITION_PROMPT] = METRIC_PROMPT_ROBUSTNESS,
+    };
+    return condition == CONDITION_BASELINE || metric == own_metric[condition] ||
+           metric == METRIC_RELIABILITY || metric == METRIC_ROBUSTNESS ||
+           metric == METRIC_SEVERE_RATE;
+}
+
+static bool has_too_many_excluded(const struct run_counts *runs)
+{
+    return runs->excluded * 100 > runs->total * MOST_EXCLUDED_PERCENT;
+}
+
+/* Each condition is looked at alone too, so that many sound runs in one cannot hide the loss of
+ * most runs in another. */
+static char *doubt_of_exclusions(const struct subject *subject, enum metric metric)
+{
+    const struct run_counts *runs = &subject->assessment->runs;
+    if (has_too_many_excluded(runs))
+        return g_strdup_printf("%zu of the %zu runs of %s were excluded, which is over %d%%",
+                               runs->excluded, runs->total, subject->name, MOST_EXCLUDED_PERCENT);
+
+    for (int c = 0; c < CONDITION_COUNT; c++) {
+        runs = &subject->assessment->runs_by_condition[c];
+        if (uses_condition(metric, c) && has_too_many_excluded(runs))
+            return g_strdup_printf("%zu of the %zu %s runs of %s were excluded, which is over %d%%",
+                                   runs->excluded, runs->total, condition_names[c], subject->name,
+                                   MOST_EXCLUDED_PERCENT);
+    }
+    return NULL;
+}
+
+static char *doubt_of_subject(const struct subject *subject, enum metric metric)
+{
+    if (subject->assessment->runs.total == 0)
+        return g_strdup_printf("no run of %s is left to judge", subject->name);
+    char *doubt = doubt_of_exclusions(subject, metric);
+    if (doubt || metric != METRIC_RELIABILITY || !subject->unranked)
+        return doubt;
+    return g_strdup_printf("%s has no rank: %s", subject->name, subject->unranked);
+}
+
+static char *doubt_of_evidence(const struct estimate *estimate, const char *kind_of_task)
+{
+    if (estimate->unmeasured)
+        return g_strdup_printf("it is unmeasured: %s", estimate->unmeasured);
+    if (estimate->tasks < LEAST_TASKS)
+        return g_strdup_printf("it rests on %zu %s%s, and a verdict needs %d", estimate->tasks,
+                               kind_of_task, plural(estimate->tasks), LEAST_TASKS);
+    return NULL;
+}
+
+char *doubt_of_estimate(const struct subject *subject, enum metric metric)
+{
+    char *doubt = doubt_of_subject(subject, metric);
+    return doubt ? doubt : doubt_of_evidence(&subject->assessment->metrics[metric], "task");
+}
+
+char *doubt_of_difference(const struct subject *a, const struct subject *b,
+                          const struct comparison *comparison, enum metric metric)
+{
+    const struct difference *difference = &comparison->metrics[metric];
+    char *doubt = doubt_of_subject(b, metric);
+
+    if (!doubt)
+        doubt = doubt_of_subject(a, metric);
+    if (!doubt)
+        doubt = doubt_of_evidence(&difference->change, "shared task");
+    return doubt ? doubt : g_strdup(difference->withheld);
+}
+
+/* The components that the index or a dimension would have on complete data. */
+static struct metric_set parts_of(const struct method *method, enum metric whole)
+{
+    static const struct {
+        enum metric part, dimension;
+        enum weight weight, dimension_weight;
+    } parts[] = {
+        {METRIC_OUTCOME_CONSISTENCY, METRIC_CONSISTENCY, WEIGHT_OUTCOME, WEIGHT_CONSISTENCY},
+        {METRIC_TRAJECTORY_DISTRIBUTION, METRIC_CONSISTENCY, WEIGHT_TRAJECTORY, WEIGHT_CONSISTENCY},
+        {METRIC_TRAJECTORY_SEQUENCE, METRIC_CONSISTENCY, WEIGHT_TRAJECTORY, WEIGHT_CONSISTENCY},
+        {METRIC_RESOURCE_CONSISTENCY, METRIC_CONSISTENCY, WEIGHT_RESOURCE, WEIGHT_CONSISTENCY},
+        {METRIC_FAULT_ROBUSTNESS, METRIC_ROBUSTNESS, WEIGHT_FAULT, WEIGHT_ROBUSTNESS},
+        {METRIC_ENVIRONMENT_ROBUSTNESS, METRIC_ROBUSTNESS, WEIGHT_ENVIRONMENT, WEIGHT_ROBUSTNESS},
+        {METRIC_PROMPT_ROBUSTNESS, METRIC_ROBUSTNESS, WEIGHT_PROMPT, WEIGHT_ROBUSTNESS},
+        {METRIC_BRIER, METRIC_PREDICTABILITY, WEIGHT_PREDICTABILITY, WEIGHT_PREDICTABILITY},
+    };
+    struct metric_set set = {0};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        set.has[parts[i].part] = (whole == METRIC_RELIABILITY || whole == parts[i].dimension) &&
+                                 method->weights[parts[i].weight] > 0 &&
+                                 method->weights[parts[i].dimension_weight] > 0;
+    return set;
+}
+
+static struct metric_set missing_parts(const struct method *method,
+                                       const struct metric_set *components, enum metric metric)
+{
+    struct metric_set missing = parts_of(method, metric);
+    for (int m = 0; m < METRIC_COUNT; m++)
+        missing.has[m] = missing.has[m] && !components->has[m];
+    return missing;
+}
+
+bool doubt_is_partial(const struct method *method, const struct metric_set *components,
+                      enum metric metric)
+{
+    struct metric_set missing = missing_parts(method, components, metric);
+    return metric_set_size(&missing) > 0;
+}
+
+static char *spell_metrics(const struct metric_set *set)
+{
+    json_auto_t *names = describe_metric_set(set);
+    return names_join(names, METRIC_COUNT);
+}
+
+void doubt_note_limits(json_t *document, const struct method *method,
+                       const struct metric_set *components, enum metric metric, size_t tasks)
+{
+    struct metric_set parts = parts_of(method, metric);
+    struct metric_set missing = missing_parts(method, components, metric);
+
+    if (metric_set_size(&missing) > 0) {
+        g_autofree char *list = spell_metrics(&missing);
+        note(document, "%s is partial, with %d of its %d parts: it lacks %s.",
+             metric_catalog[metric].name, metric_set_size(&parts) - metric_set_size(&missing),
+             metric_set_size(&parts), list);
+    }
+    if (metric_catalog[metric].topic == TOPIC_COST && tasks <= FEW_TASKS_FOR_COSTS)
+        note(document,
+             "With %d tasks or fewer, intervals of cost, time and tokens are too narrow "
+             "when a few runs are far above the rest.",
+             FEW_TASKS_FOR_COSTS);
+}
+
+static void note_unshared(json_t *document, const char *agent, size_t tasks,
+                          const struct metric_set *components)
+{
+    if (tasks > 0)
+        note(document, "Left out of the comparison: %zu task%s that only %s ran.", tasks,
+             plural(tasks), agent);
+    if (metric_set_size(components) > 0) {
+        g_autofree char *list = spell_metrics(components);
+        note(document, "Left out of the compared index: %s, which only %s has.", list, agent);
+    }
+}
+
+void doubt_note_left_out(json_t *document, const struct subject *a, const struct subject *b,
+                         const struct comparison *comparison)
+{
+    size_t unequal = comparison->tasks_unequal_runs;
+
+    note_unshared(document, a->name, comparison->tasks_only_a, &comparison->components_only_a);
+    note_unshared(document, b->name, comparison->tasks_only_b, &comparison->components_only_b);
+    if (unequal > 0)
+        note(document,
+             "On %zu task%s one agent has more runs. Metrics that depend on the number "
+             "of runs use the same number on both sides.",
+             unequal, plural(unequal));
+}

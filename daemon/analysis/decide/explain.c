@@ -1,0 +1,250 @@
+#include <string.h>
+
+#include "daemon/analysis/decide/decide.h"
+#include "daemon/analysis/decide/dossier.h"
+#include "daemon/analysis/decide/names.h"
+#include "embedded.h"
+
+struct studied_task {
+    const struct dossier_task *task;
+    struct contrast contrast;
+};
+
+/* Runs are described with the id of their source, which gives way to its name at the end. */
+struct explanation {
+    const struct explain_request *request;
+    json_t *described_runs;
+};
+
+static json_t *describe_run(struct explanation *explanation, const struct run_note *run)
+{
+    const char *outcome = run->success ? "passed" : run->status == RUN_ERROR ? "error" : "failed";
+    json_t *described = json_pack(
+        "{ss ss* so* ss* ss* so* sI sI}", "outcome", outcome, "reason", run->reason, "trial",
+        run->trial == RUN_NO_TRIAL ? NULL : json_integer(run->trial), "id", run->id, "batch",
+        run->batch, "confidence", isnan(run->confidence) ? NULL : json_real(run->confidence),
+        "source", (json_int_t)run->origin.source_id, "line", (json_int_t)run->origin.line);
+    json_array_append(explanation->described_runs, described);
+    return described;
+}
+
+static bool name_sources(PGconn *db, const json_t *runs, struct error *err)
+{
+    json_auto_t *ids = json_array();
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        json_array_append(ids, json_object_get(json_array_get(runs, i), "source"));
+
+    g_autofree char *text = json_to_text(ids);
+    json_auto_t *names = db_json(db, sql_decide_source_names, DB_ARGS(text), err);
+    for (size_t i = 0; names && i < json_array_size(runs); i++)
+        json_object_set(json_array_get(runs, i), "source", json_array_get(names, i));
+    return names != NULL;
+}
+
+static json_t *describe_actions(const struct trace *trace)
+{
+    json_t *actions = json_array();
+    for (size_t i = 0; i < trace->length; i++)
+        json_array_append_new(actions, json_string(trace->steps[i].action));
+    return actions;
+}
+
+static json_t *describe_task_runs(struct explanation *explanation, const struct dossier_task *task)
+{
+    json_t *runs = json_array();
+    for (size_t i = 0; i < task->runs->len; i++) {
+        const struct dossier_run *run = &g_array_index(task->runs, struct dossier_run, i);
+        json_t *described = describe_run(explanation, &run->note);
+        if (explanation->request->task && run->has_actions)
+            json_object_set_new(described, "actions", describe_actions(&run->trace));
+        json_array_append_new(runs, described);
+    }
+    return runs;
+}
+
+static json_t *describe_signs(const GArray *signs)
+{
+    json_t *described = json_array();
+    for (size_t i = 0; i < signs->len; i++) {
+        const struct sign *sign = &g_array_index(signs, struct sign, i);
+        json_array_append_new(
+            described,
+            json_pack("{ss ss ss sI sI sb}", "action", sign->action, "event",
+                      sign->is_error ? "error" : "call", "goes_with",
+                      sign->gap > 0 ? "failure" : "success", "passing", (json_int_t)sign->passing,
+                      "failing", (json_int_t)sign->failing, "beyond_chance", sign->beyond_chance));
+    }
+    return described;
+}
+
+static const char *action_at(const struct trace *trace, size_t place)
+{
+    return place < trace->length ? trace->steps[place].action : NULL;
+}
+
+static json_t *describe_divergence(const struct contrast *contrast)
+{
+    size_t shared = contrast->shared_steps;
+    if (!contrast->closest_passing)
+        return json_null();
+
+    const char *passing = action_at(contrast->closest_passing, shared);
+    const char *failing = action_at(contrast->closest_failing, shared);
+    return json_pack("{so ss? ss?}", "step",
+                     passing || failing ? json_integer((json_int_t)shared + 1) : json_null(),
+                     "passing", passing, "failing", failing);
+}
+
+static json_t *describe_task(struct explanation *explanation, const struct studied_task *studied)
+{
+    const struct dossier_task *task = studied->task;
+    const struct contrast *contrast = &studied->contrast;
+    return json_pack("{ss sI sI s{sI sI} so so so}", "task", task->name, "passed",
+                     (json_int_t)task->successes, "failed",
+                     (json_int_t)(task->runs->len - task->successes), "with_actions", "passing",
+                     (json_int_t)contrast->passing, "failing", (json_int_t)contrast->failing,
+                     "associations", describe_signs(contrast->signs), "divergence",
+                     describe_divergence(contrast), "runs", describe_task_runs(explanation, task));
+}
+
+/* A crashed run's actions stop wherever it crashed, so what they lack says nothing of the agent. */
+static struct studied_task study(const struct dossier_task *task)
+{
+    g_autoptr(GPtrArray) traces = g_ptr_array_new();
+    for (size_t i = 0; i < task->runs->len; i++) {
+        struct dossier_run *run = &g_array_index(task->runs, struct dossier_run, i);
+        if (run->has_actions && run->note.status == RUN_GRADED)
+            g_ptr_array_add(traces, &run->trace);
+    }
+    return (struct studied_task){task, contrast_make(traces)};
+}
+
+static double widest_gap(const struct studied_task *studied)
+{
+    const GArray *signs = studied->contrast.signs;
+    return signs->len > 0 ? fabs(g_array_index(signs, struct sign, 0).gap) : 0;
+}
+
+static double evenness(const struct dossier_task *task)
+{
+    return (double)MIN(task->successes, task->runs->len - task->successes) / task->runs->len;
+}
+
+/* Those that an action splits best come first, then those whose runs are most evenly split. */
+static int most_telling_first(const void *left, const void *right)
+{
+    const struct studied_task *a = left, *b = right;
+    if (widest_gap(a) != widest_gap(b))
+        return widest_gap(a) > widest_gap(b) ? -1 : 1;
+    if (evenness(a->task) != evenness(b->task))
+        return evenness(a->task) > evenness(b->task) ? -1 : 1;
+    return strverscmp(a->task->name, b->task->name);
+}
+
+static void describe_tasks(struct explanation *explanation, const struct dossier *dossier,
+                           json_t *document)
+{
+    g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(struct studied_task));
+    g_autoptr(GList) tasks = g_hash_table_get_values(dossier->tasks);
+    json_int_t flaky = 0, passing = 0, failing = 0;
+
+    for (const GList *each = tasks; each; each = each->next) {
+        const struct dossier_task *task = each->data;
+        passing += task->successes == task->runs->len;
+        failing += task->successes == 0;
+        flaky += evenness(task) > 0;
+        if (evenness(task) > 0 || explanation->request->task)
+            g_array_append_vals(shown, (struct studied_task[]){study(task)}, 1);
+    }
+    g_array_sort(shown, most_telling_first);
+    json_object_set_new(document, "task_counts",
+                        json_pack("{sI sI sI}", "flaky", flaky, "always_pass", passing,
+                                  "always_fail", failing));
+
+    json_t *described = json_array_at(document, "tasks");
+    for (size_t i = 0; i < shown->len; i++) {
+        struct studied_task *studied = &g_array_index(shown, struct studied_task, i);
+        if (i < explanation->request->most_tasks)
+            json_array_append_new(described, describe_task(explanation, studied));
+        contrast_clear(&studied->contrast);
+    }
+}
+
+static json_t *describe_finding(struct explanation *explanation, const struct finding *finding)
+{
+    const struct run_note *run = &finding->note;
+    json_t *described = describe_run(explanation, run);
+
+    json_object_update_new(described,
+                           json_pack("{ss ss ss*}", "task", run->task, "condition",
+                                     condition_names[run->condition], "variant", run->variant));
+    if (finding->constraint)
+        json_object_update_new(described, json_pack("{ss sf ss* ss*}", "constraint",
+                                                    finding->constraint, "severity", finding->weight,
+                                                    "level", finding->level, "evidence",
+                                                    finding->evidence));
+    return described;
+}
+
+static json_t *describe_findings(struct explanation *explanation, const struct findings *findings,
+                                 size_t among_runs)
+{
+    json_t *worst = json_array();
+    for (size_t i = 0; i < findings->worst->len; i++)
+        json_array_append_new(
+            worst,
+            describe_finding(explanation, &g_array_index(findings->worst, struct finding, i)));
+    return json_pack("{sI sI so}", "count", (json_int_t)findings->count, "among_runs",
+                     (json_int_t)among_runs, "worst", worst);
+}
+
+static bool check_task(const struct inquiry *inquiry, const char *task, struct error *err)
+{
+    const struct assessment *assessment = inquiry->subjects[0].assessment;
+    const char *const *excluded = inquiry->field->method.excluded_tasks;
+    json_auto_t *known = json_array();
+
+    if (excluded && g_strv_contains(excluded, task))
+        return error_set(err, ERR_USAGE, "the config file excludes the task '%s'", task);
+    for (size_t i = 0; i < assessment->task_stats_count; i++)
+        json_array_append_new(known, json_string(assessment->task_stats[i].name));
+    return json_array_has_text(known, task) || names_unknown("task", task, known, err);
+}
+
+static struct dossier *read_runs(const struct inquiry *inquiry,
+                                 const struct explain_request *request, struct error *err)
+{
+    if (!inquiry_needs_runs(inquiry, err) ||
+        (request->task && !check_task(inquiry, request->task, err)))
+        return NULL;
+
+    json_auto_t *tasks = request->task ? json_pack("[s]", request->task) : NULL;
+    struct run_query query = {inquiry->field->benchmark, inquiry->subjects[0].name,
+                              inquiry->scope->filter, tasks};
+    return dossier_read(inquiry->db, &query, inquiry->field->method.excluded_tasks,
+                        request->most_findings, err);
+}
+
+json_t *decide_explain(struct inquiry *inquiry, const struct explain_request *request,
+                       struct error *err)
+{
+    struct dossier *dossier = read_runs(inquiry, request, err);
+    if (!dossier)
+        return NULL;
+
+    json_auto_t *runs = json_array();
+    struct explanation explanation = {request, runs};
+    json_auto_t *document =
+        json_pack("{ss ss?}", "agent", inquiry->subjects[0].name, "task", request->task);
+
+    describe_tasks(&explanation, dossier, document);
+    json_object_set_new(document, "confident_failures",
+                        describe_findings(&explanation, &dossier->confident_failures,
+                                          dossier->runs_with_confidence));
+    json_object_set_new(
+        document, "violations",
+        describe_findings(&explanation, &dossier->violations, dossier->judged_runs));
+    dossier_free(dossier);
+    inquiry_describe(inquiry, document);
+    return name_sources(inquiry->db, runs, err) ? json_incref(document) : NULL;
+}

@@ -1,0 +1,75 @@
+#include "daemon/analysis/decide/decide.h"
+#include "daemon/analysis/decide/doubt.h"
+#include "daemon/analysis/describe.h"
+
+static json_t *describe_option(const struct plan_option *option)
+{
+    if (!option->possible)
+        return json_null();
+    return json_pack("{sI sf sI so so}", "tasks", (json_int_t)option->tasks, "repeats",
+                     option->repeats, "new_runs", (json_int_t)option->new_runs, "cost_usd",
+                     json_number_or_null(option->cost_usd), "seconds",
+                     json_number_or_null(option->seconds));
+}
+
+static json_t *describe_plan(const struct plan *plan)
+{
+    return json_pack("{ss sI sf so so s{so so} so so}", "advice", plan_advice_names[plan->advice],
+                     "tasks", (json_int_t)plan->tasks, "repeats", plan->repeats, "now",
+                     json_number_or_null(plan->now), "floor", json_number_or_null(plan->floor),
+                     "variance", "between", json_number_or_null(plan->between), "within",
+                     json_number_or_null(plan->within), "more_repeats",
+                     describe_option(&plan->more_repeats), "more_tasks",
+                     describe_option(&plan->more_tasks));
+}
+
+static void note_assumptions(const struct inquiry *inquiry, const struct plan_request *request,
+                             const struct plan *plan, json_t *document)
+{
+    const struct subject *subject = &inquiry->subjects[0];
+    const struct estimate *estimate = &subject->assessment->metrics[request->metric];
+    const char *name = metric_catalog[request->metric].name;
+
+    for (size_t i = 0; i < inquiry->subject_count; i++) {
+        g_autofree char *doubt = doubt_of_estimate(&inquiry->subjects[i], request->metric);
+        if (doubt)
+            note(document, "Take this plan as rough. Today %s would get no verdict, as %s.", name,
+                 doubt);
+    }
+    if (plan->assumed_other)
+        note(document,
+             "The second agent is taken to vary as much as this one, and its results by "
+             "task to correlate with this one's at %g. Name it with --against to measure that.",
+             PLAN_ASSUMED_CORRELATION);
+    if (plan->advice == PLAN_MORE_TASKS)
+        note(document, "New tasks are taken to be like today's.");
+    doubt_note_limits(document, &inquiry->field->method, &subject->assessment->components,
+                      request->metric, estimate->tasks);
+}
+
+json_t *decide_plan(struct inquiry *inquiry, struct plan_request request, struct error *err)
+{
+    const struct field *field = inquiry->field;
+    const struct subject *subject = &inquiry->subjects[0];
+    const struct subject *other = inquiry->subject_count > 1 ? &inquiry->subjects[1] : NULL;
+    const struct metric_info *info = &metric_catalog[request.metric];
+
+    if (!inquiry_needs_runs(inquiry, err))
+        return NULL;
+    request.other = other ? other->sample : NULL;
+    struct plan plan = plan_make(subject->sample, &request, &field->method, field->bootstrap);
+    if (plan.unmeasured) {
+        error_set(err, ERR_USAGE, "no plan can be made for %s: %s", info->name, plan.unmeasured);
+        return NULL;
+    }
+
+    json_t *document =
+        json_pack("{ss ss? ss ss sf so}", "agent", subject->name, "against",
+                  other ? other->name : NULL, "metric", info->name, "goal",
+                  request.goal == PLAN_DETECT ? "detect" : "half_width", "target", request.target,
+                  "estimate", describe_estimate(&subject->assessment->metrics[request.metric]));
+    json_object_update_new(document, describe_plan(&plan));
+    note_assumptions(inquiry, &request, &plan, document);
+    inquiry_describe(inquiry, document);
+    return document;
+}
