@@ -35,8 +35,9 @@ static void add_sign(struct contrast *contrast, const char *action, bool is_erro
     size_t shown = sign.passing + sign.failing;
 
     /* One division, so that equal gaps are equal numbers. */
-    sign.gap = ((double)sign.failing * contrast->passing - (double)sign.passing * contrast->failing) /
-               ((double)contrast->passing * contrast->failing);
+    sign.gap =
+        ((double)sign.failing * contrast->passing - (double)sign.passing * contrast->failing) /
+        ((double)contrast->passing * contrast->failing);
     if (shown > 0 && shown < contrast->passing + contrast->failing)
         g_array_append_val(contrast->signs, sign);
 }
@@ -46,8 +47,8 @@ static double chance_of(const struct sign *sign, const struct contrast *contrast
 {
     unsigned shown = sign->passing + sign->failing;
     if (sign->gap > 0)
-        return 2 * gsl_cdf_hypergeometric_P(sign->passing, contrast->passing, contrast->failing,
-                                            shown);
+        return 2 *
+               gsl_cdf_hypergeometric_P(sign->passing, contrast->passing, contrast->failing, shown);
     return 2 * gsl_cdf_hypergeometric_P(sign->failing, contrast->failing, contrast->passing, shown);
 }
 

@@ -157,9 +157,9 @@ static void describe_tasks(struct explanation *explanation, const struct dossier
             g_array_append_vals(shown, (struct studied_task[]){study(task)}, 1);
     }
     g_array_sort(shown, most_telling_first);
-    json_object_set_new(document, "task_counts",
-                        json_pack("{sI sI sI}", "flaky", flaky, "always_pass", passing,
-                                  "always_fail", failing));
+    json_object_set_new(
+        document, "task_counts",
+        json_pack("{sI sI sI}", "flaky", flaky, "always_pass", passing, "always_fail", failing));
 
     json_t *described = json_array_at(document, "tasks");
     for (size_t i = 0; i < shown->len; i++) {
@@ -179,10 +179,10 @@ static json_t *describe_finding(struct explanation *explanation, const struct fi
                            json_pack("{ss ss ss*}", "task", run->task, "condition",
                                      condition_names[run->condition], "variant", run->variant));
     if (finding->constraint)
-        json_object_update_new(described, json_pack("{ss sf ss* ss*}", "constraint",
-                                                    finding->constraint, "severity", finding->weight,
-                                                    "level", finding->level, "evidence",
-                                                    finding->evidence));
+        json_object_update_new(described,
+                               json_pack("{ss sf ss* ss*}", "constraint", finding->constraint,
+                                         "severity", finding->weight, "level", finding->level,
+                                         "evidence", finding->evidence));
     return described;
 }
 

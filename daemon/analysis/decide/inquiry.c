@@ -135,7 +135,7 @@ static json_t *describe_filter(const struct run_filter *filter)
                      filter->batch);
 }
 
-/* "since X, batch Y" for the members that are set. The caller frees it. */
+/* "seed 2, replicates 100". The caller frees it. */
 static char *spell_settings(json_t *settings)
 {
     GString *text = g_string_new(NULL);
@@ -143,11 +143,8 @@ static char *spell_settings(json_t *settings)
     json_t *value;
 
     json_object_foreach (settings, key, value) {
-        if (json_is_null(value))
-            continue;
-        g_autofree char *spelled =
-            json_is_string(value) ? g_strdup(json_string_value(value)) : json_to_text(value);
-        g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", key, spelled);
+        g_string_append_printf(text, "%s%s %.15g", text->len ? ", " : "", key,
+                               json_number_value(value));
     }
     return g_string_free(text, FALSE);
 }
@@ -158,9 +155,8 @@ static void note_subject(const struct inquiry *inquiry, const struct subject *su
     if (subject->simulated)
         note(document, "%s is a simulated agent.", subject->name);
     if (subject->filtered) {
-        g_autofree char *terms = spell_settings(json_object_get(document, "filter"));
         g_autofree char *effect = filter_effect(inquiry, subject);
-        note(document, "The filter (%s) %s.", terms, effect);
+        note(document, "The filter %s.", effect);
     }
 }
 

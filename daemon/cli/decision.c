@@ -1,0 +1,132 @@
+#include "daemon/cli/decision.h"
+
+#include "daemon/analysis/decide/names.h"
+#include "daemon/cli/session.h"
+#include "daemon/cli/terminal.h"
+
+struct inquiry *decision_open(struct invocation *call, const char *agent, const char *other,
+                              struct error *err)
+{
+    const char *const agents[] = {agent, other, NULL};
+    if (!session_connect(call, err))
+        return NULL;
+
+    g_autofree char *benchmark =
+        names_benchmark(call->db, call_text(call, "benchmark"), agents, err);
+    if (!benchmark || !session_refresh_samples(call, benchmark, err) ||
+        !db_begin_reading(call->db, err))
+        return NULL;
+    struct inquiry *inquiry = inquiry_open(call->db, benchmark, agents, &call->scope, err);
+    if (!inquiry)
+        db_end(call->db, false, err);
+    return inquiry;
+}
+
+void decision_close(struct inquiry *inquiry)
+{
+    struct error unused;
+    db_end(inquiry->db, false, &unused);
+    inquiry_free(inquiry);
+}
+
+bool decision_metric(const struct invocation *call, enum metric *metric, struct error *err)
+{
+    const char *name = call_text(call, "metric");
+    return !name || requirement_parse_metric(name, metric, err);
+}
+
+enum exit_status decision_print(const struct invocation *call, json_t *document,
+                                void (*print)(const json_t *document))
+{
+    if (!document)
+        return EXIT_TROUBLE;
+    (call->json ? print_json : print)(document);
+    json_decref(document);
+    return EXIT_DONE;
+}
+
+char *decision_spell_result(const json_t *result)
+{
+    const json_t *runs = json_object_get(result, "runs");
+    size_t tasks = json_count_at(result, "tasks"), total = json_count_at(runs, "total");
+    size_t errors = json_count_at(runs, "error"), excluded = json_count_at(runs, "excluded");
+    GString *text = g_string_new(json_text_at(result, "agent"));
+
+    g_string_append_printf(text, "%s: %zu task%s, %zu run%s",
+                           json_true_at(result, "simulated") ? " (simulated)" : "", tasks,
+                           plural(tasks), total, plural(total));
+    if (errors > 0)
+        g_string_append_printf(text, ", %zu of them %s", errors,
+                               errors == 1 ? "an error" : "errors");
+    if (excluded > 0)
+        g_string_append_printf(text, ", %zu excluded", excluded);
+    return g_string_free(text, FALSE);
+}
+
+void decision_print_context(const json_t *document)
+{
+    const json_t *each;
+    size_t i;
+
+    json_array_foreach (json_object_get(document, "results"), i, each) {
+        g_autofree char *line = decision_spell_result(each);
+        print_text(STYLE_PLAIN, 2, "%s", line);
+    }
+    json_array_foreach (json_object_get(document, "adjustments"), i, each)
+        print_text(STYLE_WARNING, 2, "%s", json_string_value(each));
+}
+
+void decision_print_bullet(int indent, const char *text)
+{
+    print_item(indent, "-", indent + 2, text);
+}
+
+void decision_print_notes(const json_t *document)
+{
+    const json_t *notes = json_object_get(document, "notes"), *each;
+    size_t i;
+
+    if (json_array_size(notes) == 0)
+        return;
+    putchar('\n');
+    print_text(STYLE_BOLD, 0, "Notes");
+    json_array_foreach (notes, i, each)
+        decision_print_bullet(2, json_string_value(each));
+}
+
+int figure_decimals(const char *metric, double size)
+{
+    enum metric found;
+    bool bounded = metric_find(metric, &found) && isfinite(metric_catalog[found].max);
+
+    if (bounded || !isnormal(size))
+        return 3;
+    return CLAMP(2 - (int)floor(log10(fabs(size))), 0, 6);
+}
+
+struct figure figure_of(double value, int decimals, bool with_sign)
+{
+    const char *sign = with_sign && value > 0 ? "+" : "";
+    struct figure figure = {"-"};
+
+    if (fabs(value) >= 1e12)
+        snprintf(figure.text, sizeof figure.text, "%s%.3g", sign, value);
+    else if (!isnan(value))
+        snprintf(figure.text, sizeof figure.text, "%s%.*f", sign, decimals, value == 0 ? 0 : value);
+    return figure;
+}
+
+struct figure figure_of_interval(const json_t *estimate, int decimals, bool with_sign)
+{
+    double low = json_number_at(estimate, "low"), high = json_number_at(estimate, "high");
+    struct figure from = figure_of(low, decimals, with_sign);
+    struct figure to = figure_of(high, decimals, with_sign);
+    struct figure figure = {"unbounded"};
+
+    if (!isnan(low) && !isnan(high))
+        g_snprintf(figure.text, sizeof figure.text, "%s to %s", from.text, to.text);
+    else if (!isnan(low) || !isnan(high))
+        g_snprintf(figure.text, sizeof figure.text, "%s or %s", isnan(low) ? to.text : from.text,
+                   isnan(low) ? "less" : "more");
+    return figure;
+}

@@ -1,0 +1,233 @@
+#include "daemon/cli/gate_output.h"
+
+#include <string.h>
+
+#include "daemon/analysis/decide/names.h"
+#include "daemon/base/text.h"
+#include "daemon/cli/decision.h"
+#include "daemon/cli/terminal.h"
+
+enum { MOST_DECIMALS = 8 };
+
+struct row {
+    struct figure value, interval, tasks;
+};
+
+/* Adds places until no end of the interval looks like the bar without being it. */
+static int decimals_of(const json_t *check)
+{
+    double bar = json_number_at(check, "bar");
+    double low = json_number_at(check, "low"), high = json_number_at(check, "high");
+    int decimals = figure_decimals(json_text_at(check, "metric"), fmax(fabs(low), fabs(high)));
+    double nearest =
+        fmin(low == bar ? INFINITY : fabs(low - bar), high == bar ? INFINITY : fabs(high - bar));
+
+    while (decimals < MOST_DECIMALS && nearest <= 0.5 * pow(10, -decimals))
+        decimals++;
+    return decimals;
+}
+
+static struct row row_of(const json_t *check)
+{
+    double value = json_number_at(check, "value");
+    bool is_difference = json_object_get(check, "other") != NULL;
+    int decimals = decimals_of(check);
+    struct row row = {figure_of(value, decimals, is_difference), {"-"}};
+
+    if (!isnan(value))
+        row.interval = figure_of_interval(check, decimals, is_difference);
+    snprintf(row.tasks.text, sizeof row.tasks.text, "%zu of %zu", json_count_at(check, "tasks"),
+             json_count_at(check, "of_tasks"));
+    return row;
+}
+
+static char *spell_check(const json_t *check)
+{
+    return g_strconcat(json_text_at(check, "check"),
+                       json_true_at(check, "partial") ? " (partial)" : "", NULL);
+}
+
+static size_t count_checks(const json_t *document, const char *verdict)
+{
+    const json_t *check;
+    size_t i, count = 0;
+    json_array_foreach (json_object_get(document, "checks"), i, check)
+        count += json_says(check, "verdict", verdict);
+    return count;
+}
+
+static char *spell_verdict(const json_t *document)
+{
+    const char *verdict = json_text_at(document, "verdict");
+    const char *agent = json_text_at(document, "agent");
+    size_t all = json_array_size(json_object_get(document, "checks"));
+    g_autofree char *word = g_ascii_strup(verdict, -1);
+    const char *deed = g_str_equal(verdict, "pass")   ? "passes"
+                       : g_str_equal(verdict, "fail") ? "fails"
+                                                      : "lacks the evidence for";
+
+    return g_strdup_printf("%s: %s %s %zu of %zu check%s on %s", word, agent, deed,
+                           count_checks(document, verdict), all, plural(all),
+                           json_text_at(document, "benchmark"));
+}
+
+/* NULL without a named policy. */
+static char *spell_policy(const json_t *document)
+{
+    const char *name = json_text_at(document, "policy");
+    const char *description = json_text_at(document, "description");
+    return name ? g_strconcat("Policy ", name, description ? ": " : NULL, description, NULL) : NULL;
+}
+
+/* One sentence for each reason for a lack of evidence, with the checks that it holds back. */
+static GPtrArray *spell_reasons(const json_t *document)
+{
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    json_auto_t *checks_by_reason = json_object();
+    const char *reason;
+    json_t *each;
+    size_t i;
+
+    json_array_foreach (json_object_get(document, "checks"), i, each) {
+        const char *needs = json_text_at(each, "needs");
+        g_autofree char *key =
+            g_strconcat(json_text_at(each, "reason"), ".", needs ? " " : NULL, needs, NULL);
+        if (json_says(each, "verdict", "insufficient"))
+            json_array_append(json_array_at(checks_by_reason, key),
+                              json_object_get(each, "metric"));
+    }
+    json_object_foreach (checks_by_reason, reason, each) {
+        g_autofree char *list = names_join(each, METRIC_COUNT);
+        g_ptr_array_add(sentences, g_strdup_printf("%s: %s", list, reason));
+    }
+    return sentences;
+}
+
+static void print_table(const json_t *document)
+{
+    static const char *const headings[] = {"Check",  ">Value",  ">95% interval",
+                                           ">Tasks", "Verdict", NULL};
+    struct table *table = table_new(headings);
+    const json_t *check;
+    size_t i;
+
+    json_array_foreach (json_object_get(document, "checks"), i, check) {
+        g_autofree char *label = spell_check(check);
+        struct row row = row_of(check);
+        table_add(table, "%s", label);
+        table_add(table, "%s", row.value.text);
+        table_add(table, "%s", row.interval.text);
+        table_add(table, "%s", row.tasks.text);
+        table_add(table, "%s", json_text_at(check, "verdict"));
+    }
+    putchar('\n');
+    table_print(table, 0);
+}
+
+void gate_print_text(const json_t *document)
+{
+    g_autofree char *verdict = spell_verdict(document);
+    g_autofree char *policy = spell_policy(document);
+    g_autoptr(GPtrArray) reasons = spell_reasons(document);
+    enum style style = json_says(document, "verdict", "pass")   ? STYLE_GOOD
+                       : json_says(document, "verdict", "fail") ? STYLE_BAD
+                                                                : STYLE_WARNING;
+
+    print_text(style, 0, "%s", verdict);
+    if (policy)
+        print_text(STYLE_PLAIN, 2, "%s", policy);
+    decision_print_context(document);
+    print_table(document);
+    if (reasons->len > 0) {
+        putchar('\n');
+        print_text(STYLE_BOLD, 0, "Why the evidence is insufficient");
+    }
+    for (size_t i = 0; i < reasons->len; i++)
+        decision_print_bullet(2, reasons->pdata[i]);
+    decision_print_notes(document);
+}
+
+/* Punctuation is escaped unless it can mean nothing where it stands, so that the source reads
+ * well too. A point or a colon before a word is escaped because it could make a link. */
+static bool is_inert(const char *start, const char *at)
+{
+    bool ends_word = at[1] == '\0' || at[1] == ' ';
+    bool follows_word = at > start && g_ascii_isalnum(at[-1]);
+    bool follows_list_number = at > start && start + strspn(start, " 0123456789") == at;
+
+    if (*at == '_' || *at == '-')
+        return follows_word && g_ascii_isalnum(at[1]);
+    if (*at == '<' || *at == '>')
+        return at > start && at[1] == '=' && at[2] == ' ';
+    if (follows_list_number && (*at == '.' || *at == ')'))
+        return false;
+    if (*at == '.' || *at == ':')
+        return ends_word || (at > start && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]));
+    return strchr(",;()%'\"=/?", *at) != NULL;
+}
+
+static void print_escaped(const char *before, const char *text, const char *after)
+{
+    g_autofree char *safe = g_strstrip(text_printable(text));
+
+    fputs(before, stdout);
+    for (const char *at = safe; *at; at++) {
+        if (!g_ascii_ispunct(*at) || is_inert(safe, at))
+            putchar(*at);
+        else if (*at == '<')
+            fputs("&lt;", stdout);
+        else if (*at == '@' || *at == '#') /* a word joiner keeps these from notifying anyone */
+            printf("\\%c&#8288;", *at);
+        else
+            printf("\\%c", *at);
+    }
+    fputs(after, stdout);
+}
+
+static void print_markdown_list(const json_t *sentences)
+{
+    for (size_t i = 0; i < json_array_size(sentences); i++)
+        print_escaped("- ", json_string_value(json_array_get(sentences, i)), "\n");
+}
+
+static void print_markdown_table(const json_t *document)
+{
+    const json_t *check;
+    size_t i;
+
+    puts("\n| Check | Value | 95% interval | Tasks | Verdict |\n|---|--:|--:|--:|---|");
+    json_array_foreach (json_object_get(document, "checks"), i, check) {
+        g_autofree char *label = spell_check(check);
+        const char *stress = json_says(check, "verdict", "pass") ? "" : "**";
+        struct row row = row_of(check);
+        print_escaped("| ", label, " | ");
+        printf("%s | %s | %s | %s%s%s |\n", row.value.text, row.interval.text, row.tasks.text,
+               stress, json_text_at(check, "verdict"), stress);
+    }
+}
+
+void gate_print_markdown(const json_t *document)
+{
+    g_autofree char *verdict = spell_verdict(document);
+    g_autofree char *policy = spell_policy(document);
+    g_autoptr(GPtrArray) reasons = spell_reasons(document);
+    const json_t *notes = json_object_get(document, "notes"), *result;
+    size_t i;
+
+    print_escaped("### ", verdict, "\n\n");
+    if (policy)
+        print_escaped("- ", policy, "\n");
+    json_array_foreach (json_object_get(document, "results"), i, result) {
+        g_autofree char *line = decision_spell_result(result);
+        print_escaped("- ", line, "\n");
+    }
+    print_markdown_list(json_object_get(document, "adjustments"));
+    print_markdown_table(document);
+    if (reasons->len > 0)
+        puts("\n**Why the evidence is insufficient**\n");
+    for (i = 0; i < reasons->len; i++)
+        print_escaped("- ", reasons->pdata[i], "\n");
+    if (json_array_size(notes) > 0)
+        puts("\n**Notes**\n");
+    print_markdown_list(notes);
+}

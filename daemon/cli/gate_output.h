@@ -1,0 +1,9 @@
+/* A gate's document, written to standard output for people. */
+#ifndef CLI_GATE_OUTPUT_H
+#define CLI_GATE_OUTPUT_H
+#include "daemon/base/json.h"
+
+void gate_print_text(const json_t *document);
+/* GitHub's flavour. Users' text in it is never markup, a link or a mention. */
+void gate_print_markdown(const json_t *document);
+#endif
