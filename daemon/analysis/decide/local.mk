@@ -23,3 +23,10 @@ relix_SOURCES += \
 
 policiesdir = $(docdir)/examples
 dist_policies_DATA = examples/policies.conf
+
+check_PROGRAMS += tests/tools/peeking-study
+tests_tools_peeking_study_SOURCES = tests/tools/peeking_study.c
+
+.PHONY: peeking-study
+peeking-study: tests/tools/peeking-study$(EXEEXT)
+	tests/tools/peeking-study
