@@ -141,6 +141,11 @@ static void read_results(struct reading *reading)
         return;
     }
     json_auto_t *common = common_fields(bundle);
+    if (!bundle)
+        put_text(common, "batch", reading->options->batch);
+    if (!pick(common, "batch"))
+        reading_notice(reading, "results without their eval-*.json do not say which evaluation "
+                                "they are from; give its run_id as --batch");
     g_autoptr(shape_t) shape = reading_shape(reading, "", result_lines);
     shape_add(shape, "trajectory", atif_lines);
     shape_add(shape, "trajectory[]", atif_lines);
