@@ -55,7 +55,7 @@ def test_inspect_directories_need_no_flag(relix):
     assert ingest(relix, corpus("inspect/derived"))[0] == 4
     receipt = relix.json("ingest", corpus("inspect/upstream"), status=1)
     assert [reject["source"].rpartition("/")[2] for reject in receipt["rejected"]] == [
-        "log_invalid.txt", "log_version_3.txt", "log_with_nan.txt"]
+        "log_invalid.txt", "log_version_3.txt"]
 
 
 def test_the_terminal_bench_leaderboard(relix):

@@ -153,7 +153,7 @@ static bool read_row(struct reading *reading, const struct record *record, void 
     g_autofree char *id = pick_label(row, "evaluation_id"), *model = pick_label(row, "model_id");
     g_autofree char *benchmark = pick_label(row, "evaluation_name");
     g_autofree char *evaluation = g_strjoin("\n", id, model, benchmark, NULL);
-    bool from_inspect = pick(row, "metadata.epoch") && pick(row, "metadata.stop_reason");
+    bool from_inspect = has_members(pick(row, "metadata"), LIST("epoch", "stop_reason"));
 
     if (!pick(row, "evaluation"))
         return reject_foreign(reading, record, "evaluation");

@@ -34,7 +34,7 @@ const char *const gaia2_full_lines[] = {
     "completed_events[].event_type",
     "completed_events[].action.app",
     "completed_events[].action.function",
-    "completed_events[].metadata.exception type",
+    "completed_events[].metadata.exception head=1",
     NULL,
 };
 

@@ -3,7 +3,7 @@
 
 #include "daemon/logs/pattern.h"
 
-enum { NEWEST_VERSION = 2 };
+enum { NEWEST_VERSION = 2 }; /* as in Inspect, which does not check it in a .eval */
 
 static const char *const sample_lines[] = {
     "id",
@@ -18,14 +18,14 @@ static const char *const sample_lines[] = {
     "events[].event",
     "events[].function",
     "events[].timestamp",
-    "events[].error type",
+    "events[].error head=1",
     "events[].tools[] type",
     "events[].events as=events",
     "transcript.events as=events",
     "messages[].tool_calls[].function",
     "messages[].tool_calls[].id",
     "messages[].tool_call_id",
-    "messages[].error type",
+    "messages[].error head=1",
     "model_usage.*.total_tokens",
     "model_usage.*.total_cost",
     "total_time",
@@ -179,11 +179,6 @@ static void log_clear(struct log *log)
 
 static bool log_start(struct reading *reading, struct log *log, const json_t *header)
 {
-    double version = pick_number(header, "version");
-
-    if (version > NEWEST_VERSION)
-        return reading_refuse(reading, "this Inspect log has version %g; relix reads up to %d",
-                              version, NEWEST_VERSION);
     if (!pick_text(header, "eval.task"))
         return reading_refuse(reading, "this is not an Inspect log: it has no eval.task");
     log_clear(log);
@@ -211,8 +206,13 @@ static struct shape *sample_shape(const struct reading *reading, const char *und
 static bool read_document_part(struct reading *reading, const struct record *record, void *context)
 {
     struct log *log = context;
+    const json_t *header = record->list ? record->document : record->value;
+    double version = pick_number(header, "version");
 
-    if (!log->header && !log_start(reading, log, record->list ? record->document : record->value))
+    if (version > NEWEST_VERSION)
+        return reading_refuse(reading, "this Inspect log has version %g; relix reads up to %d",
+                              version, NEWEST_VERSION);
+    if (!log->header && !log_start(reading, log, header))
         return false;
     if (record->list)
         return read_sample(reading, record, log);
