@@ -6,7 +6,6 @@
 #include <math.h>
 
 #define TAIL 0.025
-#define Z_95 1.959963984540054
 
 struct estimate estimate_unmeasured(const char *reason)
 {

@@ -6,6 +6,7 @@
 
 /* Below this, a spread or a difference on the scale of 0 to 1 is rounding error. */
 #define ROUNDING 1e-12
+#define Z_95 1.959963984540054
 
 struct estimate estimate_unmeasured(const char *reason);
 
