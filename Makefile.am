@@ -11,7 +11,8 @@ noinst_LIBRARIES = librelix.a
 librelix_a_SOURCES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST = build-aux/embed docs schema sql web
+EXTRA_DIST = build-aux/check-layers build-aux/embed build-aux/install-packages quickstart \
+	docs schema sql web
 CLEANFILES = embedded.c embedded.h
 
 # Queries, migrations and templates are compiled into the program.

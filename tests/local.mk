@@ -3,9 +3,15 @@ LDADD_UNIT = $(LDADD) $(CMOCKA_LIBS)
 EXTRA_DIST += tests
 PYTEST_FLAGS = -q -n auto --dist loadfile
 
+TEST_PYTHON = RELIX_BUILD='$(abs_builddir)' PYTHONPATH='$(abs_srcdir)/tests' \
+	PYTHONDONTWRITEBYTECODE=1 HYPOTHESIS_STORAGE_DIRECTORY=.hypothesis $(PYTHON)
+
 check-local: relix $(check_PROGRAMS)
-	RELIX_BUILD='$(abs_builddir)' PYTHONDONTWRITEBYTECODE=1 HYPOTHESIS_STORAGE_DIRECTORY=.hypothesis \
-		$(PYTHON) -m pytest $(abs_srcdir)/tests $(PYTEST_FLAGS)
+	$(TEST_PYTHON) -m pytest $(abs_srcdir)/tests $(PYTEST_FLAGS)
+
+bench: relix
+	$(srcdir)/build-aux/install-packages bench
+	$(TEST_PYTHON) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
 
 list-unit-tests:
 	@echo $(check_PROGRAMS)
@@ -13,4 +19,4 @@ list-unit-tests:
 clean-local:
 	rm -rf .hypothesis
 
-.PHONY: list-unit-tests
+.PHONY: bench list-unit-tests

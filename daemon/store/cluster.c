@@ -33,8 +33,19 @@ static void close_fd(int *fd)
 }
 #define auto_fd __attribute__((cleanup(close_fd))) int
 
+/* What root makes in another user's data directory, as the service's is, belongs to that user. */
+static void give_to_owner(const struct cluster *cluster, const char *name)
+{
+    struct stat directory;
+    if (geteuid() == 0 && fstat(cluster->directory_fd, &directory) == 0)
+        (void)!fchownat(cluster->directory_fd, name, directory.st_uid, directory.st_gid,
+                        AT_SYMLINK_NOFOLLOW);
+}
+
 static int open_file(const struct cluster *cluster, const char *name, int flags)
 {
+    if (mknodat(cluster->directory_fd, name, S_IFREG | 0600, 0) == 0)
+        give_to_owner(cluster, name);
     return openat(cluster->directory_fd, name, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | flags,
                   0600);
 }
@@ -155,7 +166,8 @@ static bool find_programs(struct cluster *cluster, struct error *err)
 /* The socket trusts whoever reaches it, so the directory must belong to the server alone. */
 static bool open_home(struct cluster *cluster, struct error *err)
 {
-    mkdirat(cluster->directory_fd, "cluster", 0700);
+    if (mkdirat(cluster->directory_fd, "cluster", 0700) == 0)
+        give_to_owner(cluster, "cluster");
     /* Left open across exec, for psql. */
     cluster->home_fd = openat(cluster->directory_fd, "cluster", O_DIRECTORY | O_NOFOLLOW);
     struct stat status;

@@ -85,7 +85,7 @@ def test_the_store_follows_a_plain_model_however_runs_are_split(new_relix, logs)
             seen.add((run, score))
         receipt = relix.ingest([record(id=str(run), score=score) for run, score in log])
         assert list(tally(receipt)) == expected
-    stored = relix.sql("SELECT id, score FROM relix.runs")
+    stored = relix.sql("SELECT run_id AS id, score FROM relix.runs")
     assert {int(row["id"]): row["score"] for row in stored} == latest and len(stored) == len(latest)
 
 

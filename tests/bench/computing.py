@@ -1,0 +1,65 @@
+"""Benchmarks of the metrics: the paper's scale, growth, and very large results."""
+import random
+import shlex
+import tempfile
+from pathlib import Path
+from typing import Iterator
+
+import hal_logs
+import harness
+from measure import RELIX, Bench, Cost, Row, run
+
+
+def paper(bench: Bench) -> Iterator[Row]:
+    logs = bench.directory / "hal"
+    hal_logs.write_results(logs, agents=15, tasks=165, runs=5)
+    peer = bench.median(lambda: run([*shlex.split(bench.peer or ""), logs])) if bench.peer else None
+
+    def whole_site() -> Cost:
+        return run([RELIX, "report", logs, "--site", tempfile.mkdtemp(dir=bench.directory)])
+
+    for work, cost, target in (("stored runs to index.json", bench.first_report(logs), 50),
+                               ("log files to the whole site", bench.median(whole_site), 10)):
+        if peer is None:
+            yield Row(f"49,500 runs: {work}", cost, "no --peer given")
+        else:
+            ratio = peer.seconds / cost.seconds
+            yield Row(f"49,500 runs: {work}", cost, f"peer: {peer}",
+                      f"{ratio:.1f} times faster (target {target})", ratio >= target)
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    sizes = {"agents": 10, "tasks": 100, "trials": 5}
+    base = bench.first_report(bench.simulate(**sizes))
+    for name, size in sizes.items():
+        cost = bench.first_report(bench.simulate(**{**sizes, name: 10 * size}))
+        ratio = cost.seconds / base.seconds
+        yield Row(f"200,000 runs, by 10 times the {name}", cost, f"20,000 runs: {base}",
+                  f"{ratio:.1f} times the time (target 12)", ratio <= 12)
+
+
+def long_trajectories(path: Path, tasks: int, runs: int, actions: int) -> Path:
+    """No two runs act alike, and nine in ten succeed, so that hardly any pair is spared."""
+    rng = random.Random(1)
+    tools = [f"tool_{number}" for number in range(30)]
+    with path.open("w") as out:
+        for task in range(tasks):
+            out.write(harness.jsonl(
+                harness.record(f"t{task}", trial, rng.random() < 0.9,
+                               actions=rng.choices(tools, k=actions)) for trial in range(runs)))
+    return path
+
+
+def large(bench: Bench) -> Iterator[Row]:
+    cases = {
+        "One result of 100,000 tasks (1,200,000 runs)":
+            bench.simulate(agents=1, tasks=100_000, trials=3),
+        "One result of 50 tasks, 1,000 runs each, 500 actions a run":
+            long_trajectories(bench.directory / "long.jsonl", 50, 1000, 500),
+    }
+    for work, logs in cases.items():
+        with bench.database() as db:
+            run([RELIX, "ingest", "--db", db, logs])
+            cost = run([RELIX, "publish", "--db", db, "--site", tempfile.mkdtemp(dir=bench.directory)])
+        yield Row(f"{work}: stored runs to the site", cost, "", "target 60 s, 1,000 MB",
+                  cost.seconds < 60 and cost.megabytes < 1000)

@@ -1,0 +1,43 @@
+"""Runs the benchmarks and prints the table of docs/performance.md. `make bench` calls it."""
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import computing
+import harness
+import loading
+import serving
+from measure import Bench
+
+USUAL = [computing.paper, loading.million, loading.transcripts, serving.posts, serving.freshness,
+         computing.growth, computing.large]
+BENCHMARKS = {case.__name__: case for case in [*USUAL, serving.two_daemons, loading.ten_million]}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=BENCHMARKS,
+                        help="two_daemons and ten_million run only when named")
+    parser.add_argument("--peer", metavar="COMMAND",
+                        help="analyses the directory of HAL results that is added to it")
+    parser.add_argument("--repeats", type=int, default=3, help="of which the median is shown")
+    options = parser.parse_args()
+
+    missed = False
+    print("| Work | relix | Beside | Outcome | |\n|---|---|---|---|---|")
+    server = harness.Server.create(durable=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix="relix-bench-") as directory:
+            bench = Bench(server, Path(directory), options.repeats, options.peer)
+            for case in [BENCHMARKS[name] for name in options.only or []] or USUAL:
+                for row in case(bench):
+                    print(row, flush=True)
+                    missed |= row.met is False
+    finally:
+        server.remove()
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
