@@ -2,7 +2,6 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) \
 	$(patsubst -I%,-isystem %,$(DEPS_CFLAGS) $(CMOCKA_CFLAGS))
 AM_CFLAGS = -std=gnu11 -pthread -ffp-contract=off -Wall -Wextra -Wshadow -Wformat=2 \
 	-Wmissing-prototypes -Wno-missing-field-initializers $(WERROR)
-AM_LDFLAGS = -no-pie -Wl,--unresolved-symbols=ignore-in-object-files
 LDADD = librelix.a $(BLAS_LIBS) $(DEPS_LIBS) -lm
 
 bin_PROGRAMS = relix

@@ -3,15 +3,15 @@ LDADD_UNIT = $(LDADD) $(CMOCKA_LIBS)
 EXTRA_DIST += tests
 PYTEST_FLAGS = -q -n auto --dist loadfile
 
-TEST_PYTHON = RELIX_BUILD='$(abs_builddir)' PYTHONPATH='$(abs_srcdir)/tests' \
+RUN_TEST_SCRIPT = RELIX_BUILD='$(abs_builddir)' PYTHONPATH='$(abs_srcdir)/tests' \
 	PYTHONDONTWRITEBYTECODE=1 HYPOTHESIS_STORAGE_DIRECTORY=.hypothesis $(PYTHON)
 
 check-local: relix $(check_PROGRAMS)
-	$(TEST_PYTHON) -m pytest $(abs_srcdir)/tests $(PYTEST_FLAGS)
+	$(RUN_TEST_SCRIPT) -m pytest $(abs_srcdir)/tests $(PYTEST_FLAGS)
 
 bench: relix
 	$(srcdir)/build-aux/install-packages bench
-	$(TEST_PYTHON) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
+	$(RUN_TEST_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
 
 list-unit-tests:
 	@echo $(check_PROGRAMS)
