@@ -1,6 +1,7 @@
 """What holds for every harness's logs."""
 import gzip
 import json
+import random
 import subprocess
 
 import pytest
@@ -77,6 +78,27 @@ def test_a_bad_line_is_rejected_with_its_place_and_its_neighbours_are_stored(rel
     assert receipt["accepted"] == 2 * len(broken)
     assert sorted((reject["source"], reject["line"]) for reject in receipt["rejected"]) == sorted(
         (str(path), line) for path in broken for line in (2, 3))
+
+
+def spoil(value, chance):
+    """A copy in which a few values, at any depth, have another type."""
+    if chance.random() < 0.03:
+        return chance.choice([None, "", "../x", -1, 1e300, True, [], {}, [[None]], {"name": []}])
+    if isinstance(value, dict):
+        return {key: spoil(part, chance) for key, part in value.items()}
+    return [spoil(part, chance) for part in value] if isinstance(value, list) else value
+
+
+def test_values_of_the_wrong_type_never_stop_the_reading(relix, files):
+    chance, root = random.Random(1), relix.directory / "logs"
+    for path in sorted(root.rglob("*.json*")):
+        texts = path.read_text().splitlines() if path.suffix == ".jsonl" else [path.read_text()]
+        for copy in range(25):
+            logs.write_lines(relix.directory / f"spoilt/{copy}" / path.relative_to(root),
+                             [spoil(json.loads(text), chance) for text in texts])
+    last = logs.write_lines(relix.directory / "spoilt/z.jsonl", [logs.eee_row("last")])
+    assert relix.json("ingest", "spoilt", status=1)["rejected"]
+    assert ingest(relix, last) == (0, 1, 0)
 
 
 def test_no_key_or_transcript_reaches_the_database(relix, files):

@@ -136,11 +136,12 @@ def test_an_agent_is_not_split_by_what_is_incidental(relix):
         header(step(tools=tools("a")) | {"config": {"max_connections": 3, "max_retries": 1}},
                config={"epochs": 9, "limit": 3, "max_tasks": 2}),
         header(step(tools=tools("a")), task_args={"data_dir": "/home/x", "judge_model": "j"},
-               model_args={"api_key": logs.KEY}, model_roles={"grader": {"model": "acme/j"}})]
+               model_args={"api_key": logs.KEY}, model_roles={"grader": {"model": "acme/j"}}),
+        header(step(tools=tools("a")), task_args={"epochs": 4, "limit": 10})]
     for at, head in enumerate(headers):
         write(relix, [sample(at)], head, f"logs/{at}.eval")
     ingest(relix, "logs")
-    assert agents_by_task(relix) == [["0", "1", "2", "3"]]
+    assert agents_by_task(relix) == [["0", "1", "2", "3", "4"]]
 
 
 def test_confidence_is_used_once_its_scale_or_path_is_given(relix):

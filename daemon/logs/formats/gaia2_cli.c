@@ -151,7 +151,7 @@ static bool is_companion(const struct glimpse *glimpse)
                              "index.html", "agent_response.txt", "daemon_status.json",
                              "daemon_judgments.jsonl", "notifications.jsonl", "user_details.json",
                              "eventd.log", "entrypoint.log", "openclaw.log", "faketime.rc")) &&
-           is_in_run(path);
+           !pick_first(glimpse->record, LIST("task", "score")) && is_in_run(path);
 }
 
 const struct format format_gaia2_cli = {

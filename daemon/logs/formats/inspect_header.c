@@ -178,16 +178,19 @@ static void put_outside_agent(json_t *settings, json_t *arguments)
     }
 }
 
+static void drop_members(json_t *object, const char *const *names)
+{
+    for (; *names; names++)
+        json_object_del(object, *names);
+}
+
 /* How requests are sent, which a retry often changes, is no setting of the agent's. */
 static void put_model_settings(json_t *settings, const json_t *header)
 {
-    const char *const *transport = LIST("timeout", "attempt_timeout", "adaptive_connections",
-                                        "batch", "cache", "cache_prompt");
-
     json_object_update(settings, pick(header, "eval.model_generate_config"));
     json_object_update(settings, pick(header, "plan.config"));
-    for (; *transport; transport++)
-        json_object_del(settings, *transport);
+    drop_members(settings, LIST("timeout", "attempt_timeout", "adaptive_connections", "batch",
+                                "cache", "cache_prompt"));
     put(settings, "model_args", pick(header, "eval.model_args"));
     put_file_name(settings, "local_model", pick_text(header, "eval.model_args.model_path"));
 }
@@ -203,6 +206,9 @@ static void put_agent(json_t *agent, const json_t *header)
                 LIST("message_limit", "max_messages", "token_limit", "time_limit", "working_limit",
                      "turn_limit", "cost_limit", "approval"));
     json_object_set_new(settings, "task_args", telling_arguments(pick(eval, "task_args")));
+    /* Which tasks are run, and how often, says nothing of the agent. */
+    drop_members(pick(settings, "task_args"),
+                 LIST("epochs", "limit", "shuffle", "sample_ids", "instance_ids"));
     put_plan(agent, header);
     put_roles(agent, pick(eval, "model_roles"));
 

@@ -18,7 +18,7 @@ static const char *const rollout_lines[] = {
     "responses_create_params.metadata.instance_id",
     "responses_create_params.metadata.extra_body",
     "responses_create_params.metadata.chat_template_kwargs",
-    "response.id hash",
+    "response hash",
     "response.model",
     "response.created_at",
     "response.usage.total_tokens",
@@ -87,7 +87,8 @@ static void put_identity(json_t *run, const json_t *rollout)
     g_autofree char *task = pick_label(rollout, "_ng_task_index");
     g_autofree char *trial = pick_label(rollout, "_ng_rollout_index");
     g_autofree char *time = pick_label(rollout, "response.created_at");
-    g_autofree char *response = pick_label(rollout, "response.id#");
+    g_autofree char *response = pick_label(rollout, "response#");
+    bool timed = pick_number(rollout, "response.created_at") > 0;
     bool retried =
         pick(rollout, "_ng_failure_class") || pick_number(rollout, "_ng_attempt_index") > 0;
 
@@ -95,10 +96,10 @@ static void put_identity(json_t *run, const json_t *rollout)
     if (pick(rollout, "_ng_rollout_id"))
         put(run, "id", pick(rollout, "_ng_rollout_id"));
     else if (!*trial)
-        put_format(run, "id", "%s:%s", response, time);
+        put_text(run, "id", response);
     else if (!retried)
-        put_format(run, "id", "%s:%s:%s", task, trial, time);
-    if (pick(run, "id") && pick_number(rollout, "response.created_at") > 0)
+        put_format(run, "id", "%s:%s:%s", task, trial, timed ? time : response);
+    if (pick(run, "id") && timed)
         put(run, "finished_at", pick(rollout, "response.created_at"));
 }
 
