@@ -36,3 +36,11 @@ include daemon/publish/export/local.mk
 include daemon/server/local.mk
 include daemon/cli/local.mk
 include tests/local.mk
+
+# clang-tidy, on every C file.
+TIDIED = $(addprefix tidy/,$(shell cd $(srcdir) && find daemon metrics tests -name '*.c'))
+tidy: $(TIDIED)
+tidy/%: embedded.h
+	@clang-tidy --quiet $(srcdir)/$* -- $(DEFS) $(AM_CPPFLAGS) -std=gnu11
+
+.PHONY: tidy

@@ -1,9 +1,11 @@
 """What the tests share: a PostgreSQL server, the relix binary, and run records."""
 import contextlib
+import functools
 import glob
 import json
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 import tempfile
@@ -47,6 +49,19 @@ def jsonl(runs):
 def figures(index):
     """An index without what differs between two stores that hold the same runs."""
     return {key: value for key, value in index.items() if key not in ("snapshot", "generated_at")}
+
+
+@functools.cache
+def help_text(*command):
+    return subprocess.check_output([BINARY, "help", *command], text=True)
+
+
+def commands():
+    return re.findall(r"^  ([a-z]+)  ", help_text().split("Options")[0], re.M)
+
+
+def options_of(command):
+    return set(re.findall(r"^  (--[a-z-]+)", help_text(command).split("Example:")[0], re.M))
 
 
 def wait_for(condition, seconds=60):
