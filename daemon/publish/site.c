@@ -1,32 +1,88 @@
 #include "daemon/publish/site.h"
 
-#include <string.h>
-
+#include "daemon/base/config.h"
+#include "daemon/base/digest.h"
 #include "daemon/publish/csv.h"
-#include "daemon/publish/template.h"
-#include "daemon/publish/writer.h"
+#include "daemon/publish/edition.h"
+#include "daemon/publish/pages/feed.h"
+
+/* Changes with any template or asset. It is part of the assets' URLs, so that caches let go. */
+static char *look_of_program(void)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (const struct asset *file = assets; file->path; file++) {
+        if (g_str_has_prefix(file->path, "web/"))
+            g_string_append_len(all, file->text, (gssize)file->size);
+    }
+    return digest_to_text(digest_of(all->str, all->len));
+}
+
+static json_t *describe_site(const json_t *config, const json_t *index)
+{
+    const char *url = json_string_value(config_get(config, "site", "url"));
+    const char *title = json_string_value(config_get(config, "site", "title"));
+    g_autofree char *base =
+        url && *url ? g_strconcat(url, g_str_has_suffix(url, "/") ? "" : "/", NULL) : NULL;
+    g_autofree char *look = look_of_program();
+    return json_pack("{ss sO* ss* ss ss sO* sO*}", "title", title && *title ? title : "relix",
+                     "description", config_get(config, "site", "description"), "url", base,
+                     "program", PACKAGE_STRING, "look", look, "method",
+                     json_object_get(index, "method"), "filters", json_object_get(index, "filters"));
+}
+
+/* The style sheets become one, to save a reader's browser the requests. */
+static bool write_assets(const struct press *press, struct error *err)
+{
+    g_autoptr(GString) styles = g_string_new(NULL);
+    for (const struct asset *file = assets; file->path; file++) {
+        if (g_str_has_prefix(file->path, "web/styles/"))
+            g_string_append_len(styles, file->text, (gssize)file->size);
+        else if (g_str_has_prefix(file->path, "web/assets/") &&
+                 !writer_add(press->writer, file->path + sizeof "web", file->text, file->size, err))
+            return false;
+    }
+    return writer_add(press->writer, "assets/site.css", styles->str, styles->len, err);
+}
+
+static json_t *results_by_benchmark(const json_t *index)
+{
+    json_t *by_benchmark = json_object(), *result;
+    size_t i;
+    json_array_foreach (json_object_get(index, "results"), i, result)
+        json_array_append(json_array_at(by_benchmark, json_text_at(result, "benchmark")), result);
+    return by_benchmark;
+}
+
+/* index.json goes last, so that whoever sees a new one finds everything else as new. */
+static bool write_site(const struct press *press, struct snapshot *snapshot, struct error *err)
+{
+    json_t *index = snapshot_public_index(snapshot), *entry;
+    json_auto_t *by_benchmark = results_by_benchmark(index);
+    json_auto_t *events = json_array();
+    size_t i;
+    json_array_foreach (json_object_get(index, "benchmarks"), i, entry) {
+        json_t *results = json_object_get(by_benchmark, json_text_at(entry, "name"));
+        if (results && !edition_write(press, snapshot, entry, results, events, err))
+            return false;
+    }
+    writer_begin_part(press->writer, "front", NULL);
+    return write_assets(press, err) && feed_write(press, index, events, err) &&
+           pages_write_front(press, index, by_benchmark, err) &&
+           press_text(press, csv_of_index(index), err, "index.csv") &&
+           press_json(press, json_incref(index), err, "index.json") &&
+           writer_commit(press->writer, err);
+}
 
 bool site_publish(struct snapshot *snapshot, const json_t *config, const char *directory,
                   struct error *err)
 {
-    json_t *index = snapshot_public_index(snapshot);
     struct templates *templates = templates_new(assets, err);
-    struct writer *writer = templates ? writer_open(directory, g_get_real_time(), err) : NULL;
-    bool ok = writer != NULL;
-    if (ok) {
-        json_auto_t *page =
-            json_pack("{sO? sO}", "site", json_object_get(config, "site"), "index", index);
-        g_autoptr(GString) html = g_string_new(NULL);
-        g_autoptr(GString) csv = csv_of_index(index);
-        g_autofree char *json = json_to_text(index);
-        templates_render(templates, "front.html", page, html);
-        writer_begin_part(writer, "front", NULL);
-        ok = writer_add(writer, "index.html", html->str, html->len, err) &&
-             writer_add(writer, "index.csv", csv->str, csv->len, err) &&
-             writer_add(writer, "index.json", json, strlen(json), err) &&
-             writer_commit(writer, err);
-    }
-    writer_close(writer);
+    if (!templates)
+        return false;
+    json_auto_t *site = describe_site(config, snapshot_public_index(snapshot));
+    struct press press = {templates, writer_open(directory, snapshot_read_at(snapshot), err), site};
+    bool ok = press.writer && (writer_is_overtaken(press.writer) || write_site(&press, snapshot, err));
+    writer_close(press.writer);
     templates_free(templates);
     return ok;
 }

@@ -1,0 +1,186 @@
+#include "daemon/publish/charts/field.h"
+
+#include "daemon/publish/charts/chart.h"
+#include "daemon/publish/charts/result.h"
+#include "daemon/publish/figure.h"
+
+enum { MOST_PANELS = 20 };
+static const double YEAR = 365.2425 * 24 * 60 * 60;
+
+typedef struct reading measure(const json_t *result);
+
+struct range {
+    double least, most;
+};
+
+static struct reading reliability(const json_t *result)
+{
+    return reading_of(estimate_in(result, METRIC_RELIABILITY));
+}
+
+static struct reading accuracy(const json_t *result)
+{
+    return reading_of(estimate_in(result, METRIC_ACCURACY));
+}
+
+/* A logarithmic axis has no place for what is free. */
+static struct reading cost(const json_t *result)
+{
+    struct reading reading = reading_of(estimate_in(result, METRIC_COST_PER_RUN));
+    return reading.value > 1e-9 && reading.value < 1e9 ? reading : reading_exact(NAN);
+}
+
+static struct reading release(const json_t *result)
+{
+    return reading_exact(axis_time_of(json_text_at(json_object_get(result, "details"), "released")));
+}
+
+/* Of a measure and its intervals, among results that also have the other. NAN with none. */
+static struct range range_of(const json_t *results, measure *wanted, measure *other)
+{
+    struct range range = {NAN, NAN};
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        struct reading reading = wanted(json_array_get(results, i));
+        if (isnan(reading.value) || isnan(other(json_array_get(results, i)).value))
+            continue;
+        bool has_floor = wanted != cost || reading.low > reading.value / 100;
+        range.least = fmin(range.least, fmin(reading.value, has_floor ? reading.low : NAN));
+        range.most = fmax(range.most, fmax(reading.value, reading.high));
+    }
+    return range;
+}
+
+static char *hint_for(const json_t *result, enum metric metric)
+{
+    json_auto_t *figure = figure_of(metric, estimate_in(result, metric));
+    return g_strdup_printf("%s: %s %s (%s)", json_text_at(result, "agent"),
+                           metric_catalog[metric].name, json_text_at(figure, "value"),
+                           json_text_at(figure, "range"));
+}
+
+static void add_agents(struct chart *chart, const json_t *results, bool leading, measure *x,
+                       enum metric y)
+{
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const json_t *result = json_array_get(results, i);
+        const char *agent = json_text_at(result, "agent");
+        if (is_in_first_group(result) != leading || !estimate_in(result, y))
+            continue;
+        double rank = json_number_at(json_object_get(result, "rank"), "value");
+        g_autofree char *mark = leading ? g_strdup_printf("%.0f", rank) : NULL;
+        g_autofree char *label = leading ? g_strconcat(mark, " ", agent, NULL) : g_strdup(agent);
+        g_autofree char *hint = hint_for(result, y);
+        chart_add(chart, (struct point){x(result), reading_of(estimate_in(result, y)), hint,
+                                        x == release ? mark : label, mark});
+    }
+}
+
+static json_t *scatter(const json_t *results, struct axis across, measure *x)
+{
+    double least = range_of(results, reliability, x).least;
+    if (isnan(least))
+        return NULL;
+    struct chart *chart = chart_new(across, axis_of_shares_above("Reliability index", least));
+    unsigned parts = DRAW_MARKS | DRAW_WHISKERS;
+    chart_begin(chart, (struct series){"first", "Ranked, with its rank", parts});
+    add_agents(chart, results, true, x, METRIC_RELIABILITY);
+    chart_begin(chart, (struct series){"apart", "Set apart: not comparable", parts});
+    add_agents(chart, results, false, x, METRIC_RELIABILITY);
+    return chart_finish(chart);
+}
+
+static void add_fit(struct chart *chart, const json_t *trend, const char *style, const char *slope,
+                    const char *mean)
+{
+    static const char *const ends[] = {"first_released", "last_released"};
+    chart_begin(chart, (struct series){style, NULL, DRAW_LINE});
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+        double year = json_number_at(trend, ends[i]);
+        double y = json_number_at(trend, mean) +
+                   json_number_at(json_object_get(trend, slope), "value") *
+                       (year - json_number_at(trend, "mean_released"));
+        chart_add(chart, (struct point){reading_exact((year - 1970) * YEAR), reading_exact(y)});
+    }
+}
+
+static json_t *release_chart(const json_t *results, const json_t *trend)
+{
+    struct range dates = range_of(results, release, reliability);
+    if (!(dates.most > dates.least))
+        return NULL;
+    dates = range_of(results, release, accuracy);
+    struct chart *chart = chart_new(axis_of_times("Release date", dates.least, dates.most),
+                                    axis_of_shares("Reliability and accuracy"));
+    unsigned parts = DRAW_MARKS | DRAW_WHISKERS;
+    add_fit(chart, trend, "first", "reliability", "mean_reliability");
+    add_fit(chart, trend, "second dashed", "accuracy", "mean_accuracy");
+    chart_begin(chart, (struct series){"first", "Reliability", parts});
+    add_agents(chart, results, true, release, METRIC_RELIABILITY);
+    chart_begin(chart, (struct series){"second", "Accuracy", parts, .square = true});
+    add_agents(chart, results, true, release, METRIC_ACCURACY);
+    chart_begin(chart, (struct series){"apart", "Set apart", parts});
+    add_agents(chart, results, false, release, METRIC_RELIABILITY);
+    chart_begin(chart, (struct series){"apart", NULL, parts, .square = true});
+    add_agents(chart, results, false, release, METRIC_ACCURACY);
+    return chart_finish(chart);
+}
+
+static json_t *describe_gap(const json_t *trend)
+{
+    struct reading gap = reading_of(json_object_get(trend, "gap"));
+    if (isnan(gap.value))
+        return NULL;
+    return json_pack("{sO sb sb}", "fit", trend, "widening", gap.low > 0, "closing", gap.high < 0);
+}
+
+json_t *charts_of_field(const json_t *results, const json_t *trend)
+{
+    if (json_array_size(results) < 2 || isnan(range_of(results, reliability, accuracy).least))
+        return NULL;
+    struct range costs = range_of(results, cost, reliability);
+    struct axis prices = axis_of_amounts("Cost per run, USD", costs.least, costs.most);
+    return json_pack("{so* so* so* so*}", "accuracy",
+                     scatter(results, axis_of_shares("Accuracy"), accuracy), "release",
+                     release_chart(results, trend), "cost", scatter(results, prices, cost), "gap",
+                     describe_gap(trend));
+}
+
+static json_t *repeats_panel(const json_t *shown, const json_t *result, int most)
+{
+    struct axis chance = axis_of_shares("pass^k");
+    chance.step = 0.5;
+    struct chart *chart = chart_new((struct axis){"Runs, k", SCALE_LINEAR, 1, most, 1}, chance);
+    for (size_t i = 0; i < json_array_size(shown); i++) {
+        chart_begin(chart, (struct series){"faint", NULL, DRAW_LINE});
+        chart_add_family(chart, json_array_get(shown, i), METRIC_PASS_HAT_1);
+    }
+    chart_begin(chart, (struct series){"first", NULL, DRAW_MARKS | DRAW_LINE | DRAW_BAND});
+    chart_add_family(chart, result, METRIC_PASS_HAT_1);
+    int k = most_repeats(result);
+    return json_pack("{sO so si sO?}", "result", result, "chart", chart_finish(chart), "k", k,
+                     "last", estimate_in(result, METRIC_PASS_HAT_1 + k - 1));
+}
+
+json_t *charts_of_repeats(const json_t *results)
+{
+    json_auto_t *shown = json_array();
+    int most = 0, left_out = 0;
+    size_t i;
+    json_t *result;
+    json_array_foreach (results, i, result) {
+        if (most_repeats(result) < 2)
+            continue;
+        if (json_array_size(shown) == MOST_PANELS) {
+            left_out++;
+            continue;
+        }
+        json_array_append(shown, result);
+        most = MAX(most, most_repeats(result));
+    }
+    if (most == 0)
+        return NULL;
+    json_t *panels = json_array();
+    json_array_foreach (shown, i, result)
+        json_array_append_new(panels, repeats_panel(shown, result, most));
+    return json_pack("{so si}", "panels", panels, "left_out", left_out);
+}

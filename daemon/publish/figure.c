@@ -1,0 +1,110 @@
+#include "daemon/publish/figure.h"
+
+#include "daemon/publish/format.h"
+
+json_t *estimate_in(const json_t *holder, enum metric metric)
+{
+    json_t *estimate =
+        json_object_get(json_object_get(holder, "metrics"), metric_catalog[metric].name);
+    return json_is_object(estimate) ? estimate : NULL;
+}
+
+bool any_has(const json_t *holders, enum metric metric)
+{
+    for (size_t i = 0; i < json_array_size(holders); i++) {
+        if (estimate_in(json_array_get(holders, i), metric))
+            return true;
+    }
+    return false;
+}
+
+int most_repeats(const json_t *holder)
+{
+    int k = METRIC_MAX_K;
+    while (k > 0 && !estimate_in(holder, METRIC_PASS_HAT_1 + k - 1))
+        k--;
+    return k;
+}
+
+bool is_in_first_group(const json_t *result)
+{
+    return json_number_at(json_object_get(result, "rank"), "group") == 0;
+}
+
+static bool agree_on(const json_t *a, const json_t *b, const char *key)
+{
+    const json_t *ours = json_object_get(a, key), *theirs = json_object_get(b, key);
+    return ours == theirs || json_equal(ours, theirs);
+}
+
+bool points_are_comparable(const json_t *a, const json_t *b, enum metric metric)
+{
+    return agree_on(a, b, "adjustments") &&
+           (metric == METRIC_ACCURACY ||
+            (agree_on(a, b, "components") && agree_on(a, b, "method")));
+}
+
+static bool is_share(enum metric metric)
+{
+    return metric_catalog[metric].min == 0 && metric_catalog[metric].max == 1;
+}
+
+static formatter *format_for(enum metric metric)
+{
+    if (metric == METRIC_SEVERE_RATE)
+        return format_find("percent");
+    return format_find(metric_catalog[metric].unit ? "amount" : "share");
+}
+
+static void append_end(GString *out, formatter *format, const json_t *end, const char *unbounded)
+{
+    if (json_is_number(end))
+        format(out, end);
+    else
+        g_string_append(out, unbounded);
+}
+
+json_t *figure_of(enum metric metric, const json_t *estimate)
+{
+    if (!json_is_object(estimate))
+        return json_null();
+    formatter *format = format_for(metric);
+    g_autoptr(GString) value = g_string_new(NULL);
+    g_autoptr(GString) range = g_string_new(NULL);
+    format(value, json_object_get(estimate, "value"));
+    append_end(range, format, json_object_get(estimate, "low"), "\u2212\u221e");
+    g_string_append(range, json_number_at(estimate, "low") >= 0 ? "\u2013" : " to ");
+    append_end(range, format, json_object_get(estimate, "high"), "\u221e");
+
+    json_t *figure = json_pack("{ss ss sO*}", "value", value->str, "range", range->str, "tasks",
+                               json_object_get(estimate, "tasks"));
+    if (is_share(metric)) {
+        int tenth = (int)(json_number_at(estimate, "value") * 10);
+        json_object_set(figure, "bar", (json_t *)estimate);
+        json_object_set_new(figure, "heat", json_integer(CLAMP(tenth, 0, 9)));
+    }
+    return figure;
+}
+
+json_t *figure_in(const json_t *holder, enum metric metric)
+{
+    return figure_of(metric, estimate_in(holder, metric));
+}
+
+json_t *metric_view(enum metric metric)
+{
+    const struct metric_info *info = &metric_catalog[metric];
+    return json_pack("{ss ss ss ss ss? sb}", "name", info->name, "title", info->title,
+                     "explanation", info->explanation, "needs", info->needs, "unit", info->unit,
+                     "lower_is_better", info->better == BETTER_LOWER);
+}
+
+json_t *metric_titles(const json_t *names)
+{
+    json_t *titles = json_array();
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (json_array_has_text(names, metric_catalog[m].name))
+            json_array_append_new(titles, json_string(metric_catalog[m].title));
+    }
+    return titles;
+}

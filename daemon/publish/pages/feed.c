@@ -1,0 +1,139 @@
+#include "daemon/publish/pages/feed.h"
+
+#include "daemon/base/digest.h"
+#include "daemon/publish/figure.h"
+
+enum { MOST_ENTRIES = 100 };
+
+static json_t *event_at(const json_t *result, const json_t *point, enum metric metric)
+{
+    struct metric_set full = metric_set_components();
+    size_t components = json_array_size(json_object_get(point, "components"));
+    bool is_current = json_equal(json_object_get(point, "components"),
+                                 json_object_get(result, "components"));
+    bool partial = is_current ? json_is_true(json_object_get(result, "partial"))
+                              : components < (size_t)metric_set_size(&full);
+    json_t *figure = figure_in(point, metric);
+    json_object_del(figure, "bar");
+    return json_pack("{sO sO sO? sO? sO? sO? ss so sb}", "agent", json_object_get(result, "agent"),
+                     "benchmark", json_object_get(result, "benchmark"), "simulated",
+                     json_object_get(result, "simulated"), "at", json_object_get(point, "at"),
+                     "tasks", json_object_get(point, "tasks"), "adjustments",
+                     json_object_get(point, "adjustments"), "metric", metric_catalog[metric].name,
+                     "figure", figure, "partial", partial && metric == METRIC_RELIABILITY);
+}
+
+static double end_of(const json_t *point, enum metric metric, const char *end)
+{
+    return json_number_at(estimate_in(point, metric), end);
+}
+
+static void add_change(json_t *events, const json_t *result, const json_t *from, const json_t *to,
+                       enum metric metric)
+{
+    json_t *event = event_at(result, to, metric);
+    json_object_set_new(event, "before", event_at(result, from, metric));
+    json_object_set_new(event, "rose",
+                        json_boolean(end_of(to, metric, "value") > end_of(from, metric, "value")));
+    json_array_append_new(events, event);
+}
+
+/* A change is significant when the new interval clears that of any point since the last change.
+ * Looking only at the point before would miss a slow drift. */
+static void add_changes(json_t *events, const json_t *result, const json_t *points,
+                        enum metric metric)
+{
+    const json_t *highest = NULL, *lowest = NULL; /* by their lower and their upper ends */
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        const json_t *point = json_array_get(points, i), *from = NULL;
+        if (!estimate_in(point, metric))
+            continue;
+        double low = end_of(point, metric, "low"), high = end_of(point, metric, "high");
+        bool continues = highest && points_are_comparable(highest, point, metric);
+        if (continues && high < end_of(highest, metric, "low"))
+            from = highest;
+        else if (continues && low > end_of(lowest, metric, "high"))
+            from = lowest;
+        if (from)
+            add_change(events, result, from, point, metric);
+        if (!continues || from || low >= end_of(highest, metric, "low"))
+            highest = point;
+        if (!continues || from || high <= end_of(lowest, metric, "high"))
+            lowest = point;
+    }
+}
+
+static int compare_newest_first(const void *left, const void *right)
+{
+    const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
+    return g_strcmp0(json_text_at(b, "at"), json_text_at(a, "at"));
+}
+
+static json_t *latest_of(const json_t *events)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(events); i++)
+        g_ptr_array_add(sorted, json_array_get(events, i));
+    g_ptr_array_sort(sorted, compare_newest_first);
+    json_t *latest = json_array();
+    for (size_t i = 0; i < MIN(sorted->len, MOST_ENTRIES); i++)
+        json_array_append(latest, sorted->pdata[i]);
+    return latest;
+}
+
+void feed_gather(const struct benchmark *benchmark, json_t *events)
+{
+    static const enum metric watched[] = {METRIC_RELIABILITY, METRIC_ACCURACY, METRIC_SAFETY};
+    json_auto_t *all = json_array();
+    size_t i;
+    json_t *result;
+    json_array_foreach (benchmark->results, i, result) {
+        const json_t *points = json_object_get(benchmark->history, json_text_at(result, "agent"));
+        const json_t *first = json_array_get(points, 0);
+        if (!first)
+            continue;
+        bool has_index = estimate_in(first, METRIC_RELIABILITY);
+        json_array_append_new(
+            all, event_at(result, first, has_index ? METRIC_RELIABILITY : METRIC_ACCURACY));
+        for (size_t w = 0; w < G_N_ELEMENTS(watched); w++)
+            add_changes(all, result, points, watched[w]);
+    }
+    json_auto_t *latest = latest_of(all);
+    json_array_extend(events, latest);
+}
+
+/* A UUID of version 8, which leaves its bits to the maker. Takes over `identity`. */
+static json_t *uuid_of(json_t *identity)
+{
+    g_autofree char *d = digest_json(identity);
+    json_decref(identity);
+    return json_sprintf("%.8s-%.4s-8%.3s-8%.3s-%.12s", d, d + 8, d + 13, d + 17, d + 20);
+}
+
+/* An agent is new once, even when thinning the history moves its first point. */
+static json_t *entry_of(const json_t *event, const char *site)
+{
+    json_t *identity = json_pack("[s O O]", site, json_object_get(event, "benchmark"),
+                                 json_object_get(event, "agent"));
+    if (json_object_get(event, "before")) {
+        json_array_append(identity, json_object_get(event, "metric"));
+        json_array_append(identity, json_object_get(event, "at"));
+    }
+    return json_pack("{so sO}", "id", uuid_of(identity), "event", event);
+}
+
+bool feed_write(const struct press *press, const json_t *index, const json_t *events,
+                struct error *err)
+{
+    const char *url = json_text_at(press->site, "url");
+    const char *site = url ? url : json_text_at(press->site, "title");
+    json_auto_t *latest = latest_of(events);
+    json_t *entries = json_array();
+    for (size_t i = 0; i < json_array_size(latest); i++)
+        json_array_append_new(entries, entry_of(json_array_get(latest, i), site));
+    const char *updated = json_text_at(json_array_get(latest, 0), "at");
+    json_t *view = json_pack("{so ss? so}", "id", uuid_of(json_string(site)), "updated",
+                             updated ? updated : json_text_at(index, "generated_at"), "entries",
+                             entries);
+    return press_page(press, "feed.xml", view, err, "feed.xml");
+}

@@ -1,0 +1,119 @@
+#include "daemon/publish/pages/pages.h"
+
+#include "daemon/publish/charts/field.h"
+#include "daemon/publish/figure.h"
+#include "daemon/publish/pages/leaderboard.h"
+#include "daemon/publish/slug.h"
+
+static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmark)
+{
+    json_t *sections = json_array(), *entry;
+    size_t i;
+    json_array_foreach (json_object_get(index, "benchmarks"), i, entry) {
+        const json_t *results = json_object_get(by_benchmark, json_text_at(entry, "name"));
+        if (json_array_size(results) == 0)
+            continue;
+        json_array_append_new(
+            sections, json_pack("{sO sb so so*}", "entry", entry, "simulated",
+                                any_simulated(results), "board", leaderboard_of(results), "charts",
+                                charts_of_field(results, json_object_get(entry, "trend"))));
+    }
+    return sections;
+}
+
+static json_t *distinct_adjustments(const json_t *entries)
+{
+    json_t *all = json_array(), *entry, *sentence;
+    size_t i, j;
+    json_array_foreach (entries, i, entry) {
+        json_array_foreach (json_object_get(entry, "adjustments"), j, sentence) {
+            if (!json_array_has_text(all, json_string_value(sentence)))
+                json_array_append(all, sentence);
+        }
+    }
+    return all;
+}
+
+static bool spans_benchmarks(const json_t *entry)
+{
+    return json_array_size(json_object_get(entry, "benchmarks")) > 1;
+}
+
+/* Unless some agent has several results, it would only repeat the benchmarks' tables. */
+static json_t *overall_section(const json_t *index)
+{
+    const json_t *overall = json_object_get(index, "overall");
+    bool adds_something = false;
+    for (size_t i = 0; i < json_array_size(overall); i++)
+        adds_something |= spans_benchmarks(json_array_get(overall, i));
+    if (!adds_something)
+        return NULL;
+    return json_pack("{sb so so so*}", "simulated", any_simulated(overall), "board",
+                     leaderboard_of(overall), "adjustments", distinct_adjustments(overall),
+                     "charts", charts_of_field(overall, json_object_get(index, "trend")));
+}
+
+static json_t *dimension_views(void)
+{
+    json_t *views = json_array();
+    for (int m = METRIC_CONSISTENCY; m <= METRIC_SAFETY; m++)
+        json_array_append_new(views, metric_view(m));
+    return views;
+}
+
+static json_t *front_view(json_t *index, const json_t *by_benchmark, size_t agents)
+{
+    const json_t *results = json_object_get(index, "results");
+    double runs = 0;
+    for (size_t i = 0; i < json_array_size(results); i++)
+        runs += json_number_at(json_object_get(json_array_get(results, i), "runs"), "total");
+    return json_pack("{sO sb sI sf so so* so}", "index", index, "simulated", any_simulated(results),
+                     "agents", (json_int_t)agents, "runs", runs, "dimensions", dimension_views(),
+                     "overall", overall_section(index), "benchmarks",
+                     benchmark_sections(index, by_benchmark));
+}
+
+static json_t *results_by_agent(const json_t *index)
+{
+    json_t *by_agent = json_object(), *result;
+    size_t i;
+    json_array_foreach (json_object_get(index, "results"), i, result)
+        json_array_append(json_array_at(by_agent, json_text_at(result, "agent")), result);
+    return by_agent;
+}
+
+static json_t *agent_view(const json_t *results)
+{
+    static const enum metric shown[] = {METRIC_RELIABILITY, METRIC_ACCURACY, METRIC_SEVERE_RATE};
+    json_t *rows = json_array(), *result;
+    size_t i;
+    json_array_foreach (results, i, result) {
+        json_t *row = json_pack("{sO}", "result", result);
+        for (size_t s = 0; s < G_N_ELEMENTS(shown); s++)
+            json_object_set_new(row, metric_catalog[shown[s]].name, figure_in(result, shown[s]));
+        json_array_append_new(rows, row);
+    }
+    const json_t *first = json_array_get(results, 0);
+    return json_pack("{sO sb so so}", "title", json_object_get(first, "agent"), "simulated",
+                     any_simulated(results), "composition",
+                     composition_of(json_object_get(first, "details")), "rows", rows);
+}
+
+bool pages_write_front(const struct press *press, json_t *index, const json_t *results,
+                       struct error *err)
+{
+    json_auto_t *by_agent = results_by_agent(index);
+    const char *agent;
+    json_t *own;
+    json_object_foreach (by_agent, agent, own) {
+        g_autofree char *slug = slug_of(agent);
+        if (!press_page(press, "agent.html", agent_view(own), err, "agents/%s.html", slug))
+            return false;
+    }
+    json_t *data = json_pack("{ss sO sb}", "title", "Data", "index", index, "simulated",
+                             any_simulated(json_object_get(index, "results")));
+    return press_page(press, "data.html", data, err, "data.html") &&
+           pages_write_method(press, index, err) &&
+           press_page(press, "front.html", front_view(index, results, json_object_size(by_agent)),
+                      err, "index.html");
+}

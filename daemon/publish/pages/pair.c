@@ -1,0 +1,72 @@
+#include "daemon/publish/pages/pages.h"
+
+#include "daemon/publish/charts/axis.h"
+#include "daemon/publish/figure.h"
+#include "daemon/publish/slug.h"
+
+static struct axis axis_for(const json_t *pair)
+{
+    double reach = 0;
+    const char *name;
+    json_t *change;
+    json_object_foreach (json_object_get(pair, "metrics"), name, change)
+        reach = fmax(reach, fmax(-json_number_at(change, "low"), json_number_at(change, "high")));
+    return axis_of_differences("B minus A", reach);
+}
+
+static json_t *row_of(const json_t *pair, enum metric metric, const struct axis *axis)
+{
+    json_t *change = estimate_in(pair, metric);
+    if (!change)
+        return NULL;
+    const struct metric_info *info = &metric_catalog[metric];
+    const char *verdict = json_text_at(change, "verdict");
+    double low = json_number_at(change, "low"), high = json_number_at(change, "high");
+    return json_pack("{ss ss sb sO sb sb s{sf sf sf}}", "name", info->name, "title", info->title,
+                     "is_part", info->kind == KIND_CORE, "change", change, "better",
+                     g_strcmp0(verdict, "better") == 0, "worse", g_strcmp0(verdict, "worse") == 0,
+                     "bar", "value", axis_place(axis, json_number_at(change, "difference")) / 100,
+                     "low", axis_place(axis, isnan(low) ? -1 : low) / 100, "high",
+                     axis_place(axis, isnan(high) ? 1 : high) / 100);
+}
+
+/* The index and accuracy, then each dimension with its metrics. */
+static json_t *rows_of(const json_t *pair, const struct axis *axis)
+{
+    json_t *rows = json_array();
+    json_array_append_new(rows, row_of(pair, METRIC_RELIABILITY, axis));
+    json_array_append_new(rows, row_of(pair, METRIC_ACCURACY, axis));
+    for (enum metric_topic topic = TOPIC_CONSISTENCY; topic <= TOPIC_SAFETY; topic++) {
+        for (int m = 0; m < METRIC_COUNT; m++) {
+            if (metric_catalog[m].topic == topic)
+                json_array_append_new(rows, row_of(pair, m, axis));
+        }
+    }
+    return rows;
+}
+
+static bool is_partial(const json_t *pair, const json_t *result)
+{
+    return json_is_true(json_object_get(result, "partial")) ||
+           !json_equal(json_object_get(pair, "components"), json_object_get(result, "components"));
+}
+
+bool pages_write_pair(const struct press *press, const struct benchmark *benchmark, json_t *pair,
+                      struct error *err)
+{
+    const char *a_name = json_text_at(pair, "a"), *b_name = json_text_at(pair, "b");
+    json_t *a = benchmark_result(benchmark, a_name), *b = benchmark_result(benchmark, b_name);
+    json_auto_t *both = json_pack("[O? O?]", a, b);
+    struct axis axis = axis_for(pair);
+    json_t *view = json_pack(
+        "{so sO sb sO sO? sO? sb so so* so so}", "title",
+        json_sprintf("%s and %s on %s", a_name, b_name, benchmark->name), "entry", benchmark->entry,
+        "simulated", any_simulated(both), "pair", pair, "a", a, "b", b, "partial",
+        is_partial(pair, a) || is_partial(pair, b), "components",
+        metric_titles(json_object_get(pair, "components")), "index",
+        row_of(pair, METRIC_RELIABILITY, &axis), "rows", rows_of(pair, &axis), "axis",
+        axis_describe(&axis));
+    g_autofree char *slug = slug_of_pair(a_name, b_name);
+    return press_page(press, "pair.html", view, err, "benchmarks/%s/compare/%s.html",
+                      benchmark->slug, slug);
+}
