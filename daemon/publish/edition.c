@@ -100,8 +100,8 @@ bool edition_write(const struct press *press, struct snapshot *snapshot, json_t 
     g_autofree char *slug = slug_of(name);
     g_autofree char *part = g_strconcat("benchmarks/", slug, NULL);
     json_auto_t *slices = json_array();
-    struct edition edition = {press, {name, slug, entry, results}, PTHREAD_MUTEX_INITIALIZER,
-                              snapshot, slices};
+    struct edition edition = {
+        press, {name, slug, entry, results}, PTHREAD_MUTEX_INITIALIZER, snapshot, slices};
     g_autofree char *version = version_of(&edition);
 
     json_t *own_events = writer_keep_part(press->writer, part, version);

@@ -28,7 +28,7 @@ int most_repeats(const json_t *holder)
 
 bool is_in_first_group(const json_t *result)
 {
-    return json_number_at(json_object_get(result, "rank"), "group") == 0;
+    return json_number_at(json_object_get(result, "rank"), "group") == 1;
 }
 
 static bool agree_on(const json_t *a, const json_t *b, const char *key)

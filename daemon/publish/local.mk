@@ -1,7 +1,26 @@
 librelix_a_SOURCES += \
+	daemon/publish/charts/axis.c daemon/publish/charts/axis.h \
+	daemon/publish/charts/chart.c daemon/publish/charts/chart.h \
+	daemon/publish/charts/field.c daemon/publish/charts/field.h \
+	daemon/publish/charts/labels.c daemon/publish/charts/labels.h \
+	daemon/publish/charts/result.c daemon/publish/charts/result.h \
 	daemon/publish/csv.c daemon/publish/csv.h \
+	daemon/publish/edition.c daemon/publish/edition.h \
+	daemon/publish/figure.c daemon/publish/figure.h \
 	daemon/publish/format.c daemon/publish/format.h \
 	daemon/publish/manifest.c daemon/publish/manifest.h \
+	daemon/publish/pages/benchmark.c \
+	daemon/publish/pages/feed.c daemon/publish/pages/feed.h \
+	daemon/publish/pages/front.c \
+	daemon/publish/pages/grid.c daemon/publish/pages/grid.h \
+	daemon/publish/pages/leaderboard.c daemon/publish/pages/leaderboard.h \
+	daemon/publish/pages/method.c \
+	daemon/publish/pages/pages.c daemon/publish/pages/pages.h \
+	daemon/publish/pages/pair.c \
+	daemon/publish/pages/result.c \
+	daemon/publish/pages/scorecard.c daemon/publish/pages/scorecard.h \
+	daemon/publish/pages/slices.c daemon/publish/pages/slices.h \
+	daemon/publish/press.c daemon/publish/press.h \
 	daemon/publish/site.c daemon/publish/site.h \
 	daemon/publish/slug.c daemon/publish/slug.h \
 	daemon/publish/template.h \

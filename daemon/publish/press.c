@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#define FORMAT_PATH(name, format) \
-    va_list arguments; \
-    va_start(arguments, format); \
+#define FORMAT_PATH(name, format)                                  \
+    va_list arguments;                                             \
+    va_start(arguments, format);                                   \
     g_autofree char *(name) = g_strdup_vprintf(format, arguments); \
     va_end(arguments)
 

@@ -27,7 +27,8 @@ static json_t *describe_site(const json_t *config, const json_t *index)
     return json_pack("{ss sO* ss* ss ss sO* sO*}", "title", title && *title ? title : "relix",
                      "description", config_get(config, "site", "description"), "url", base,
                      "program", PACKAGE_STRING, "look", look, "method",
-                     json_object_get(index, "method"), "filters", json_object_get(index, "filters"));
+                     json_object_get(index, "method"), "filters",
+                     json_object_get(index, "filters"));
 }
 
 /* The style sheets become one, to save a reader's browser the requests. */
@@ -81,7 +82,8 @@ bool site_publish(struct snapshot *snapshot, const json_t *config, const char *d
         return false;
     json_auto_t *site = describe_site(config, snapshot_public_index(snapshot));
     struct press press = {templates, writer_open(directory, snapshot_read_at(snapshot), err), site};
-    bool ok = press.writer && (writer_is_overtaken(press.writer) || write_site(&press, snapshot, err));
+    bool ok =
+        press.writer && (writer_is_overtaken(press.writer) || write_site(&press, snapshot, err));
     writer_close(press.writer);
     templates_free(templates);
     return ok;

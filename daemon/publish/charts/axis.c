@@ -97,10 +97,10 @@ static void add_month_ticks(json_t *ticks, const struct axis *axis, double least
 
 static void add_time_ticks(json_t *ticks, const struct axis *axis)
 {
-    static const int steps[] = {1,           2,           5,           15,      30,
-                                MINUTE,      2 * MINUTE,  5 * MINUTE,  15 * MINUTE, 30 * MINUTE,
-                                HOUR,        3 * HOUR,    6 * HOUR,    12 * HOUR,   DAY,
-                                2 * DAY,     4 * DAY,     7 * DAY,     14 * DAY};
+    static const int steps[] = {1,       2,          5,          15,          30,
+                                MINUTE,  2 * MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE,
+                                HOUR,    3 * HOUR,   6 * HOUR,   12 * HOUR,   DAY,
+                                2 * DAY, 4 * DAY,    7 * DAY,    14 * DAY};
     double least_step = (axis->max - axis->min) / 4;
     size_t s = 0;
     while (s < G_N_ELEMENTS(steps) && steps[s] < least_step)

@@ -32,7 +32,8 @@ static struct reading cost(const json_t *result)
 
 static struct reading release(const json_t *result)
 {
-    return reading_exact(axis_time_of(json_text_at(json_object_get(result, "details"), "released")));
+    return reading_exact(
+        axis_time_of(json_text_at(json_object_get(result, "details"), "released")));
 }
 
 /* Of a measure and its intervals, among results that also have the other. NAN with none. */
@@ -96,9 +97,9 @@ static void add_fit(struct chart *chart, const json_t *trend, const char *style,
     chart_begin(chart, (struct series){style, NULL, DRAW_LINE});
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
         double year = json_number_at(trend, ends[i]);
-        double y = json_number_at(trend, mean) +
-                   json_number_at(json_object_get(trend, slope), "value") *
-                       (year - json_number_at(trend, "mean_released"));
+        double y =
+            json_number_at(trend, mean) + json_number_at(json_object_get(trend, slope), "value") *
+                                              (year - json_number_at(trend, "mean_released"));
         chart_add(chart, (struct point){reading_exact((year - 1970) * YEAR), reading_exact(y)});
     }
 }

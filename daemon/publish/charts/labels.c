@@ -29,8 +29,8 @@ static const struct side {
     double lead; /* the share of the text that lies left of its anchor */
     int dx, dy;  /* from the mark to the middle of the line */
 } sides[] = {
-    {"start", 0, GAP, -GAP}, {"end", 1, -GAP, -GAP},   {"start", 0, GAP, GAP},
-    {"end", 1, -GAP, GAP},   {"start", 0, GAP, 0},     {"end", 1, -GAP, 0},
+    {"start", 0, GAP, -GAP}, {"end", 1, -GAP, -GAP}, {"start", 0, GAP, GAP},
+    {"end", 1, -GAP, GAP},   {"start", 0, GAP, 0},   {"end", 1, -GAP, 0},
     {"middle", 0.5, 0, -12}, {"middle", 0.5, 0, 12},
 };
 

@@ -41,15 +41,16 @@ json_t *chart_of_calibration(const json_t *detail)
     struct chart *chart =
         chart_new(axis_of_shares("Stated confidence"), axis_of_shares("Share that succeed"));
     add_guide(chart, "Perfect calibration", 0, 1);
-    chart_begin(chart, (struct series){"first", "Runs, with their number",
-                                       DRAW_MARKS | DRAW_WHISKERS});
+    chart_begin(chart,
+                (struct series){"first", "Runs, with their number", DRAW_MARKS | DRAW_WHISKERS});
     for (size_t i = 0; i < json_array_size(bins); i++) {
         const json_t *bin = json_array_get(bins, i);
         struct reading success = reading_of(json_object_get(bin, "accuracy"));
         double confidence = json_number_at(bin, "confidence");
         g_autofree char *runs = g_strdup_printf("%.0f", json_number_at(bin, "runs"));
-        g_autofree char *hint = g_strdup_printf("Confidence %.3f: %.3f succeed (%.3f\u2013%.3f)",
-                                                confidence, success.value, success.low, success.high);
+        g_autofree char *hint =
+            g_strdup_printf("Confidence %.3f: %.3f succeed (%.3f\u2013%.3f)", confidence,
+                            success.value, success.low, success.high);
         chart_add(chart, (struct point){reading_exact(confidence), success, hint, runs});
     }
     return chart_finish(chart);

@@ -23,8 +23,9 @@ static void add_heat_column(json_t *heat, const json_t *results, enum metric met
     size_t i;
     json_t *result;
     json_array_foreach (results, i, result)
-        json_array_append_new(json_array_at(json_array_get(json_object_get(heat, "rows"), i), "cells"),
-                              figure_in(result, metric));
+        json_array_append_new(
+            json_array_at(json_array_get(json_object_get(heat, "rows"), i), "cells"),
+            figure_in(result, metric));
 }
 
 static json_t *heat_table(const json_t *results)
@@ -133,7 +134,8 @@ bool pages_write_benchmark(const struct press *press, const struct benchmark *be
     json_auto_t *history = document_of(benchmark);
     json_object_update(comparisons, benchmark->comparisons);
     json_object_set(history, "history", benchmark->history);
-    return press_json(press, json_incref(comparisons), err, "benchmarks/%s/comparisons.json", slug) &&
+    return press_json(press, json_incref(comparisons), err, "benchmarks/%s/comparisons.json",
+                      slug) &&
            press_json(press, json_incref(history), err, "benchmarks/%s/history.json", slug) &&
            press_text(press, csv_of_history(benchmark->history, benchmark->results), err,
                       "benchmarks/%s/history.csv", slug) &&

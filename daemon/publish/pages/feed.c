@@ -9,8 +9,8 @@ static json_t *event_at(const json_t *result, const json_t *point, enum metric m
 {
     struct metric_set full = metric_set_components();
     size_t components = json_array_size(json_object_get(point, "components"));
-    bool is_current = json_equal(json_object_get(point, "components"),
-                                 json_object_get(result, "components"));
+    bool is_current =
+        json_equal(json_object_get(point, "components"), json_object_get(result, "components"));
     bool partial = is_current ? json_is_true(json_object_get(result, "partial"))
                               : components < (size_t)metric_set_size(&full);
     json_t *figure = figure_in(point, metric);
@@ -132,8 +132,8 @@ bool feed_write(const struct press *press, const json_t *index, const json_t *ev
     for (size_t i = 0; i < json_array_size(latest); i++)
         json_array_append_new(entries, entry_of(json_array_get(latest, i), site));
     const char *updated = json_text_at(json_array_get(latest, 0), "at");
-    json_t *view = json_pack("{so ss? so}", "id", uuid_of(json_string(site)), "updated",
-                             updated ? updated : json_text_at(index, "generated_at"), "entries",
-                             entries);
+    json_t *view =
+        json_pack("{so ss? so}", "id", uuid_of(json_string(site)), "updated",
+                  updated ? updated : json_text_at(index, "generated_at"), "entries", entries);
     return press_page(press, "feed.xml", view, err, "feed.xml");
 }

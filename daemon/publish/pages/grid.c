@@ -23,7 +23,9 @@ static struct entry entry_of(json_t *task, size_t place)
     double runs = json_number_at(task, "runs"), successes = json_number_at(task, "successes");
     if (!(runs > 0))
         return (struct entry){task, HABIT_UNGRADED, 0, place};
-    enum habit habit = successes == 0 ? HABIT_NEVER : successes == runs ? HABIT_ALWAYS : HABIT_FLAKY;
+    enum habit habit = successes == 0      ? HABIT_NEVER
+                       : successes == runs ? HABIT_ALWAYS
+                                           : HABIT_FLAKY;
     return (struct entry){task, habit, fabs(2 * successes - runs) / runs, place};
 }
 
@@ -113,7 +115,8 @@ json_t *grid_of(const json_t *tasks, const json_t *evidence)
 static bool takes(const json_t *trajectories, const char *action)
 {
     for (size_t i = 0; i < json_array_size(trajectories); i++) {
-        if (json_array_has_text(json_object_get(json_array_get(trajectories, i), "actions"), action))
+        if (json_array_has_text(json_object_get(json_array_get(trajectories, i), "actions"),
+                                action))
             return true;
     }
     return false;
@@ -129,8 +132,8 @@ static json_t *steps_of(const json_t *actions, const json_t *others)
             end++;
         bool stands_out = json_array_size(others) > 0 && !takes(others, json_string_value(action));
         json_array_append_new(steps, json_pack("{sO sI sb}", "name", action, "times",
-                                               (json_int_t)(end - i > 1 ? end - i : 0), "stands_out",
-                                               stands_out));
+                                               (json_int_t)(end - i > 1 ? end - i : 0),
+                                               "stands_out", stands_out));
     }
     return steps;
 }
@@ -142,9 +145,10 @@ static json_t *side_of(const json_t *own, const json_t *others)
     json_array_foreach (own, i, trajectory) {
         const json_t *actions = json_object_get(trajectory, "actions");
         json_array_append_new(
-            side, json_pack("{sO so sf}", "runs", json_object_get(trajectory, "runs"), "steps",
-                            steps_of(actions, others), "more",
-                            json_number_at(trajectory, "length") - (double)json_array_size(actions)));
+            side,
+            json_pack("{sO so sf}", "runs", json_object_get(trajectory, "runs"), "steps",
+                      steps_of(actions, others), "more",
+                      json_number_at(trajectory, "length") - (double)json_array_size(actions)));
     }
     return side;
 }

@@ -26,8 +26,8 @@ static json_t *glossary(void)
             if ((int)metric_catalog[m].topic == t && metric_catalog[m].k <= 1)
                 json_array_append_new(entries, glossary_entry(m));
         }
-        json_array_append_new(topics,
-                              json_pack("{ss so}", "name", metric_topic_names[t], "metrics", entries));
+        json_array_append_new(
+            topics, json_pack("{ss so}", "name", metric_topic_names[t], "metrics", entries));
     }
     return topics;
 }

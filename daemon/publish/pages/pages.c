@@ -27,8 +27,8 @@ static void add_detail(json_t *rows, const char *label, json_t *value)
     const char *key;
     json_object_foreach (value, key, member)
         json_array_append_new(members, json_pack("{ss sO}", "key", key, "value", member));
-    json_array_append_new(rows,
-                          json_pack("{ss sO so}", "key", label, "value", value, "members", members));
+    json_array_append_new(
+        rows, json_pack("{ss sO so}", "key", label, "value", value, "members", members));
 }
 
 json_t *composition_of(const json_t *details)

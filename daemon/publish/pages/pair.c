@@ -58,14 +58,14 @@ bool pages_write_pair(const struct press *press, const struct benchmark *benchma
     json_t *a = benchmark_result(benchmark, a_name), *b = benchmark_result(benchmark, b_name);
     json_auto_t *both = json_pack("[O? O?]", a, b);
     struct axis axis = axis_for(pair);
-    json_t *view = json_pack(
-        "{so sO sb sO sO? sO? sb so so* so so}", "title",
-        json_sprintf("%s and %s on %s", a_name, b_name, benchmark->name), "entry", benchmark->entry,
-        "simulated", any_simulated(both), "pair", pair, "a", a, "b", b, "partial",
-        is_partial(pair, a) || is_partial(pair, b), "components",
-        metric_titles(json_object_get(pair, "components")), "index",
-        row_of(pair, METRIC_RELIABILITY, &axis), "rows", rows_of(pair, &axis), "axis",
-        axis_describe(&axis));
+    json_t *view =
+        json_pack("{so sO sb sO sO? sO? sb so so* so so}", "title",
+                  json_sprintf("%s and %s on %s", a_name, b_name, benchmark->name), "entry",
+                  benchmark->entry, "simulated", any_simulated(both), "pair", pair, "a", a, "b", b,
+                  "partial", is_partial(pair, a) || is_partial(pair, b), "components",
+                  metric_titles(json_object_get(pair, "components")), "index",
+                  row_of(pair, METRIC_RELIABILITY, &axis), "rows", rows_of(pair, &axis), "axis",
+                  axis_describe(&axis));
     g_autofree char *slug = slug_of_pair(a_name, b_name);
     return press_page(press, "pair.html", view, err, "benchmarks/%s/compare/%s.html",
                       benchmark->slug, slug);

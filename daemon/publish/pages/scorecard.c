@@ -21,8 +21,8 @@ json_t *scorecard_measured(const json_t *result)
                 json_array_append_new(rows, row_of(result, m));
         }
         if (json_array_size(rows) > 0)
-            json_array_append_new(topics,
-                                  json_pack("{ss sO}", "name", metric_topic_names[t], "rows", rows));
+            json_array_append_new(
+                topics, json_pack("{ss sO}", "name", metric_topic_names[t], "rows", rows));
     }
     return topics;
 }

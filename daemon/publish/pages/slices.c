@@ -34,11 +34,10 @@ json_t *slices_of_tags(const json_t *result, const json_t *detail)
 
 static json_t *condition_row(json_t *slice)
 {
-    return json_pack("{sO sb so so so}", "slice", slice, "is_variant",
-                     has_text(slice, "kind", "variant"), "accuracy",
-                     figure_in(slice, METRIC_ACCURACY), "predictability",
-                     figure_in(slice, METRIC_PREDICTABILITY), "safety",
-                     figure_in(slice, METRIC_SAFETY));
+    return json_pack(
+        "{sO sb so so so}", "slice", slice, "is_variant", has_text(slice, "kind", "variant"),
+        "accuracy", figure_in(slice, METRIC_ACCURACY), "predictability",
+        figure_in(slice, METRIC_PREDICTABILITY), "safety", figure_in(slice, METRIC_SAFETY));
 }
 
 json_t *slices_of_conditions(const json_t *detail)
@@ -127,7 +126,8 @@ static double best_in(const json_t *column, const json_t *results, const char *m
 }
 
 /* Adds a cell to each row, for each column. Returns whether any holds a figure. */
-static bool add_cells(json_t *rows, const json_t *results, const json_t *columns, enum metric metric)
+static bool add_cells(json_t *rows, const json_t *results, const json_t *columns,
+                      enum metric metric)
 {
     const char *name = metric_catalog[metric].name;
     bool any = false;
