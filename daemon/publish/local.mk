@@ -29,4 +29,4 @@ librelix_a_SOURCES += \
 	daemon/publish/template_render.c \
 	daemon/publish/writer.c daemon/publish/writer.h
 
-librelix_a_SOURCES += daemon/cli/publish.c
+relix_SOURCES += daemon/cli/publish.c
