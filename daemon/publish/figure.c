@@ -64,7 +64,7 @@ static void append_end(GString *out, formatter *format, const json_t *end, const
         g_string_append(out, unbounded);
 }
 
-json_t *figure_of(enum metric metric, const json_t *estimate)
+json_t *figure_view(enum metric metric, const json_t *estimate)
 {
     if (!json_is_object(estimate))
         return json_null();
@@ -88,7 +88,7 @@ json_t *figure_of(enum metric metric, const json_t *estimate)
 
 json_t *figure_in(const json_t *holder, enum metric metric)
 {
-    return figure_of(metric, estimate_in(holder, metric));
+    return figure_view(metric, estimate_in(holder, metric));
 }
 
 json_t *metric_view(enum metric metric)

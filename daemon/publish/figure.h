@@ -19,7 +19,7 @@ bool points_are_comparable(const json_t *a, const json_t *b, enum metric metric)
 
 /* {value, range} as text, with `tasks` and, from 0 to 1, the estimate as `bar` and its tenth as
  * `heat`. It is null for a NULL estimate. */
-json_t *figure_of(enum metric metric, const json_t *estimate);
+json_t *figure_view(enum metric metric, const json_t *estimate);
 json_t *figure_in(const json_t *holder, enum metric metric);
 /* {name, title, explanation, needs, unit, lower_is_better} */
 json_t *metric_view(enum metric metric);

@@ -53,7 +53,7 @@ static struct range range_of(const json_t *results, measure *wanted, measure *ot
 
 static char *hint_for(const json_t *result, enum metric metric)
 {
-    json_auto_t *figure = figure_of(metric, estimate_in(result, metric));
+    json_auto_t *figure = figure_view(metric, estimate_in(result, metric));
     return g_strdup_printf("%s: %s %s (%s)", json_text_at(result, "agent"),
                            metric_catalog[metric].name, json_text_at(figure, "value"),
                            json_text_at(figure, "range"));
