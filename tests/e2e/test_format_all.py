@@ -2,17 +2,27 @@
 import gzip
 import json
 import random
+import re
 import subprocess
 
 import pytest
 
 import harness_logs as logs
 from format_checks import everything_stored, ingest, runs
+from harness import SOURCE
 
 
 @pytest.fixture
 def files(relix):
     return logs.write_one_of_each(relix.directory / "logs")
+
+
+def test_the_manual_has_a_row_for_each_format():
+    sources = "".join(path.read_text() for path in (SOURCE / "daemon/logs/formats").glob("*.c"))
+    names = re.findall(r'struct format format_\w+ = {\s+\.name = "(.+)"', sources)
+    table = (SOURCE / "docs/formats.md").read_text()
+    rows = "".join(re.findall(r"^\| (`[^-].*?) \|", table, re.MULTILINE))
+    assert sorted(re.findall("`(.+?)`", rows)) == sorted(names) != []
 
 
 def test_a_tree_of_all_formats_needs_no_flag_and_is_stored_once(relix, files):

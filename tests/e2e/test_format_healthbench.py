@@ -26,13 +26,13 @@ def test_rubrics_give_scores_and_met_negative_criteria_give_violations(relix):
         {"constraint_name": "axis:accuracy", "severity": 1, "evidence": "criterion 1"}]
 
 
-def test_worst_at_k_is_that_of_unclipped_scores(relix):
+def test_only_the_final_mean_is_clipped(relix):
     ingest(relix, write_healthbench(relix.directory, [
         answer("a", "x", (20, True), (points - 20, True)) for points in (-5, 4, 10, 18)]))
     metrics = relix.result()["metrics"]
     names = ["mean_score", "worst_at_2", "worst_at_3", "worst_at_4"]
     assert [metrics[name]["value"] for name in names] == pytest.approx(
-        [0.3375, 0.025, -0.1375, -0.25])
+        [0.3375, 0.025, 0, 0])
 
 
 def test_equal_answers_are_separate_runs_but_a_regraded_file_revises(relix):
