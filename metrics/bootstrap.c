@@ -11,7 +11,7 @@ enum stream { STREAM_TASK, STREAM_GROUP, STREAM_PRIOR };
 
 struct kept_weights {
     uint64_t seed;
-    float weights[];
+    _Alignas(64) float weights[];
 };
 
 struct bootstrap {
@@ -55,7 +55,7 @@ struct bootstrap *bootstrap_new(const char *benchmark, const struct method *meth
     bootstrap->priors =
         draw_priors(seed_with_number(bootstrap->seed, STREAM_PRIOR), method->replicates + 1);
     pthread_mutex_init(&bootstrap->lock, NULL);
-    bootstrap->kept = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    bootstrap->kept = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_aligned_free, NULL);
     return bootstrap;
 }
 
@@ -96,7 +96,7 @@ static struct kept_weights *keep_weights(struct bootstrap *bootstrap, uint64_t s
     if (g_hash_table_size(bootstrap->kept) >= MAX_KEPT_BYTES / size)
         return NULL;
     g_autoptr(gsl_rng) rng = seed_new_rng();
-    struct kept_weights *kept = g_malloc(size);
+    struct kept_weights *kept = g_aligned_alloc(1, size, _Alignof(struct kept_weights));
     kept->seed = seed;
     for (size_t block = 0; block < blocks; block++)
         draw_block(seed, block, rng, kept->weights + block * BLOCK);
@@ -116,12 +116,11 @@ struct unit_weights bootstrap_unit(struct bootstrap *bootstrap, const char *name
     return (struct unit_weights){seed, kept != NULL ? kept->weights : NULL};
 }
 
-void unit_weights_block(struct unit_weights unit, size_t block, gsl_rng *rng, double out[BLOCK])
+const float *unit_weights_block(struct unit_weights unit, size_t block, gsl_rng *rng,
+                                float spare[BLOCK])
 {
-    float drawn[BLOCK];
-    const float *weights = unit.kept != NULL ? unit.kept + block * BLOCK : drawn;
-    if (unit.kept == NULL)
-        draw_block(unit.seed, block, rng, drawn);
-    for (size_t i = 0; i < BLOCK; i++)
-        out[i] = weights[i];
+    if (unit.kept != NULL)
+        return unit.kept + block * BLOCK;
+    draw_block(unit.seed, block, rng, spare);
+    return spare;
 }

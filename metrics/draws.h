@@ -10,6 +10,15 @@
 
 enum { BLOCK = 64 };
 
+/* Builds a hot loop over replicates a second time, for processors with wider registers. The loader
+ * picks one, earlier than a sanitizer can bear. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
+    !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+#define WIDE __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE
+#endif
+
 /* 0 for no bootstrap, which stands for the estimate alone. */
 size_t bootstrap_replicates(const struct bootstrap *bootstrap);
 size_t bootstrap_blocks(const struct bootstrap *bootstrap);
@@ -21,8 +30,10 @@ struct unit_weights {
 };
 
 struct unit_weights bootstrap_unit(struct bootstrap *bootstrap, const char *name, bool is_group);
-/* `rng` comes from seed_new_rng(). */
-void unit_weights_block(struct unit_weights unit, size_t block, gsl_rng *rng, double out[BLOCK]);
+/* The unit's kept weights for this block, or `spare` filled with them. `rng` comes from
+ * seed_new_rng(). */
+const float *unit_weights_block(struct unit_weights unit, size_t block, gsl_rng *rng,
+                                float spare[BLOCK]);
 
 /* Series of Gamma(1/2) weights for one imagined task that scores 0 and one that scores 1. */
 struct prior {

@@ -95,12 +95,13 @@ static void run_tally(struct evaluator *e, const struct scope *scope)
     ladder.discrimination = discrimination;
     ladder.risk_coverage = risk_coverage;
     tally_run(e->tally, ladder_walk, &ladder);
+    ladder_estimate(&ladder);
     ladder_clear(&ladder);
 }
 
 /* Noise in a bin's gap adds to its size whichever way it goes, so the estimate is too low by up to
  * the sum of that noise. */
-static void fill_calibration(const struct evaluator *e, struct leaf *leaf)
+WIDE static void fill_calibration(const struct evaluator *e, struct leaf *leaf)
 {
     size_t length = e->out->length;
     const double *whole = tally_sums(e->tally, e->columns[METRIC_CALIBRATION].whole);
@@ -149,6 +150,19 @@ static double *share_weight(const struct evaluator *e, enum metric metric)
     return memcpy(g_rc_box_alloc(size), tally_sums(e->tally, e->columns[metric].weight), size);
 }
 
+/* Without partial scores, for example, worst_at_k is pass^k. */
+static enum metric find_twin(const struct evaluator *e, enum metric metric)
+{
+    const struct leaf *leaves = e->out->leaves;
+    for (enum metric m = METRIC_ACCURACY; m < metric && metric < METRIC_CONFIDENCE_CONSISTENCY;
+         m++) {
+        if (leaves[m].unmeasured == NULL && leaves[m].max == leaves[metric].max &&
+            memcmp(&e->columns[m], &e->columns[metric], sizeof *e->columns) == 0)
+            return m;
+    }
+    return 0;
+}
+
 static void fill_leaf(const struct evaluator *e, enum metric metric)
 {
     struct leaf *leaf = &e->out->leaves[metric];
@@ -158,6 +172,7 @@ static void fill_leaf(const struct evaluator *e, enum metric metric)
         fill_ratio(e, metric, leaf);
     series_clamp(leaf->series, leaf->min, leaf->max, e->out->length);
     leaf->weight = share_weight(e, metric);
+    leaf->twin = find_twin(e, metric);
 }
 
 struct evaluation *evaluation_new(const struct scope *scope, struct bootstrap *bootstrap,

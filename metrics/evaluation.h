@@ -11,6 +11,7 @@ struct leaf {
     double *weight;   /* the series of the informing units' total weight; a GRcBox */
     double units;     /* their effective number */
     size_t tasks;
+    enum metric twin; /* an earlier leaf that is the same in every way, or 0 */
     double min, max;
     double reach; /* how far its known bias may put the truth above the estimate */
 };

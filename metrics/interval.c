@@ -12,8 +12,8 @@ struct estimate estimate_unmeasured(const char *reason)
     return (struct estimate){reason, NAN, NAN, NAN, NAN, 0};
 }
 
-void series_add_smoothed(double *out, double share, const double *series, const double *weight,
-                         struct prior prior, double floor, size_t length)
+WIDE void series_add_smoothed(double *out, double share, const double *series, const double *weight,
+                              struct prior prior, double floor, size_t length)
 {
     out[0] += share * series[0];
 #pragma omp simd
@@ -23,21 +23,21 @@ void series_add_smoothed(double *out, double share, const double *series, const 
     }
 }
 
-void series_add(double *out, double share, const double *series, size_t length)
+WIDE void series_add(double *out, double share, const double *series, size_t length)
 {
 #pragma omp simd
     for (size_t i = 0; i < length; i++)
         out[i] += share * series[i];
 }
 
-void series_divide(double *out, const double *part, const double *whole, size_t length)
+WIDE void series_divide(double *out, const double *part, const double *whole, size_t length)
 {
 #pragma omp simd
     for (size_t i = 0; i < length; i++)
         out[i] = part[i] / whole[i];
 }
 
-void series_clamp(double *series, double min, double max, size_t length)
+WIDE void series_clamp(double *series, double min, double max, size_t length)
 {
 #pragma omp simd
     for (size_t i = 0; i < length; i++) {
@@ -50,7 +50,7 @@ struct moments {
     double mean, sd;
 };
 
-static struct moments moments_of(const double *values, size_t count)
+WIDE static struct moments moments_of(const double *values, size_t count)
 {
     double origin = values[0], sum = 0, squares = 0, n = (double)count;
 #pragma omp simd reduction(+ : sum, squares)
@@ -75,19 +75,28 @@ struct tail {
     double *scratch; /* count + 1 */
 };
 
+WIDE static size_t count_beyond(struct tail tail, double bound)
+{
+    double count = 0;
+#pragma omp simd reduction(+ : count)
+    for (size_t i = 0; i < tail.count; i++)
+        count += tail.sign * tail.values[i] < tail.sign * bound ? 1 : 0;
+    return (size_t)count;
+}
+
 /* The quantile if it lies beyond `bound`, else `bound`. Selecting among the few values beyond the
  * bound is many times quicker than among all. */
 static double quantile_beyond(struct tail tail, double share, double bound)
 {
     double limit = tail.sign * bound, place = share * (double)(tail.count - 1);
     size_t rank = (size_t)place, kept = 0;
-    for (size_t i = 0; i < tail.count; i++) {
-        double value = tail.sign * tail.values[i];
-        tail.scratch[kept] = value;
-        kept += value < limit;
-    }
-    if (kept <= rank)
+    if (count_beyond(tail, bound) <= rank)
         return bound;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < tail.count; i++) {
+        tail.scratch[kept] = tail.sign * tail.values[i];
+        kept += tail.scratch[kept] < limit;
+    }
     double below = gsl_stats_select(tail.scratch, 1, kept, rank), above = INFINITY;
     for (size_t i = rank + 1; i < kept; i++)
         above = MIN(above, tail.scratch[i]);
@@ -101,7 +110,7 @@ static double quantile_beyond(struct tail tail, double share, double bound)
 /* Tries bounds ever nearer the middle, until the quantile lies beyond one. */
 static double quantile(struct tail tail, double share, struct moments moments)
 {
-    static const double distances[] = {1.6, 0.8, 0};
+    static const double distances[] = {1.8, 1.4, 0.8, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(distances); i++) {
         double bound = moments.mean - tail.sign * distances[i] * moments.sd;
         double found = quantile_beyond(tail, share, bound);

@@ -10,6 +10,12 @@ struct rung {
     bool success;
 };
 
+/* The rungs of one confidence: failures from `first`, then successes from `middle` up to `end`. */
+struct level {
+    uint32_t first, middle, end;
+    double confidence, failed, passed;
+};
+
 static int by_falling_confidence(const void *left, const void *right)
 {
     const struct rung *a = left, *b = right;
@@ -46,6 +52,22 @@ static void merge_equal(GArray *rungs)
     g_array_set_size(rungs, kept);
 }
 
+static GArray *find_levels(const GArray *rungs)
+{
+    const struct rung *all = (const struct rung *)rungs->data;
+    GArray *levels = g_array_new(false, false, sizeof(struct level));
+    for (uint32_t i = 0; i < rungs->len;) {
+        struct level level = {i, i, i, all[i].confidence};
+        for (; i < rungs->len && all[i].confidence == level.confidence; i++) {
+            *(all[i].success ? &level.passed : &level.failed) += all[i].weight;
+            level.middle += !all[i].success;
+        }
+        level.end = i;
+        g_array_append_val(levels, level);
+    }
+    return levels;
+}
+
 struct ladder ladder_make(const struct scope *scope, const struct tally *tally)
 {
     struct ladder ladder = {g_array_new(false, false, sizeof(struct rung))};
@@ -57,95 +79,132 @@ struct ladder ladder_make(const struct scope *scope, const struct tally *tally)
     g_free(runs.at);
     g_array_sort(ladder.rungs, by_falling_confidence);
     merge_equal(ladder.rungs);
+    ladder.levels = find_levels(ladder.rungs);
     return ladder;
 }
 
 void ladder_clear(struct ladder *ladder)
 {
     g_clear_pointer(&ladder->rungs, g_array_unref);
+    g_clear_pointer(&ladder->levels, g_array_unref);
 }
 
-/* The weight of successes and of failures, in each replicate of a block. */
-struct masses {
-    double passed[BLOCK], failed[BLOCK];
+/* The state of a walk, in each replicate of a block. */
+struct walk {
+    double passed[BLOCK], failed[BLOCK]; /* the weight of the levels so far */
+    double ordered[BLOCK];               /* of pairs whose success is the more confident */
+    double shed[BLOCK];                  /* the area between the risk curve and a random order's */
 };
 
-/* Sums the rungs that tie with rung i, and returns the next one. */
-static size_t take_level(const GArray *rungs, size_t i, const double *weights, struct masses *level)
+/* Tied runs enter together, so failures grow linearly through a level and the area under risk is a
+ * logarithm. This is its factor. */
+static inline double shed_factor(double kept, double kept_failed, double added, double added_failed)
 {
-    const struct rung *all = (const struct rung *)rungs->data;
-    memset(level, 0, sizeof *level);
-    for (double confidence = all[i].confidence; i < rungs->len && all[i].confidence == confidence;
-         i++) {
-        double *sum = all[i].success ? level->passed : level->failed, share = all[i].weight;
-        const double *weight = weights + (size_t)all[i].unit * BLOCK;
-#pragma omp simd
+    return added_failed * kept / added - kept_failed;
+}
+
+static void finish_walk(const struct ladder *ladder, const struct walk *walk, size_t r,
+                        size_t entry)
+{
+    double passed = walk->passed[r], failed = walk->failed[r];
+    if (ladder->discrimination != NULL)
+        ladder->discrimination[entry] = walk->ordered[r] / (passed * failed);
+    if (ladder->risk_coverage != NULL)
+        ladder->risk_coverage[entry] = walk->shed[r] / (passed * log1p(failed / passed));
+}
+
+void ladder_estimate(const struct ladder *ladder)
+{
+    struct walk walk = {0};
+    for (size_t i = 0; i < ladder->levels->len; i++) {
+        struct level level = g_array_index(ladder->levels, struct level, i);
+        double kept = walk.passed[0] + walk.failed[0], added = level.passed + level.failed;
+        if (i > 0)
+            walk.shed[0] +=
+                shed_factor(kept, walk.failed[0], added, level.failed) * log1p(added / kept);
+        walk.ordered[0] += level.failed * (walk.passed[0] + level.passed / 2);
+        walk.passed[0] += level.passed;
+        walk.failed[0] += level.failed;
+    }
+    finish_walk(ladder, &walk, 0, 0);
+}
+
+/* Unrolled, so that the sums stay in registers. */
+WIDE static void weigh_rungs(const struct rung *rungs, size_t first, size_t end,
+                             const float *const *weights, float out[BLOCK])
+{
+    float sums[BLOCK] = {0};
+    for (size_t i = first; i < end; i++) {
+        const float *weight = weights[rungs[i].unit];
+        float share = (float)rungs[i].weight;
+#pragma GCC unroll 64
         for (size_t r = 0; r < BLOCK; r++)
-            sum[r] += share * weight[r];
+            sums[r] += share * weight[r];
     }
-    return i;
+    memcpy(out, sums, sizeof sums);
 }
 
-/* The area by which this level keeps the risk curve under that of a random order. Tied runs enter
- * together, so failures grow linearly through the level, and risk integrates to a logarithm. */
-static void add_risk_shed(const struct masses *above, const struct masses *level, double *shed)
+/* log(1 + added / kept) is 2 atanh(z). Past the first few levels z is small, and four terms of the
+ * series are good to six digits at a fraction of the cost. */
+WIDE static void shed_risk(struct walk *walk, const float *passed, const float *failed)
 {
+    double logs[BLOCK], largest = 0;
+#pragma omp simd reduction(max : largest)
     for (size_t r = 0; r < BLOCK; r++) {
-        double kept = above->passed[r] + above->failed[r];
-        double added = level->passed[r] + level->failed[r];
-        shed[r] += (level->failed[r] * kept / added - above->failed[r]) * log(1 + added / kept);
+        double added = passed[r] + failed[r];
+        double z = added / (2 * (walk->passed[r] + walk->failed[r]) + added), zz = z * z;
+        logs[r] = z * (2 + zz * (2.0 / 3 + zz * (2.0 / 5 + zz * (2.0 / 7))));
+        largest = z > largest ? z : largest;
+    }
+    for (size_t r = 0; r < BLOCK && largest > 0.25; r++)
+        logs[r] = log(1 + (passed[r] + failed[r]) / (walk->passed[r] + walk->failed[r]));
+#pragma omp simd
+    for (size_t r = 0; r < BLOCK; r++) {
+        walk->shed[r] += logs[r] * shed_factor(walk->passed[r] + walk->failed[r], walk->failed[r],
+                                               passed[r] + failed[r], failed[r]);
     }
 }
 
-void ladder_walk(const double *weights, size_t block, void *ladder)
+WIDE static void step_down(struct walk *walk, const float *passed, const float *failed)
+{
+#pragma omp simd
+    for (size_t r = 0; r < BLOCK; r++) {
+        walk->ordered[r] += failed[r] * (walk->passed[r] + 0.5 * passed[r]);
+        walk->passed[r] += passed[r];
+        walk->failed[r] += failed[r];
+    }
+}
+
+void ladder_walk(const float *const *weights, size_t block, void *ladder)
 {
     const struct ladder *self = ladder;
-    struct masses above, level;
-    double ordered[BLOCK], shed[BLOCK] = {0};
-    size_t next = take_level(self->rungs, 0, weights, &above);
+    const struct rung *rungs = (const struct rung *)self->rungs->data;
+    struct walk walk = {0};
+    float passed[BLOCK], failed[BLOCK];
+    for (size_t i = 0; i < self->levels->len; i++) {
+        const struct level *level = &g_array_index(self->levels, struct level, i);
+        weigh_rungs(rungs, level->first, level->middle, weights, failed);
+        weigh_rungs(rungs, level->middle, level->end, weights, passed);
+        if (i > 0 && self->risk_coverage != NULL)
+            shed_risk(&walk, passed, failed);
+        step_down(&walk, passed, failed);
+    }
     for (size_t r = 0; r < BLOCK; r++)
-        ordered[r] = above.failed[r] * above.passed[r] / 2;
-    while (next < self->rungs->len) {
-        next = take_level(self->rungs, next, weights, &level);
-        if (self->risk_coverage != NULL)
-            add_risk_shed(&above, &level, shed);
-        for (size_t r = 0; r < BLOCK; r++) {
-            ordered[r] += level.failed[r] * (above.passed[r] + level.passed[r] / 2);
-            above.passed[r] += level.passed[r];
-            above.failed[r] += level.failed[r];
-        }
-    }
-    for (size_t r = 0; r < BLOCK; r++) {
-        double passed = above.passed[r], failed = above.failed[r];
-        if (self->discrimination != NULL)
-            self->discrimination[block * BLOCK + r] = ordered[r] / (passed * failed);
-        if (self->risk_coverage != NULL)
-            self->risk_coverage[block * BLOCK + r] = shed[r] / (passed * log(1 + failed / passed));
-    }
-}
-
-static GArray *every_risk_point(const GArray *rungs)
-{
-    const struct rung *all = (const struct rung *)rungs->data;
-    GArray *points = g_array_new(false, false, sizeof(struct risk_point));
-    double kept = 0, failed = 0;
-    for (size_t i = 0; i < rungs->len; i++) {
-        kept += all[i].weight;
-        failed += all[i].success ? 0 : all[i].weight;
-        struct risk_point point = {all[i].confidence, kept, failed / kept};
-        if (i + 1 == rungs->len || all[i + 1].confidence != point.confidence)
-            g_array_append_val(points, point);
-    }
-    for (size_t i = 0; i < points->len; i++)
-        g_array_index(points, struct risk_point, i).coverage /= kept;
-    return points;
+        finish_walk(self, &walk, r, block * BLOCK + r);
 }
 
 size_t ladder_risk_curve(const struct ladder *ladder, struct risk_point out[RISK_CURVE_MAX_POINTS])
 {
-    g_autoptr(GArray) points = every_risk_point(ladder->rungs);
-    size_t count = MIN(points->len, RISK_CURVE_MAX_POINTS);
+    size_t levels = ladder->levels->len, count = MIN(levels, RISK_CURVE_MAX_POINTS);
+    double kept = 0, failed = 0;
+    for (size_t i = 0; i < levels; i++) {
+        struct level level = g_array_index(ladder->levels, struct level, i);
+        kept += level.passed + level.failed;
+        failed += level.failed;
+        /* Where levels share a point, the last one stays. */
+        out[i * count / levels] = (struct risk_point){level.confidence, kept, failed / kept};
+    }
     for (size_t i = 0; i < count; i++)
-        out[i] = g_array_index(points, struct risk_point, (i + 1) * points->len / count - 1);
+        out[i].coverage /= kept;
     return count;
 }

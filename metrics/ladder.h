@@ -5,7 +5,7 @@
 #include "metrics/tally.h"
 
 struct ladder {
-    GArray *rungs;
+    GArray *rungs, *levels;
     /* Series with room for whole blocks, which the caller owns. Either may be NULL. */
     double *discrimination, *risk_coverage;
 };
@@ -14,7 +14,10 @@ struct ladder ladder_make(const struct scope *scope, const struct tally *tally);
 void ladder_clear(struct ladder *ladder);
 
 /* A tally_visit that fills the ladder's series. There must be a success and a failure. */
-void ladder_walk(const double *weights, size_t block, void *ladder);
+void ladder_walk(const float *const *weights, size_t block, void *ladder);
+
+/* Walks with weights of 1, in full precision, to set the first entry of each series. */
+void ladder_estimate(const struct ladder *ladder);
 
 /* Returns the number of points. */
 size_t ladder_risk_curve(const struct ladder *ladder, struct risk_point out[RISK_CURVE_MAX_POINTS]);

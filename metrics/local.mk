@@ -19,3 +19,12 @@ librelix_a_SOURCES += \
 	metrics/task_stats.c metrics/terms.c metrics/terms.h metrics/trajectory.c \
 	metrics/trajectory.h metrics/trend.c metrics/trend.h metrics/unmeasured.c \
 	metrics/unmeasured.h metrics/variance.c metrics/variance.h
+
+EXTRA_PROGRAMS += tests/coverage/coverage-study
+tests_coverage_coverage_study_SOURCES = tests/coverage/main.c tests/coverage/study.c \
+	tests/coverage/study.h
+CLEANFILES += tests/coverage/coverage-study
+
+coverage-study: tests/coverage/coverage-study
+	tests/coverage/coverage-study
+.PHONY: coverage-study

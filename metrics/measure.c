@@ -152,7 +152,10 @@ void measure_estimates(const struct evaluation *evaluation, const struct metric_
                        struct estimate out[METRIC_COUNT])
 {
     for (int m = 0; m < METRIC_COUNT; m++) {
-        out[m] = wanted->has[m] ? measure_estimate(evaluation, m)
-                                : estimate_unmeasured(METRIC_NOT_WANTED);
+        enum metric twin = evaluation->leaves[m].twin;
+        if (!wanted->has[m])
+            out[m] = estimate_unmeasured(METRIC_NOT_WANTED);
+        else
+            out[m] = twin != 0 && wanted->has[twin] ? out[twin] : measure_estimate(evaluation, m);
     }
 }

@@ -29,8 +29,8 @@ struct mix {
 };
 
 /* The imagined tasks are one on which B loses all and one on which it wins all. */
-static void add_leaf(struct mix *mix, const struct leaf *a, const struct leaf *b, double share,
-                     struct prior prior)
+WIDE static void add_leaf(struct mix *mix, const struct leaf *a, const struct leaf *b, double share,
+                          struct prior prior)
 {
     size_t length = mix->inputs.replicates + 1;
     const struct leaf *thinner = a->units < b->units ? a : b;

@@ -28,7 +28,7 @@ static const struct track *index_of(const struct league *league, size_t member)
     return &league->profiles[agent_at(league, member)]->tracks[METRIC_RELIABILITY];
 }
 
-static double pair_se(const struct league *league, size_t a, size_t b)
+WIDE static double pair_se(const struct league *league, size_t a, size_t b)
 {
     if (MIN(index_of(league, a)->units, index_of(league, b)->units) < 2)
         return 0;
@@ -46,7 +46,7 @@ static double pair_se(const struct league *league, size_t a, size_t b)
 }
 
 /* The 95% quantile of the largest standardised deviation among one member's differences. */
-static double critical_value(const struct league *league, size_t a)
+WIDE static double critical_value(const struct league *league, size_t a)
 {
     g_autofree double *largest = g_new0(double, league->replicates);
     const float *x = index_of(league, a)->layers[LAYER_PLAIN];

@@ -21,19 +21,32 @@ static struct metric_set condition_metrics(void)
     return set;
 }
 
+/* The metrics in which a slice can differ from the whole result. */
+static struct metric_set own_metrics(const struct slicer *slicer, const struct slice *slice,
+                                     struct scope_filter filter)
+{
+    if (slice->kind == SLICE_TAG && slice->runs.total == slicer->assessment->runs.total)
+        return (struct metric_set){0};
+    if (slice->kind == SLICE_CONDITION && filter.condition == CONDITION_BASELINE)
+        return (struct metric_set){.has[METRIC_SEVERE_RATE] = true};
+    return slice->reported;
+}
+
 static void measure_slice(const struct slicer *slicer, const struct scope *scope,
                           struct slice *slice)
 {
-    const struct assessment *all = slicer->assessment;
-    if (slice->kind == SLICE_TAG && slice->runs.total == all->runs.total) {
-        memcpy(slice->metrics, all->metrics, sizeof slice->metrics);
-        slice->components = all->components;
-        return;
+    struct metric_set own = own_metrics(slicer, slice, scope->filter);
+    struct evaluation *evaluation =
+        evaluation_new(scope, metric_set_size(&own) > 0 ? slicer->bootstrap : NULL, &own);
+    measure_estimates(evaluation, &own, slice->metrics);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (slice->reported.has[m] && !own.has[m])
+            slice->metrics[m] = slicer->assessment->metrics[m];
     }
-    struct evaluation *evaluation = evaluation_new(scope, slicer->bootstrap, &slice->reported);
-    measure_estimates(evaluation, &slice->reported, slice->metrics);
-    if (slice->kind == SLICE_TAG)
+    if (own.has[METRIC_RELIABILITY])
         slice->components = measure_components(evaluation);
+    else if (slice->kind == SLICE_TAG)
+        slice->components = slicer->assessment->components;
     evaluation_free(evaluation);
 }
 

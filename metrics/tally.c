@@ -132,16 +132,35 @@ static void multiply(struct tally *tally, const double *weights, size_t block)
     pthread_mutex_unlock(&blas_lock);
 }
 
+enum { ROWS_AHEAD = 6, FLOATS_IN_CACHE_LINE = 16 };
+
+/* The rows lie far apart, where the processor would not think to look. */
+WIDE static void widen(double *matrix, const float *const *rows, size_t count)
+{
+    for (size_t u = 0; u < count; u++) {
+        const float *row = rows[u], *ahead = rows[MIN(u + ROWS_AHEAD, count - 1)];
+        for (size_t r = 0; r < BLOCK; r += FLOATS_IN_CACHE_LINE)
+            __builtin_prefetch(ahead + r);
+#pragma omp simd
+        for (size_t r = 0; r < BLOCK; r++)
+            matrix[u * BLOCK + r] = row[r];
+    }
+}
+
 static void sum_replicates(struct tally *tally, tally_visit *visit, void *context)
 {
+    size_t size = tally->units * BLOCK;
     g_autoptr(gsl_rng) rng = seed_new_rng();
-    g_autofree double *weights = g_new(double, tally->units *BLOCK);
+    g_autofree const float **rows = g_new(const float *, tally->units);
+    g_autofree float *spare = g_new(float, size);
+    g_autofree double *matrix = g_new(double, size);
     for (size_t block = 0; block < tally->length / BLOCK; block++) {
         for (size_t u = 0; u < tally->units; u++)
-            unit_weights_block(tally->weights[u], block, rng, weights + u * BLOCK);
-        multiply(tally, weights, block);
+            rows[u] = unit_weights_block(tally->weights[u], block, rng, spare + u * BLOCK);
+        widen(matrix, rows, tally->units);
         if (visit != NULL)
-            visit(weights, block, context);
+            visit(rows, block, context);
+        multiply(tally, matrix, block);
     }
 }
 

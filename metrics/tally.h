@@ -27,7 +27,7 @@ struct informants {
 struct informants tally_add_informants(struct tally *tally, const double *first, size_t stride);
 
 /* Sees the weights of each block of the series in turn, as [unit][BLOCK]. */
-typedef void tally_visit(const double *weights, size_t block, void *context);
+typedef void tally_visit(const float *const *weights, size_t block, void *context);
 
 /* `visit` may be NULL, and is not called without a bootstrap. */
 void tally_run(struct tally *tally, tally_visit *visit, void *context);
