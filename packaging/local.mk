@@ -35,6 +35,7 @@ dist-hook:
 
 # From the tarball, so that the tree stays clean. The packages land in deb/.
 deb: dist
+	$(srcdir)/build-aux/install-packages package
 	rm -rf deb && mkdir deb && tar -xzf $(distdir).tar.gz -C deb
 	cd deb/$(distdir) && env -u MAKEFLAGS dpkg-buildpackage --build=binary --no-sign
 	rm -rf deb/$(distdir)
