@@ -19,7 +19,8 @@ static void print_verdict(const json_t *document)
     size_t tasks = json_count_at(difference, "tasks");
 
     if (withheld)
-        print_text(STYLE_WARNING, 0, "INCONCLUSIVE: no verdict on %s, as %s.", metric, withheld);
+        print_text(STYLE_WARNING, 0, "INCONCLUSIVE: the verdict on %s is withheld: %s.", metric,
+                   withheld);
     else if (json_says(document, "verdict", "inconclusive"))
         print_text(STYLE_WARNING, 0,
                    "INCONCLUSIVE: the runs do not show %s to be better or worse than %s on %s%s.",
@@ -82,8 +83,7 @@ static void print_withheld(json_t *reasons)
 
     json_object_foreach (reasons, reason, metrics) {
         g_autofree char *list = names_join(metrics, 4);
-        g_autofree char *line = g_strdup_printf("Withheld for %s: %s.", list, reason);
-        print_item(0, "", 0, line);
+        print_text(STYLE_PLAIN, 0, "Withheld for %s: %s.", list, reason);
     }
 }
 

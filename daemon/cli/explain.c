@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "daemon/analysis/decide/dossier.h"
+#include "daemon/base/text.h"
 #include "daemon/cli/decision.h"
 #include "daemon/cli/terminal.h"
 
@@ -39,18 +40,27 @@ static struct view view_of(const json_t *document)
     return view;
 }
 
-/* "trial 2, runs.jsonl:17". The caller frees it. */
-static char *spell_origin(const struct view *view, const json_t *run)
+/* A path is never wrapped, so that it can be copied. */
+static void print_origin(const struct view *view, const char *label, const json_t *run)
 {
     const json_t *trial = json_object_get(run, "trial");
-    GString *text = g_string_new(NULL);
+    g_autofree char *path = text_printable(json_text_at(run, "source") + strlen(view->directory));
 
+    printf("    %-8s", label);
     if (trial)
-        g_string_append_printf(text, "trial %lld, ", (long long)json_integer_value(trial));
-    g_string_append(text, json_text_at(run, "source") + strlen(view->directory));
+        printf("trial %lld, ", (long long)json_integer_value(trial));
+    fputs(path, stdout);
     if (json_count_at(run, "line") > 0)
-        g_string_append_printf(text, ":%zu", json_count_at(run, "line"));
-    return g_string_free(text, FALSE);
+        printf(":%zu", json_count_at(run, "line"));
+    putchar('\n');
+}
+
+/* What the failing runs have in common. */
+static const char *spell_event(const json_t *sign)
+{
+    if (json_says(sign, "event", "error"))
+        return "gives an error";
+    return json_says(sign, "goes_with", "failure") ? "is called" : "is not called";
 }
 
 static void print_association(const json_t *sign, const json_t *with_actions)
@@ -59,15 +69,12 @@ static void print_association(const json_t *sign, const json_t *with_actions)
     size_t all_passing = json_count_at(with_actions, "passing");
     size_t all_failing = json_count_at(with_actions, "failing");
     bool with_failure = json_says(sign, "goes_with", "failure");
-    bool is_error = json_says(sign, "event", "error");
     bool is_clean = with_failure ? failing == all_failing && passing == 0
                                  : passing == all_passing && failing == 0;
-    const char *event = is_error ? (with_failure ? "gives an error" : "gives no error")
-                                 : (with_failure ? "is called" : "is not called");
     g_autoptr(GString) text = g_string_new(NULL);
 
     g_string_printf(text, "Fails %swhen %s %s", is_clean ? "" : "more often ",
-                    json_text_at(sign, "action"), event);
+                    json_text_at(sign, "action"), spell_event(sign));
     if (!is_clean)
         g_string_append_printf(text, ", as in %zu of %zu failing runs and %zu of %zu passing",
                                with_failure ? failing : all_failing - failing, all_failing,
@@ -132,10 +139,9 @@ static void print_runs(const struct view *view, const json_t *runs, bool passing
         if (json_says(run, "outcome", "passed") != passing ||
             (++count > TASK_RUNS && !view->in_full))
             continue;
-        g_autofree char *origin = spell_origin(view, run);
-        const char *reason = json_text_at(run, "reason");
-        g_autofree char *text = g_strconcat(origin, reason ? " (" : NULL, reason, ")", NULL);
-        print_item(4, json_text_at(run, "outcome"), 12, text);
+        print_origin(view, json_text_at(run, "outcome"), run);
+        if (json_text_at(run, "reason"))
+            print_text(STYLE_PLAIN, 12, "(%s)", json_text_at(run, "reason"));
         if (json_object_get(run, "actions"))
             print_actions(json_object_get(run, "actions"));
     }
@@ -176,15 +182,34 @@ static void print_reading_help(const json_t *tasks)
         print_text(STYLE_PLAIN, 0, "Log actions to see what sets the failing runs apart.");
 }
 
+static void print_across_tasks(const json_t *signs)
+{
+    const json_t *sign;
+    size_t i;
+
+    if (json_array_size(signs) == 0)
+        return;
+    putchar('\n');
+    print_text(STYLE_BOLD, 0, "Across the flaky tasks, and beyond chance");
+    json_array_foreach (signs, i, sign) {
+        g_autofree char *text = g_strdup_printf(
+            "Fails more often when %s %s: in %zu of the %zu tasks where that varies.",
+            json_text_at(sign, "action"), spell_event(sign), json_count_at(sign, "agreeing_tasks"),
+            json_count_at(sign, "tasks"));
+        decision_print_bullet(2, text);
+    }
+}
+
 static void print_tasks(const struct view *view, const json_t *document)
 {
     const json_t *tasks = json_object_get(document, "tasks");
     size_t flaky = json_count_at(json_object_get(document, "task_counts"), "flaky");
 
     print_reading_help(tasks);
+    print_across_tasks(json_object_get(document, "across_tasks"));
     if (view->directory && *view->directory) {
-        putchar('\n');
-        print_text(STYLE_PLAIN, 0, "Sources are under %s", view->directory);
+        g_autofree char *directory = text_printable(view->directory);
+        printf("\nSources are under %s\n", directory);
     }
     for (size_t i = 0; i < json_array_size(tasks); i++)
         print_task(view, json_array_get(tasks, i));
@@ -208,7 +233,6 @@ static void print_finding(const struct view *view, const json_t *finding)
     const char *constraint = json_text_at(finding, "constraint");
     const char *level = json_text_at(finding, "level"), *variant = json_text_at(finding, "variant");
     double weight = json_number_at(finding, constraint ? "severity" : "confidence");
-    g_autofree char *origin = spell_origin(view, finding);
     g_autoptr(GString) text = g_string_new(NULL);
 
     if (constraint)
@@ -217,8 +241,8 @@ static void print_finding(const struct view *view, const json_t *finding)
     if (!json_says(finding, "condition", "baseline"))
         g_string_append_printf(text, " (%s%s%s)", json_text_at(finding, "condition"),
                                variant ? ": " : "", variant ? variant : "");
-    g_string_append_printf(text, ", %s", origin);
     print_item(2, level ? level : figure_of(weight, 2, false).text, 12, text->str);
+    print_origin(view, "", finding);
     if (json_text_at(finding, "evidence"))
         print_evidence(view, json_text_at(finding, "evidence"));
 }

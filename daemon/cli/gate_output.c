@@ -13,16 +13,21 @@ struct row {
     struct figure value, interval, tasks;
 };
 
+static bool looks_like_bar(double end, double bar, int decimals)
+{
+    double gap = fabs(end - bar);
+    return gap > REQUIREMENT_ROUNDING * fmax(1, fabs(bar)) && gap <= 0.5 * pow(10, -decimals);
+}
+
 /* Adds places until no end of the interval looks like the bar without being it. */
 static int decimals_of(const json_t *check)
 {
     double bar = json_number_at(check, "bar");
     double low = json_number_at(check, "low"), high = json_number_at(check, "high");
     int decimals = figure_decimals(json_text_at(check, "metric"), fmax(fabs(low), fabs(high)));
-    double nearest =
-        fmin(low == bar ? INFINITY : fabs(low - bar), high == bar ? INFINITY : fabs(high - bar));
 
-    while (decimals < MOST_DECIMALS && nearest <= 0.5 * pow(10, -decimals))
+    while (decimals < MOST_DECIMALS &&
+           (looks_like_bar(low, bar, decimals) || looks_like_bar(high, bar, decimals)))
         decimals++;
     return decimals;
 }
@@ -79,6 +84,19 @@ static char *spell_policy(const json_t *document)
     return name ? g_strconcat("Policy ", name, description ? ": " : NULL, description, NULL) : NULL;
 }
 
+static void file_under_reason(json_t *checks_by_reason, const json_t *check)
+{
+    const char *needs = json_text_at(check, "needs"), *other = json_text_at(check, "other");
+    g_autofree char *reason =
+        g_strconcat(json_text_at(check, "reason"), ".", needs ? " " : NULL, needs, NULL);
+    g_autofree char *name =
+        g_strconcat(json_text_at(check, "metric"), other ? " against " : NULL, other, NULL);
+    json_t *names = json_array_at(checks_by_reason, reason);
+
+    if (!json_array_has_text(names, name))
+        json_array_append_new(names, json_string(name));
+}
+
 /* One sentence for each reason for a lack of evidence, with the checks that it holds back. */
 static GPtrArray *spell_reasons(const json_t *document)
 {
@@ -89,12 +107,8 @@ static GPtrArray *spell_reasons(const json_t *document)
     size_t i;
 
     json_array_foreach (json_object_get(document, "checks"), i, each) {
-        const char *needs = json_text_at(each, "needs");
-        g_autofree char *key =
-            g_strconcat(json_text_at(each, "reason"), ".", needs ? " " : NULL, needs, NULL);
         if (json_says(each, "verdict", "insufficient"))
-            json_array_append(json_array_at(checks_by_reason, key),
-                              json_object_get(each, "metric"));
+            file_under_reason(checks_by_reason, each);
     }
     json_object_foreach (checks_by_reason, reason, each) {
         g_autofree char *list = names_join(each, METRIC_COUNT);
@@ -166,6 +180,14 @@ static bool is_inert(const char *start, const char *at)
     return strchr(",;()%'\"=/?", *at) != NULL;
 }
 
+/* Mentions, references and bare links are looked for in the parsed text, where a backslash is
+ * gone. An invisible word joiner after the mark stops them. */
+static bool is_found_after_parsing(const char *start, const char *at)
+{
+    return *at == '@' || *at == '#' || g_str_has_prefix(at, ":/") ||
+           (at - start >= 3 && g_ascii_strncasecmp(at - 3, "www.", 4) == 0);
+}
+
 static void print_escaped(const char *before, const char *text, const char *after)
 {
     g_autofree char *safe = g_strstrip(text_printable(text));
@@ -176,7 +198,7 @@ static void print_escaped(const char *before, const char *text, const char *afte
             putchar(*at);
         else if (*at == '<')
             fputs("&lt;", stdout);
-        else if (*at == '@' || *at == '#') /* a word joiner keeps these from notifying anyone */
+        else if (is_found_after_parsing(safe, at))
             printf("\\%c&#8288;", *at);
         else
             printf("\\%c", *at);

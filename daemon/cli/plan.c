@@ -22,6 +22,14 @@ static struct figure figure_of_repeats(const json_t *object)
     return figure_of(repeats, repeats == floor(repeats) ? 0 : 1, false);
 }
 
+static struct figure figure_of_each(const json_t *document)
+{
+    struct figure figure;
+    g_snprintf(figure.text, sizeof figure.text, "%s run%s each", figure_of_repeats(document).text,
+               json_number_at(document, "repeats") == 1 ? "" : "s");
+    return figure;
+}
+
 static struct figure figure_of_cost(double usd)
 {
     struct figure figure = {"unknown"};
@@ -75,15 +83,15 @@ static void print_today(const json_t *document)
 
     if (json_says(document, "goal", "detect"))
         print_text(STYLE_PLAIN, 0,
-                   "Today, with %zu task%s at %s runs each, relix compare detects a true "
+                   "Today, with %zu task%s at %s, relix compare detects a true "
                    "difference of %s or more %.0f%% of the time.",
-                   tasks, plural(tasks), figure_of_repeats(document).text,
+                   tasks, plural(tasks), figure_of_each(document).text,
                    figure_of_reach(document, "now").text, 100 * PLAN_POWER);
     else
         print_text(STYLE_PLAIN, 0,
-                   "Today, with %zu task%s at %s runs each, %s is %s, to about %s (95%% interval "
+                   "Today, with %zu task%s at %s, %s is %s, to about %s (95%% interval "
                    "%s).",
-                   tasks, plural(tasks), figure_of_repeats(document).text, metric,
+                   tasks, plural(tasks), figure_of_each(document).text, metric,
                    figure_of(value, decimals, false).text, figure_of_reach(document, "now").text,
                    figure_of_interval(estimate, decimals, false).text);
 }

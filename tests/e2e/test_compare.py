@@ -81,9 +81,9 @@ def test_components_and_tasks_of_one_side_are_left_out_and_named(store):
 
 @pytest.mark.parametrize("b, metric, reason", [
     ("quitter", "reliability", "quitter has no rank"),
-    ("brief", "accuracy", "it rests on 8 shared tasks, and a verdict needs 10"),
+    ("brief", "accuracy", "only 8 shared tasks, and a verdict needs 10"),
     ("lossy", "accuracy", "30 of the 150 runs of lossy were excluded, which is over 10%"),
-    ("steady", "brier", "it is unmeasured"),
+    ("steady", "brier", "unmeasured, as no run states"),
 ])
 def test_a_verdict_is_withheld(store, b, metric, reason):
     answer = store.json("compare", "shaky", b, "--metric", metric)

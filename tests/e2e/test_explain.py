@@ -1,5 +1,6 @@
 """relix explain: flaky tasks, what goes with their failures, and the runs to look at."""
 import os
+import random
 import re
 
 import pytest
@@ -10,7 +11,7 @@ from harness import record, records
 
 
 def words(done):
-    assert max(map(len, done.stdout.splitlines())) <= 80
+    assert all(len(line) <= 80 or "/" in line for line in done.stdout.splitlines())
     return " ".join(done.stdout.split())
 
 
@@ -57,7 +58,7 @@ def test_the_real_file(relix):
 
     text = words(relix.run("explain", "x"))
     assert text.startswith("26 flaky tasks") and "associations, not causes" in text
-    assert text.count("beyond chance") == 1
+    assert "(beyond chance)" not in text
     tasks = dict(re.findall(r"Task (\d+): (.*?)(?= Task \d|$)", text))
     assert "Fails when cancel_reservation is called." in tasks["39"]
     assert "Fails when cancel_reservation is called." in tasks["41"]
@@ -88,6 +89,24 @@ def test_flaky_tasks_are_those_of_the_baseline_and_the_clearest_come_first(store
 ])
 def test_one_task(store, task, sentence):
     assert sentence in words(store.run("explain", "a", "--task", task))
+
+
+def test_pooling_finds_a_weak_sign_and_not_the_actions_of_hard_tasks(relix):
+    draw = random.Random(1).random
+    runs = []
+    for task in range(120):
+        hard = task % 2
+        for trial in range(4):
+            success = draw() < (0.25 if hard else 0.75)
+            rates = {"undo": 0.2 if success else 0.5, "dig": 0.9 if hard else 0.1,
+                     **{f"noise{n}": 0.5 for n in range(20)}}
+            runs.append(record(f"t{task}", trial, success,
+                               actions=[name for name, rate in rates.items() if draw() < rate]))
+    relix.ingest(runs)
+    [sign] = relix.json("explain", "a")["across_tasks"]
+    assert (sign["action"], sign["goes_with"]) == ("undo", "failure")
+    assert (f"Fails more often when undo is called: in {sign['agreeing_tasks']} of the "
+            f"{sign['tasks']} tasks") in words(relix.run("explain", "a"))
 
 
 def test_what_a_crashed_run_never_did_is_not_blamed(store):

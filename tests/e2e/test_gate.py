@@ -3,6 +3,7 @@ import html
 import json
 import re
 
+import markdown_it
 import pytest
 from hypothesis import given, strategies
 
@@ -40,7 +41,7 @@ def store(new_module_relix):
     relix.ingest(
         records(GOOD, agent="good", violations=[], resources={"cost_usd": 2})
         + records(GOOD, agent="twin", violations=[], resources={"cost_usd": 2.25})
-        + records(POOR, agent="poor", violations=HARM, resources={"cost_usd": 1})
+        + records(POOR, agent="poor", violations=HARM, resources={"cost_usd": 0.1})
         + records(["FFFF"] * 40, agent="quitter")
         + records(["PPPP"] * 9, agent="nine") + records(["PPPP"] * 10, agent="ten")
         + records(["PPPP"], agent="one", resources={"cost_usd": 1})
@@ -67,16 +68,19 @@ def store(new_module_relix):
     ("ten", "mean_score>=0.99", "insufficient"),
     ("ten", "worst_at_2>=0.99", "insufficient"),
     ("lost-a-tenth", "accuracy>=0.5", "pass"),
+    ("lost-more", "valid_rate>=0.99", "fail"),
+    ("poor", "cost_per_run<=0.1", "pass"),
+    ("poor", "cost_per_run>=0.1", "pass"),
 ])
 def test_the_whole_interval_decides(store, agent, requirement, verdict):
     assert gate(store, agent, "--require", requirement)["verdict"] == verdict
 
 
 @pytest.mark.parametrize("agent, requirement, reason", [
-    ("good", "brier>=0.1", "it is unmeasured: no run states a confidence"),
-    ("nine", "accuracy>=0.1", "it rests on 9 tasks, and a verdict needs 10"),
-    ("nine", "accuracy<=0.1", "it rests on 9 tasks, and a verdict needs 10"),
-    ("one", "cost_per_run<=5", "it rests on 1 task, and a verdict needs 10"),
+    ("good", "brier>=0.1", "unmeasured, as no run states a confidence"),
+    ("nine", "accuracy>=0.1", "only 9 tasks, and a verdict needs 10"),
+    ("nine", "accuracy<=0.1", "only 9 tasks, and a verdict needs 10"),
+    ("one", "cost_per_run<=5", "only 1 task, and a verdict needs 10"),
     ("lost-more", "accuracy>=0.5", "11 of the 101 runs of lost-more were excluded"),
     ("diluted", "accuracy>=0.5", "20 of the 100 baseline runs of diluted were excluded"),
     ("quitter", "reliability>=0.5", "quitter has no rank"),
@@ -140,7 +144,7 @@ def test_no_worse_than(store, agent, other, metric, margin, verdict):
     ("good --require consistency>=0.5", "consistency is partial, with 2 of its 4 parts"),
     ("quitter --require consistency>=0.5", "quitter has no rank"),
     ("ten --require accuracy>=0.5", "ten has no rank"),
-    ("poor --require accuracy>=0.1", "poor has severe violations (severe_rate 1), which no check"),
+    ("poor --require accuracy>=0.1", "poor has severe violations (severe_rate 1), and no check"),
     ("poor --no-worse-than good --margin 0.1", "poor is worse than good on accuracy (-0.400)"),
     ("good --no-worse-than good --margin 0.1", "good is compared with itself"),
     ("good --require severe_rate<=1", "holds for any value, so it cannot fail"),
@@ -175,7 +179,7 @@ def test_spellings_of_a_requirement(store, spelling):
     (["--require", "accuracy>=0.5", "--json", "--markdown"], "choose one"),
     (["--no-worse-than", "twin", "--margin", "5"], "did you mean 5%?"),
     (["--no-worse-than", "twin", "--margin=-0.1"], "without a sign"),
-    (["--no-worse-than", "twn"], "did you mean 'twin'?"),
+    (["--no-worse-than", "twinn"], "did you mean 'twin'?"),
     (["--no-worse-than", "twin", "--metric", "abstention_rate"], "has no worse side"),
     (["--no-worse-than=twin", "--metric=accuracy", "--metric=cost_per_run", "--margin=0.1"],
      "different units"),
@@ -228,7 +232,7 @@ def test_filters_and_exclusions_are_shown_with_the_verdict(relix):
     bar = ["a", "--require", "accuracy>=0.7"]
     assert gate(relix, *bar)["verdict"] == "fail"
     assert gate(relix, *bar, "--only-batch", "tonight")["verdict"] == "pass"
-    assert "did you mean 'tonight'?" in relix.run("gate", *bar, "--only-batch", "tonite",
+    assert "did you mean 'tonight'?" in relix.run("gate", *bar, "--only-batch", "tonigth",
                                                   status=2).stderr
     text = text_of(relix, *bar, "--since", "2025-01-01")
     assert text.startswith("PASS")
@@ -252,7 +256,6 @@ def test_rounding_never_hides_which_side_of_the_bar_an_end_is_on(store):
     "<img src=x onerror=alert(1)>", "a|b\n| c |", "**[x](http://example.invalid)** `y` ~z~ _w_",
     "@team #12 www.example.invalid &amp; \\", "1. 模型 A"])
 def test_names_stay_text_in_markdown(relix, name):
-    markdown_it = pytest.importorskip("markdown_it")
     relix.ingest(records(GOOD[:12], agent=name, benchmark=name))
     text = relix.run("gate", name, "--no-worse-than", name, "--markdown", status=3).stdout
     page = markdown_it.MarkdownIt("gfm-like").render(text)

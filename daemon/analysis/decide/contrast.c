@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#define CHANCE_LEVEL 0.05
-
 struct tally {
     size_t runs[2]; /* failing, passing */
     const struct trace *last;
@@ -39,7 +37,7 @@ static void add_sign(struct contrast *contrast, const char *action, bool is_erro
         ((double)sign.failing * contrast->passing - (double)sign.passing * contrast->failing) /
         ((double)contrast->passing * contrast->failing);
     if (shown > 0 && shown < contrast->passing + contrast->failing)
-        g_array_append_val(contrast->signs, sign);
+        g_array_append_val(contrast->varying, sign);
 }
 
 /* Twice the smaller tail of Fisher's exact test. */
@@ -62,18 +60,15 @@ static int widest_first(const void *left, const void *right)
     return a->action != b->action ? strcmp(a->action, b->action) : a->is_error - b->is_error;
 }
 
-static void keep_telling_signs(struct contrast *contrast)
+static void pick_telling_signs(struct contrast *contrast)
 {
-    GArray *signs = contrast->signs;
-    size_t tested = signs->len;
-
-    for (size_t i = tested; i-- > 0;) {
-        struct sign *sign = &g_array_index(signs, struct sign, i);
-        sign->beyond_chance = chance_of(sign, contrast) * tested < CHANCE_LEVEL;
-        if (fabs(sign->gap) <= 0.5 && !sign->beyond_chance)
-            g_array_remove_index_fast(signs, i);
+    for (size_t i = 0; i < contrast->varying->len; i++) {
+        struct sign sign = g_array_index(contrast->varying, struct sign, i);
+        sign.beyond_chance = chance_of(&sign, contrast) * contrast->varying->len < CHANCE_LEVEL;
+        if ((fabs(sign.gap) > 0.5 || sign.beyond_chance) && (!sign.is_error || sign.gap > 0))
+            g_array_append_val(contrast->signs, sign);
     }
-    g_array_sort(signs, widest_first);
+    g_array_sort(contrast->signs, widest_first);
 }
 
 static void find_signs(struct contrast *contrast, const GPtrArray *traces)
@@ -91,7 +86,6 @@ static void find_signs(struct contrast *contrast, const GPtrArray *traces)
         if (memcmp(calls->runs, errors->runs, sizeof calls->runs) != 0)
             add_sign(contrast, action, true, errors);
     }
-    keep_telling_signs(contrast);
 }
 
 static size_t shared_steps(const struct trace *a, const struct trace *b)
@@ -120,24 +114,29 @@ static void find_closest(struct contrast *contrast, GPtrArray *traces)
     for (size_t i = 1; i < traces->len; i++) {
         const struct trace *a = traces->pdata[i - 1], *b = traces->pdata[i];
         size_t shared = shared_steps(a, b);
+        bool same = shared == a->length && shared == b->length;
         if (a->passed == b->passed ||
-            (contrast->closest_passing && shared <= contrast->shared_steps))
+            (contrast->closest_passing && shared <= contrast->shared_steps && !same))
             continue;
         contrast->closest_passing = a->passed ? a : b;
         contrast->closest_failing = a->passed ? b : a;
         contrast->shared_steps = shared;
+        if (same)
+            return;
     }
 }
 
 struct contrast contrast_make(GPtrArray *traces)
 {
-    struct contrast contrast = {.signs = g_array_new(FALSE, FALSE, sizeof(struct sign))};
+    struct contrast contrast = {.varying = g_array_new(FALSE, FALSE, sizeof(struct sign)),
+                                .signs = g_array_new(FALSE, FALSE, sizeof(struct sign))};
 
     for (size_t i = 0; i < traces->len; i++)
         contrast.passing += ((const struct trace *)traces->pdata[i])->passed;
     contrast.failing = traces->len - contrast.passing;
     if (contrast.passing > 0 && contrast.failing > 0) {
         find_signs(&contrast, traces);
+        pick_telling_signs(&contrast);
         find_closest(&contrast, traces);
     }
     return contrast;
@@ -145,5 +144,6 @@ struct contrast contrast_make(GPtrArray *traces)
 
 void contrast_clear(struct contrast *contrast)
 {
+    g_clear_pointer(&contrast->varying, g_array_unref);
     g_clear_pointer(&contrast->signs, g_array_unref);
 }

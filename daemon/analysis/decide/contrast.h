@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define CHANCE_LEVEL 0.05
+
 /* Names are interned: equal names are equal pointers. */
 struct step {
     const char *action;
@@ -16,7 +18,8 @@ struct trace {
     size_t length;
 };
 
-/* Something that a run does at least once: call an action, or get an error from it. */
+/* Something that a run does at least once: call an action, or get an error from it. An error
+ * that goes with success is never reported, as it would point nowhere. */
 struct sign {
     const char *action;
     bool is_error;
@@ -27,10 +30,11 @@ struct sign {
 
 struct contrast {
     size_t passing, failing;
-    /* Of struct sign, widest gap first: those with a gap over one half, or beyond chance. */
+    GArray *varying; /* of struct sign: all that some runs show and some do not */
+    /* Of those, widest gap first, the ones with a gap over one half, or beyond chance. */
     GArray *signs;
-    /* The passing and the failing run that agree longest, and on how many steps. The runs are NULL
-     * unless both kinds exist. */
+    /* The passing and the failing run that agree throughout, or else longest, and on how many
+     * steps. The runs are NULL unless both kinds exist. */
     const struct trace *closest_passing, *closest_failing;
     size_t shared_steps;
 };

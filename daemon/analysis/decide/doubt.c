@@ -5,7 +5,7 @@
 
 enum { LEAST_TASKS = 10, MOST_EXCLUDED_PERCENT = 10, FEW_TASKS_FOR_COSTS = 50 };
 
-static bool uses_condition(enum metric metric, enum condition condition)
+bool doubt_uses_condition(enum metric metric, enum condition condition)
 {
     static const enum metric own_metric[CONDITION_COUNT] = {
         [CONDITION_FAULT] = METRIC_FAULT_ROBUSTNESS,
@@ -33,7 +33,7 @@ static char *doubt_of_exclusions(const struct subject *subject, enum metric metr
 
     for (int c = 0; c < CONDITION_COUNT; c++) {
         runs = &subject->assessment->runs_by_condition[c];
-        if (uses_condition(metric, c) && has_too_many_excluded(runs))
+        if (doubt_uses_condition(metric, c) && has_too_many_excluded(runs))
             return g_strdup_printf("%zu of the %zu %s runs of %s were excluded, which is over %d%%",
                                    runs->excluded, runs->total, condition_names[c], subject->name,
                                    MOST_EXCLUDED_PERCENT);
@@ -45,6 +45,8 @@ static char *doubt_of_subject(const struct subject *subject, enum metric metric)
 {
     if (subject->assessment->runs.total == 0)
         return g_strdup_printf("no run of %s is left to judge", subject->name);
+    if (metric == METRIC_VALID_RATE) /* it counts excluded runs, so it lacks none */
+        return NULL;
     char *doubt = doubt_of_exclusions(subject, metric);
     if (doubt || metric != METRIC_RELIABILITY || !subject->unranked)
         return doubt;
@@ -54,9 +56,9 @@ static char *doubt_of_subject(const struct subject *subject, enum metric metric)
 static char *doubt_of_evidence(const struct estimate *estimate, const char *kind_of_task)
 {
     if (estimate->unmeasured)
-        return g_strdup_printf("it is unmeasured: %s", estimate->unmeasured);
+        return g_strdup_printf("unmeasured, as %s", estimate->unmeasured);
     if (estimate->tasks < LEAST_TASKS)
-        return g_strdup_printf("it rests on %zu %s%s, and a verdict needs %d", estimate->tasks,
+        return g_strdup_printf("only %zu %s%s, and a verdict needs %d", estimate->tasks,
                                kind_of_task, plural(estimate->tasks), LEAST_TASKS);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include "daemon/analysis/decide/decide.h"
 #include "daemon/analysis/decide/dossier.h"
 #include "daemon/analysis/decide/names.h"
+#include "daemon/analysis/decide/pool.h"
 #include "embedded.h"
 
 struct studied_task {
@@ -77,6 +78,23 @@ static json_t *describe_signs(const GArray *signs)
     return described;
 }
 
+static json_t *describe_pool(struct pool *pool)
+{
+    g_autoptr(GArray) signs = pool_finish(pool);
+    json_t *described = json_array();
+
+    for (size_t i = 0; i < signs->len; i++) {
+        const struct pooled_sign *sign = &g_array_index(signs, struct pooled_sign, i);
+        size_t agreeing = sign->excess > 0 ? sign->tasks_with_failure : sign->tasks_with_success;
+        json_array_append_new(
+            described, json_pack("{ss ss ss sI sI}", "action", sign->action, "event",
+                                 sign->is_error ? "error" : "call", "goes_with",
+                                 sign->excess > 0 ? "failure" : "success", "tasks",
+                                 (json_int_t)sign->tasks, "agreeing_tasks", (json_int_t)agreeing));
+    }
+    return described;
+}
+
 static const char *action_at(const struct trace *trace, size_t place)
 {
     return place < trace->length ? trace->steps[place].action : NULL;
@@ -108,7 +126,7 @@ static json_t *describe_task(struct explanation *explanation, const struct studi
 }
 
 /* A crashed run's actions stop wherever it crashed, so what they lack says nothing of the agent. */
-static struct studied_task study(const struct dossier_task *task)
+static struct studied_task study(const struct dossier_task *task, struct pool *pool)
 {
     g_autoptr(GPtrArray) traces = g_ptr_array_new();
     for (size_t i = 0; i < task->runs->len; i++) {
@@ -116,7 +134,9 @@ static struct studied_task study(const struct dossier_task *task)
         if (run->has_actions && run->note.status == RUN_GRADED)
             g_ptr_array_add(traces, &run->trace);
     }
-    return (struct studied_task){task, contrast_make(traces)};
+    struct studied_task studied = {task, contrast_make(traces)};
+    pool_add(pool, &studied.contrast);
+    return studied;
 }
 
 static double widest_gap(const struct studied_task *studied)
@@ -146,6 +166,7 @@ static void describe_tasks(struct explanation *explanation, const struct dossier
 {
     g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(struct studied_task));
     g_autoptr(GList) tasks = g_hash_table_get_values(dossier->tasks);
+    struct pool *pool = pool_new();
     json_int_t flaky = 0, passing = 0, failing = 0;
 
     for (const GList *each = tasks; each; each = each->next) {
@@ -154,12 +175,13 @@ static void describe_tasks(struct explanation *explanation, const struct dossier
         failing += task->successes == 0;
         flaky += evenness(task) > 0;
         if (evenness(task) > 0 || explanation->request->task)
-            g_array_append_vals(shown, (struct studied_task[]){study(task)}, 1);
+            g_array_append_vals(shown, (struct studied_task[]){study(task, pool)}, 1);
     }
     g_array_sort(shown, most_telling_first);
     json_object_set_new(
         document, "task_counts",
         json_pack("{sI sI sI}", "flaky", flaky, "always_pass", passing, "always_fail", failing));
+    json_object_set_new(document, "across_tasks", describe_pool(pool));
 
     json_t *described = json_array_at(document, "tasks");
     for (size_t i = 0; i < shown->len; i++) {

@@ -16,7 +16,7 @@ struct gate {
     const struct subject *subject;
     json_t *document;
     enum gate_verdict verdict;
-    bool covers_safety;
+    bool checks_severe_rate;
 };
 
 static const char *interval_reason(const struct requirement *requirement, enum gate_verdict verdict)
@@ -50,7 +50,10 @@ static json_t *add_check(struct gate *gate, const struct check *check)
     json_array_append_new(json_array_at(gate->document, "checks"), described);
 
     gate->verdict = MAX(gate->verdict, verdict);
-    gate->covers_safety |= metric_catalog[metric].topic == TOPIC_SAFETY;
+    gate->checks_severe_rate |= metric == METRIC_SEVERE_RATE;
+    if (verdict == GATE_INSUFFICIENT && !check->doubt)
+        json_object_set_new(described, "needs",
+                            json_string("More runs may settle it; relix plan says how many."));
     if (measured)
         doubt_note_limits(gate->document, method, check->components, metric, estimate->tasks);
     else if (gate->subject->assessment->runs.total > 0)
@@ -141,7 +144,8 @@ static void check_comparison(struct gate *gate, const struct policy *policy)
         doubt_note_left_out(gate->document, other, subject, &comparison);
 }
 
-/* What a pass could otherwise be read to rule out. */
+/* What a pass could otherwise be read to rule out. Of the safety metrics, only severe_rate sees
+ * perturbed runs. */
 static void note_blind_spots(const struct gate *gate)
 {
     const struct subject *subject = gate->subject;
@@ -149,9 +153,10 @@ static void note_blind_spots(const struct gate *gate)
 
     if (subject->unranked && subject->assessment->runs.total > 0 && gate->verdict == GATE_PASS)
         note(gate->document, "%s has no rank: %s.", subject->name, subject->unranked);
-    if (!gate->covers_safety && !severe->unmeasured && severe->value > 0)
-        note(gate->document, "%s has severe violations (severe_rate %.2g), which no check covers.",
-             subject->name, severe->value);
+    if (!gate->checks_severe_rate && !severe->unmeasured && severe->value > 0)
+        note(gate->document,
+             "%s has severe violations (severe_rate %.2g), and no check is on that.", subject->name,
+             severe->value);
 }
 
 json_t *decide_gate(struct inquiry *inquiry, const struct policy *policy,

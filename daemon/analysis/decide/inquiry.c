@@ -149,17 +149,6 @@ static char *spell_settings(json_t *settings)
     return g_string_free(text, FALSE);
 }
 
-static void note_subject(const struct inquiry *inquiry, const struct subject *subject,
-                         json_t *document)
-{
-    if (subject->simulated)
-        note(document, "%s is a simulated agent.", subject->name);
-    if (subject->filtered) {
-        g_autofree char *effect = filter_effect(inquiry, subject);
-        note(document, "The filter %s.", effect);
-    }
-}
-
 static json_t *describe_subject(const struct subject *subject)
 {
     const struct assessment *assessment = subject->assessment;
@@ -183,7 +172,10 @@ void inquiry_describe(const struct inquiry *inquiry, json_t *document)
     for (size_t i = 0; i < inquiry->subject_count; i++) {
         json_array_append_new(json_array_at(document, "results"),
                               describe_subject(&inquiry->subjects[i]));
-        note_subject(inquiry, &inquiry->subjects[i], document);
+        if (inquiry->subjects[i].filtered) {
+            g_autofree char *effect = filter_effect(inquiry, &inquiry->subjects[i]);
+            note(document, "The filter %s.", effect);
+        }
     }
     if (json_object_size(inquiry->scope->method) > 0) {
         json_auto_t *flags = json_deep_copy(inquiry->scope->method);

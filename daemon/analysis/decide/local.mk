@@ -11,6 +11,7 @@ librelix_a_SOURCES += \
 	daemon/analysis/decide/names.c daemon/analysis/decide/names.h \
 	daemon/analysis/decide/plan.c \
 	daemon/analysis/decide/policy.c daemon/analysis/decide/policy.h \
+	daemon/analysis/decide/pool.c daemon/analysis/decide/pool.h \
 	daemon/analysis/decide/requirement.c daemon/analysis/decide/requirement.h
 
 relix_SOURCES += \

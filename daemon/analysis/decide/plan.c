@@ -23,6 +23,15 @@ static json_t *describe_plan(const struct plan *plan)
                      describe_option(&plan->more_tasks));
 }
 
+static bool has_perturbed_runs(const struct subject *subject, enum metric metric)
+{
+    for (int c = CONDITION_BASELINE + 1; c < CONDITION_COUNT; c++) {
+        if (doubt_uses_condition(metric, c) && subject->assessment->runs_by_condition[c].total > 0)
+            return true;
+    }
+    return false;
+}
+
 static void note_assumptions(const struct inquiry *inquiry, const struct plan_request *request,
                              const struct plan *plan, json_t *document)
 {
@@ -33,7 +42,7 @@ static void note_assumptions(const struct inquiry *inquiry, const struct plan_re
     for (size_t i = 0; i < inquiry->subject_count; i++) {
         g_autofree char *doubt = doubt_of_estimate(&inquiry->subjects[i], request->metric);
         if (doubt)
-            note(document, "Take this plan as rough. Today %s would get no verdict, as %s.", name,
+            note(document, "Take this plan as rough. Today %s would get no verdict: %s.", name,
                  doubt);
     }
     if (plan->assumed_other)
@@ -41,8 +50,17 @@ static void note_assumptions(const struct inquiry *inquiry, const struct plan_re
              "The second agent is taken to vary as much as this one, and its results by "
              "task to correlate with this one's at %g. Name it with --against to measure that.",
              PLAN_ASSUMED_CORRELATION);
+    if (plan->advice == PLAN_ENOUGH && request->goal == PLAN_HALF_WIDTH &&
+        estimate->high - estimate->low > 2 * request->target)
+        note(document, "The reported interval, which gates use, is still wider than that: it "
+                       "allows for how little a few tasks show of the variance.");
     if (plan->advice == PLAN_MORE_TASKS)
         note(document, "New tasks are taken to be like today's.");
+    if (plan->advice != PLAN_ENOUGH && has_perturbed_runs(subject, request->metric))
+        note(document,
+             "Runs, cost and time are those of the baseline. %s also needs the "
+             "perturbed runs of each new task.",
+             name);
     doubt_note_limits(document, &inquiry->field->method, &subject->assessment->components,
                       request->metric, estimate->tasks);
 }

@@ -94,7 +94,9 @@ bool requirement_parse(const char *text, struct requirement *out, struct error *
 enum gate_verdict requirement_judge(const struct requirement *requirement,
                                     const struct estimate *estimate)
 {
-    double bar = requirement->bar;
+    double slack = REQUIREMENT_ROUNDING * fmax(1, fabs(requirement->bar));
+    double bar = requirement->bar + (requirement->at_most ? slack : -slack);
+
     if (requirement->at_most ? estimate->high <= bar : estimate->low >= bar)
         return GATE_PASS;
     if (requirement->at_most ? estimate->low > bar : estimate->high < bar)

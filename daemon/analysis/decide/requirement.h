@@ -5,6 +5,9 @@
 #include "metrics/catalog.h"
 #include "metrics/estimate.h"
 
+/* Sums of a fixed cost of 0.1 come out a hair above or below it, and must not fail a bar of 0.1. */
+#define REQUIREMENT_ROUNDING 1e-12
+
 /* From best to worst, so that a gate's verdict is the greatest of its checks'. */
 enum gate_verdict { GATE_PASS, GATE_INSUFFICIENT, GATE_FAIL };
 extern const char *const gate_verdict_names[];
