@@ -1,0 +1,238 @@
+#include "daemon/server/server.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "daemon/server/connections.h"
+#include "daemon/server/listener.h"
+#include "daemon/server/log.h"
+#include "daemon/server/monitor.h"
+#include "daemon/server/publisher.h"
+#include "daemon/server/routes.h"
+#include "daemon/server/watcher.h"
+#include "daemon/store/tokens.h"
+
+static const int caught_signals[] = {SIGHUP, SIGINT, SIGTERM};
+
+/* They stop in this order: the last publish holds what the watcher read, and needs the monitor. */
+static chore_body *const chore_bodies[] = {watch_directories, publish_regularly, monitor_database};
+
+struct server {
+    config_loader *load;
+    void *load_context;
+    json_t *config;
+    struct vitals vitals;
+    struct services services;
+
+    struct event_base *base;
+    struct evhttp *http;
+    struct listener listener;
+    struct connections *connections;
+    struct event *signals[G_N_ELEMENTS(caught_signals)];
+    struct chore *chores[G_N_ELEMENTS(chore_bodies)];
+};
+
+static json_t *load_config(const struct server *server, struct error *err)
+{
+    json_auto_t *config = server->load(server->load_context, err);
+    return config && setup_check(config, err) ? json_incref(config) : NULL;
+}
+
+static void apply_config(struct server *server, json_t *config)
+{
+    json_decref(server->config);
+    server->config = config;
+    server->services.limits = setup_limits(config);
+    server->services.site = setup_site_directory(config);
+    evhttp_set_max_body_size(server->http, (ssize_t)server->services.limits.body_bytes);
+}
+
+static void warn_of_fixed_settings(const json_t *old, const json_t *new)
+{
+    static const char *const fixed[][2] = {
+        {"store", "db"}, {"store", "data_dir"}, {"serve", "listen"}, {"serve", "workers"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++) {
+        const json_t *before = config_get(old, fixed[i][0], fixed[i][1]);
+        const json_t *after = config_get(new, fixed[i][0], fixed[i][1]);
+        if (before != after && !json_equal(before, after))
+            LOG(LOG_WARNING, "restart_needed", "{ss}", "setting", fixed[i][1]);
+    }
+}
+
+static void reload(struct server *server)
+{
+    struct error err;
+    json_t *config = load_config(server, &err);
+    if (!config) {
+        LOG(LOG_ERROR, "reload_failed", "{ss}", "message", err.message);
+        return;
+    }
+    warn_of_fixed_settings(server->config, config);
+    apply_config(server, config);
+    for (size_t i = 0; i < G_N_ELEMENTS(server->chores); i++)
+        chore_configure(server->chores[i], config);
+    log_fields(LOG_INFO, "reloaded", NULL);
+}
+
+/* Safe at any moment, as kill -9 is: what was not acknowledged will be sent again. */
+static void leave_at_once(int number)
+{
+    (void)number;
+    _exit(2);
+}
+
+static void drain(struct server *server)
+{
+    json_int_t seconds = json_integer_value(config_get(server->config, "serve", "drain_timeout"));
+
+    LOG(LOG_INFO, "draining", "{sI}", "timeout", seconds);
+    signal(SIGINT, leave_at_once);
+    signal(SIGTERM, leave_at_once);
+    signal(SIGALRM, leave_at_once);
+    alarm((unsigned)seconds);
+    listener_close(&server->listener, server->http);
+    connections_drain(server->connections);
+}
+
+static void on_signal(int number, short what, void *context)
+{
+    struct server *server = context;
+    (void)what;
+    if (server->vitals.draining)
+        return;
+    if (number == SIGHUP)
+        reload(server);
+    else
+        drain(server);
+}
+
+static void on_request(struct evhttp_request *http, void *context)
+{
+    struct server *server = context;
+    struct request request = {http, &server->vitals};
+    if (connections_admit(server->connections, request))
+        routes_dispatch(request, &server->services);
+}
+
+static void on_libevent_message(int severity, const char *message)
+{
+    if (severity >= EVENT_LOG_WARN)
+        LOG(LOG_WARNING, "libevent", "{so}", "message", log_text(message));
+}
+
+static void prepare_process(void)
+{
+    enum { LARGE_BLOCK_BYTES = 4 << 20 };
+    struct rlimit files;
+
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    event_set_log_callback(on_libevent_message);
+    /* Left to itself, malloc would raise this and keep the memory of large uploads. */
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGE_BLOCK_BYTES);
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+static void open_loop(struct server *server)
+{
+    server->base = event_base_new();
+    server->http = evhttp_new(server->base);
+    server->connections =
+        connections_new(server->base, server->http, &server->services.limits, &server->vitals);
+    evhttp_set_gencb(server->http, on_request, server);
+    evhttp_set_max_headers_size(server->http, MAX_HEADER_BYTES);
+    evhttp_set_default_content_type(server->http, NULL);
+    /* All reach the routes, which say what is allowed. */
+    evhttp_set_allowed_methods(server->http, UINT16_MAX & ~EVHTTP_REQ_CONNECT);
+    for (size_t i = 0; i < G_N_ELEMENTS(caught_signals); i++) {
+        server->signals[i] = evsignal_new(server->base, caught_signals[i], on_signal, server);
+        event_add(server->signals[i], NULL);
+    }
+}
+
+struct server *server_new(config_loader *load, void *context, struct error *err)
+{
+    struct server *server = g_new(struct server, 1);
+    *server = (struct server){load, context};
+    prepare_process();
+    open_loop(server);
+
+    json_t *config = load_config(server, err);
+    if (config)
+        apply_config(server, config);
+    if (config && listener_open(&server->listener, server->base, server->http,
+                                json_string_value(config_get(config, "serve", "listen")), err))
+        return server;
+    server_free(server);
+    return NULL;
+}
+
+void server_free(struct server *server)
+{
+    listener_close(&server->listener, server->http);
+    evhttp_free(server->http);
+    connections_free(server->connections);
+    for (size_t i = 0; i < G_N_ELEMENTS(server->signals); i++)
+        event_free(server->signals[i]);
+    event_base_free(server->base);
+    json_decref(server->config);
+    g_free(server->listener.url);
+    g_free(server);
+}
+
+static bool check_tokens(const struct server *server, PGconn *db, struct error *err)
+{
+    json_auto_t *keyring = tokens_keyring(db, err);
+    const char *hash;
+    json_t *token;
+
+    if (!keyring || server->listener.on_loopback)
+        return keyring != NULL;
+    json_object_foreach (keyring, hash, token) {
+        if (json_is_false(json_object_get(token, "revoked")))
+            return true;
+    }
+    return error_set(err, ERR_USAGE,
+                     "listening beyond loopback needs a token: run 'relix token create NAME' first");
+}
+
+/* A database that is merely down is waited for. Beyond loopback no run gets in without a token. */
+static bool check_database(struct server *server, struct store *store, struct error *err)
+{
+    PGconn *db = store_connect(store, err);
+    bool sound = db && check_tokens(server, db, err);
+
+    PQfinish(db);
+    if (sound)
+        monitor_mark_up(&server->vitals);
+    return sound || err->kind == ERR_UNAVAILABLE;
+}
+
+bool server_run(struct server *server, struct store *store, struct error *err)
+{
+    if (!check_database(server, store, err))
+        return false;
+    *err = (struct error){0};
+
+    json_int_t workers = json_integer_value(config_get(server->config, "serve", "workers"));
+    server->services.workers =
+        workers_start(server->base, store, server->listener.on_loopback, (size_t)workers);
+    LOG(LOG_INFO, "listening", "{ss, ss, si}", "url", server->listener.url, "site",
+        server->services.site, "pid", (int)getpid());
+    for (size_t i = 0; i < G_N_ELEMENTS(chore_bodies); i++)
+        server->chores[i] = chore_start(chore_bodies[i], store, &server->vitals, server->config);
+
+    event_base_dispatch(server->base);
+
+    workers_stop(server->services.workers);
+    for (size_t i = 0; i < G_N_ELEMENTS(server->chores); i++)
+        chore_stop(server->chores[i]);
+    alarm(0);
+    log_fields(LOG_INFO, "stopped", NULL);
+    return true;
+}
