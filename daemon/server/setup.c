@@ -96,11 +96,15 @@ GPtrArray *setup_watch_roots(const json_t *config, struct error *err)
 bool setup_check(const json_t *config, struct error *err)
 {
     g_autoptr(GPtrArray) roots = setup_watch_roots(config, err);
+    g_autofree char *site = g_canonicalize_filename(setup_site_directory(config), NULL);
+
     for (size_t i = 0; roots && i < roots->len; i++) {
         const struct watch_root *root = roots->pdata[i];
         g_autofree char *inside = g_strconcat(root->path, "/.", NULL);
         if (access(inside, R_OK) != 0)
             return error_errno(err, "cannot watch %s", root->path);
+        if (strcmp(root->path, site) == 0)
+            return error_set(err, ERR_USAGE, "%s cannot both be watched and hold the site", site);
     }
     return roots && rules_check(config, err);
 }

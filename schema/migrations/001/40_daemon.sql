@@ -21,6 +21,7 @@ CREATE TABLE relix_store.watched_files (
     digest text NOT NULL,      -- of the first `size` bytes
     resume_offset bigint NOT NULL,
     resume_line bigint NOT NULL,
+    siblings json,             -- {path: stamp} of the files that the reader looked for beside it
     read_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (path_digest, host)
 ) WITH (fillfactor = 80);

@@ -1,0 +1,33 @@
+/* Reads what is new in some watched files, and once that is committed records how far it got. */
+#ifndef SERVER_HARVEST_H
+#define SERVER_HARVEST_H
+#include "daemon/server/chore.h"
+#include "daemon/server/tree.h"
+#include "daemon/store/committer.h"
+
+enum harvest_result {
+    HARVEST_DONE,
+    HARVEST_TAKEN,      /* another daemon is reading it */
+    HARVEST_UNFINISHED, /* it stops in mid-document, and may yet be completed */
+    HARVEST_FAILED,
+};
+
+struct harvest_item {
+    struct watched_file *file;
+    bool patient; /* if it is cut short, that is no reject yet */
+    enum harvest_result result;
+    gint64 took; /* microseconds */
+};
+
+struct harvester {
+    struct chore *chore;
+    struct vitals *vitals;
+    struct tree *tree;
+    struct committer *committer;
+    PGconn *db;
+};
+
+/* The files share one root. After a failure their results mean nothing. */
+bool harvest(const struct harvester *harvester, struct harvest_item *items, size_t count,
+             struct error *err) MUST_CHECK;
+#endif
