@@ -70,16 +70,23 @@ static void print_outcome(const struct invocation *call, const json_t *outcome)
 
     if (call_has(call, "dry-run"))
         print_text(STYLE_BOLD, 0, "This would %s %lld run%s%s. Nothing was changed.",
-                   purges ? "delete" : undoes ? "bring back" : "withdraw", runs, plural(runs), of);
+                   purges   ? "delete"
+                   : undoes ? "bring back"
+                            : "withdraw",
+                   runs, plural(runs), of);
     else
-        print_text(STYLE_BOLD, 0, "%s %lld %s %lld run%s%s.", undoes ? "Undoing retraction" : "Retraction",
-                   id, purges ? "deleted" : undoes ? "brought back" : "withdrew", runs, plural(runs), of);
+        print_text(STYLE_BOLD, 0, "%s %lld %s %lld run%s%s.",
+                   undoes ? "Undoing retraction" : "Retraction", id,
+                   purges   ? "deleted"
+                   : undoes ? "brought back"
+                            : "withdrew",
+                   runs, plural(runs), of);
     if (json_array_size(json_object_get(outcome, "results")) > 0)
         print_results(json_object_get(outcome, "results"), counted);
     if (kept > 0)
         print_text(STYLE_WARNING, 0,
-                   "Kept: %lld run%s that other sources also sent; see the view relix.sources.", kept,
-                   plural(kept));
+                   "Kept: %lld run%s that other sources also sent; see the view relix.sources.",
+                   kept, plural(kept));
     if (!purges && !undoes && !call_has(call, "dry-run"))
         print_text(STYLE_PLAIN, 0, "To take it back: relix retract --undo %lld", id);
 }
@@ -105,7 +112,8 @@ static void print_list(const json_t *retractions)
         print_text(STYLE_PLAIN, 0, "Nothing has been retracted.");
     json_array_foreach (retractions, i, row) {
         g_autofree char *target = describe_target(row);
-        print_text(STYLE_BOLD, 0, "%lld %s: %s", count(row, "id"), json_text_at(row, "state"), target);
+        print_text(STYLE_BOLD, 0, "%lld %s: %s", count(row, "id"), json_text_at(row, "state"),
+                   target);
         print_text(STYLE_PLAIN, 2, "made by %s at %s", json_text_at(row, "made_by"),
                    json_text_at(row, "made_at"));
         if (json_text_at(row, "reason"))

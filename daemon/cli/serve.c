@@ -54,15 +54,18 @@ static bool add_watches(const struct invocation *call, json_t *config, struct er
     return true;
 }
 
-/* Beside the private cluster. A data directory may stand in for many servers, each with its site. */
+/* Beside the private cluster. A data directory may stand in for many servers, each with its site.
+ */
 static bool choose_site(const struct invocation *call, json_t *config, struct error *err)
 {
     if (config_get(config, "site", "directory"))
         return true;
 
-    const char *conninfo = session_conninfo(call);
-    g_autofree char *home = session_data_directory(call);
-    g_autofree char *digest = conninfo ? digest_to_text(digest_of(conninfo, strlen(conninfo))) : NULL;
+    struct store_place place = session_place(call);
+    const char *conninfo = place.conninfo;
+    g_autofree char *home = place.directory ? g_strdup(place.directory) : store_default_directory();
+    g_autofree char *digest =
+        conninfo ? digest_to_text(digest_of(conninfo, strlen(conninfo))) : NULL;
     g_autofree char *site = digest ? g_strdup_printf("%s/site-%.8s", home, digest)
                                    : g_build_filename(home, "site", NULL);
     return config_set(config, "site", "directory", site, err) || error_wrap(err, "%s", site);
@@ -72,8 +75,8 @@ static json_t *load(void *context, struct error *err)
 {
     const struct invocation *call = context;
     json_auto_t *config = config_load(call->config_path, err);
-    bool complete = config && apply_overrides(call, config, err) && add_watches(call, config, err) &&
-                    choose_site(call, config, err);
+    bool complete = config && apply_overrides(call, config, err) &&
+                    add_watches(call, config, err) && choose_site(call, config, err);
     return complete ? json_incref(config) : NULL;
 }
 

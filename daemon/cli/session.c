@@ -62,21 +62,29 @@ void session_on_signal(void (*handler)(int signal, void *context), void *context
 
 /* Options outrank the environment, and that the config file; in each, a server outranks a
  * directory. */
-static struct store *open_chosen(const struct invocation *call, struct error *err)
+struct store_place session_place(const struct invocation *call)
 {
+    struct store_place place = {0};
     const char *places[][2] = {
         {call_text(call, "db"), call_text(call, "data-dir")},
         {g_getenv("RELIX_DB"), g_getenv("RELIX_DATA_DIR")},
         {json_string_value(config_get(call->config, "store", "db")),
          json_string_value(config_get(call->config, "store", "data_dir"))},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        if (places[i][0] && *places[i][0])
-            return store_on_server(places[i][0]);
+    for (size_t i = 0; !place.directory && i < G_N_ELEMENTS(places); i++) {
+        if (!place.conninfo && places[i][0] && *places[i][0])
+            place.conninfo = places[i][0];
         if (places[i][1] && *places[i][1])
-            return store_open_private(places[i][1], err);
+            place.directory = places[i][1];
     }
-    return store_open_private(NULL, err);
+    return place;
+}
+
+static struct store *open_chosen(const struct invocation *call, struct error *err)
+{
+    struct store_place place = session_place(call);
+    return place.conninfo ? store_on_server(place.conninfo)
+                          : store_open_private(place.directory, err);
 }
 
 static bool open_store(struct invocation *call, bool throwaway, struct error *err)

@@ -4,6 +4,12 @@
 #include "daemon/analysis/snapshot.h"
 #include "daemon/cli/command.h"
 
+/* The server and the data directory that were chosen; each is NULL when none was. */
+struct store_place {
+    const char *conninfo, *directory;
+};
+struct store_place session_place(const struct invocation *call);
+
 /* Sets call->store from --db, --data-dir, the environment or the config file. A private cluster is
  * started; the user's server is not contacted. */
 bool session_open_store(struct invocation *call, struct error *err) MUST_CHECK;

@@ -25,8 +25,8 @@ static void print_site(const json_t *site)
     const char *host = json_text_at(site, "host"), *directory = json_text_at(site, "directory");
 
     if (json_text_at(site, "published_at"))
-        print_fact("Last publish", "%s, snapshot %lld, to %s:%s", json_text_at(site, "published_at"),
-                   count(site, "snapshot"), host, directory);
+        print_fact("Last publish", "%s, snapshot %lld, to %s:%s",
+                   json_text_at(site, "published_at"), count(site, "snapshot"), host, directory);
     if (json_text_at(site, "failure"))
         print_fact("Publish FAILED", "%s, to %s:%s: %s", json_text_at(site, "failed_at"), host,
                    directory, json_text_at(site, "failure"));

@@ -14,7 +14,8 @@ static bool create(struct invocation *call, const char *name, struct error *err)
     if (!secret)
         return false;
 
-    json_auto_t *made = json_pack("{ss, ss?, ss}", "name", name, "benchmark", benchmark, "token", secret);
+    json_auto_t *made =
+        json_pack("{ss, ss?, ss}", "name", name, "benchmark", benchmark, "token", secret);
     if (call->json)
         print_json(made);
     else
@@ -31,7 +32,8 @@ static const char *text_or(const json_t *object, const char *key, const char *fa
 
 static void print_tokens(const json_t *tokens)
 {
-    struct table *table = table_new((const char *[]){"Name", "Benchmark", "Created", "Revoked", NULL});
+    struct table *table =
+        table_new((const char *[]){"Name", "Benchmark", "Created", "Revoked", NULL});
     size_t i;
     json_t *token;
 
@@ -102,7 +104,8 @@ static enum exit_status run(struct invocation *call, struct error *err)
         return done ? EXIT_DONE : EXIT_TROUBLE;
     }
     g_autofree char *hint = text_suggestion(call->operands[0], words);
-    error_set(err, ERR_USAGE, "expected create, list or revoke, not '%s'%s", call->operands[0], hint);
+    error_set(err, ERR_USAGE, "expected create, list or revoke, not '%s'%s", call->operands[0],
+              hint);
     return EXIT_TROUBLE;
 }
 

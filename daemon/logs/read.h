@@ -41,6 +41,8 @@ struct sink {
     /* Something the user should know. Equal texts are shown once, so leave the place out. */
     void (*notice)(struct sink *sink, const char *text);
     bool (*end)(struct sink *sink, const struct source *source, struct error *err);
+    /* Optional. The reader is about to look for this file beside the source. */
+    void (*consult)(struct sink *sink, const char *path);
 };
 
 /* Bad content goes to sink.reject. These fail only when the sink does, or when the path that was

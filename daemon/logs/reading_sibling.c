@@ -7,13 +7,15 @@
 #include "daemon/logs/limits.h"
 
 /* -1 with ERR_NONE when there is no such regular file. */
-static int open_sibling(const char *path, struct error *err)
+static int open_sibling(struct sink *sink, const char *path, struct error *err)
 {
     static const char *const endings[] = {"", ".gz", ".zst"};
     struct stat status;
 
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
         g_autofree char *name = g_strconcat(path, endings[i], NULL);
+        if (sink->consult)
+            sink->consult(sink, name);
         if (stat(name, &status) != 0 || !S_ISREG(status.st_mode))
             continue;
         int fd = open(name, O_RDONLY | O_CLOEXEC);
@@ -49,7 +51,7 @@ static json_t *read_objects(const struct reading *reading, const char *relative_
     g_autofree char *directory = g_path_get_dirname(reading->path);
     g_autofree char *path = g_build_filename(directory, relative_path, NULL);
     json_t *objects = NULL;
-    int fd = open_sibling(path, err);
+    int fd = open_sibling(reading->sink, path, err);
 
     if (fd >= 0) {
         struct input *input = input_from_fd(fd);

@@ -33,7 +33,8 @@ struct connection {
     size_t held; /* bytes of its request */
 };
 
-static enum http_status explain(enum refusal refusal, const struct limits *limits, struct error *why)
+static enum http_status explain(enum refusal refusal, const struct limits *limits,
+                                struct error *why)
 {
     const double mib = 1024 * 1024;
     switch (refusal) {
@@ -221,8 +222,9 @@ static struct bufferevent *on_accept(struct event_base *base, void *context)
     struct connection *connection = g_new(struct connection, 1);
     bool crowded = (size_t)all->vitals->connections++ >= all->limits->connections;
 
-    *connection = (struct connection){all, bufferevent_socket_new(base, -1, 0),
-                                      .attention = event_new(base, -1, 0, on_attention, connection)};
+    *connection =
+        (struct connection){all, bufferevent_socket_new(base, -1, 0),
+                            .attention = event_new(base, -1, 0, on_attention, connection)};
     bufferevent_incref(connection->socket);
     evbuffer_add_cb(bufferevent_get_input(connection->socket), on_input, connection);
     evbuffer_add_cb(bufferevent_get_output(connection->socket), on_output, connection);
@@ -290,8 +292,12 @@ struct connections *connections_new(struct event_base *base, struct evhttp *http
                                     const struct limits *limits, struct vitals *vitals)
 {
     struct connections *all = g_new(struct connections, 1);
-    *all = (struct connections){base, limits, vitals, g_hash_table_new(NULL, NULL),
-                                farewells_new(base), event_new(base, -1, EV_PERSIST, on_sweep, all)};
+    *all = (struct connections){base,
+                                limits,
+                                vitals,
+                                g_hash_table_new(NULL, NULL),
+                                farewells_new(base),
+                                event_new(base, -1, EV_PERSIST, on_sweep, all)};
     event_add(all->sweep, &(struct timeval){0, SWEEP_MICROSECONDS});
     evhttp_set_bevcb(http, on_accept, all);
     return all;

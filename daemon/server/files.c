@@ -79,9 +79,9 @@ static void send_file(struct request request, int fd, const struct stat *status,
 {
     struct evbuffer *body = evhttp_request_get_output_buffer(request.http);
     const char *known = request_header(request, "If-None-Match");
-    g_autofree char *tag =
-        g_strdup_printf("\"%jx-%jx-%jx.%lx\"", (uintmax_t)status->st_ino, (uintmax_t)status->st_size,
-                        (uintmax_t)status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
+    g_autofree char *tag = g_strdup_printf(
+        "\"%jx-%jx-%jx.%lx\"", (uintmax_t)status->st_ino, (uintmax_t)status->st_size,
+        (uintmax_t)status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
     bool unchanged = known && (strstr(known, tag) || strcmp(known, "*") == 0);
 
     evbuffer_set_flags(body, EVBUFFER_FLAG_DRAINS_TO_FD);

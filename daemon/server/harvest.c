@@ -1,5 +1,7 @@
 #include "daemon/server/harvest.h"
 
+#include <inttypes.h>
+
 #include "daemon/server/log.h"
 #include "daemon/server/progress.h"
 #include "daemon/store/intake.h"
@@ -102,7 +104,8 @@ static bool read_file(const struct harvester *harvester, struct harvest_item *it
                           harvester,
                           item,
                           progress->row};
-    bool read = logs_read_growing(file->path, progress->from, file->root->options, &relay.sink, err);
+    bool read =
+        logs_read_growing(file->path, progress->from, file->root->options, &relay.sink, err);
 
     drop_held(&relay);
     harvester->vitals->files_read++;
@@ -162,8 +165,8 @@ static void report(const struct receipt *receipt, const char *place, struct vita
             (json_int_t)tally->rejected);
 }
 
-static bool read_claimed(const struct harvester *harvester, struct harvest_item *items, size_t count,
-                         const json_t *claimed, json_t *rows, struct error *err)
+static bool read_claimed(const struct harvester *harvester, struct harvest_item *items,
+                         size_t count, const json_t *claimed, json_t *rows, struct error *err)
 {
     const struct watch_root *root = items->file->root;
     g_autofree char *sender = g_strconcat("watch@", g_get_host_name(), NULL);

@@ -46,7 +46,8 @@ static bool await(GPid child, int64_t timeout, struct error *err)
         }
         g_usleep(POLL_MICROSECONDS);
     }
-    return g_spawn_check_wait_status(status, &why) || error_set(err, ERR_SYSTEM, "%s", why->message);
+    return g_spawn_check_wait_status(status, &why) ||
+           error_set(err, ERR_SYSTEM, "%s", why->message);
 }
 
 static void add_last_words(int output, struct error *err)

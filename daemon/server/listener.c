@@ -33,7 +33,8 @@ static struct addrinfo *resolve(const char *address, struct error *err)
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found = NULL;
 
     g_strstrip(g_strdelimit(host, "[]", ' '));
-    if (!*host || strchr(host, '/') || !g_ascii_string_to_unsigned(port, 10, 0, 65535, NULL, NULL)) {
+    if (!*host || strchr(host, '/') ||
+        !g_ascii_string_to_unsigned(port, 10, 0, 65535, NULL, NULL)) {
         error_set(err, ERR_USAGE, "expected HOST:PORT, such as 127.0.0.1:8470 or 0.0.0.0:8470");
         return NULL;
     }
@@ -76,8 +77,8 @@ static void describe(struct listener *listener, int fd)
     listener->on_loopback = listener_is_loopback_name(host);
 }
 
-bool listener_open(struct listener *listener, struct event_base *base, struct evhttp *http, const char *address,
-                   struct error *err)
+bool listener_open(struct listener *listener, struct event_base *base, struct evhttp *http,
+                   const char *address, struct error *err)
 {
     struct addrinfo *found = resolve(address, err);
     if (!found)
@@ -91,8 +92,7 @@ bool listener_open(struct listener *listener, struct event_base *base, struct ev
     if (!opened)
         return false;
     /* Connections inherit it. A file follows its headers in a write of its own. */
-    setsockopt(evconnlistener_get_fd(socket), IPPROTO_TCP, TCP_NODELAY, &(int){1},
-               sizeof(int));
+    setsockopt(evconnlistener_get_fd(socket), IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     evconnlistener_set_error_cb(socket, on_accept_failure);
     describe(listener, evconnlistener_get_fd(socket));
     listener->bound = evhttp_bind_listener(http, socket);

@@ -41,7 +41,8 @@ static bool needs_quotes(const char *text)
 
 static void append_json(GString *line, const json_t *value)
 {
-    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    g_autofree char *text =
+        json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
     g_autofree char *printable = text_printable(text);
     g_string_append(line, printable);
 }

@@ -1,6 +1,7 @@
 #include "daemon/server/progress.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>

@@ -65,7 +65,8 @@ static bool bring_up_to_date(struct publisher *publisher, struct error *err)
         return false;
     publisher->vitals->results_computed += outcome.samples;
     /* With no snapshot yet, another daemon is making the first. */
-    if (outcome.snapshot == 0 || (outcome.snapshot == publisher->published && site_exists(publisher)))
+    if (outcome.snapshot == 0 ||
+        (outcome.snapshot == publisher->published && site_exists(publisher)))
         return true;
     if (!write_site(publisher, err))
         return false;
@@ -80,8 +81,9 @@ static void note_failure(struct publisher *publisher, const struct error *failur
     struct error unused;
     publisher->published = -1;
     publisher->vitals->publish_failures++;
-    if (publisher->db && !status_record_publish(publisher->db, setup_site_directory(publisher->config),
-                                                0, failure->message, &unused))
+    if (publisher->db &&
+        !status_record_publish(publisher->db, setup_site_directory(publisher->config), 0,
+                               failure->message, &unused))
         g_clear_pointer(&publisher->db, PQfinish);
 }
 
@@ -123,7 +125,8 @@ static void do_round(struct publisher *publisher)
 /* Rounds that overrun the interval leave a fifth of the time to ingestion. */
 static gint64 next_round(const struct publisher *publisher, gint64 started)
 {
-    gint64 now = g_get_monotonic_time(), interval = setup_microseconds(publisher->config, "interval");
+    gint64 now = g_get_monotonic_time(),
+           interval = setup_microseconds(publisher->config, "interval");
     if (publisher->published < 0 && !publisher->trouble)
         interval = MIN(interval, G_TIME_SPAN_SECOND / 4);
     return MAX(started + interval, now + (now - started) / 4);

@@ -38,7 +38,8 @@ const char *request_header(struct request request, const char *name);
 void reply_header(struct request request, const char *name, const char *value);
 /* Sends what is in the request's output buffer. */
 void reply_send(struct request request, enum http_status status, const char *type);
-void reply_text(struct request request, enum http_status status, const char *type, const char *text);
+void reply_text(struct request request, enum http_status status, const char *type,
+                const char *text);
 void reply_error(struct request request, enum http_status status, const char *message);
 
 /* Safe on any thread; the caller frees them. {"error": message} and a newline; and the same as a

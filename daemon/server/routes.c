@@ -48,7 +48,7 @@ static void serve_site(struct request request, const struct services *services)
 }
 
 static const struct route route_table[] = {
-    {"/v1/runs", true, take_runs},     {"/healthz", false, tell_health},
+    {"/v1/runs", true, take_runs},      {"/healthz", false, tell_health},
     {"/readyz", false, tell_readiness}, {"/metrics", false, tell_metrics},
     {NULL, false, serve_site},
 };

@@ -197,8 +197,9 @@ static bool check_tokens(const struct server *server, PGconn *db, struct error *
         if (json_is_false(json_object_get(token, "revoked")))
             return true;
     }
-    return error_set(err, ERR_USAGE,
-                     "listening beyond loopback needs a token: run 'relix token create NAME' first");
+    return error_set(
+        err, ERR_USAGE,
+        "listening beyond loopback needs a token: run 'relix token create NAME' first");
 }
 
 /* A database that is merely down is waited for. Beyond loopback no run gets in without a token. */

@@ -20,14 +20,15 @@ struct watched_file {
     gint64 waiting_since; /* its first change since it was last read */
     gint64 not_before;
     gint64 resting_until; /* the same, but a change ends it */
-    bool grows;  /* its new lines are read without waiting for it to settle */
-    bool failed; /* at its last reading */
+    bool grows;           /* its new lines are read without waiting for it to settle */
+    bool failed;          /* at its last reading */
     unsigned scan;
 };
 
 struct tree;
 
-/* Takes roots, an array of struct watch_root. Directories in `ignored`, NULL-ended, are left out. */
+/* Takes roots, an array of struct watch_root. Directories in `ignored`, NULL-ended, are left out.
+ */
 struct tree *tree_new(GPtrArray *roots, const char *const *ignored);
 void tree_free(struct tree *tree);
 

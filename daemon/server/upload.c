@@ -158,7 +158,7 @@ void upload_store(struct upload *upload, struct access *access, struct committer
 
 static enum http_status status_of(const struct receipt *receipt)
 {
-    if (receipt->source_over_limit)
+    if (receipt->over_limit)
         return STATUS_TOO_LARGE;
     return receipt->tally.rejected ? STATUS_SOME_REJECTED : STATUS_OK;
 }
@@ -192,8 +192,9 @@ static void send_refusal(const struct upload *upload)
                               ? "the runs could not be stored; the daemon's log says why"
                               : upload->why.message;
     reply_error(upload->request, upload->status, message);
-    LOG(upload->status == STATUS_FAULT ? LOG_ERROR : LOG_WARNING, "refused", "{si, ss, ss}", "status",
-        upload->status, "client", upload->credentials.client, "message", upload->why.message);
+    LOG(upload->status == STATUS_FAULT ? LOG_ERROR : LOG_WARNING, "refused", "{si, ss, ss}",
+        "status", upload->status, "client", upload->credentials.client, "message",
+        upload->why.message);
 }
 
 void upload_answer(struct upload *upload)

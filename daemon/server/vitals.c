@@ -63,7 +63,8 @@ static void append_series(GString *out, const struct vitals *vitals, const struc
     const atomic_llong *value = (const atomic_llong *)((const char *)vitals + series->member);
     if (series->help)
         append_heading(out, series->name,
-                       g_str_has_suffix(series->name, "_total") ? "counter" : "gauge", series->help);
+                       g_str_has_suffix(series->name, "_total") ? "counter" : "gauge",
+                       series->help);
     g_string_append_printf(out, "%s%s %lld\n", series->name, series->labels, atomic_load(value));
 }
 

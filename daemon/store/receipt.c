@@ -15,7 +15,7 @@ void receipt_clear(struct receipt *receipt)
 
 void receipt_add_reject(struct receipt *receipt, const char *source, const struct reject *reject)
 {
-    receipt->over_limit |= reject->over_limit;
+    receipt->over_limit |= reject->over_limit && reject->line == 0;
     if (json_array_size(receipt->rejects) < RECEIPT_MAX_REJECTS)
         json_array_append_new(receipt->rejects,
                               json_pack("{ss, sI, ss?, ss}", "source", source, "line",

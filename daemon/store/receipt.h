@@ -9,7 +9,7 @@ enum { RECEIPT_MAX_REJECTS = 10000, RECEIPT_MAX_NOTICES = 100 };
 struct receipt {
     struct tally tally;
     uint64_t sources, skipped; /* read, and passed over as companions */
-    bool over_limit;           /* something was refused for its size or depth */
+    bool over_limit;           /* a whole source was refused for its size */
     json_t *rejects;           /* [{source, line, field, message}] */
     json_t *notices;           /* distinct texts */
 };

@@ -1,0 +1,194 @@
+"""Withdrawing runs, bringing them back, and deleting them."""
+import subprocess
+
+import hypothesis
+import pytest
+from hypothesis import strategies as st
+
+from harness import figures, jsonl, record, records, wait_for
+from serving import serving
+
+
+def store(relix, name, runs, *arguments, **options):
+    return relix.json("ingest", relix.write(name, runs), *arguments, **options)
+
+
+def counted(relix):
+    return {(row["task"], row["trial"]): row["success"]
+            for row in relix.sql("SELECT task, trial, success FROM relix.runs")}
+
+
+def rows(relix, table):
+    return relix.value(f"SELECT count(*) FROM relix_store.{table}")
+
+
+def test_a_retracted_source_leaves_the_metrics_until_it_is_undone(relix):
+    store(relix, "good.jsonl", records(["PP", "PF", "FF"]))
+    clean = figures(relix.index())
+    store(relix, "bad.jsonl", records(["FF", "FF"], batch="x") + records(["PF"], agent="ghost"))
+    tainted = figures(relix.index())
+
+    done = relix.run("retract", "--source", "bad.jsonl", "--reason", "no network").stdout
+    assert "Retraction 1 withdrew 6 runs of 1 source." in done and "retract --undo 1" in done
+    assert figures(relix.index()) == clean != tainted
+    assert (relix.json("status")["runs"], relix.json("status")["retractions"]) == (6, 1)
+
+    assert relix.json("retract", "--undo", 1)["runs"] == 6
+    assert figures(relix.index()) == tainted
+    [entry] = relix.json("retract", "--list")
+    assert (entry["source"], entry["reason"], entry["state"]) == ("bad.jsonl", "no network", "undone")
+    assert "@" in entry["made_by"] and entry["restored_at"] >= entry["made_at"]
+    assert "1 undone: source bad.jsonl" in relix.run("retract", "--list").stdout
+
+
+def test_a_source_is_found_by_directory_digest_or_number_and_a_dry_run_changes_nothing(relix):
+    for name in ("logs/a", "logs/deep/b", "logs-2/c"):
+        store(relix, name, [record(name)])
+    digest = relix.value("SELECT digest FROM relix_store.sources WHERE id = 3")
+    for source, runs in {"logs": 2, "logs/": 2, relix.directory: 3, digest: 1, 2: 1}.items():
+        assert relix.json("retract", "--source", source, "--purge", "--dry-run")["deleted"] == runs
+    assert "would withdraw 2 runs" in relix.run("retract", "--source", "logs", "--dry-run").stdout
+    assert (len(counted(relix)), rows(relix, "retractions")) == (3, 0)
+
+
+def test_sending_a_retracted_log_again_does_not_bring_it_back(relix):
+    runs = records(["PF"])
+    with serving(relix) as daemon:
+        digest = daemon.post(runs).json["digest"]
+        daemon.post(runs, source="retry")
+        daemon.wait_for_runs(2)
+        assert relix.json("retract", "--source", digest)["sources"] == 2
+        daemon.wait_for_runs(0)
+        assert "was retracted" in daemon.post(runs).json["notices"][0]
+        assert counted(relix) == {}
+        assert relix.json("retract", "--undo", 1)["sources"] == 3
+        daemon.wait_for_runs(2)
+
+
+@pytest.mark.parametrize("purge", [[], ["--purge"]])
+def test_runs_that_another_source_also_sent_stay(relix, purge):
+    store(relix, "bad", [record("shared"), record("own")])
+    store(relix, "good", [record("shared"), record("other")])
+    outcome = relix.json("retract", "--source", "bad", *purge)
+    assert (outcome["runs"], outcome["kept"], outcome["deleted"]) == (1, 1, len(purge))
+    assert set(counted(relix)) == {("shared", 0), ("other", 0)}
+    assert relix.json("retract", "--source", "good", *purge)["runs"] == 2
+    assert counted(relix) == {}
+
+
+def test_purging_leaves_only_the_record(relix):
+    bad = [record(agent={"name": "a", "model": "secret"}), {"agent": "a"}]
+    store(relix, "bad", bad, status=1)
+    relix.run("retract", "--source", "bad")
+    assert "deleted 1 run of 1 source" in relix.run("retract", "--source", "bad", "--purge").stdout
+    assert [rows(relix, table) for table in ("runs", "sources", "rejects", "repeats")] == [0] * 4
+    assert relix.value("SELECT details FROM relix_store.results") == {}
+    assert [entry["state"] for entry in relix.json("retract", "--list")] == ["purged", "purged"]
+    assert "was purged" in relix.run("retract", "--undo", 1, status=2).stderr
+    assert relix.index()["results"] == []
+    assert store(relix, "bad", bad, status=1)["accepted"] == len(counted(relix)) == 1
+
+
+def test_a_batch_is_retracted_with_its_later_runs_until_it_is_purged(relix):
+    def batches():
+        return relix.value("SELECT array_agg(agent || batch ORDER BY agent, batch) FROM relix.runs")
+
+    relix.ingest([record(batch=batch, agent=agent) for batch in "12" for agent in "ab"])
+    assert relix.json("retract", "--batch", 1, "--agent", "a")["runs"] == 1
+    relix.ingest([record("late", batch="1")])
+    assert batches() == ["a2", "b1", "b2"]
+    assert relix.json("retract", "--batch", 1)["runs"] == 1
+    assert relix.json("retract", "--undo", 1)["runs"] == 0
+    assert batches() == ["a2", "b2"]
+    assert relix.json("retract", "--batch", 1, "--purge")["deleted"] == 3
+    relix.ingest([record(batch="1")])
+    assert batches() == ["a1", "a2", "b2"]
+
+
+def begin_ingest(relix, runs):
+    """An ingest that has committed its first 20,000 runs, and waits for more input."""
+    before = rows(relix, "sources")
+    process = relix.start("ingest", "-", stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    process.stdin.write(jsonl(runs).encode() + b"\n" * 2_000_000)
+    process.stdin.flush()
+    wait_for(lambda: rows(relix, "sources") > before)
+    return process
+
+
+MANY = [record(trial=trial) for trial in range(20001)]
+
+
+def test_a_reading_that_broke_off_is_retracted_with_its_retry(relix):
+    with begin_ingest(relix, MANY) as process:
+        process.kill()
+    assert relix.ingest(MANY)["duplicates"] == 20000
+    outcome = relix.json("retract", "--source", 2)
+    assert (outcome["sources"], outcome["runs"], outcome["kept"]) == (2, 20001, 0)
+
+
+def test_a_source_that_is_being_read_vouches_for_runs_retracted_meanwhile(relix):
+    store(relix, "bad", MANY[:2] + [record("own")])
+    with begin_ingest(relix, MANY):
+        relix.run("retract", "--source", "bad")
+    assert relix.json("status")["runs"] == 20001
+
+
+def test_a_source_can_be_retracted_while_it_is_being_read(relix):
+    with begin_ingest(relix, MANY):
+        relix.run("retract", "--source", "standard input")
+    assert relix.json("status")["runs"] == 0
+
+
+def test_mistakes_are_explained(relix):
+    store(relix, "log", [record(batch="x")])
+    relix.run("retract", "--source", "log")
+    relix.run("retract", "--batch", "x")
+    for arguments, words in {
+        (): "give one of --source, --batch, --undo and --list",
+        ("--source", ""): "--source: expected text",
+        ("--source", "lo"): "no source has the name, path, digest or number 'lo'",
+        ("--source", "log"): "already withdrawn, by retraction 1",
+        ("--source", "log", "--agent", "a"): "narrow a --batch",
+        ("--batch", "x"): "already withdrawn, by retraction 2",
+        ("--batch", "x", "--agent", "z"): "no stored run of that agent",
+        ("--undo", "9"): "there is no retraction 9",
+        ("--undo", "1", "--purge"): "go with --source or --batch",
+    }.items():
+        assert words in relix.run("retract", *arguments, status=2).stderr
+
+
+STEPS = st.lists(st.tuples(st.sampled_from(["ingest", "ingest", "retract", "undo", "purge"]),
+                           st.integers(0, 2)), min_size=8, max_size=14)
+LOGS = st.lists(st.dictionaries(st.sampled_from("xyz"), st.booleans(), min_size=1),
+                min_size=3, max_size=3)
+
+
+@hypothesis.settings(max_examples=8)
+@hypothesis.given(LOGS, STEPS)
+def test_the_newest_version_that_a_standing_source_sent_counts(new_relix, logs, steps):
+    relix = new_relix()
+    versions, present, retracted = [], set(), {}
+
+    def sent_by(numbers):
+        return {version for number in numbers for version in logs[number].items()}
+
+    for step, number in [("ingest", 0), ("ingest", 1)] + steps:
+        name = f"log{number}"
+        if step == "ingest":
+            store(relix, name, [record(task, 0, success, file=number)
+                                for task, success in logs[number].items()])
+            present.add(number)
+            versions += [version for version in logs[number].items() if version not in versions]
+        elif step == "retract" and number in present - set(retracted):
+            retracted[number] = relix.json("retract", "--source", name)["id"]
+        elif step == "undo" and number in retracted:
+            relix.run("retract", "--undo", retracted.pop(number))
+        elif step == "purge" and number in present:
+            relix.run("retract", "--source", name, "--purge")
+            present.remove(number)
+            retracted.pop(number, None)
+            versions = [version for version in versions if version in sent_by(present)]
+        standing = sent_by(present - set(retracted))
+        assert counted(relix) == {(task, 0): success for task, success in versions
+                                  if (task, success) in standing}
+        assert rows(relix, "runs") == len(versions)

@@ -1,0 +1,133 @@
+"""Past each stated limit the daemon refuses quickly and clearly, and goes on serving."""
+import gzip
+import re
+import select
+import socket
+
+import pytest
+
+from harness import jsonl, record, wait_for
+from serving import holding, read_answer, serving
+
+MIB = 1 << 20
+
+
+def padded(size, **fields):
+    """A log of one run and exactly that many bytes."""
+    text = jsonl([record(**fields)]).encode()
+    return text + b" " * (size - len(text))
+
+
+@pytest.fixture(scope="module")
+def daemon(new_module_relix):
+    with serving(new_module_relix(), max_body_mib=1, max_expanded_mib=2,
+                 max_queued_mib=1.5) as running:
+        yield running
+
+
+def test_a_body_at_the_limit_is_taken(daemon):
+    assert daemon.post(padded(MIB, task="exact")).tally() == (200, 1, 0, 0)
+    assert daemon.post(padded(MIB + 1)).status == 413
+
+
+@pytest.mark.parametrize("make", [lambda: padded(20 * MIB), lambda: iter([b" " * 65536] * 320)])
+def test_a_client_that_sends_on_still_gets_its_413(daemon, make):
+    answer = daemon.post(make())
+    assert answer.status == 413
+    assert answer.json["error"] == "the body is over 1 MiB (max_body_mib); compress or split it"
+
+
+@pytest.mark.parametrize("expect", [b"", b"Expect: 100-continue\r\n"])
+def test_a_declared_size_is_refused_before_the_body(daemon, expect):
+    with daemon.connect() as connection:
+        connection.sendall(b"POST /v1/runs HTTP/1.1\r\n%sContent-Length: 9999999\r\n\r\n{" % expect)
+        assert read_answer(connection).status == 413
+
+
+def test_a_client_that_asks_first_is_told_to_go_on(daemon):
+    body = padded(200, task="expect")
+    with daemon.connect() as connection:
+        connection.sendall(b"POST /v1/runs HTTP/1.1\r\nExpect: 100-continue\r\n"
+                           b"Content-Length: 200\r\n\r\n")
+        assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        connection.sendall(body)
+        assert read_answer(connection).tally() == (200, 1, 0, 0)
+
+
+def test_an_endless_chunk_header_is_refused(daemon):
+    with daemon.connect() as connection:
+        connection.sendall(b"POST /v1/runs HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+                           + b"0" * 2 * MIB)
+        assert read_answer(connection).status == 413
+
+
+def test_a_body_that_expands_too_far_gets_413(daemon):
+    answer = daemon.post(gzip.compress(padded(30 * MIB, task="bomb"), 1))
+    assert answer.status == 413 and "2 MiB" in answer.json["rejected"][0]["message"]
+
+
+def test_long_headers_are_refused(daemon):
+    answer = daemon.get("/healthz", {"X-Padding": "x" * 40000})
+    assert (answer.status, answer.json["error"]) == (413, "the headers are over 32 KiB")
+
+
+def test_a_full_queue_gives_429_until_it_empties(daemon):
+    with holding(daemon.relix, "LOCK relix_store.results IN EXCLUSIVE MODE"):
+        first = daemon.begin_post(MIB, padded(MIB, task="first"))
+        wait_for(lambda: daemon.metric("relix_queued_bytes") > MIB)
+        answer = daemon.post(padded(MIB, task="second"))
+        assert (answer.status, answer.headers["Retry-After"]) == (429, "1")
+        assert daemon.get("/healthz").status == 200
+    with first:
+        assert read_answer(first).tally() == (200, 1, 0, 0)
+    assert daemon.post(padded(MIB, task="second")).tally() == (200, 1, 0, 0)
+
+
+def test_connections_past_the_limit_get_503(relix):
+    with serving(relix, max_connections=3) as daemon:
+        wait_for(lambda: daemon.metric("relix_connections") == 1)
+        held = [daemon.connect() for _ in range(3)]
+        answer = daemon.post([record()])
+        assert (answer.status, answer.headers["Retry-After"]) == (503, "1")
+        assert "max_connections" in answer.json["error"]
+        for connection in held:
+            connection.close()
+        wait_for(lambda: daemon.post([record()]).status == 200)
+
+
+def test_slow_and_idle_clients_are_dropped_but_not_one_that_waits_for_its_commit(relix):
+    with serving(relix, client_timeout=0.3) as daemon:
+        with holding(relix, "LOCK relix_store.results IN EXCLUSIVE MODE"):
+            waiting = daemon.begin_post(200, padded(200))
+            with daemon.connect() as idle, daemon.begin_post(9999) as dripping:
+                while not select.select([dripping], [], [], 0.05)[0]:
+                    dripping.send(b" ")
+                assert read_answer(dripping).status == 408
+                assert idle.recv(1) == b""
+        with waiting:
+            assert read_answer(waiting).status == 200
+
+
+def test_a_client_that_does_not_read_is_dropped(relix):
+    with serving(relix, client_timeout=0.3) as daemon, socket.socket() as connection:
+        with open(daemon.site / "large.bin", "wb") as large:
+            large.truncate(200 * MIB)
+        connection.connect(("127.0.0.1", daemon.port))
+        connection.sendall(b"GET /large.bin HTTP/1.1\r\n\r\n")
+        assert connection.recv(12) == b"HTTP/1.1 200"
+        wait_for(lambda: daemon.metric("relix_connections") == 1)
+
+
+@pytest.mark.unsanitized
+def test_memory_follows_the_queue_limit_and_not_the_clients(relix):
+    with serving(relix, max_body_mib=4, max_queued_mib=8) as daemon:
+        def peak():
+            status = open(f"/proc/{daemon.process.pid}/status").read()
+            return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
+
+        before = peak()
+        unfinished = [daemon.begin_post(4 * MIB, b" " * 3 * MIB) for _ in range(40)]
+        assert daemon.metric('relix_http_responses_total{code="429"}') >= 30
+        assert peak() - before < 24 * MIB
+        for connection in unfinished:
+            connection.close()
