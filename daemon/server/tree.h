@@ -2,6 +2,8 @@
  * inotify only makes it sooner. It belongs to the watcher's thread. */
 #ifndef SERVER_TREE_H
 #define SERVER_TREE_H
+#include <stdint.h>
+
 #include "daemon/server/setup.h"
 
 /* What shows that a file has changed, without reading it. */
