@@ -84,11 +84,11 @@ def test_a_request_that_cannot_be_read_says_why(daemon, path, body, headers, sta
 
 
 def test_other_methods_and_broken_requests_are_refused(daemon):
-    for method in ("GET", "PUT", "OPTIONS"):
+    for method in ("GET", "PUT", "OPTIONS", "BREW"):
         answer = daemon.request(method, "/v1/runs")
         assert (answer.status, answer.headers["Allow"]) == (405, "POST")
         assert "Access-Control-Allow-Origin" not in answer.headers
-    for text in (b"hello\r\n\r\n", b"GET / HTTP/1.1\r\nno colon\r\n\r\n", b"BREW / HTTP/1.1\r\n\r\n",
+    for text in (b"hello\r\n\r\n", b"GET / HTTP/1.1\r\nno colon\r\n\r\n",
                  b"POST /v1/runs HTTP/1.1\r\nContent-Length: -1\r\n\r\n"):
         with daemon.connect() as connection:
             connection.sendall(text)

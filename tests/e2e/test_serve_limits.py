@@ -63,7 +63,7 @@ def test_an_endless_chunk_header_is_refused(daemon):
 
 def test_a_body_that_expands_too_far_gets_413(daemon):
     answer = daemon.post(gzip.compress(padded(30 * MIB, task="bomb"), 1))
-    assert answer.status == 413 and "2 MiB" in answer.json["rejected"][0]["message"]
+    assert answer.status == 413 and "expands" in answer.json["rejected"][0]["message"]
 
 
 def test_long_headers_are_refused(daemon):
