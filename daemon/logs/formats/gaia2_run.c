@@ -127,7 +127,7 @@ static void put_condition(json_t *run, const char *phase)
     }
 }
 
-static struct pattern name_ending = {"(?:_run_(\\d{1,9}))?_([0-9a-f]{8})\\.json$"};
+static struct pattern name_ending = {"(?i)(?:_run_(\\d{1,9}))?_([0-9a-f]{8})\\.json$"};
 
 /* The digits that end a trace's name, worked out as ARE does, for a trace that has lost it. */
 static char *settings_digits(const json_t *runner)
