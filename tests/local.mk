@@ -14,7 +14,7 @@ bench: relix
 	$(RUN_TEST_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
 
 list-unit-tests:
-	@echo $(check_PROGRAMS)
+	@echo $(filter tests/unit/%,$(check_PROGRAMS))
 
 clean-local:
 	rm -rf .hypothesis

@@ -60,3 +60,9 @@ librelix_a_SOURCES += \
 
 check_PROGRAMS += tests/tools/read-logs
 tests_tools_read_logs_SOURCES = tests/tools/read_logs.c
+
+check_PROGRAMS += tests/unit/test_scan
+tests_unit_test_scan_SOURCES = tests/unit/test_scan.c tests/tools/scan_text.h
+tests_unit_test_scan_LDADD = $(LDADD_UNIT)
+
+include tests/fuzz/local.mk

@@ -2,7 +2,8 @@
  *
  *   read-logs [--OPTION=VALUE]... [--count] [--upload] [--from=OFFSET,LINE] PATH...
  *
- * --count leaves the runs out, --upload reads each file as a buffer, and --from as a growing one.
+ * --count leaves single records out, --upload reads each file as a buffer, and --from as a growing
+ * one.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -48,7 +49,9 @@ static bool print_run(struct sink *sink, const struct run *run, uint64_t line, s
 
 static bool print_reject(struct sink *sink, const struct reject *reject, struct error *err)
 {
-    (void)sink, (void)err;
+    (void)err;
+    if (((struct printer *)sink)->count_only && reject->line)
+        return true;
     return print(json_pack("{s:{s:I, s:s?, s:s, s:b}}", "reject", "line", (json_int_t)reject->line,
                            "field", reject->field, "message", reject->message, "over_limit",
                            reject->over_limit));

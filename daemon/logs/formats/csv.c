@@ -76,11 +76,32 @@ static bool is_blank(const char *cell, const char *field)
     return !*cell || (g_strv_contains(marks, cell) && !(field && g_strv_contains(names, field)));
 }
 
+/* An open quote runs on to the next quote, and the lines between are then whole rows. */
+static bool has_swallowed_rows(const struct table *table, const char *cell)
+{
+    size_t lines = 0, separators = 0;
+
+    for (const char *p = strchr(cell, '\n'); p && *++p;) {
+        separators += *p == table->layout.separator;
+        if (*p != '\n')
+            continue;
+        if (separators + 1 < table->fields->len)
+            return false;
+        separators = 0;
+        lines++;
+    }
+    return lines > 0;
+}
+
 static bool check_row(const struct table *table, char **cells, size_t count, struct error *err)
 {
     size_t columns = table->fields->len;
 
     for (size_t i = 0; i < count; i++) {
+        if (has_swallowed_rows(table, cells[i]))
+            return error_set(err, ERR_INPUT,
+                             "a quote is not closed, so the rows after it became part of one cell "
+                             "and were not read");
         if (i >= columns && *cells[i])
             return error_set(err, ERR_INPUT,
                              "the row has %zu cells and the header %zu; put a cell that holds "

@@ -15,7 +15,7 @@ void csv_rows_init(struct csv_rows *rows, char separator, row_handler *handle, v
 {
     *rows = (struct csv_rows){.handle = handle, .context = context, .line = 1, .row_line = 1};
     rows->cells = g_ptr_array_new_with_free_func(g_free);
-    csv_init(&rows->parser, CSV_REPALL_NL | CSV_STRICT_FINI);
+    csv_init(&rows->parser, CSV_REPALL_NL);
     csv_set_delim(&rows->parser, separator);
     csv_set_space_func(&rows->parser, is_plain_space);
     csv_set_blk_size(&rows->parser, GROWTH_BYTES);
@@ -91,6 +91,8 @@ bool csv_rows_feed(struct csv_rows *rows, const char *bytes, size_t size, struct
 
 bool csv_rows_finish(struct csv_rows *rows, struct error *err)
 {
+    /* Strict only now: a stray quote within a cell is just text. */
+    csv_set_opts(&rows->parser, CSV_STRICT | CSV_STRICT_FINI);
     if (csv_fini(&rows->parser, end_cell, end_row, rows) != 0)
         return error_set(err, ERR_INPUT, "a quote is never closed; what follows was not read");
     return !rows->stopped;
