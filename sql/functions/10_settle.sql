@@ -5,7 +5,8 @@ RETURNS void LANGUAGE sql SET enable_seqscan = off SET work_mem = '64MB' AS $$
     WITH versions AS (
         SELECT r.result_id, r.task, r.identity, r.arrival, r.precedence, r.status, r.finished_at,
                r.status = 'excluded' AND coalesce(r.reason ILIKE 'invalidated%', false)
-                   AS invalidated,
+                   AS invalidation,
+               r.reason = 'invalidated until retried' AS awaits_retry,
                (r.batch IS NOT NULL AND EXISTS (
                    SELECT FROM relix_store.retractions x, relix_store.named_results n
                    WHERE x.batch = r.batch AND x.restored_at IS NULL AND x.purged_at IS NULL
@@ -22,12 +23,18 @@ RETURNS void LANGUAGE sql SET enable_seqscan = off SET work_mem = '64MB' AS $$
         JOIN relix_store.runs r
           ON r.result_id = k.id AND r.task = k.task COLLATE "C" AND r.identity = k.identity
         JOIN relix_store.sources s ON s.id = r.source_id
+    ), weighed AS (
+        -- A regrade keeps the run's time, so a grade with a later one is that of a retry.
+        SELECT *, invalidation AND (awaits_retry AND finished_at < max(finished_at)
+                      FILTER (WHERE status = 'graded' AND NOT retracted)
+                      OVER (PARTITION BY result_id, task, identity)) IS NOT TRUE AS invalidated
+        FROM versions
     ), judged AS (
         SELECT *, NOT retracted AND 1 = row_number() OVER (
                    PARTITION BY result_id, task, identity
                    ORDER BY retracted, precedence DESC, invalidated DESC, status = 'graded' DESC,
                             finished_at DESC NULLS LAST, arrival DESC) AS counts
-        FROM versions
+        FROM weighed
     )
     UPDATE relix_store.runs r SET is_current = j.counts, is_retracted = j.retracted
     FROM judged j

@@ -38,7 +38,8 @@ def test_errors_fail_and_what_was_no_attempt_is_excluded(relix):
         sample("e", limit={"type": "token"}),
         sample("f", error={"message": "RuntimeError('but scored')"})]))
     assert runs(relix, "status, reason") == [
-        ("error", "RuntimeError"), ("excluded", "cancelled"), ("excluded", "invalidated"),
+        ("error", "RuntimeError"), ("excluded", "cancelled"),
+        ("excluded", "invalidated until retried"),
         ("excluded", "unscored"), ("graded", "token limit"), ("graded", None)]
 
 
@@ -67,6 +68,16 @@ def test_a_log_that_grows_is_retried_rescored_and_edited_counts_each_run_once(re
                                "retry.eval")) == (0, 1, 1)
     ingest(relix, write(relix, [sample("a", value="I"), sample("b", invalidation={})], retry))
     assert runs(relix, "task, status, success") == [("a", "graded", False), ("b", "excluded", None)]
+
+
+def test_a_retry_takes_the_place_of_an_invalidated_sample_in_any_order(new_relix):
+    versions = [sample("a"), sample("a", invalidation={}),
+                sample("a", value="I", completed_at="2030-01-01T00:00:00+00:00")]
+    for order in (versions, versions[::-1]):
+        relix = new_relix()
+        for version in order:
+            ingest(relix, write(relix, [version]))
+        assert runs(relix, "status, success") == [("graded", False)]
 
 
 def test_separate_evaluations_are_further_trials(relix):

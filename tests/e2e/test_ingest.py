@@ -52,6 +52,8 @@ def test_a_revision_without_an_id_suggests_a_batch(relix):
 
 @pytest.mark.parametrize("winner, loser", [
     ({"status": "excluded", "reason": "invalidated: leaked answer", "success": None}, {}),
+    ({"status": "excluded", "reason": "invalidated", "finished_at": "2026-01-01T00:00:00Z",
+      "success": None}, {"finished_at": "2026-02-01T00:00:00Z"}),
     ({}, {"status": "error", "success": None, "finished_at": "2026-02-01T00:00:00Z"}),
     ({}, {"status": "excluded", "reason": "cancelled", "success": None}),
     ({"finished_at": "2026-02-01T00:00:00Z"}, {"finished_at": "2026-01-01T00:00:00Z"})])

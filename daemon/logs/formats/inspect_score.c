@@ -148,7 +148,7 @@ void inspect_put_outcome(struct reading *reading, const struct inspect_choice *c
     double number = number_of(reading, value);
 
     if (pick(sample, "invalidation")) {
-        put_ungraded(run, "excluded", "invalidated");
+        put_ungraded(run, "excluded", "invalidated until retried");
     } else if (message && g_str_has_prefix(message, "CancelledError")) {
         put_ungraded(run, "excluded", "cancelled");
     } else if (!isnan(number)) {
