@@ -102,7 +102,11 @@ static void print_variance(const json_t *document)
     double between = json_number_at(variance, "between");
     double within = json_number_at(variance, "within") / json_number_at(document, "repeats");
 
-    if (between + within > 0)
+    if (between == 0 && within > 0)
+        print_text(STYLE_PLAIN, 0,
+                   "So far the tasks differ no more than luck explains, so a repeat helps as much "
+                   "as a new task. More runs may show otherwise.");
+    else if (between > 0)
         print_text(STYLE_PLAIN, 0,
                    "Of the variance, %.0f%% lies between tasks and %.0f%% between runs of one "
                    "task. Repeats shrink only the second part: unlimited repeats would give no "

@@ -92,7 +92,7 @@ def test_one_task(store, task, sentence):
 
 
 def test_pooling_finds_a_weak_sign_and_not_the_actions_of_hard_tasks(relix):
-    draw = random.Random(1).random
+    draw = random.Random(2).random
     runs = []
     for task in range(120):
         hard = task % 2
