@@ -2,7 +2,7 @@
 WITH views AS (
     SELECT oid, relname FROM pg_class WHERE relnamespace = 'relix'::regnamespace AND relkind = 'v'
 ), parts (section, name, place, markup, prose) AS (
-    VALUES (1, '', 0, '.Sh VIEWS', NULL), (2, '', 0, '.Sh FUNCTIONS', NULL)
+    VALUES (1, '', 0, '.Sh THE VIEWS', NULL), (2, '', 0, '.Sh THE FUNCTIONS', NULL)
     UNION ALL
     SELECT 1, relname, -1, '.Ss relix.' || relname, obj_description(oid, 'pg_class') FROM views
     UNION ALL

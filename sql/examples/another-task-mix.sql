@@ -1,8 +1,8 @@
--- Who would lead if most of our tasks were hard?
+-- Who would lead if most of our tasks were about billing?
 -- Put your own tag and weights in `mix`. The new ranks have no interval. Agents are ranked only
 -- against those with the same components, and only if they have the same ones in every slice.
 WITH mix (slice_name, slice_value, weight) AS (
-    VALUES ('difficulty', 'easy', 0.2), ('difficulty', 'hard', 0.8)
+    VALUES ('domain', 'billing', 0.8), ('domain', 'orders', 0.1), ('domain', 'travel', 0.1)
 ), mixed AS (
     SELECT benchmark, agent, components, sum(weight * value) / sum(weight) AS reliability
     FROM relix.slices JOIN mix USING (slice_name, slice_value)
