@@ -156,7 +156,7 @@ static void print_task(const struct view *view, const json_t *task)
     putchar('\n');
     print_text(STYLE_BOLD, 0, "Task %s: %zu of %zu run%s passed%s", json_text_at(task, "task"),
                passed, passed + failed, plural(passed + failed),
-               passed && failed ? "" : ", so it is not flaky");
+               (passed && failed) || passed + failed == 1 ? "" : ", so it is not flaky");
     print_contrast(view, task);
     print_runs(view, json_object_get(task, "runs"), true);
     print_runs(view, json_object_get(task, "runs"), false);

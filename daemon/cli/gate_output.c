@@ -70,9 +70,11 @@ static char *spell_verdict(const json_t *document)
     const char *deed = g_str_equal(verdict, "pass")   ? "passes"
                        : g_str_equal(verdict, "fail") ? "fails"
                                                       : "lacks the evidence for";
+    g_autofree char *checks =
+        all == 1 ? g_strdup("the check")
+                 : g_strdup_printf("%zu of %zu checks", count_checks(document, verdict), all);
 
-    return g_strdup_printf("%s: %s %s %zu of %zu check%s on %s", word, agent, deed,
-                           count_checks(document, verdict), all, plural(all),
+    return g_strdup_printf("%s: %s %s %s on %s", word, agent, deed, checks,
                            json_text_at(document, "benchmark"));
 }
 

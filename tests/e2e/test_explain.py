@@ -127,8 +127,9 @@ def test_confident_failures_and_violations_come_worst_first(store):
 
 
 def test_what_was_not_logged_is_unknown_rather_than_none(relix):
-    relix.ingest(records(["PF"]))
+    relix.ingest(records(["PF", "P", "F"]))
     text = words(relix.run("explain", "a"))
+    assert "2 tasks have only one run" in text
     assert "Log actions" in text and "Violations: unknown, as no run was judged" in text
 
 

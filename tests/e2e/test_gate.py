@@ -196,7 +196,8 @@ def test_flags_add_to_a_policy_and_cannot_loosen_it(store):
                          "[policy typo]\nrequire = acuracy >= 0.5\n"
                          "[policy level]\nrequire = accuracy >= 0.5\nmargin = 10%\n")
     level = ["twin", "--config", config, "--policy", "level"]
-    answer = gate(store, *level, "--no-worse-than=good", "--metric=accuracy", "--require=safety>=.5")
+    answer = gate(store, *level, "--no-worse-than=good", "--metric=accuracy",
+                  "--require=safety>=.5")
     assert [check["check"] for check in answer["checks"]] == [
         "accuracy >= 0.5", "safety >= 0.5", "reliability at most 0.1 below good",
         "accuracy at most 0.1 below good"]

@@ -192,6 +192,22 @@ static void describe_tasks(struct explanation *explanation, const struct dossier
     }
 }
 
+static void note_single_runs(const struct dossier *dossier, const struct explain_request *request,
+                             json_t *document)
+{
+    g_autoptr(GList) tasks = g_hash_table_get_values(dossier->tasks);
+    size_t single = 0;
+
+    for (const GList *each = tasks; each; each = each->next)
+        single += ((const struct dossier_task *)each->data)->runs->len == 1;
+    if (!tasks)
+        note(document, "No baseline run%s was graded or crashed, so there is nothing to compare.",
+             request->task ? " of this task" : "");
+    else if (single > 0)
+        note(document, "%zu task%s only one run, and one run cannot show flakiness.", single,
+             single == 1 ? " has" : "s have");
+}
+
 static json_t *describe_finding(struct explanation *explanation, const struct finding *finding)
 {
     const struct run_note *run = &finding->note;
@@ -260,6 +276,7 @@ json_t *decide_explain(struct inquiry *inquiry, const struct explain_request *re
         json_pack("{ss ss?}", "agent", inquiry->subjects[0].name, "task", request->task);
 
     describe_tasks(&explanation, dossier, document);
+    note_single_runs(dossier, request, document);
     json_object_set_new(document, "confident_failures",
                         describe_findings(&explanation, &dossier->confident_failures,
                                           dossier->runs_with_confidence));
