@@ -2,6 +2,7 @@
 #include "daemon/cli/session.h"
 #include "daemon/cli/terminal.h"
 #include "daemon/publish/site.h"
+#include "daemon/store/status.h"
 
 static void report(const struct invocation *call, const json_t *index, const char *directory)
 {
@@ -18,6 +19,15 @@ static void report(const struct invocation *call, const json_t *index, const cha
     }
 }
 
+/* For `relix status`. A preview is no stored snapshot, so it leaves no record. */
+static void record(struct invocation *call, const json_t *index, const char *directory, const char *failure)
+{
+    const json_t *snapshot = json_object_get(index, "snapshot");
+    struct error problem = {0};
+    if (json_is_integer(snapshot) && !status_record_publish(call->db, directory, json_integer_value(snapshot), failure, &problem))
+        print_message("cannot note this publish for relix status: %s", problem.message);
+}
+
 static enum exit_status run(struct invocation *call, struct error *err)
 {
     const char *directory = call_text(call, "site");
@@ -32,9 +42,11 @@ static enum exit_status run(struct invocation *call, struct error *err)
     if (!snapshot)
         return EXIT_TROUBLE;
     bool ok = site_publish(snapshot, call->config, directory, err);
-    if (ok)
-        report(call, snapshot_public_index(snapshot), directory);
+    json_auto_t *index = json_incref(snapshot_public_index(snapshot));
     snapshot_free(snapshot);
+    record(call, index, directory, ok ? NULL : err->message);
+    if (ok)
+        report(call, index, directory);
     return ok ? EXIT_DONE : EXIT_TROUBLE;
 }
 

@@ -76,7 +76,7 @@ json_t *figure_view(enum metric metric, const json_t *estimate)
     g_string_append(range, json_number_at(estimate, "low") >= 0 ? "\u2013" : " to ");
     append_end(range, format, json_object_get(estimate, "high"), "\u221e");
 
-    json_t *figure = json_pack("{ss ss sO*}", "value", value->str, "range", range->str, "tasks",
+    json_t *figure = json_pack("{ss ss ss* sO*}", "value", value->str, "range", range->str, "unit", metric_catalog[metric].unit, "tasks",
                                json_object_get(estimate, "tasks"));
     if (is_share(metric)) {
         int tenth = (int)(json_number_at(estimate, "value") * 10);

@@ -10,10 +10,18 @@ struct axis axis_of_shares(const char *label)
     return (struct axis){label, SCALE_LINEAR, 0, 1, 0.2};
 }
 
-struct axis axis_of_shares_above(const char *label, double least)
+struct axis axis_of_shares_between(const char *label, double least, double most)
 {
-    double min = CLAMP(floor(least * 5), 0, 3) / 5;
-    return (struct axis){label, SCALE_LINEAR, min, 1, min < 0.3 ? 0.2 : 0.1};
+    int low = (int)floor(fmax(least, 0) * 10), high = (int)ceil(fmin(most, 1) * 10);
+    while (high - low < 3) {
+        if (low > 0 && (high == 10 || least * 10 - low < high - most * 10))
+            low--;
+        else
+            high++;
+    }
+    if (high - low > 6)
+        return axis_of_shares(label);
+    return (struct axis){label, SCALE_LINEAR, low / 10.0, high / 10.0, 0.1};
 }
 
 struct axis axis_of_differences(const char *label, double reach)
@@ -48,12 +56,30 @@ static void add_tick(json_t *ticks, const struct axis *axis, double value, json_
     json_array_append_new(ticks, json_pack("{sf so}", "at", axis_place(axis, value), "text", text));
 }
 
+static json_t *linear_text(const struct axis *axis, double value)
+{
+    const char *sign = value < 0 ? "\u2212" : value > 0 && axis->min < 0 ? "+" : "";
+    return json_sprintf("%s%g", sign, fabs(value));
+}
+
+json_t *axis_scale(const struct axis *axis)
+{
+    return json_pack("[o o o]", linear_text(axis, axis->min),
+                     linear_text(axis, (axis->min + axis->max) / 2), linear_text(axis, axis->max));
+}
+
+json_t *axis_bar(const struct axis *axis, double value, double low, double high)
+{
+    return json_pack("{sf sf sf}", "value", axis_place(axis, value) / 100, "low",
+                     isnan(low) ? 0 : axis_place(axis, low) / 100, "high",
+                     isnan(high) ? 1 : axis_place(axis, high) / 100);
+}
+
 static void add_linear_ticks(json_t *ticks, const struct axis *axis)
 {
     for (long i = 0; i <= lround((axis->max - axis->min) / axis->step); i++) {
         double value = axis->min + (double)i * axis->step;
-        const char *sign = value < 0 ? "\u2212" : value > 0 && axis->min < 0 ? "+" : "";
-        add_tick(ticks, axis, value, json_sprintf("%s%g", sign, fabs(value)));
+        add_tick(ticks, axis, value, linear_text(axis, value));
     }
 }
 
@@ -125,7 +151,7 @@ json_t *axis_describe(const struct axis *axis)
         add_log_ticks(ticks, axis);
     else
         add_time_ticks(ticks, axis);
-    bool is_cut = axis->scale == SCALE_LINEAR && axis->min > 0 && axis->max == 1;
+    bool is_cut = axis->scale == SCALE_LINEAR && axis->min > 0 && axis->max <= 1;
     return json_pack("{ss sf sb so}", "label", axis->label, "cut", is_cut ? axis->min : 0,
                      "logarithmic", axis->scale == SCALE_LOG, "ticks", ticks);
 }

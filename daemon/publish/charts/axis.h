@@ -14,8 +14,8 @@ struct axis {
 
 /* From 0 to 1. */
 struct axis axis_of_shares(const char *label);
-/* Up to 1, from 0, 0.2, 0.4 or 0.6: the highest that leaves room for `least`. */
-struct axis axis_of_shares_above(const char *label, double least);
+/* The tenths that hold these shares. At least three, so that noise never fills the axis. */
+struct axis axis_of_shares_between(const char *label, double least, double most);
 /* With 0 in the middle, and room for `reach` on either side. */
 struct axis axis_of_differences(const char *label, double reach);
 /* Logarithmic, for amounts above 0. */
@@ -24,6 +24,11 @@ struct axis axis_of_times(const char *label, double first, double last);
 
 /* From 0 to 100 along the axis; what lies beyond is put at its end. */
 double axis_place(const struct axis *axis, double value);
+
+/* A new {value, low, high}, each from 0 to 1 along the axis, for web/parts/bar.html. */
+json_t *axis_bar(const struct axis *axis, double value, double low, double high);
+/* The texts at a linear axis's ends and middle, for web/parts/scale.html. */
+json_t *axis_scale(const struct axis *axis);
 
 /* A new {label, cut, logarithmic, ticks: [{at, text}]}; `cut` is set when shares start above 0. */
 json_t *axis_describe(const struct axis *axis);

@@ -1,10 +1,12 @@
 #include "daemon/publish/charts/field.h"
 
+#include <string.h>
+
 #include "daemon/publish/charts/chart.h"
 #include "daemon/publish/charts/result.h"
 #include "daemon/publish/figure.h"
 
-enum { MOST_PANELS = 20 };
+enum { MOST_PANELS = 20, SHORT_NAME = 22 };
 static const double YEAR = 365.2425 * 24 * 60 * 60;
 
 typedef struct reading measure(const json_t *result);
@@ -59,6 +61,15 @@ static char *hint_for(const json_t *result, enum metric metric)
                            json_text_at(figure, "range"));
 }
 
+/* With a rank to tell agents apart, a long scaffold/model can do without its scaffold. */
+static char *label_for(const char *agent, const char *rank)
+{
+    if (!rank)
+        return g_strdup(agent);
+    const char *slash = strlen(agent) > SHORT_NAME ? strrchr(agent, '/') : NULL;
+    return g_strconcat(rank, " ", slash && slash[1] ? slash + 1 : agent, NULL);
+}
+
 static void add_agents(struct chart *chart, const json_t *results, bool leading, measure *x,
                        enum metric y)
 {
@@ -69,21 +80,26 @@ static void add_agents(struct chart *chart, const json_t *results, bool leading,
             continue;
         double rank = json_number_at(json_object_get(result, "rank"), "value");
         g_autofree char *mark = leading ? g_strdup_printf("%.0f", rank) : NULL;
-        g_autofree char *label = leading ? g_strconcat(mark, " ", agent, NULL) : g_strdup(agent);
+        g_autofree char *label = label_for(agent, mark);
         g_autofree char *hint = hint_for(result, y);
         chart_add(chart, (struct point){x(result), reading_of(estimate_in(result, y)), hint,
                                         x == release ? mark : label, mark});
     }
 }
 
+static const char *index_label(const json_t *results)
+{
+    bool partial = json_is_true(json_object_get(json_array_get(results, 0), "partial"));
+    return partial ? "Partial reliability index" : "Reliability index";
+}
+
 static json_t *scatter(const json_t *results, struct axis across, measure *x)
 {
-    double least = range_of(results, reliability, x).least;
-    if (isnan(least))
-        return NULL;
-    struct chart *chart = chart_new(across, axis_of_shares_above("Reliability index", least));
+    struct range range = range_of(results, reliability, x);
+if (isnan(range.least)) return NULL;
+struct chart *chart = chart_new(across, axis_of_shares_between(index_label(results), range.least, range.most));
     unsigned parts = DRAW_MARKS | DRAW_WHISKERS;
-    chart_begin(chart, (struct series){"first", "Ranked, with its rank", parts});
+    chart_begin(chart, (struct series){"first", "Agents, numbered by rank", parts});
     add_agents(chart, results, true, x, METRIC_RELIABILITY);
     chart_begin(chart, (struct series){"apart", "Set apart: not comparable", parts});
     add_agents(chart, results, false, x, METRIC_RELIABILITY);
@@ -115,7 +131,7 @@ static json_t *release_chart(const json_t *results, const json_t *trend)
     unsigned parts = DRAW_MARKS | DRAW_WHISKERS;
     add_fit(chart, trend, "first", "reliability", "mean_reliability");
     add_fit(chart, trend, "second dashed", "accuracy", "mean_accuracy");
-    chart_begin(chart, (struct series){"first", "Reliability", parts});
+    chart_begin(chart, (struct series){"first", index_label(results), parts});
     add_agents(chart, results, true, release, METRIC_RELIABILITY);
     chart_begin(chart, (struct series){"second", "Accuracy", parts, .square = true});
     add_agents(chart, results, true, release, METRIC_ACCURACY);
@@ -134,16 +150,24 @@ static json_t *describe_gap(const json_t *trend)
     return json_pack("{sO sb sb}", "fit", trend, "widening", gap.low > 0, "closing", gap.high < 0);
 }
 
+static int count_without(const json_t *results, measure *wanted)
+{
+    int count = 0;
+    for (size_t i = 0; i < json_array_size(results); i++)
+        count += isnan(wanted(json_array_get(results, i)).value) != 0;
+    return count;
+}
+
 json_t *charts_of_field(const json_t *results, const json_t *trend)
 {
     if (json_array_size(results) < 2 || isnan(range_of(results, reliability, accuracy).least))
         return NULL;
     struct range costs = range_of(results, cost, reliability);
     struct axis prices = axis_of_amounts("Cost per run, USD", costs.least, costs.most);
-    return json_pack("{so* so* so* so*}", "accuracy",
+    return json_pack("{so* so* so* so* si si}", "accuracy",
                      scatter(results, axis_of_shares("Accuracy"), accuracy), "release",
                      release_chart(results, trend), "cost", scatter(results, prices, cost), "gap",
-                     describe_gap(trend));
+                     describe_gap(trend), "undated", count_without(results, release), "unpriced", count_without(results, cost));
 }
 
 static json_t *repeats_panel(const json_t *shown, const json_t *result, int most)

@@ -4,7 +4,7 @@
 #define PUBLISH_CHARTS_FIELD_H
 #include "daemon/base/json.h"
 
-/* {accuracy, release, cost, gap}: the index against each of the first three, where known. */
+/* {accuracy, release, cost, gap, undated, unpriced}: the index against each of the first three. */
 json_t *charts_of_field(const json_t *results, const json_t *trend);
 
 /* {panels: [{result, chart, k, last}], left_out}: pass^k, a panel an agent, on common axes. */

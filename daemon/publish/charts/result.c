@@ -2,7 +2,7 @@
 
 #include "daemon/publish/figure.h"
 
-enum { MOST_HISTORY_MARKS = 30 };
+enum { FEW_POINTS = 20 }; /* so few that each gets a mark */
 
 void chart_add_family(struct chart *chart, const json_t *result, enum metric first)
 {
@@ -67,11 +67,12 @@ json_t *chart_of_risk(const json_t *detail)
     double overall = json_number_at(json_array_get(curve, count - 1), "risk");
     add_guide(chart, "Keeping runs at random", overall, overall);
     chart_begin(chart, (struct series){"first", "Keeping by confidence",
-                                       DRAW_LINE | (count <= 12 ? DRAW_MARKS : 0)});
+                                       DRAW_LINE | DRAW_BAND | (count <= FEW_POINTS ? DRAW_MARKS | DRAW_WHISKERS : 0)});
     for (size_t i = 0; i < count; i++) {
         const json_t *point = json_array_get(curve, i);
-        chart_add(chart, (struct point){reading_exact(json_number_at(point, "coverage")),
-                                        reading_exact(json_number_at(point, "risk"))});
+        struct reading risk = reading_of(point);
+risk.value = json_number_at(point, "risk");
+chart_add(chart, (struct point){reading_exact(json_number_at(point, "coverage")), risk});
     }
     return chart_finish(chart);
 }
@@ -82,7 +83,7 @@ static void add_history(struct chart *chart, const json_t *points, enum metric m
 {
     size_t count = json_array_size(points);
     series.parts = DRAW_LINE | DRAW_BAND;
-    if (count <= MOST_HISTORY_MARKS)
+    if (count <= FEW_POINTS)
         series.parts |= DRAW_MARKS | DRAW_WHISKERS;
     const json_t *before = NULL;
     for (size_t i = 0; i < count; i++) {

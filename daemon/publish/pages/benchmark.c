@@ -4,6 +4,7 @@
 #include "daemon/publish/csv.h"
 #include "daemon/publish/figure.h"
 #include "daemon/publish/pages/leaderboard.h"
+#include "daemon/publish/pages/scorecard.h"
 #include "daemon/publish/pages/slices.h"
 #include "daemon/publish/slug.h"
 
@@ -40,9 +41,10 @@ static json_t *heat_table(const json_t *results)
         if (any_has(results, m))
             add_heat_column(heat, results, m);
         else
-            json_array_append_new(json_array_at(heat, "missing"), metric_view(m));
-    }
-    return heat;
+            json_object_set_new(json_object_at(heat, "unmeasured"), metric_catalog[m].name, json_string(""));
+}
+json_object_set_new(heat, "unmeasured", scorecard_unmeasured(heat));
+return heat;
 }
 
 static bool beats(const struct benchmark *benchmark, const char *a, const char *b)

@@ -5,7 +5,7 @@
 #include "daemon/publish/pages/leaderboard.h"
 #include "daemon/publish/slug.h"
 
-static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmark)
+static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmark, bool with_charts)
 {
     json_t *sections = json_array(), *entry;
     size_t i;
@@ -13,10 +13,10 @@ static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmar
         const json_t *results = json_object_get(by_benchmark, json_text_at(entry, "name"));
         if (json_array_size(results) == 0)
             continue;
+        json_t *charts = with_charts ? charts_of_field(results, json_object_get(entry, "trend")) : NULL;
         json_array_append_new(
             sections, json_pack("{sO sb so so*}", "entry", entry, "simulated",
-                                any_simulated(results), "board", leaderboard_of(results), "charts",
-                                charts_of_field(results, json_object_get(entry, "trend"))));
+                                any_simulated(results), "board", leaderboard_of(results), "charts", charts));
     }
     return sections;
 }
@@ -39,18 +39,42 @@ static bool spans_benchmarks(const json_t *entry)
     return json_array_size(json_object_get(entry, "benchmarks")) > 1;
 }
 
-/* Unless some agent has several results, it would only repeat the benchmarks' tables. */
-static json_t *overall_section(const json_t *index)
+static double runs_in(const json_t *results)
 {
-    const json_t *overall = json_object_get(index, "overall");
+    double runs = 0;
+    for (size_t i = 0; i < json_array_size(results); i++)
+        runs += json_number_at(json_object_get(json_array_get(results, i), "runs"), "total");
+    return runs;
+}
+
+/* Charts of the means serve only when most agents can be compared on them. */
+static bool has_common_ground(const json_t *overall)
+{
+    const json_t *first = json_array_get(overall, 0);
+    double comparable = json_number_at(json_object_get(first, "rank"), "group_size");
+    return spans_benchmarks(first) && comparable > 1 && 2 * comparable >= (double)json_array_size(overall);
+}
+
+/* Unless some agent has several results, it would only repeat the benchmarks' tables. */
+static json_t *overall_section(const json_t *index, const json_t *by_agent)
+{
+    json_auto_t *overall = json_array();
     bool adds_something = false;
-    for (size_t i = 0; i < json_array_size(overall); i++)
-        adds_something |= spans_benchmarks(json_array_get(overall, i));
+    size_t i;
+    json_t *entry;
+    json_array_foreach (json_object_get(index, "overall"), i, entry) {
+        json_t *row = json_copy(entry);
+        double runs = runs_in(json_object_get(by_agent, json_text_at(entry, "agent")));
+        json_object_set_new(row, "runs", json_pack("{sf}", "total", runs));
+        json_array_append_new(overall, row);
+        adds_something |= spans_benchmarks(entry);
+    }
     if (!adds_something)
         return NULL;
+    json_t *charts = has_common_ground(overall) ? charts_of_field(overall, json_object_get(index, "trend")) : NULL;
     return json_pack("{sb so so so*}", "simulated", any_simulated(overall), "board",
                      leaderboard_of(overall), "adjustments", distinct_adjustments(overall),
-                     "charts", charts_of_field(overall, json_object_get(index, "trend")));
+                     "charts", charts);
 }
 
 static json_t *dimension_views(void)
@@ -61,16 +85,15 @@ static json_t *dimension_views(void)
     return views;
 }
 
-static json_t *front_view(json_t *index, const json_t *by_benchmark, size_t agents)
+static json_t *front_view(json_t *index, const json_t *by_benchmark, const json_t *by_agent)
 {
     const json_t *results = json_object_get(index, "results");
-    double runs = 0;
-    for (size_t i = 0; i < json_array_size(results); i++)
-        runs += json_number_at(json_object_get(json_array_get(results, i), "runs"), "total");
-    return json_pack("{sO sb sI sf so so* so}", "index", index, "simulated", any_simulated(results),
-                     "agents", (json_int_t)agents, "runs", runs, "dimensions", dimension_views(),
-                     "overall", overall_section(index), "benchmarks",
-                     benchmark_sections(index, by_benchmark));
+    json_t *overall = overall_section(index, by_agent);
+    json_t *sections = benchmark_sections(index, by_benchmark, !json_object_get(overall, "charts"));
+    return json_pack("{sO sb sI sf so so* so sb}", "index", index, "simulated", any_simulated(results),
+                     "agents", (json_int_t)json_object_size(by_agent), "runs", runs_in(results),
+                     "dimensions", dimension_views(), "overall", overall, "benchmarks", sections,
+                     "has_several", json_array_size(sections) > 1);
 }
 
 static json_t *results_by_agent(const json_t *index)
@@ -114,6 +137,6 @@ bool pages_write_front(const struct press *press, json_t *index, const json_t *r
                              any_simulated(json_object_get(index, "results")));
     return press_page(press, "data.html", data, err, "data.html") &&
            pages_write_method(press, index, err) &&
-           press_page(press, "front.html", front_view(index, results, json_object_size(by_agent)),
+           press_page(press, "front.html", front_view(index, results, by_agent),
                       err, "index.html");
 }

@@ -5,7 +5,7 @@
 
 #include "metrics/run.h"
 
-enum { MOST_TASKS = 200, MOST_RUNS = 20 };
+enum { MOST_TASKS = 200, MOST_RUNS = 20, OPEN_TASKS = 3 };
 
 enum habit { HABIT_FLAKY, HABIT_NEVER, HABIT_ALWAYS, HABIT_UNGRADED };
 enum { HABIT_COUNT = HABIT_UNGRADED + 1 };
@@ -178,7 +178,7 @@ json_t *grid_flaky_tasks(const json_t *tasks, const json_t *evidence)
         json_array_append_new(views, json_pack("{sO so so sb}", "task", stats, "passing",
                                                side_of(passing, failing), "failing",
                                                side_of(failing, passing), "is_open",
-                                               json_array_size(views) == 0));
+                                               json_array_size(views) < OPEN_TASKS));
     }
     return views;
 }

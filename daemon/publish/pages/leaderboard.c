@@ -2,7 +2,10 @@
 
 #include <glib.h>
 
+#include "daemon/publish/charts/chart.h"
 #include "daemon/publish/figure.h"
+
+enum { LONG_BOARD = 25 }; /* rows, past which a table scrolls in its frame */
 
 static const enum metric standard[] = {
     METRIC_RELIABILITY,    METRIC_ACCURACY, METRIC_CONSISTENCY, METRIC_ROBUSTNESS,
@@ -11,7 +14,8 @@ static const enum metric standard[] = {
 struct columns {
     enum metric metrics[G_N_ELEMENTS(standard)];
     size_t count;
-    size_t drawn; /* the first few also get a bar */
+    size_t drawn; /* the first one or two also get a bar */
+ struct axis axes[2];
 };
 
 static bool most_have(const json_t *results, enum metric metric)
@@ -43,6 +47,20 @@ static struct columns choose_columns(const json_t *results)
     return columns;
 }
 
+/* Intervals are often too short to see on the whole range. One agent alone keeps it. */
+static struct axis axis_for(const json_t *results, enum metric metric)
+{
+    if (json_array_size(results) < 2)
+        return axis_of_shares(NULL);
+    double least = 1, most = 0;
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        struct reading reading = reading_of(estimate_in(json_array_get(results, i), metric));
+        least = fmin(least, reading.low);
+        most = fmax(most, reading.high);
+    }
+    return axis_of_shares_between(NULL, least, most);
+}
+
 static json_t *headings(const struct columns *columns)
 {
     json_t *views = json_array();
@@ -50,7 +68,7 @@ static json_t *headings(const struct columns *columns)
         json_t *view = metric_view(columns->metrics[c]);
         if (columns->metrics[c] == METRIC_SEVERE_RATE)
             json_object_set_new(view, "title", json_string("Severe violations"));
-        json_object_set_new(view, "drawn", json_boolean(c < columns->drawn));
+        if (c < columns->drawn) json_object_set_new(view, "scale", axis_scale(&columns->axes[c]));
         json_array_append_new(views, view);
     }
     return views;
@@ -61,10 +79,10 @@ static json_t *row_of(const json_t *result, const struct columns *columns)
     json_t *cells = json_array();
     for (size_t c = 0; c < columns->count; c++) {
         json_t *figure = figure_in(result, columns->metrics[c]);
-        if (c >= columns->drawn)
-            json_object_del(figure, "bar");
-        if (columns->metrics[c] == METRIC_RELIABILITY)
-            json_object_set(figure, "partial", json_object_get(result, "partial"));
+        struct reading reading = reading_of(json_object_get(figure, "bar"));
+json_object_del(figure, "bar");
+if (c < columns->drawn && !isnan(reading.value))
+json_object_set_new(figure, "bar", axis_bar(&columns->axes[c], reading.value, reading.low, reading.high));
         json_array_append_new(cells, figure);
     }
     return json_pack("{sO so}", "result", result, "cells", cells);
@@ -131,9 +149,10 @@ static json_t *contest_of(const json_t *results)
 json_t *leaderboard_of(const json_t *results)
 {
     struct columns columns = choose_columns(results);
-    bool is_overall = json_object_get(json_array_get(results, 0), "benchmarks") != NULL;
-    return json_pack("{so so so so* sb sI sb}", "columns", headings(&columns), "groups",
-                     groups_of(results, &columns), "missing", missing_dimensions(results),
-                     "contest", contest_of(results), "is_overall", is_overall, "span",
-                     (json_int_t)columns.count + 3, "is_long", json_array_size(results) > 25);
+for (size_t c = 0; c < MIN(columns.drawn, columns.count); c++) columns.axes[c] = axis_for(results, columns.metrics[c]);
+    json_t *groups = groups_of(results, &columns);
+    return json_pack("{so so sb so so* sI sb}", "columns", headings(&columns), "groups", groups,
+                     "is_divided", json_array_size(groups) > 1, "missing",
+                     missing_dimensions(results), "contest", contest_of(results), "span",
+                     (json_int_t)columns.count + 3, "is_long", json_array_size(results) > LONG_BOARD);
 }
