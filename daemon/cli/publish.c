@@ -20,11 +20,14 @@ static void report(const struct invocation *call, const json_t *index, const cha
 }
 
 /* For `relix status`. A preview is no stored snapshot, so it leaves no record. */
-static void record(struct invocation *call, const json_t *index, const char *directory, const char *failure)
+static void record(struct invocation *call, const json_t *index, const char *directory,
+                   const char *failure)
 {
     const json_t *snapshot = json_object_get(index, "snapshot");
     struct error problem = {0};
-    if (json_is_integer(snapshot) && !status_record_publish(call->db, directory, json_integer_value(snapshot), failure, &problem))
+    if (json_is_integer(snapshot) &&
+        !status_record_publish(call->db, directory, json_integer_value(snapshot), failure,
+                               &problem))
         print_message("cannot note this publish for relix status: %s", problem.message);
 }
 

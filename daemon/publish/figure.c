@@ -56,28 +56,33 @@ static formatter *format_for(enum metric metric)
     return format_find(metric_catalog[metric].unit ? "amount" : "share");
 }
 
-static void append_end(GString *out, formatter *format, const json_t *end, const char *unbounded)
+/* An end that all but touches its bound is written as the bound, which errs on the safe side. */
+static void append_end(GString *out, enum metric metric, const json_t *end, double bound)
 {
-    if (json_is_number(end))
-        format(out, end);
-    else
-        g_string_append(out, unbounded);
+    if (!json_is_number(end)) {
+        g_string_append(out, bound < 1 ? "\u2212\u221e" : "\u221e");
+        return;
+    }
+    bool touches = is_share(metric) && fabs(json_number_value(end) - bound) <= 0.0005 + 1e-15;
+    json_auto_t *shown = json_real(touches ? bound : json_number_value(end));
+    format_for(metric)(out, shown);
 }
 
 json_t *figure_view(enum metric metric, const json_t *estimate)
 {
     if (!json_is_object(estimate))
         return json_null();
-    formatter *format = format_for(metric);
+
     g_autoptr(GString) value = g_string_new(NULL);
     g_autoptr(GString) range = g_string_new(NULL);
-    format(value, json_object_get(estimate, "value"));
-    append_end(range, format, json_object_get(estimate, "low"), "\u2212\u221e");
+    format_for(metric)(value, json_object_get(estimate, "value"));
+    append_end(range, metric, json_object_get(estimate, "low"), 0);
     g_string_append(range, json_number_at(estimate, "low") >= 0 ? "\u2013" : " to ");
-    append_end(range, format, json_object_get(estimate, "high"), "\u221e");
+    append_end(range, metric, json_object_get(estimate, "high"), 1);
 
-    json_t *figure = json_pack("{ss ss ss* sO*}", "value", value->str, "range", range->str, "unit", metric_catalog[metric].unit, "tasks",
-                               json_object_get(estimate, "tasks"));
+    json_t *figure =
+        json_pack("{ss ss ss* sO*}", "value", value->str, "range", range->str, "unit",
+                  metric_catalog[metric].unit, "tasks", json_object_get(estimate, "tasks"));
     if (is_share(metric)) {
         int tenth = (int)(json_number_at(estimate, "value") * 10);
         json_object_set(figure, "bar", (json_t *)estimate);

@@ -17,8 +17,8 @@ bool points_are_comparable(const json_t *a, const json_t *b, enum metric metric)
 
 /* The rest return new references. */
 
-/* {value, range} as text, with `unit`, `tasks` and, from 0 to 1, the estimate as `bar` and its tenth as
- * `heat`. It is null for a NULL estimate. */
+/* {value, range} as text, with `unit`, `tasks` and, from 0 to 1, the estimate as `bar` and its
+ * tenth as `heat`. It is null for a NULL estimate. */
 json_t *figure_view(enum metric metric, const json_t *estimate);
 json_t *figure_in(const json_t *holder, enum metric metric);
 /* {name, title, explanation, needs, unit, lower_is_better} */

@@ -2,6 +2,8 @@
 
 #include "daemon/publish/charts/labels.h"
 
+enum { MANY_MARKS = 60 }; /* past which they are drawn lighter */
+
 /* A point in percentages, from the top left. */
 struct placed {
     struct reading x, y;
@@ -11,6 +13,7 @@ struct chart {
     struct axis x, y;
     json_t *series, *legend;
     struct labels *labels;
+    size_t mark_count;
     unsigned parts; /* of the open series, as are the next three */
     json_t *open, *marks;
     GArray *points;
@@ -127,6 +130,7 @@ void chart_add(struct chart *chart, struct point point)
         return;
     json_array_append_new(chart->marks, json_pack("{sf sf ss?}", "x", placed.x.value, "y",
                                                   placed.y.value, "hint", point.hint));
+    chart->mark_count++;
     labels_add(chart->labels, placed.x.value, placed.y.value, point.label, point.mark);
 }
 
@@ -144,9 +148,10 @@ json_t *chart_finish(struct chart *chart)
     end_series(chart);
     json_t *view = NULL;
     if (json_array_size(chart->series) > 0)
-        view = json_pack("{so so sO sO so so}", "x", axis_describe(&chart->x), "y",
-                         describe_downward(&chart->y), "series", chart->series, "legend",
-                         chart->legend, "narrow", labels_place(chart->labels, PLOT_NARROW), "wide",
+        view = json_pack("{sb so so sO sO so so}", "is_dense", chart->mark_count > MANY_MARKS, "x",
+                         axis_describe(&chart->x), "y", describe_downward(&chart->y), "series",
+                         chart->series, "legend", chart->legend, "narrow",
+                         labels_place(chart->labels, PLOT_NARROW), "wide",
                          labels_place(chart->labels, PLOT_WIDE));
     labels_free(chart->labels);
     g_array_unref(chart->points);

@@ -82,8 +82,10 @@ static void add_agents(struct chart *chart, const json_t *results, bool leading,
         g_autofree char *mark = leading ? g_strdup_printf("%.0f", rank) : NULL;
         g_autofree char *label = label_for(agent, mark);
         g_autofree char *hint = hint_for(result, y);
-        chart_add(chart, (struct point){x(result), reading_of(estimate_in(result, y)), hint,
-                                        x == release ? mark : label, mark});
+        chart_add(chart,
+                  (struct point){x(result), reading_of(estimate_in(result, y)), hint,
+                                 x == release && (leading || y == METRIC_ACCURACY) ? mark : label,
+                                 mark});
     }
 }
 
@@ -96,8 +98,10 @@ static const char *index_label(const json_t *results)
 static json_t *scatter(const json_t *results, struct axis across, measure *x)
 {
     struct range range = range_of(results, reliability, x);
-if (isnan(range.least)) return NULL;
-struct chart *chart = chart_new(across, axis_of_shares_between(index_label(results), range.least, range.most));
+    if (isnan(range.least))
+        return NULL;
+    struct chart *chart =
+        chart_new(across, axis_of_shares_between(index_label(results), range.least, range.most));
     unsigned parts = DRAW_MARKS | DRAW_WHISKERS;
     chart_begin(chart, (struct series){"first", "Agents, numbered by rank", parts});
     add_agents(chart, results, true, x, METRIC_RELIABILITY);
@@ -106,16 +110,18 @@ struct chart *chart = chart_new(across, axis_of_shares_between(index_label(resul
     return chart_finish(chart);
 }
 
-static void add_fit(struct chart *chart, const json_t *trend, const char *style, const char *slope,
+/* The line ends where it leaves the plot, so that its slope stays true. */
+static void add_fit(struct chart *chart, const json_t *trend, const char *style, const char *metric,
                     const char *mean)
 {
     static const char *const ends[] = {"first_released", "last_released"};
+    double slope = json_number_at(json_object_get(trend, metric), "value");
+    double mean_year = json_number_at(trend, "mean_released"), mean_y = json_number_at(trend, mean);
     chart_begin(chart, (struct series){style, NULL, DRAW_LINE});
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-        double year = json_number_at(trend, ends[i]);
-        double y =
-            json_number_at(trend, mean) + json_number_at(json_object_get(trend, slope), "value") *
-                                              (year - json_number_at(trend, "mean_released"));
+        double year = json_number_at(trend, ends[i]), y = mean_y + slope * (year - mean_year);
+        if (y < 0 || y > 1)
+            year = mean_year + (CLAMP(y, 0, 1) - mean_y) / slope;
         chart_add(chart, (struct point){reading_exact((year - 1970) * YEAR), reading_exact(y)});
     }
 }
@@ -167,7 +173,8 @@ json_t *charts_of_field(const json_t *results, const json_t *trend)
     return json_pack("{so* so* so* so* si si}", "accuracy",
                      scatter(results, axis_of_shares("Accuracy"), accuracy), "release",
                      release_chart(results, trend), "cost", scatter(results, prices, cost), "gap",
-                     describe_gap(trend), "undated", count_without(results, release), "unpriced", count_without(results, cost));
+                     describe_gap(trend), "undated", count_without(results, release), "unpriced",
+                     count_without(results, cost));
 }
 
 static json_t *repeats_panel(const json_t *shown, const json_t *result, int most)

@@ -41,10 +41,11 @@ static json_t *heat_table(const json_t *results)
         if (any_has(results, m))
             add_heat_column(heat, results, m);
         else
-            json_object_set_new(json_object_at(heat, "unmeasured"), metric_catalog[m].name, json_string(""));
-}
-json_object_set_new(heat, "unmeasured", scorecard_unmeasured(heat));
-return heat;
+            json_object_set_new(json_object_at(heat, "unmeasured"), metric_catalog[m].name,
+                                json_string(""));
+    }
+    json_object_set_new(heat, "unmeasured", scorecard_unmeasured(heat));
+    return heat;
 }
 
 static bool beats(const struct benchmark *benchmark, const char *a, const char *b)

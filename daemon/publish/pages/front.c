@@ -13,10 +13,11 @@ static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmar
         const json_t *results = json_object_get(by_benchmark, json_text_at(entry, "name"));
         if (json_array_size(results) == 0)
             continue;
-        json_t *charts = with_charts ? charts_of_field(results, json_object_get(entry, "trend")) : NULL;
-        json_array_append_new(
-            sections, json_pack("{sO sb so so*}", "entry", entry, "simulated",
-                                any_simulated(results), "board", leaderboard_of(results), "charts", charts));
+        json_t *charts =
+            with_charts ? charts_of_field(results, json_object_get(entry, "trend")) : NULL;
+        json_array_append_new(sections, json_pack("{sO sb so so*}", "entry", entry, "simulated",
+                                                  any_simulated(results), "board",
+                                                  leaderboard_of(results), "charts", charts));
     }
     return sections;
 }
@@ -52,7 +53,8 @@ static bool has_common_ground(const json_t *overall)
 {
     const json_t *first = json_array_get(overall, 0);
     double comparable = json_number_at(json_object_get(first, "rank"), "group_size");
-    return spans_benchmarks(first) && comparable > 1 && 2 * comparable >= (double)json_array_size(overall);
+    return spans_benchmarks(first) && comparable > 1 &&
+           2 * comparable >= (double)json_array_size(overall);
 }
 
 /* Unless some agent has several results, it would only repeat the benchmarks' tables. */
@@ -71,7 +73,9 @@ static json_t *overall_section(const json_t *index, const json_t *by_agent)
     }
     if (!adds_something)
         return NULL;
-    json_t *charts = has_common_ground(overall) ? charts_of_field(overall, json_object_get(index, "trend")) : NULL;
+    json_t *charts = has_common_ground(overall)
+                         ? charts_of_field(overall, json_object_get(index, "trend"))
+                         : NULL;
     return json_pack("{sb so so so*}", "simulated", any_simulated(overall), "board",
                      leaderboard_of(overall), "adjustments", distinct_adjustments(overall),
                      "charts", charts);
@@ -90,10 +94,10 @@ static json_t *front_view(json_t *index, const json_t *by_benchmark, const json_
     const json_t *results = json_object_get(index, "results");
     json_t *overall = overall_section(index, by_agent);
     json_t *sections = benchmark_sections(index, by_benchmark, !json_object_get(overall, "charts"));
-    return json_pack("{sO sb sI sf so so* so sb}", "index", index, "simulated", any_simulated(results),
-                     "agents", (json_int_t)json_object_size(by_agent), "runs", runs_in(results),
-                     "dimensions", dimension_views(), "overall", overall, "benchmarks", sections,
-                     "has_several", json_array_size(sections) > 1);
+    return json_pack("{sO sb sI sf so so* so sb}", "index", index, "simulated",
+                     any_simulated(results), "agents", (json_int_t)json_object_size(by_agent),
+                     "runs", runs_in(results), "dimensions", dimension_views(), "overall", overall,
+                     "benchmarks", sections, "has_several", json_array_size(sections) > 1);
 }
 
 static json_t *results_by_agent(const json_t *index)
@@ -137,6 +141,5 @@ bool pages_write_front(const struct press *press, json_t *index, const json_t *r
                              any_simulated(json_object_get(index, "results")));
     return press_page(press, "data.html", data, err, "data.html") &&
            pages_write_method(press, index, err) &&
-           press_page(press, "front.html", front_view(index, results, by_agent),
-                      err, "index.html");
+           press_page(press, "front.html", front_view(index, results, by_agent), err, "index.html");
 }

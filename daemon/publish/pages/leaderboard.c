@@ -15,7 +15,7 @@ struct columns {
     enum metric metrics[G_N_ELEMENTS(standard)];
     size_t count;
     size_t drawn; /* the first one or two also get a bar */
- struct axis axes[2];
+    struct axis axes[2];
 };
 
 static bool most_have(const json_t *results, enum metric metric)
@@ -68,7 +68,8 @@ static json_t *headings(const struct columns *columns)
         json_t *view = metric_view(columns->metrics[c]);
         if (columns->metrics[c] == METRIC_SEVERE_RATE)
             json_object_set_new(view, "title", json_string("Severe violations"));
-        if (c < columns->drawn) json_object_set_new(view, "scale", axis_scale(&columns->axes[c]));
+        if (c < columns->drawn)
+            json_object_set_new(view, "scale", axis_scale(&columns->axes[c]));
         json_array_append_new(views, view);
     }
     return views;
@@ -80,9 +81,11 @@ static json_t *row_of(const json_t *result, const struct columns *columns)
     for (size_t c = 0; c < columns->count; c++) {
         json_t *figure = figure_in(result, columns->metrics[c]);
         struct reading reading = reading_of(json_object_get(figure, "bar"));
-json_object_del(figure, "bar");
-if (c < columns->drawn && !isnan(reading.value))
-json_object_set_new(figure, "bar", axis_bar(&columns->axes[c], reading.value, reading.low, reading.high));
+        json_object_del(figure, "bar");
+        if (c < columns->drawn && !isnan(reading.value))
+            json_object_set_new(
+                figure, "bar",
+                axis_bar(&columns->axes[c], reading.value, reading.low, reading.high));
         json_array_append_new(cells, figure);
     }
     return json_pack("{sO so}", "result", result, "cells", cells);
@@ -149,10 +152,12 @@ static json_t *contest_of(const json_t *results)
 json_t *leaderboard_of(const json_t *results)
 {
     struct columns columns = choose_columns(results);
-for (size_t c = 0; c < MIN(columns.drawn, columns.count); c++) columns.axes[c] = axis_for(results, columns.metrics[c]);
+    for (size_t c = 0; c < MIN(columns.drawn, columns.count); c++)
+        columns.axes[c] = axis_for(results, columns.metrics[c]);
     json_t *groups = groups_of(results, &columns);
-    return json_pack("{so so sb so so* sI sb}", "columns", headings(&columns), "groups", groups,
-                     "is_divided", json_array_size(groups) > 1, "missing",
-                     missing_dimensions(results), "contest", contest_of(results), "span",
-                     (json_int_t)columns.count + 3, "is_long", json_array_size(results) > LONG_BOARD);
+    return json_pack(
+        "{so so sb so so* sI sb sI}", "columns", headings(&columns), "groups", groups, "is_divided",
+        json_array_size(groups) > 1, "missing", missing_dimensions(results), "contest",
+        contest_of(results), "span", (json_int_t)columns.count + 3, "is_long",
+        json_array_size(results) > LONG_BOARD, "count", (json_int_t)json_array_size(results));
 }

@@ -21,8 +21,8 @@ static json_t *row_of(const json_t *pair, enum metric metric, const struct axis 
         return NULL;
     const struct metric_info *info = &metric_catalog[metric];
     const char *verdict = json_text_at(change, "verdict");
-    json_t *bar = axis_bar(axis, json_number_at(change, "difference"), json_number_at(change, "low"),
-                           json_number_at(change, "high"));
+    json_t *bar = axis_bar(axis, json_number_at(change, "difference"),
+                           json_number_at(change, "low"), json_number_at(change, "high"));
     return json_pack("{ss ss sb sO sb sb so}", "name", info->name, "title", info->title, "is_part",
                      info->kind == KIND_CORE, "change", change, "better",
                      g_strcmp0(verdict, "better") == 0, "worse", g_strcmp0(verdict, "worse") == 0,
@@ -63,7 +63,8 @@ bool pages_write_pair(const struct press *press, const struct benchmark *benchma
                   benchmark->entry, "simulated", any_simulated(both), "pair", pair, "a", a, "b", b,
                   "partial", is_partial(pair, a) || is_partial(pair, b), "components",
                   metric_titles(json_object_get(pair, "components")), "index",
-                  row_of(pair, METRIC_RELIABILITY, &axis), "rows", rows_of(pair, &axis), "scale", axis_scale(&axis));
+                  row_of(pair, METRIC_RELIABILITY, &axis), "rows", rows_of(pair, &axis), "scale",
+                  axis_scale(&axis));
     g_autofree char *slug = slug_of_pair(a_name, b_name);
     return press_page(press, "pair.html", view, err, "benchmarks/%s/compare/%s.html",
                       benchmark->slug, slug);

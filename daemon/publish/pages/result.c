@@ -36,6 +36,20 @@ static json_t *accounting_of(const json_t *detail)
     return rows;
 }
 
+static json_t *violations_of(const json_t *detail)
+{
+    json_t *rows = json_array(), *constraint;
+    size_t i;
+    json_array_foreach (json_object_get(detail, "constraints"), i, constraint) {
+        json_t *row = json_copy(constraint);
+        for (const char *const *key = (const char *const[]){"rate", "rate_all", NULL}; *key; key++)
+            json_object_set_new(row, *key,
+                                figure_view(METRIC_SEVERE_RATE, json_object_get(constraint, *key)));
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
 static json_t *history_of(const json_t *points)
 {
     size_t count = json_array_size(points);
@@ -89,6 +103,7 @@ static json_t *card_view(const struct benchmark *benchmark, json_t *result,
         {"risk_chart", chart_of_risk(detail)},
         {"conditions", slices_of_conditions(detail)},
         {"tags", slices_of_tags(result, detail)},
+        {"violations", violations_of(detail)},
         {"grid", grid_of(dossier->tasks, dossier->evidence)},
         {"flaky", grid_flaky_tasks(dossier->tasks, dossier->evidence)},
         {"history", history_of(json_object_get(benchmark->history, agent))},

@@ -8,7 +8,8 @@ static json_t *row_of(const json_t *result, enum metric metric)
 {
     bool partial = metric == METRIC_RELIABILITY && json_is_true(json_object_get(result, "partial"));
     return json_pack("{so so sb sb}", "metric", metric_view(metric), "figure",
-                     figure_in(result, metric), "partial", partial, "is_whole", metric_catalog[metric].kind <= KIND_DIMENSION);
+                     figure_in(result, metric), "partial", partial, "is_whole",
+                     metric_catalog[metric].kind <= KIND_DIMENSION);
 }
 
 json_t *scorecard_measured(const json_t *result)
@@ -22,7 +23,8 @@ json_t *scorecard_measured(const json_t *result)
         }
         if (json_array_size(rows) > 0)
             json_array_append_new(
-                topics, json_pack("{ss sO sO}", "name", metric_topic_names[t], "rows", rows, "is_led", json_object_get(json_array_get(rows, 0), "is_whole")));
+                topics, json_pack("{ss sO sO}", "name", metric_topic_names[t], "rows", rows,
+                                  "is_led", json_object_get(json_array_get(rows, 0), "is_whole")));
     }
     return topics;
 }
