@@ -49,6 +49,14 @@ static bool scores_are_shares(const struct evaluator *e)
     return !off_scale || !without_rubric;
 }
 
+static double least_agreement(const struct evaluator *e)
+{
+    double sum = 0;
+    for (size_t t = 0; t < e->tasks; t++)
+        sum += e->terms[t].least_agreement;
+    return sum / (double)e->counts.entered[METRIC_OUTCOME_CONSISTENCY];
+}
+
 static struct informants add_informants(struct evaluator *e, enum metric metric)
 {
     const struct term *first = &e->terms->of[metric];
@@ -80,6 +88,7 @@ static void add_leaf(struct evaluator *e, enum metric metric)
         .tasks = entered > 0 ? entered : e->counts.entered[METRIC_COMPLIANCE], /* no violation */
         .min = share ? 0 : metric_catalog[metric].min,
         .max = share ? 1 : metric_catalog[metric].max,
+        .worst_task = metric == METRIC_OUTCOME_CONSISTENCY ? least_agreement(e) : 0,
     };
 }
 

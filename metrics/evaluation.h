@@ -13,7 +13,8 @@ struct leaf {
     size_t tasks;
     enum metric twin; /* an earlier leaf that is the same in every way, or 0 */
     double min, max;
-    double reach; /* how far its known bias may put the truth above the estimate */
+    double worst_task; /* what the prior's worse imagined task scores */
+    double reach;      /* how far its known bias may put the truth above the estimate */
 };
 
 struct evaluation {

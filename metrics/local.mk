@@ -20,9 +20,35 @@ librelix_a_SOURCES += \
 	metrics/trajectory.h metrics/trend.c metrics/trend.h metrics/unmeasured.c \
 	metrics/unmeasured.h metrics/variance.c metrics/variance.h
 
+METRICS_KIT = tests/unit/metrics_kit.c tests/unit/metrics_kit.h
+COVERAGE_STUDY = tests/coverage/study.c tests/coverage/study.h
+check_PROGRAMS += tests/unit/metrics_board
+tests_unit_metrics_board_SOURCES = tests/unit/metrics_board.c $(METRICS_KIT)
+tests_unit_metrics_board_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_extras
+tests_unit_metrics_extras_SOURCES = tests/unit/metrics_extras.c $(METRICS_KIT)
+tests_unit_metrics_extras_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_index
+tests_unit_metrics_index_SOURCES = tests/unit/metrics_index.c $(METRICS_KIT)
+tests_unit_metrics_index_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_intervals
+tests_unit_metrics_intervals_SOURCES = tests/unit/metrics_intervals.c $(METRICS_KIT) $(COVERAGE_STUDY)
+tests_unit_metrics_intervals_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_plan
+tests_unit_metrics_plan_SOURCES = tests/unit/metrics_plan.c $(METRICS_KIT)
+tests_unit_metrics_plan_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_properties
+tests_unit_metrics_properties_SOURCES = tests/unit/metrics_properties.c $(METRICS_KIT)
+tests_unit_metrics_properties_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_published
+tests_unit_metrics_published_SOURCES = tests/unit/metrics_published.c $(METRICS_KIT)
+tests_unit_metrics_published_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_simulation
+tests_unit_metrics_simulation_SOURCES = tests/unit/metrics_simulation.c $(METRICS_KIT)
+tests_unit_metrics_simulation_LDADD = $(LDADD_UNIT)
+
 EXTRA_PROGRAMS += tests/coverage/coverage-study
-tests_coverage_coverage_study_SOURCES = tests/coverage/main.c tests/coverage/study.c \
-	tests/coverage/study.h
+tests_coverage_coverage_study_SOURCES = tests/coverage/main.c $(COVERAGE_STUDY)
 CLEANFILES += tests/coverage/coverage-study
 
 coverage-study: tests/coverage/coverage-study

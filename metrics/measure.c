@@ -47,10 +47,9 @@ static void add_smoothed(const struct evaluation *evaluation, enum metric metric
                          double *out)
 {
     const struct leaf *leaf = &evaluation->leaves[metric];
-    if (evaluation->bootstrap != NULL) {
-        series_add_smoothed(out, share, leaf->series, leaf->weight,
-                            bootstrap_prior(evaluation->bootstrap, metric), 0, evaluation->length);
-    }
+    series_add_smoothed(out, share, leaf->series, leaf->weight,
+                        bootstrap_prior(evaluation->bootstrap, metric), leaf->worst_task,
+                        evaluation->length);
 }
 
 static struct measure measure_leaf(const struct evaluation *evaluation, enum metric metric)
@@ -90,16 +89,40 @@ static struct measure measure_safety(const struct evaluation *evaluation)
     return measure;
 }
 
-/* The cap at 1 takes off the lucky side of a ratio's noise and leaves the unlucky side. */
-static void add_raised(const struct leaf *leaf, double share, double *out, size_t length)
+/* The cap at 1 takes off the lucky side of a ratio's noise and leaves the unlucky side, so the
+ * ratio is raised. The prior may raise it further, as a ratio of 0 shows no noise at all. */
+static void add_raised(const struct evaluation *evaluation, enum metric metric, double share,
+                       double *out)
 {
-    if (leaf->uncapped == NULL || length <= 2) {
+    const struct leaf *leaf = &evaluation->leaves[metric];
+    size_t length = evaluation->length;
+    if (leaf->uncapped == NULL) {
         series_add(out, share, leaf->series, length);
         return;
     }
-    double se = replicates_sd(leaf->uncapped + 1, length - 1);
+    g_autofree double *raised = g_new0(double, 2 * length);
+    double *smoothed = raised + length, se = replicates_sd(leaf->uncapped + 1, length - 1);
     for (size_t i = 0; i < length; i++)
-        out[i] += share * MIN(1, leaf->uncapped[i] + se);
+        raised[i] = MIN(1, leaf->uncapped[i] + se);
+    series_add_smoothed(smoothed, 1, raised, leaf->weight,
+                        bootstrap_prior(evaluation->bootstrap, metric), 0, length);
+    for (size_t i = 0; i < length; i++)
+        out[i] += share * MAX(raised[i], smoothed[i]);
+}
+
+/* A mix's spread is known only as well as that of the leaves that it mostly comes from. This is the
+ * harmonic mean of their units, weighted by the variance that each adds. */
+static double mix_units(const struct evaluation *evaluation, const struct recipe *recipe)
+{
+    double most = 0, variance = 0, inverse = 0;
+    for (int i = 0; i < recipe->count; i++) {
+        const struct leaf *leaf = &evaluation->leaves[recipe->leaves[i]];
+        double se = recipe->shares[i] * replicates_sd(leaf->series + 1, evaluation->length - 1);
+        most = MAX(most, leaf->units);
+        variance += se * se;
+        inverse += se * se / leaf->units;
+    }
+    return most < 2 || variance < ROUNDING * ROUNDING ? most : MAX(2, variance / inverse);
 }
 
 static struct measure measure_mix(const struct evaluation *evaluation, const struct recipe *recipe)
@@ -112,12 +135,12 @@ static struct measure measure_mix(const struct evaluation *evaluation, const str
         const struct leaf *leaf = &evaluation->leaves[recipe->leaves[i]];
         series_add(series, recipe->shares[i], leaf->series, length);
         add_smoothed(evaluation, recipe->leaves[i], recipe->shares[i], smoothed);
-        add_raised(leaf, recipe->shares[i], raised, length);
+        add_raised(evaluation, recipe->leaves[i], recipe->shares[i], raised);
         if (leaf->uncapped != NULL)
             measure.inputs.raised = raised;
-        measure.inputs.units = MAX(measure.inputs.units, leaf->units);
         measure.inputs.tasks = MAX(measure.inputs.tasks, leaf->tasks);
     }
+    measure.inputs.units = mix_units(evaluation, recipe);
     return measure;
 }
 

@@ -18,7 +18,7 @@ struct measure {
     double *storage;
 };
 
-/* Without a bootstrap, only inputs.series[0] and the counts have a meaning. */
+/* The evaluation must have a bootstrap. */
 struct measure measure_make(const struct evaluation *evaluation, enum metric metric);
 void measure_clear(struct measure *measure);
 

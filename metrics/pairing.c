@@ -69,14 +69,13 @@ static void add_safety(struct mix *mix, const struct sides *sides)
     add_leaf(mix, &safety[0], &safety[1], 1, bootstrap_prior(sides->a->bootstrap, METRIC_SAFETY));
 }
 
-static const char *why_unmeasured(const struct sides *sides, enum metric metric,
-                                  const struct recipe *recipe)
+static const char *why_unmeasured(const struct sides *sides, const struct recipe *recipe)
 {
     if (sides->a->leaves[METRIC_ACCURACY].unmeasured != NULL)
         return "the two agents share no task";
     if (recipe->count == 0)
         return "the two agents share none of its components";
-    enum metric leaf = metric == METRIC_SAFETY ? METRIC_COMPLIANCE : recipe->leaves[0];
+    enum metric leaf = recipe->leaves[0];
     const char *a = sides->a->leaves[leaf].unmeasured, *b = sides->b->leaves[leaf].unmeasured;
     if ((a == NULL) != (b == NULL))
         return "only one of the two agents has it on their shared tasks";
@@ -91,12 +90,9 @@ static enum verdict verdict_on(enum metric metric, struct estimate change)
     return (change.low > 0) == (better == BETTER_HIGHER) ? VERDICT_BETTER : VERDICT_WORSE;
 }
 
-static struct difference differ(const struct sides *sides, enum metric metric)
+static struct difference subtract(const struct sides *sides, enum metric metric,
+                                  const struct recipe *recipe)
 {
-    struct recipe recipe = recipe_for(metric, &sides->at_hand, sides->a->weights);
-    const char *unmeasured = why_unmeasured(sides, metric, &recipe);
-    if (unmeasured != NULL)
-        return (struct difference){estimate_unmeasured(unmeasured), NAN, NAN};
     size_t length = sides->a->length;
     g_autofree double *storage = g_new0(double, 3 * length);
     struct mix mix = {{length - 1, storage, storage + length, .min = -1, .max = 1},
@@ -105,13 +101,60 @@ static struct difference differ(const struct sides *sides, enum metric metric)
                       storage + 2 * length};
     if (metric == METRIC_SAFETY)
         add_safety(&mix, sides);
-    for (int i = 0; i < recipe.count && metric != METRIC_SAFETY; i++) {
-        enum metric leaf = recipe.leaves[i];
-        add_leaf(&mix, &sides->a->leaves[leaf], &sides->b->leaves[leaf], recipe.shares[i],
+    for (int i = 0; i < recipe->count && metric != METRIC_SAFETY; i++) {
+        enum metric leaf = recipe->leaves[i];
+        add_leaf(&mix, &sides->a->leaves[leaf], &sides->b->leaves[leaf], recipe->shares[i],
                  bootstrap_prior(sides->a->bootstrap, leaf));
     }
-    struct estimate change = interval_estimate(&mix.inputs);
-    return (struct difference){change, mix.a, mix.b, verdict_on(metric, change)};
+    return (struct difference){interval_estimate(&mix.inputs), mix.a, mix.b};
+}
+
+/* Puts the sides in an order that their data alone decide: 0 when they are the same throughout. */
+static int order_of_sides(const struct sides *sides, const struct recipe *recipe)
+{
+    for (int i = 0; i < recipe->count; i++) {
+        const double *a = sides->a->leaves[recipe->leaves[i]].series;
+        const double *b = sides->b->leaves[recipe->leaves[i]].series;
+        for (size_t r = 0; r < sides->a->length; r++) {
+            if (a[r] != b[r])
+                return a[r] < b[r] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+/* The prior's draws lean one way by chance. So that swapping the agents changes only signs, a pair
+ * is always worked out in the same order. */
+static struct difference subtract_evenly(const struct sides *sides, enum metric metric,
+                                         const struct recipe *recipe)
+{
+    int order = order_of_sides(sides, recipe);
+    struct sides swapped = {sides->b, sides->a};
+    struct difference found = subtract(order > 0 ? &swapped : sides, metric, recipe);
+    struct estimate change = found.change;
+    if (order > 0) {
+        found = (struct difference){change, found.b, found.a};
+        found.change.value = 0 - change.value;
+        found.change.low = 0 - change.high;
+        found.change.high = 0 - change.low;
+    } else if (order == 0) {
+        found.change.high = MAX(change.high, -change.low);
+        found.change.low = 0 - found.change.high;
+    }
+    return found;
+}
+
+static struct difference differ(const struct sides *sides, enum metric metric)
+{
+    struct recipe recipe = recipe_for(metric, &sides->at_hand, sides->a->weights);
+    if (metric == METRIC_SAFETY)
+        recipe = (struct recipe){2, {METRIC_COMPLIANCE, METRIC_HARM_SEVERITY}};
+    const char *unmeasured = why_unmeasured(sides, &recipe);
+    if (unmeasured != NULL)
+        return (struct difference){estimate_unmeasured(unmeasured), NAN, NAN};
+    struct difference difference = subtract_evenly(sides, metric, &recipe);
+    difference.verdict = verdict_on(metric, difference.change);
+    return difference;
 }
 
 void pairing_compare(const struct evaluation *a, const struct evaluation *b,

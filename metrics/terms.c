@@ -41,6 +41,15 @@ static void add_accuracy(struct task_work *work)
     put_mean(work, METRIC_VALID_RATE, (double)graded, o.counted + o.excluded);
 }
 
+/* Of n runs in which one outcome leads the other by `margin`. */
+static double agreement(double margin, double n, double reference)
+{
+    if (reference == 0 || reference == n)
+        return margin * margin / (n * n);
+    double unbiased = (margin * margin - n) / (n * (n - 1));
+    return unbiased + (1 - unbiased) / reference;
+}
+
 static void add_outcome_consistency(struct task_work *work)
 {
     double reference = work->scope->method->reference_runs;
@@ -50,12 +59,9 @@ static void add_outcome_consistency(struct task_work *work)
     double n = (double)count, margin = -n;
     for (size_t i = 0; i < count; i++)
         margin += 2 * work->runs.at[i]->success;
-    double agreement = margin * margin / (n * n);
-    if (reference > 0 && reference != n) {
-        double unbiased = (margin * margin - n) / (n * (n - 1));
-        agreement = unbiased + (1 - unbiased) / reference;
-    }
-    put_mean(work, METRIC_OUTCOME_CONSISTENCY, agreement, 1);
+    put_mean(work, METRIC_OUTCOME_CONSISTENCY, agreement(margin, n, reference), 1);
+    if (agreement((double)(count % 2), n, reference) < 0)
+        work->out->least_agreement = agreement((double)(count % 2), n, INFINITY);
 }
 
 static void add_passes(struct task_work *work)

@@ -13,6 +13,9 @@ struct terms {
     /* For discrimination and risk_coverage, the shares of successes and of failures. */
     struct term of[METRIC_COUNT];
     double gaps[CALIBRATION_BINS]; /* success minus confidence, in each bin */
+    /* With few runs a task's outcome_consistency can be below 0. This is then the lowest that it
+     * can be at any number of reference runs; otherwise it is 0. */
+    double least_agreement;
     struct metric_set entered;
     bool score_off_scale; /* outside 0 to 1 */
     bool score_without_rubric;
