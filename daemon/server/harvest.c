@@ -4,10 +4,17 @@
 
 #include "daemon/server/log.h"
 #include "daemon/server/progress.h"
+#include "daemon/server/retries.h"
 #include "daemon/store/intake.h"
 #include "daemon/store/watched.h"
 
 enum { LOGGED_REJECTS = 10 };
+
+/* Where a group's readings go. */
+struct crop {
+    struct intake *intake;
+    json_t *rows, *trials; /* for watched_record and watched_note_trials */
+};
 
 /* Stands between the reader and the intake. It keeps each reject back until the next thing comes,
  * because only at the end does it show whether the last one merely says that the file is cut. */
@@ -16,9 +23,9 @@ struct relay {
     struct sink *next;
     const struct harvester *harvester;
     struct harvest_item *item;
-    json_t *row;
-    struct reject held; /* owns its text */
-    bool begun;
+    json_t *row, *trials;
+    struct reject held;          /* owns its text */
+    const struct source *source; /* NULL until the reading has begun */
 };
 
 static void drop_held(struct relay *relay)
@@ -42,13 +49,14 @@ static bool pass_held(struct relay *relay, struct error *err)
 static bool on_begin(struct sink *sink, const struct source *source, struct error *err)
 {
     struct relay *relay = (struct relay *)sink;
-    relay->begun = true;
+    relay->source = source;
     return relay->next->begin(relay->next, source, err);
 }
 
 static bool on_run(struct sink *sink, const struct run *run, uint64_t line, struct error *err)
 {
     struct relay *relay = (struct relay *)sink;
+    retries_note(relay->trials, relay->source->format, relay->item->file->path, run);
     return pass_held(relay, err) && relay->next->run(relay->next, run, line, err);
 }
 
@@ -96,26 +104,27 @@ static void note_unreadable(struct harvest_item *item, const struct error *why)
 
 /* Fails only when the runs cannot be stored. */
 static bool read_file(const struct harvester *harvester, struct harvest_item *item,
-                      const struct progress *progress, struct intake *intake, struct error *err)
+                      const struct progress *progress, const struct crop *crop, struct error *err)
 {
     const struct watched_file *file = item->file;
     struct relay relay = {{on_begin, on_run, on_reject, on_notice, on_end, on_consult},
-                          intake_sink(intake),
+                          intake_sink(crop->intake),
                           harvester,
                           item,
-                          progress->row};
+                          progress->row,
+                          crop->trials};
     bool read =
         logs_read_growing(file->path, progress->from, file->root->options, &relay.sink, err);
 
     drop_held(&relay);
     harvester->vitals->files_read++;
-    if (!read && !relay.begun)
+    if (!read && !relay.source)
         note_unreadable(item, err);
-    return read || !relay.begun;
+    return read || !relay.source;
 }
 
 static bool harvest_one(const struct harvester *harvester, struct harvest_item *item,
-                        const json_t *known, struct intake *intake, json_t *rows, struct error *err)
+                        const json_t *known, const struct crop *crop, struct error *err)
 {
     gint64 started = g_get_monotonic_time();
     struct progress progress;
@@ -125,9 +134,9 @@ static bool harvest_one(const struct harvester *harvester, struct harvest_item *
     if (!progress_judge(item->file, known, &progress, err))
         note_unreadable(item, err);
     else if (progress.novelty == FILE_TO_READ)
-        stored = read_file(harvester, item, &progress, intake, err);
+        stored = read_file(harvester, item, &progress, crop, err);
     if (item->result == HARVEST_DONE && progress.novelty != FILE_UNCHANGED)
-        json_array_append(rows, progress.row);
+        json_array_append(crop->rows, progress.row);
     progress_teach(progress.row, harvester->tree, item->file);
     json_decref(progress.row);
     item->took = g_get_monotonic_time() - started;
@@ -166,26 +175,28 @@ static void report(const struct receipt *receipt, const char *place, struct vita
 }
 
 static bool read_claimed(const struct harvester *harvester, struct harvest_item *items,
-                         size_t count, const json_t *claimed, json_t *rows, struct error *err)
+                         size_t count, const struct crop *crop, struct error *err)
 {
-    const struct watch_root *root = items->file->root;
-    g_autofree char *sender = g_strconcat("watch@", g_get_host_name(), NULL);
-    struct intake *intake =
-        intake_new(harvester->committer, &(struct intake_options){root->options, sender});
-    bool stored = true;
+    json_auto_t *claimed = claim(harvester->db, items, count, err);
+    bool stored = claimed != NULL;
 
     for (size_t i = 0; stored && i < count; i++) {
         g_autofree char *key = progress_key(items[i].file);
         const json_t *known = json_object_get(claimed, key);
         items[i].result = HARVEST_TAKEN;
-        stored = !known || harvest_one(harvester, &items[i], known, intake, rows, err);
+        stored = !known || harvest_one(harvester, &items[i], known, crop, err);
     }
-    stored = stored && intake_finish(intake, err);
-    if (stored)
-        report(intake_receipt(intake), count == 1 ? items->file->path : root->path,
-               harvester->vitals);
-    intake_free(intake);
-    return stored;
+    if (!stored || !intake_finish(crop->intake, err))
+        return false;
+    report(intake_receipt(crop->intake), count == 1 ? items->file->path : items->file->root->path,
+           harvester->vitals);
+    return true;
+}
+
+struct intake *harvest_intake(const struct harvester *harvester, const struct read_options *options)
+{
+    g_autofree char *sender = g_strconcat("watch@", g_get_host_name(), NULL);
+    return intake_new(harvester->committer, &(struct intake_options){options, sender});
 }
 
 /* The runs go through the committer's connection, while this one holds the claims. A crash between
@@ -195,7 +206,11 @@ bool harvest(const struct harvester *harvester, struct harvest_item *items, size
 {
     PGconn *db = harvester->db;
     json_auto_t *rows = json_array();
-    json_auto_t *claimed = db_begin(db, err) ? claim(db, items, count, err) : NULL;
-    bool read = claimed && read_claimed(harvester, items, count, claimed, rows, err);
-    return db_end(db, read && watched_record(db, rows, err), err);
+    json_auto_t *trials = json_array();
+    struct crop crop = {harvest_intake(harvester, items->file->root->options), rows, trials};
+    bool read = db_begin(db, err) && read_claimed(harvester, items, count, &crop, err);
+
+    intake_free(crop.intake);
+    return db_end(db, read && watched_record(db, rows, err) && watched_note_trials(db, trials, err),
+                  err);
 }

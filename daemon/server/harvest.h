@@ -3,7 +3,7 @@
 #define SERVER_HARVEST_H
 #include "daemon/server/chore.h"
 #include "daemon/server/tree.h"
-#include "daemon/store/committer.h"
+#include "daemon/store/intake.h"
 
 enum harvest_result {
     HARVEST_DONE,
@@ -26,6 +26,10 @@ struct harvester {
     struct committer *committer;
     PGconn *db;
 };
+
+/* An intake whose sources are recorded as this host's watcher's. The caller frees it. */
+struct intake *harvest_intake(const struct harvester *harvester,
+                              const struct read_options *options);
 
 /* The files share one root. After a failure their results mean nothing. */
 bool harvest(const struct harvester *harvester, struct harvest_item *items, size_t count,

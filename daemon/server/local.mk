@@ -12,6 +12,7 @@ librelix_a_SOURCES += \
 	daemon/server/progress.c daemon/server/progress.h \
 	daemon/server/publisher.c daemon/server/publisher.h \
 	daemon/server/reply.c daemon/server/reply.h \
+	daemon/server/retries.c daemon/server/retries.h \
 	daemon/server/routes.c daemon/server/routes.h \
 	daemon/server/server.c daemon/server/server.h \
 	daemon/server/setup.c daemon/server/setup.h \

@@ -311,6 +311,17 @@ int tree_descriptor(const struct tree *tree)
     return tree->inotify;
 }
 
+bool tree_covers(const struct tree *tree, const char *path)
+{
+    for (size_t i = 0; i < tree->roots->len; i++) {
+        const struct watch_root *root = tree->roots->pdata[i];
+        g_autofree char *inside = g_build_filename(root->path, "/", NULL);
+        if (g_str_has_prefix(path, inside))
+            return true;
+    }
+    return false;
+}
+
 size_t tree_size(const struct tree *tree)
 {
     return g_hash_table_size(tree->files);

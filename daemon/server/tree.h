@@ -39,6 +39,8 @@ void tree_scan(struct tree *tree);
 void tree_take_events(struct tree *tree);
 int tree_descriptor(const struct tree *tree);
 
+/* Whether the path lies under a watched directory. */
+bool tree_covers(const struct tree *tree, const char *path);
 size_t tree_size(const struct tree *tree);
 /* The set of files that have changed; remove each when it has been read. */
 GHashTable *tree_waiting(const struct tree *tree);

@@ -6,6 +6,7 @@
 
 #include "daemon/server/harvest.h"
 #include "daemon/server/log.h"
+#include "daemon/server/retries.h"
 
 enum {
     GROUP_FILES = 64,       /* share a commit; each holds a lock in PostgreSQL */
@@ -22,6 +23,7 @@ struct watcher {
     struct store *store;
     json_t *config;
     gint64 settle, next_scan;
+    json_t *missing_trials;
     char *trouble;
 };
 
@@ -174,6 +176,18 @@ static void plant_tree(struct watcher *watcher)
     watcher->next_scan = 0;
 }
 
+static void review_trials(struct watcher *watcher)
+{
+    struct harvester *harvester = &watcher->harvester;
+    struct error err;
+
+    if (tree_size(harvester->tree) == 0 || !vitals_database_is_up(harvester->vitals))
+        return;
+    if (!store_reconnect(watcher->store, &harvester->db, &err) ||
+        !retries_review(harvester, &watcher->missing_trials, &err))
+        log_trouble(&watcher->trouble, "watch_failed", err.message);
+}
+
 static void look_around(struct watcher *watcher)
 {
     struct tree *tree = watcher->harvester.tree;
@@ -181,6 +195,7 @@ static void look_around(struct watcher *watcher)
     tree_take_events(tree);
     if (g_get_monotonic_time() >= watcher->next_scan) {
         tree_scan(tree);
+        review_trials(watcher);
         watcher->next_scan =
             g_get_monotonic_time() + setup_microseconds(watcher->config, "watch_scan_interval");
     }
@@ -214,5 +229,6 @@ void watch_directories(struct chore *chore, struct store *store, struct vitals *
     tree_free(watcher.harvester.tree);
     PQfinish(watcher.harvester.db);
     json_decref(watcher.config);
+    json_decref(watcher.missing_trials);
     g_free(watcher.trouble);
 }

@@ -28,3 +28,20 @@ bool watched_record(PGconn *db, const json_t *rows, struct error *err)
     return json_array_size(rows) == 0 ||
            db_run(db, sql_watch_record, DB_ARGS(text, g_get_host_name()), err);
 }
+
+bool watched_note_trials(PGconn *db, const json_t *trials, struct error *err)
+{
+    g_autofree char *text = json_to_text(trials);
+    return json_array_size(trials) == 0 ||
+           db_run(db, sql_watch_note_trials, DB_ARGS(text, g_get_host_name()), err);
+}
+
+json_t *watched_ungraded_trials(PGconn *db, struct error *err)
+{
+    return db_json(db, sql_watch_ungraded_trials, DB_ARGS(g_get_host_name()), err);
+}
+
+bool watched_forget_trial(PGconn *db, const char *run_id, struct error *err)
+{
+    return db_run(db, sql_watch_forget_trial, DB_ARGS(g_get_host_name(), run_id), err);
+}

@@ -54,6 +54,7 @@ CREATE OR REPLACE FUNCTION relix_store.close_ingest(done jsonb)
 RETURNS SETOF bigint LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     retracted bigint[];
+    outlasting bigint[];
 BEGIN
     WITH written AS (
         INSERT INTO relix_store.sources AS s (id, name, format, options, digest, bytes, sender,
@@ -75,8 +76,11 @@ BEGIN
             duplicates = s.duplicates + excluded.duplicates,
             rejected = s.rejected + excluded.rejected,
             retraction_id = coalesce(s.retraction_id, excluded.retraction_id)
-        RETURNING s.id, s.retraction_id)
-    SELECT array_agg(w.id) INTO retracted FROM written w WHERE w.retraction_id IS NOT NULL;
+        RETURNING s.id, s.retraction_id,
+                  s.digest IS NOT NULL AND s.duplicates > 0 AND s.received_at < now() AS took_long)
+    SELECT array_agg(w.id) FILTER (WHERE w.retraction_id IS NOT NULL),
+           array_agg(w.id) FILTER (WHERE w.took_long)
+    INTO retracted, outlasting FROM written w;
 
     IF done ? 'rejects' THEN
         INSERT INTO relix_store.rejects
@@ -102,14 +106,19 @@ BEGIN
         PERFORM relix_store.settle(array_agg(u.result_id), array_agg(u.task), array_agg(u.identity))
         FROM jsonb_to_recordset(done -> 'unsettled') u (result_id integer, task text, identity uuid);
     END IF;
-    -- These sources have ended, and repeated retracted runs, which they may bring back.
-    IF done ? 'vouching' THEN
+    -- A source that has ended brings back the retracted runs that it repeated. If it took several
+    -- commits, they may have been retracted only after it repeated them.
+    IF done ? 'vouching' OR (outlasting IS NOT NULL AND EXISTS (
+        SELECT FROM relix_store.sources WHERE retraction_id IS NOT NULL)) THEN
         PERFORM relix_store.settle_result(touched.result_id) FROM (
             SELECT DISTINCT p.result_id
-            FROM jsonb_array_elements_text(done -> 'vouching') v (id)
-            JOIN relix_store.sources s ON s.id = v.id::bigint AND s.retraction_id IS NULL
+            FROM (SELECT jsonb_array_elements_text(done -> 'vouching')::bigint
+                  UNION SELECT unnest(outlasting)) v (id)
+            JOIN relix_store.sources s ON s.id = v.id AND s.retraction_id IS NULL
             JOIN relix_store.repeats p ON p.source_id = s.id
-            ORDER BY 1) touched;
+            ORDER BY 1) touched
+        WHERE EXISTS (
+            SELECT FROM relix_store.runs r WHERE r.result_id = touched.result_id AND r.is_retracted);
     END IF;
     -- A source can be retracted while it is still being read.
     IF retracted IS NOT NULL THEN

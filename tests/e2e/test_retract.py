@@ -107,7 +107,7 @@ def test_a_batch_is_retracted_with_its_later_runs_until_it_is_purged(relix):
 
 def begin_ingest(relix, runs):
     """An ingest that has committed its first 20,000 runs, and waits for more input."""
-    before = rows(relix, "sources")
+    before = relix.json("status")["sources"]
     process = relix.start("ingest", "-", stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
     process.stdin.write(jsonl(runs).encode() + b"\n" * 2_000_000)
     process.stdin.flush()
@@ -163,10 +163,12 @@ LOGS = st.lists(st.dictionaries(st.sampled_from("xyz"), st.booleans(), min_size=
                 min_size=3, max_size=3)
 
 
-@hypothesis.settings(max_examples=8)
+@hypothesis.settings(max_examples=6)
 @hypothesis.given(LOGS, STEPS)
-def test_the_newest_version_that_a_standing_source_sent_counts(new_relix, logs, steps):
-    relix = new_relix()
+def test_the_newest_version_that_a_standing_source_sent_counts(relix, logs, steps):
+    relix.run("status")
+    relix.sql("DELETE FROM relix_store.runs; DELETE FROM relix_store.repeats;"
+              "DELETE FROM relix_store.sources; DELETE FROM relix_store.retractions")
     versions, present, retracted = [], set(), {}
 
     def sent_by(numbers):

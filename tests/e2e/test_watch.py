@@ -2,11 +2,13 @@
 import gzip
 import json
 import os
+import shutil
 import signal
 
 import pytest
 
-from harness import jsonl, record, records, wait_for
+from harness import figures, jsonl, record, records, wait_for
+from harness_logs import harbor_trial, trajectory, write, write_one_of_each, write_trial
 from serving import holding, serving
 
 
@@ -216,3 +218,49 @@ def test_a_daemon_takes_over_the_file_of_one_that_dies(relix, logs):
             assert heir.metric("relix_watched_reads_total") == 0
             doomed.kill()
         heir.wait_for_runs(2)
+
+
+def test_watching_gives_the_index_of_a_single_ingest_in_every_format(relix, new_relix, logs):
+    write_one_of_each(logs)
+    once = new_relix()
+    accepted = once.json("ingest", logs)["accepted"]
+    with serving(relix, "--watch", logs) as daemon:
+        daemon.wait_for_runs(accepted)
+    assert figures(relix.index()) == figures(once.index())
+
+
+def test_a_trial_is_read_again_when_its_trajectory_comes_late(relix, logs):
+    def actions(task):
+        return relix.value("SELECT actions FROM relix.runs WHERE task = %s", [task])
+
+    first, second = (write_trial(logs / "job", harbor_trial(task)) for task in "xy")
+    with serving(relix, "--watch", logs) as daemon:
+        wait_until_read(daemon, 2)
+        write(first / "agent/trajectory.json", trajectory("ls"))
+        assert "ls" in wait_for(lambda: actions("x"))
+        daemon.stop()
+        write(second / "agent/trajectory.json", trajectory("cat"))
+        daemon.start()
+        assert "cat" in wait_for(lambda: actions("y"))
+
+
+@pytest.mark.threads
+def test_an_ungraded_trial_that_harbor_runs_again_is_excluded(relix, logs):
+    def statuses():
+        return {row["run_id"]: row["status"] for row in relix.sql(
+            "SELECT run_id, status FROM relix_store.runs WHERE is_current")}
+
+    for job in ("job", "archived"):
+        write(logs / job / "result.json", {"n_total_trials": 4, "stats": {}})
+    trials = {task: write_trial(logs / "job", harbor_trial(task, reward=reward)) for task, reward
+              in {"resumed": None, "retried": None, "left": None, "graded": 0}.items()}
+    write_trial(logs / "archived", harbor_trial("old", reward=None))
+    with serving(relix, "--watch", logs, watch_scan_interval=0.05) as daemon:
+        wait_until_read(daemon, 7)
+        (logs / "archived").rename(relix.directory / "archived")
+        shutil.rmtree(trials["graded"])
+        shutil.rmtree(trials["resumed"])
+        write(trials["retried"] / "result.json", harbor_trial("retried", 2))
+        wait_for(lambda: relix.value("SELECT count(*) FROM relix_store.ungraded_trials") == 1)
+    assert statuses() == {"resumed-1": "excluded", "retried-1": "excluded", "retried-2": "graded",
+                          "left-1": "error", "graded-1": "graded", "old-1": "error"}

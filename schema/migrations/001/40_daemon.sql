@@ -36,3 +36,14 @@ CREATE TABLE relix_store.publishes (
     failure text,
     PRIMARY KEY (host, directory)
 );
+
+-- Watched Harbor trials that ended with no grade. Harbor deletes such a trial when it runs it again.
+CREATE TABLE relix_store.ungraded_trials (
+    host text NOT NULL,
+    run_id text NOT NULL,
+    path text NOT NULL,    -- of its result.json, percent-encoded
+    excluded_run text NOT NULL, -- the run record to store if it is deleted
+    replaced boolean NOT NULL DEFAULT false, -- another trial now lies at the path
+    PRIMARY KEY (host, run_id)
+);
+CREATE INDEX ON relix_store.ungraded_trials USING hash (path);

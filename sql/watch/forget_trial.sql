@@ -1,0 +1,1 @@
+DELETE FROM relix_store.ungraded_trials WHERE host = $1 AND run_id = $2;
