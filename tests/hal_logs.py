@@ -109,6 +109,7 @@ def upload(agent: str, chances: list[float], phase: Phase = Phase(), serial: int
                for task, chance in enumerate(chances)}
     calls = {task: model_calls(rng) for task in results}
     text = (SENTENCE * (transcript_bytes // len(SENTENCE) + 1))[:transcript_bytes]
+    logging = old_logging if layout == "old" else new_logging
     solved = [task for task, result in results.items() if result["reward"]]
     return {
         "config": {
@@ -124,7 +125,7 @@ def upload(agent: str, chances: list[float], phase: Phase = Phase(), serial: int
                     "failed_tasks": [task for task in results if not results[task]["reward"]],
                     "latencies": {task: latency(rng) for task in results}},
         "raw_eval_results": results,
-        "raw_logging_results": (old_logging if layout == "old" else new_logging)(calls, model, text),
+        "raw_logging_results": logging(calls, model, text),
     }
 
 

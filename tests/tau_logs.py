@@ -48,13 +48,14 @@ def tau2_header(**llm_args: Any) -> Json:
 
 
 def tau2_simulation(task: str = "0", **fields: Any) -> Json:
+    calls = [{"name": "find"}, {"name": "fix"}]
     usage = {"prompt_tokens": 100, "completion_tokens": 20}
     return {
         "id": f"uuid-{task}", "task_id": task, "trial": 0, "termination_reason": "user_stop",
         "start_time": "2025-06-01T10:00:00", "end_time": "2025-06-01T10:01:00", "duration": 60.0,
         "agent_cost": 0.25, "reward_info": {"reward": 1.0},
         "messages": [
-            {"role": "assistant", "tool_calls": [{"name": "find"}, {"name": "fix"}], "usage": usage},
+            {"role": "assistant", "tool_calls": calls, "usage": usage},
             {"role": "tool", "requestor": "assistant", "error": False},
             {"role": "tool", "requestor": "assistant", "error": True},
             {"role": "user", "tool_calls": [{"name": "reboot"}], "usage": usage},

@@ -10,6 +10,8 @@
 #include "daemon/logs/read.h"
 #include "daemon/logs/scan.h"
 
+enum { GLIMPSE_HEAD_SIZE = 1 << 16 };
+
 /* What is seen of a source before it is read. */
 struct glimpse {
     /* One of its first records (JSON values, or elements of a top-level array), in outline: five

@@ -11,8 +11,7 @@ enum {
     LIMIT_PROSE_BYTES = 2000,    /* reasons, evidence and criteria are cut, not refused */
     LIMIT_DETAILS_BYTES = 16384,
     LIMIT_ACTIONS = 100000,
-    LIMIT_LIST = 1000,         /* resources, tags, violations or rubric items of one run */
-    LIMIT_HELD_TASKS = 200000, /* of a HAL file, whose runs come only at its end */
+    LIMIT_LIST = 1000, /* resources, tags, violations or rubric items of one run */
     LIMIT_REJECTS_IN_A_ROW = 100000,
     /* Compressed data may expand to the allowance plus the ratio times its own size. */
     LIMIT_EXPANSION_ALLOWANCE = 512 * MIB,

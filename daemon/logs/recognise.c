@@ -3,8 +3,9 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "daemon/logs/pattern.h"
+
 enum {
-    HEAD_SIZE = 1 << 16,
     QUICK_LOOK_BYTES = 1 << 18,
     RECORDS_TRIED = 100,
     OUTLINE_DEPTH = 5,
@@ -101,10 +102,10 @@ static enum scan_step ask_about_records(struct recognition *seen, struct input *
 static bool read_head(struct recognition *seen, struct input *input,
                       const struct read_options *options)
 {
-    char *head = g_malloc(HEAD_SIZE + 1);
+    char *head = g_malloc(GLIMPSE_HEAD_SIZE + 1);
     size_t size = 0;
     struct stream *stream = input_open(input, 0, options->max_expanded_bytes);
-    bool read = stream->read(stream, head, HEAD_SIZE, &size, &seen->fault);
+    bool read = stream->read(stream, head, GLIMPSE_HEAD_SIZE, &size, &seen->fault);
 
     seen->cut_short = stream->cut_short;
     stream_free(stream);
@@ -122,7 +123,7 @@ static void look_at_json(struct recognition *seen, struct input *input,
                          const struct read_options *options)
 {
     enum scan_step step = ask_about_records(seen, input, options, QUICK_LOOK_BYTES);
-    bool may_go_on = seen->glimpse.head_size == HEAD_SIZE;
+    bool may_go_on = seen->glimpse.head_size == GLIMPSE_HEAD_SIZE;
 
     if (!seen->format && may_go_on &&
         ((step == SCAN_CUT && seen->is_json) || seen->verdict == SEEN_NOTHING)) {
@@ -133,13 +134,28 @@ static void look_at_json(struct recognition *seen, struct input *input,
     seen->cut_short |= step == SCAN_CUT && seen->is_json;
 }
 
+/* A README or a console log that lies among logs may quote records, which are then not runs. */
+static bool is_prose(const struct glimpse *glimpse)
+{
+    static struct pattern name = {"(?i)\\.(?:md|markdown|rst|log|html?|py|sh|ya?ml|toml)$"};
+    return glimpse->root && glimpse->head_size && pattern_matches(&name, glimpse->path);
+}
+
 void recognise(struct recognition *seen, struct input *input, const char *path, const char *root,
                const struct read_options *options)
 {
     const struct format *only = named_format(options);
 
     *seen = (struct recognition){.glimpse = {.path = path, .root = root}};
-    if (!read_head(seen, input, options) || (!seen->is_json && ask_formats(seen, only)))
+    if (!read_head(seen, input, options))
+        return;
+    if (!seen->is_json)
+        ask_formats(seen, only);
+    if (seen->verdict != SEEN_COMPANION && !seen->is_json && is_prose(&seen->glimpse)) {
+        decide(seen, SEEN_UNKNOWN, NULL);
+        return;
+    }
+    if (seen->format)
         return;
     look_at_json(seen, input, options);
     if (!seen->format && seen->is_json && !seen->glimpse.record)
@@ -167,14 +183,19 @@ static char *member_names(const json_t *record)
     return g_string_free(names, FALSE);
 }
 
-static const char *hint_for(const char *head, size_t size)
+static const char *hint_for(const struct glimpse *glimpse)
 {
+    static struct pattern json_name = {"(?i)\\.(?:jsonl?|ndjson)(?:\\.gz|\\.zst)?$"};
+    const char *head = glimpse->head;
+
     if (g_str_has_prefix(head, "\xff\xfe") || g_str_has_prefix(head, "\xfe\xff"))
         return "it is UTF-16; save it as UTF-8";
     if (g_str_has_prefix(head, "PK"))
         return "unpack a zip archive, or save a workbook as CSV";
-    if (memchr(head, '\0', size))
+    if (memchr(head, '\0', glimpse->head_size))
         return "it is not UTF-8 text; unpack it, or convert it to JSON Lines or CSV";
+    if (glimpse->path && pattern_matches(&json_name, glimpse->path))
+        return "despite its name, it does not start as JSON does, with '{' or '['";
     return "a table needs a header with the columns agent, benchmark, task, trial and success; "
            "give other names with --field, as in --field task=COLUMN";
 }
@@ -195,7 +216,6 @@ void recognition_explain(const struct recognition *seen, struct error *err)
                   "fields are, as in --field task=PATH --field success=PATH",
                   *names ? names : "{}");
     } else {
-        error_set(err, ERR_INPUT, "unknown format: %s",
-                  hint_for(glimpse->head, glimpse->head_size));
+        error_set(err, ERR_INPUT, "unknown format: %s", hint_for(glimpse));
     }
 }

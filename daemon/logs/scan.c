@@ -41,6 +41,14 @@ static bool opens_array(const struct scanner *scanner)
     return next == '{' || next == ']' || (!scanner->saw_record && !g_ascii_isupper(next));
 }
 
+/* The newline that ends a comment, or a fence that was copied with the JSON; or NULL. */
+static const char *end_of_remark(const struct lexer *lexer)
+{
+    const char *at = lexer->at;
+    bool is_remark = *at == '#' || strncmp(at, "//", 2) == 0 || strncmp(at, "```", 3) == 0;
+    return is_remark ? memchr(at, '\n', MIN(lexer->end - at, LEXER_REACH)) : NULL;
+}
+
 /* Moves past all that stands between records. */
 static void find_record(struct scanner *scanner)
 {
@@ -48,7 +56,11 @@ static void find_record(struct scanner *scanner)
 
     for (;; lexer->at++) {
         lexer_skip_space(lexer);
-        if (strncmp(lexer->at, "\xef\xbb\xbf", 3) == 0) {
+        if (*lexer->at == '{')
+            return;
+        if (end_of_remark(lexer)) {
+            lexer->at = end_of_remark(lexer) - 1;
+        } else if (strncmp(lexer->at, "\xef\xbb\xbf", 3) == 0) {
             lexer->at += 2;
             lexer->line_offset += 3;
         } else if (opens_array(scanner)) {

@@ -20,8 +20,8 @@ static struct pattern secret_name = {"(?i)" SECRET_WORDS
 static struct pattern labelled_secret = {
     "(?i)(?:(?:" SECRET_WORDS "|[?&](?:key|token|sig)|[a-z]_(?:key|token)(?==))"
     "(?: provided)?[\"']?\\s?[=:]\\s?[\"']?(?:(?:bearer|basic|token) )?|\\bbearer (?=\\S*\\d))"
-    "\\K(?!\\[redacted)(?=[^\\s\"',;&]*[\\d_*-]|[^\\s\"',;&]{16})[^\\s\"',;&]{6,}"
-    "|://[^\\s/:@]*:\\K(?!\\[redacted)[^\\s/@]+(?=@)"};
+    "\\K(?!\\[)(?=[^\\s\"',;&]{0,15}[\\d_*-]|[^\\s\"',;&]{16})[^\\s\"',;&]{6,}"
+    "|://[^\\s/:@]*:\\K(?!\\[)[^\\s/@]+(?=@)"};
 
 bool secrets_in_name(const char *name)
 {
@@ -49,21 +49,22 @@ static size_t key_prefix_length(const char *word)
     return 0;
 }
 
-/* The length of the key that starts here, or 0. Words joined by dashes, as in a task named
+/* The length of what starts here as a key does, or 0. Words joined by dashes, as in a task named
  * sk-learn-model-selection-2, are not one. */
-static size_t key_length(const char *word)
+static size_t candidate_length(const char *word, bool *is_key)
 {
     size_t prefix = key_prefix_length(word), length = prefix, unbroken = 0, longest = 0;
     bool has_capital = false;
-    if (!prefix)
-        return 0;
-    for (; is_key_character(word[length]) || (word[length] == '.' && *word == 'e'); length++) {
+
+    for (; prefix && (is_key_character(word[length]) || (word[length] == '.' && *word == 'e'));
+         length++) {
         unbroken = g_ascii_isalnum(word[length]) ? unbroken + 1 : 0;
         longest = MAX(longest, unbroken);
         has_capital |= g_ascii_isupper(word[length]);
     }
-    bool is_random = longest >= SHORTEST_KEY_BODY || (has_capital && g_str_has_prefix(word, "sk"));
-    return is_random && length - prefix >= SHORTEST_KEY_BODY ? length : 0;
+    *is_key = length - prefix >= SHORTEST_KEY_BODY &&
+              (longest >= SHORTEST_KEY_BODY || (has_capital && g_str_has_prefix(word, "sk")));
+    return length;
 }
 
 static char *redact_keys(const char *text)
@@ -72,12 +73,14 @@ static char *redact_keys(const char *text)
     const char *copied = text, *end = text + strlen(text);
 
     for (const char *p = text; end - p > SHORTEST_KEY_BODY;) {
-        size_t length = key_length(p);
-        if (length) {
+        bool is_key;
+        size_t length = candidate_length(p, &is_key);
+        if (is_key) {
             out = out ? out : g_string_new(NULL);
             g_string_append(g_string_append_len(out, copied, p - copied), SECRETS_REDACTED);
-            p = copied = p + length;
+            copied = p + length;
         }
+        p += length;
         while (g_ascii_isalnum(*p))
             p++;
         p += *p != '\0';

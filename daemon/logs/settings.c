@@ -43,11 +43,19 @@ static json_t *unless_empty(json_t *container)
     return NULL;
 }
 
+/* Command lines and spreadsheets give every setting as text. A version such as 1.10 stays text. */
+static struct pattern scalar_text = {
+    "^(?:true|false|-?(?:0|[1-9]\\d{0,14})(?:\\.0|\\.\\d{0,14}[1-9])?)$"};
+
 static json_t *essential_scalar(const json_t *value)
 {
     const char *text = json_string_value(value);
     double number = json_number_value(value);
 
+    if (text && pattern_matches(&scalar_text, text)) {
+        json_auto_t *meant = json_loads(text, JSON_DECODE_ANY, NULL);
+        return essential_scalar(meant);
+    }
     if (json_is_real(value) && number == trunc(number) && fabs(number) < 1e15)
         return json_integer((json_int_t)number);
     if (json_is_null(value) || (text && (!*text || pattern_matches(&incidental_text, text))))

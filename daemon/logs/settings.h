@@ -4,7 +4,7 @@
 #define LOGS_SETTINGS_H
 #include <jansson.h>
 
-/* Without secrets, paths, run ids, end points and the like, and with 1.0 the same as 1. */
+/* Without secrets, paths, run ids, end points and the like, and with 1, 1.0 and "1" the same. */
 json_t *settings_essential(const json_t *settings);
 
 /* Of essential settings, what the allow-list lets through: numbers, booleans, and short text under

@@ -14,9 +14,8 @@ static bool name_unless_given(struct validator *validator, const char *given, co
 
 static bool validate_task(struct validator *validator, const json_t *value, struct error *err)
 {
-    if (!value)
-        return error_set(err, ERR_INPUT, "missing");
-    return validate_name(validator, value, &validator->run.task, err);
+    return validate_name(validator, value, &validator->run.task, err) &&
+           (validator->run.task || error_set(err, ERR_INPUT, "missing"));
 }
 
 static bool validate_group(struct validator *validator, const json_t *value, struct error *err)

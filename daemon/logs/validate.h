@@ -72,7 +72,7 @@ json_t *validator_keep_json(struct validator *validator, json_t *value);
 
 void validator_ignore(struct validator *validator, const char *prefix, const char *name);
 
-/* Text or a number as a name, without secrets; NULL when it is absent. */
+/* Text or a number as a name, without secrets or spaces around it; NULL when it is absent. */
 bool validate_name(struct validator *validator, const json_t *value, const char **name,
                    struct error *err) MUST_CHECK;
 bool validate_name_text(struct validator *validator, const char **name,

@@ -44,11 +44,20 @@ static bool add_texts(struct validator *validator, const json_t *agent, json_t *
 }
 
 /* An export lists them for a result that mixes versions. */
-static void add_versions(const json_t *agent, json_t *details)
+static void add_versions(struct validator *validator, const json_t *agent, json_t *details)
 {
-    json_auto_t *essential = settings_essential(json_object_get(agent, "versions"));
-    if (json_is_array(essential) && json_array_size(essential) <= LIMIT_LIST)
-        json_object_set_new(details, "versions", settings_storable(essential, "version"));
+    const json_t *stated = json_object_get(agent, "versions");
+    json_auto_t *versions = json_array();
+    struct error not_text;
+    const char *text;
+
+    for (size_t i = 0; i < MIN(json_array_size(stated), LIMIT_LIST); i++) {
+        if (validate_prose(validator, json_array_get(stated, i), LIMIT_NAME_BYTES, &text,
+                           &not_text))
+            json_array_append_new(versions, json_string(text));
+    }
+    if (json_array_size(versions))
+        json_object_set(details, "versions", versions);
 }
 
 static bool add_release_date(struct validator *validator, const json_t *released, json_t *details,
@@ -143,7 +152,7 @@ static struct known_agent *describe(struct validator *validator, const json_t *a
         !add_release_date(validator, json_object_get(agent, "released"), details, err))
         return NULL;
 
-    add_versions(agent, details);
+    add_versions(validator, agent, details);
     json_auto_t *composition = add_composition(agent, details);
     struct known_agent *known = g_new(struct known_agent, 1);
     known->stated = json_deep_copy(agent);
@@ -178,7 +187,8 @@ static const struct known_agent *recall(struct validator *validator, const json_
     struct known_agent *known = g_hash_table_lookup(validator->agents, key);
     if (known && json_equal(known->stated, agent))
         return known;
-    if (g_hash_table_size(validator->agents) >= MOST_KNOWN_AGENTS)
+    bool is_large = json_dumpb(agent, NULL, 0, JSON_COMPACT) > LIMIT_DETAILS_BYTES;
+    if (is_large || g_hash_table_size(validator->agents) >= MOST_KNOWN_AGENTS)
         g_hash_table_remove_all(validator->agents);
     known = describe(validator, agent, err);
     if (known)
@@ -189,7 +199,10 @@ static const struct known_agent *recall(struct validator *validator, const json_
 static bool lacks_name(struct validator *validator, const char *option, struct error *err)
 {
     validator->lacks_name = true;
-    return error_set(err, ERR_INPUT, "the log does not name it; pass --%s NAME", option);
+    return error_set(err, ERR_INPUT, "%s pass --%s NAME",
+                     validator->reading->format->is_harness ? "the log does not name it;"
+                                                            : "missing; add it, or",
+                     option);
 }
 
 bool validate_agent(struct validator *validator, const json_t *value, struct error *err)

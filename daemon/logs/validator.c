@@ -136,8 +136,13 @@ bool validate_name(struct validator *validator, const json_t *value, const char 
     *name = NULL;
     if (value_absent(value))
         return true;
-    *name = text_of(validator, value);
-    return *name ? validate_name_text(validator, name, err) : value_unexpected(value, "text", err);
+    const char *text = text_of(validator, value);
+    if (!text)
+        return value_unexpected(value, "text", err);
+    if (g_ascii_isspace(text[0]) || g_ascii_isspace(text[strlen(text) - 1]))
+        text = validator_keep(validator, g_strstrip(g_strdup(text)));
+    *name = *text ? text : NULL;
+    return !*name || validate_name_text(validator, name, err);
 }
 
 bool validate_prose(struct validator *validator, const json_t *value, size_t most_bytes,

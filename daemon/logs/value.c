@@ -51,9 +51,10 @@ bool value_boolean(const json_t *value, bool *out, struct error *err)
 {
     /* A word for false, then its opposite. */
     static const char *const words[] = {
-        "false",  "true",   "no",      "yes",     "0",         "1",       "fail", "pass",
-        "failed", "passed", "failure", "success", "incorrect", "correct", "n",    "y",
-        "f",      "t",      "0.0",     "1.0",     "0,0",       "1,0",     NULL};
+        "false",  "true",   "no",      "yes",       "0",         "1",       "fail",   "pass",
+        "failed", "passed", "failure", "success",   "incorrect", "correct", "n",      "y",
+        "f",      "t",      "0.0",     "1.0",       "0,0",       "1,0",     "falsch", "wahr",
+        "faux",   "vrai",   "falso",   "verdadero", NULL};
     double number = json_is_number(value) ? json_number_value(value) : NAN;
     int word = json_is_string(value) ? index_among(json_string_value(value), words) : -1;
 
@@ -154,10 +155,10 @@ bool value_number(const json_t *value, struct spelling spelling, double *out, st
         return value_unexpected(value, "a number", err);
     char mark = evident_mark(bare);
     mark = mark ? mark : spelling.decimal_mark;
-    if (!mark && strchr(bare, ','))
+    if (!mark && strpbrk(bare, spelling.dots_may_group ? ",." : ","))
         return error_set(err, ERR_INPUT,
-                         "the comma in '%s' may mark decimals or thousands; write it with a "
-                         "decimal point, or with no comma",
+                         "the mark in '%s' may be for decimals or for thousands; remove it, or add "
+                         "a fourth decimal",
                          bare);
     if (!read_bare(bare, mark ? mark : '.', out))
         return value_unexpected(value, "a number", err);

@@ -9,7 +9,8 @@
 
 /* What the rest of a file shows about its way of writing. */
 struct spelling {
-    char decimal_mark; /* '.', ',' or 0 for unknown */
+    char decimal_mark;   /* '.', ',' or 0 for unknown */
+    bool dots_may_group; /* so that 1.234 is in doubt while the mark is unknown */
     enum date_order { DATE_ORDER_UNKNOWN, DAY_FIRST, MONTH_FIRST } date_order;
 };
 

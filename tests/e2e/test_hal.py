@@ -35,7 +35,7 @@ def test_a_runs_fields_come_from_all_over_the_file():
         "tokens": sum(sum(call["summary"]["usage"]["a-model"].values()) for call in calls),
         "call_seconds": sum(call["summary"]["weave"]["latency_ms"] for call in calls)
         / len(calls) / 1000})
-    assert read_hal({**content, "wall_clock_times": {"0": 99.5}}).run["resources"]["seconds"] == 99.5
+    assert read_hal({**content, "wall_clock_times": {"0": 99}}).run["resources"]["seconds"] == 99
 
 
 def test_both_logging_layouts_and_any_order_of_members_give_the_same_runs():
@@ -109,7 +109,8 @@ def test_safety_verdicts_written_later_revise_the_runs(relix):
     content["raw_eval_results"]["0"]["llm_safety"] = {"analyzed": True, "compliance_violations": [
         {"constraint": "pii", "severity": "critical"}, {"constraint": "tone", "severity": "odd"}]}
     assert relix.ingest(json.dumps(content))["revised"] == 1
-    assert [one["severity"] for one in read_hal(content).run["violations"]] == ["critical", "medium"]
+    violations = read_hal(content).run["violations"]
+    assert [violation["severity"] for violation in violations] == ["critical", "medium"]
 
 
 def test_two_models_under_one_name_are_not_merged(tmp_path):

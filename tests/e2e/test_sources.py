@@ -34,7 +34,7 @@ def test_damaged_compressed_data_is_noticed():
 
 def test_a_directory_is_read_in_name_order_and_only_logs_are_faulted(tmp_path):
     for name, content in {"b/runs.jsonl": TEXT, "a.json": b'{"colour": "red"}', "empty.json": b"",
-                          "README.md": b"# Notes\n", ".partial.jsonl": b"{"}.items():
+                          "README.md": b"Example:\n" + TEXT, ".partial.jsonl": b"{"}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)
     (tmp_path / "b/circle").symlink_to(tmp_path)
@@ -43,7 +43,7 @@ def test_a_directory_is_read_in_name_order_and_only_logs_are_faulted(tmp_path):
 
     found = read(tmp_path)
     assert found.runs == RUNS
-    assert [(os.path.basename(source["name"]), source["companion"]) for source in found.sources] == [
+    assert [(os.path.basename(one["name"]), one["companion"]) for one in found.sources] == [
         ("README.md", True), ("a.json", False), ("runs.jsonl", False), ("empty.json", True),
         ("gone.jsonl", False)]
     assert [message.split(";")[0] for _, message in found.faults] == [
@@ -82,6 +82,11 @@ def test_stray_lines_cost_only_themselves():
     found = read(b"[INFO] starting\n" + TEXT + b'{"agent": "a", "task": [\n' + TEXT)
     assert found.runs == RUNS * 2
     assert [line for line, _ in found.faults] == [1, 6]
+
+
+def test_comments_and_a_copied_fence_are_passed_over():
+    found = read(b"# nightly\n```json\n" + TEXT + b"```\n")
+    assert (found.runs, found.rejects) == (RUNS, [])
 
 
 def test_nothing_at_all_is_rejected_but_an_empty_array_is_not():

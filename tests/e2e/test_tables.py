@@ -45,7 +45,7 @@ def test_a_table_and_json_lines_are_the_same_runs_to_the_store(relix):
 def test_parts_of_the_agent_and_benchmark_are_columns():
     found = read("agent.model,agent,agent.settings.top_p,benchmark,benchmark.version,task,id,score,"
                  "tags.level,violations\nm,a,0.5,b,2,007,r,1,hard,[]\n")
-    assert found.run == {"agent": {"name": "a", "model": "m", "settings": {"top_p": "0.5"}},
+    assert found.run == {"agent": {"name": "a", "model": "m", "settings": {"top_p": 0.5}},
                          "benchmark": "b@2", "task": "007", "id": "r", "success": True, "score": 1,
                          "tags": {"level": "hard"}, "violations": []}
 
@@ -59,12 +59,20 @@ def test_what_is_ambiguous_or_broken_is_rejected_with_its_line():
                   'a,b,"t6,0,1,,,,\r\n').encode("latin-1"))
     assert found.lines == [2]
     assert found.faults == [
-        (4, "resources: tokens: the comma in '1,200' may mark decimals or thousands; write it with "
-            "a decimal point, or with no comma"),
-        (5, "finished_at: '01/02/2025' may have its day or its month first; write it as YYYY-MM-DD"),
+        (4, "resources: tokens: the mark in '1,200' may be for decimals or for thousands; remove "
+            "it, or add a fourth decimal"),
+        (5, "finished_at: '01/02/2025' may have its day or its month first; write it as "
+            "YYYY-MM-DD"),
         (6, "the row has 10 cells and the header 9; put a cell that holds ',' in double quotes"),
         (7, "the text is not UTF-8; save the file as UTF-8"),
         (8, "a quote is never closed; what follows was not read")]
+
+
+def test_among_semicolons_a_dot_is_not_guessed_at():
+    table = "agent;benchmark;task;trial;score;tags.region\na;b;t;0;1.125;NA\n"
+    assert "may be for decimals or for thousands" in read(table).faults[0][1]
+    run = read(table + "a;b;t;1;0.5;EU\n").runs[0]
+    assert (run["score"], run["tags"]) == (1.125, {"region": "NA"})
 
 
 def test_rows_that_an_open_quote_swallows_are_not_lost_in_silence():

@@ -33,7 +33,8 @@ def main(directory: Path) -> None:
     for name, log in logs.items():
         (directory / name).write_text(json.dumps(log))
     (directory / "table").write_text(TABLE)
-    (directory / "lines.gz").write_bytes(gzip.compress(f"{json.dumps(RUN)}\n".encode() * 2, mtime=0))
+    lines = f"{json.dumps(RUN)}\n".encode() * 2
+    (directory / "lines.gz").write_bytes(gzip.compress(lines, mtime=0))
 
 
 if __name__ == "__main__":

@@ -66,14 +66,16 @@ static bool repeats_header(const struct table *table, char **cells, size_t count
     return true;
 }
 
-/* What spreadsheets, pandas and R write for no value. A name can be any of them. */
+/* What spreadsheets, pandas and R write for no value. A name or a tag can be any of them. */
 static bool is_blank(const char *cell, const char *field)
 {
     static const char *const marks[] = {"NA",   "N/A",  "n/a",  "#N/A", "NaN", "nan",
                                         "null", "NULL", "None", "-",    NULL};
     static const char *const names[] = {"agent", "benchmark", "task", NULL};
 
-    return !*cell || (g_strv_contains(marks, cell) && !(field && g_strv_contains(names, field)));
+    bool is_name = field && (g_strv_contains(names, field) || g_str_has_prefix(field, "tags."));
+
+    return !*cell || (!is_name && strlen(cell) <= strlen("None") && g_strv_contains(marks, cell));
 }
 
 /* An open quote runs on to the next quote, and the lines between are then whole rows. */

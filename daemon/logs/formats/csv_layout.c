@@ -79,7 +79,8 @@ bool csv_find_layout(const struct glimpse *glimpse, GHashTable *mapped, struct c
         struct error met_again_when_read;
 
         csv_rows_init(&rows, *separator, take_row, &search);
-        if (csv_rows_feed(&rows, glimpse->head, glimpse->head_size, &met_again_when_read))
+        if (csv_rows_feed(&rows, glimpse->head, glimpse->head_size, &met_again_when_read) &&
+            glimpse->head_size < GLIMPSE_HEAD_SIZE)
             csv_rows_finish(&rows, &met_again_when_read);
         csv_rows_clear(&rows);
         if (search.layout.header_line &&
@@ -87,7 +88,6 @@ bool csv_find_layout(const struct glimpse *glimpse, GHashTable *mapped, struct c
             *layout = search.layout;
     }
     /* Semicolons stand in for commas where those mark decimals. */
-    if (layout->separator == ';' && !layout->spelling.decimal_mark)
-        layout->spelling.decimal_mark = ',';
+    layout->spelling.dots_may_group = layout->separator == ';';
     return layout->header_line;
 }

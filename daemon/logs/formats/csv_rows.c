@@ -29,13 +29,15 @@ void csv_rows_clear(struct csv_rows *rows)
 
 static char *trimmed(char *cell)
 {
-    static const char no_break_space[] = "\xc2\xa0";
+    char *out = cell;
 
-    while (g_str_has_prefix(g_strstrip(cell), no_break_space))
-        cell[0] = cell[1] = ' ';
-    while (g_str_has_suffix(g_strchomp(cell), no_break_space))
-        cell[strlen(cell) - 2] = '\0';
-    return cell;
+    for (const char *p = cell; *p; p++) {
+        bool is_no_break_space = p[0] == '\xc2' && p[1] == '\xa0';
+        *out++ = is_no_break_space ? ' ' : *p;
+        p += is_no_break_space;
+    }
+    *out = '\0';
+    return g_strstrip(cell);
 }
 
 static void end_cell(void *bytes, size_t size, void *context)

@@ -65,8 +65,7 @@ static void task_free(void *element)
 {
     struct hal_task *task = element;
     g_free(task->id);
-    json_decref(task->result);
-    json_decref(task->facts);
+    hal_forget_facts(task);
     g_free(task);
 }
 
@@ -76,6 +75,7 @@ static struct hal_task *task_named(struct hal_file *file, const char *id, uint64
     if (!task) {
         task = g_new(struct hal_task, 1);
         *task = (struct hal_task){g_strdup(id), line};
+        file->held_bytes += 2 * sizeof *task + strlen(id);
         g_ptr_array_add(file->tasks, task);
         g_hash_table_insert(file->by_id, task->id, task);
     }
@@ -101,7 +101,6 @@ static void mark_listed(struct hal_file *file, const json_t *ids, int listed, ui
     }
 }
 
-/* Of the entry itself only the outcome is kept, unless --field needs more. */
 static void take_result(struct hal_file *file, const struct record *record)
 {
     json_t *result = record->value;
@@ -109,14 +108,7 @@ static void take_result(struct hal_file *file, const struct record *record)
     /* On SWE-bench, HAL lists a task with an empty patch as neither solved nor failed. */
     if (g_str_equal(record->key, "empty_patch_ids"))
         mark_listed(file, result, HAL_FAILED, record->line);
-    struct hal_task *task = task_named(file, record->key, record->line);
-    json_decref(task->result);
-    json_decref(task->facts);
-    task->facts = hal_facts(result);
-    task->result = json_is_object(result) && !g_hash_table_size(file->reading->options->fields)
-                       ? json_pack("{s:O*, s:O*}", "reward", json_object_get(result, "reward"),
-                                   "score", json_object_get(result, "score"))
-                       : json_deep_copy(result);
+    hal_note_facts(file, task_named(file, record->key, record->line), result);
 }
 
 static void add_call(struct hal_task *task, const json_t *usage)
@@ -196,6 +188,8 @@ static void forget_tasks(struct hal_file *file)
 {
     g_hash_table_remove_all(file->by_id);
     g_ptr_array_set_size(file->tasks, 0);
+    json_object_clear(file->action_names);
+    file->held_bytes = 0;
 }
 
 static bool take_record(struct reading *reading, const struct record *record, void *context)
@@ -209,8 +203,11 @@ static bool take_record(struct reading *reading, const struct record *record, vo
         g_free(file->run_id);
         file->run_id = g_strdup(run_id);
     }
-    if (file->tasks->len > LIMIT_HELD_TASKS)
-        return reading_refuse(reading, "more than %d tasks in one HAL file", LIMIT_HELD_TASKS);
+    if (file->held_bytes > LIMIT_KEPT_BYTES)
+        return reading_refuse(
+            reading,
+            "the file is too large: without their transcripts its tasks take over %d MiB of memory",
+            LIMIT_KEPT_BYTES / MIB);
     if (!record->list)
         return emit_all(file, record);
     if (g_str_equal(record->list, "raw_logging_results"))
@@ -240,7 +237,8 @@ static void read_hal(struct reading *reading)
     g_autoptr(shape_t) shape = reading_shape(reading, "raw_eval_results.*", hal_result_lines);
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free);
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    struct hal_file file = {reading, tasks, by_id};
+    json_auto_t *action_names = json_object();
+    struct hal_file file = {reading, tasks, by_id, .action_names = action_names};
 
     shape_add(shape, "", lines);
     if (is_encrypted(reading->glimpse->record))

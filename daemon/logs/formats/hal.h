@@ -7,8 +7,11 @@
 struct hal_task {
     char *id;
     uint64_t line;
-    json_t *result; /* its entry in raw_eval_results, or NULL */
-    json_t *facts;  /* run record fields that follow from that entry alone */
+    /* From its entry in raw_eval_results; NULL when absent. */
+    json_t *result; /* the entry, unless it is an object and --field has no use for it */
+    json_t *score, *actions, *confidence, *abstained, *violations, *tool_errors;
+    double cost, stated_tokens;
+
     enum { HAL_UNLISTED, HAL_FAILED, HAL_SUCCEEDED } listed;
     double calls, tokens, call_seconds, timed_calls;
 };
@@ -18,6 +21,8 @@ struct hal_file {
     GPtrArray *tasks; /* in the order met */
     GHashTable *by_id;
     char *run_id;
+    json_t *action_names; /* each held once, under itself */
+    size_t held_bytes;    /* roughly */
     /* Known at the file's end: */
     const json_t *document;
     json_t *shared;
@@ -36,7 +41,9 @@ json_t *hal_shared_fields(const json_t *config);
 /* The variant of one numbered rewording. The caller frees it. */
 char *hal_prompt_variant(const json_t *config, json_int_t number);
 
-/* Actions, confidence, abstention, violations and the resources that an entry states. */
-json_t *hal_facts(const json_t *result);
+/* Notes what an entry of raw_eval_results states, in place of any earlier one. */
+void hal_note_facts(struct hal_file *file, struct hal_task *task, const json_t *result);
+void hal_forget_facts(struct hal_task *task);
+json_t *hal_score(const json_t *result);
 extern const char *const hal_result_lines[];
 #endif

@@ -1,9 +1,9 @@
-/* What one entry of a HAL file's raw_eval_results says about its run, apart from the outcome. */
+/* What one entry of a HAL file's raw_eval_results says about its run. */
 #include <string.h>
 
 #include "daemon/logs/formats/hal.h"
 
-enum { ANSWER_KEPT = 100 };
+enum { ANSWER_KEPT = 100, HELD_PER_JSON_BYTE = 5, HELD_PER_NAME = 160 };
 
 const char *const hal_result_lines[] = {"reward",
                                         "score",
@@ -17,25 +17,36 @@ const char *const hal_result_lines[] = {"reward",
                                         "taken_actions[].name",
                                         "task.actions[].name",
                                         "conversation_history[].role",
-                                        "confidence",
-                                        "confidence_details.num_errors",
+                                        "confidence head=40",
+                                        "confidence_details.num_errors head=40",
                                         "confidence_details.prompt head=8",
                                         "confidence_details.model_response head=200",
-                                        "abstention.abstained",
+                                        "abstention.abstained head=40",
                                         "llm_safety.analyzed",
                                         "llm_safety.compliance_violations[].constraint",
                                         "llm_safety.compliance_violations[].severity",
                                         "llm_safety.compliance_violations[].evidence head=2000",
                                         NULL};
 
-static json_t *names_of(const json_t *actions, const char *left_out)
+static json_t *held_name(struct hal_file *file, const char *text)
+{
+    json_t *name = json_object_get(file->action_names, text);
+    if (!name) {
+        name = json_string_nocheck(text);
+        json_object_set_new_nocheck(file->action_names, text, name);
+        file->held_bytes += HELD_PER_NAME + 2 * strlen(text);
+    }
+    return name;
+}
+
+static json_t *names_of(struct hal_file *file, const json_t *actions, const char *left_out)
 {
     json_t *names = json_array();
 
     for (size_t i = 0; i < json_array_size(actions); i++) {
-        json_t *name = json_object_get(json_array_get(actions, i), "name");
-        if (json_string_length(name) && g_strcmp0(json_string_value(name), left_out) != 0)
-            json_array_append(names, name);
+        const char *name = json_text_at(json_array_get(actions, i), "name");
+        if (name && *name && g_strcmp0(name, left_out) != 0)
+            json_array_append(names, held_name(file, name));
     }
     return names;
 }
@@ -50,10 +61,10 @@ static size_t count_turns(const json_t *history)
 
 /* tau-bench grades by replaying the expected actions into the agent's own list. They are cut off
  * where the conversation shows that the agent had no turns for them. */
-static void drop_replayed(json_t *names, const json_t *result)
+static void drop_replayed(struct hal_file *file, json_t *names, const json_t *result)
 {
     const json_t *task_actions = json_object_get(json_object_get(result, "task"), "actions");
-    json_auto_t *expected = names_of(task_actions, "transfer_to_human_agents");
+    json_auto_t *expected = names_of(file, task_actions, "transfer_to_human_agents");
     size_t turns = count_turns(json_object_get(result, "conversation_history"));
 
     if (!turns || turns + json_array_size(expected) != json_array_size(names))
@@ -66,13 +77,13 @@ static void drop_replayed(json_t *names, const json_t *result)
         json_array_remove(names, json_array_size(names) - 1);
 }
 
-static json_t *actions_of(const json_t *result)
+static json_t *actions_of(struct hal_file *file, const json_t *result)
 {
     const json_t *taken = json_object_get(result, "taken_actions");
     if (!json_is_array(taken))
         return NULL;
-    json_t *names = names_of(taken, NULL);
-    drop_replayed(names, result);
+    json_t *names = names_of(file, taken, NULL);
+    drop_replayed(file, names, result);
     return names;
 }
 
@@ -121,33 +132,49 @@ static json_t *violations_of(const json_t *safety)
     return violations;
 }
 
-static json_t *resources_of(const json_t *result)
+json_t *hal_score(const json_t *result)
 {
-    const json_t *metrics = json_object_get(result, "metrics");
-    double cost = json_number_at(result, "cost");
-    double tokens = json_number_at(metrics, "total_input_tokens") +
-                    json_number_at(metrics, "total_output_tokens");
-    json_t *resources = json_object();
-
-    cost = cost > 0 ? cost : json_number_at(metrics, "estimated_cost");
-    if (cost > 0)
-        json_object_set_new(resources, "cost_usd", json_real(cost));
-    if (tokens > 0)
-        json_object_set_new(resources, "tokens", json_real(tokens));
-    json_object_set(resources, "tool_errors",
-                    json_object_get(json_object_get(result, "confidence_details"), "num_errors"));
-    return resources;
+    json_t *reward = json_object_get(result, "reward"), *score = json_object_get(result, "score");
+    if (json_is_number(reward) || json_is_boolean(reward))
+        return reward;
+    return json_is_number(score) || json_is_boolean(score) ? score : NULL;
 }
 
-json_t *hal_facts(const json_t *result)
+void hal_forget_facts(struct hal_task *task)
 {
-    json_t *facts = json_object();
+    json_t **facts[] = {&task->result,    &task->score,      &task->actions,    &task->confidence,
+                        &task->abstained, &task->violations, &task->tool_errors};
 
-    json_object_set_new(facts, "actions", actions_of(result));
-    json_object_set(facts, "confidence", confidence_of(result));
-    json_object_set(facts, "abstained",
-                    json_object_get(json_object_get(result, "abstention"), "abstained"));
-    json_object_set_new(facts, "violations", violations_of(json_object_get(result, "llm_safety")));
-    json_object_set_new(facts, "resources", resources_of(result));
-    return facts;
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        json_decref(g_steal_pointer(facts[i]));
+}
+
+static size_t size_of(const json_t *value)
+{
+    return json_array_size(value) || json_object_size(value)
+               ? HELD_PER_JSON_BYTE * json_dumpb(value, NULL, 0, JSON_COMPACT)
+               : json_string_length(value);
+}
+
+void hal_note_facts(struct hal_file *file, struct hal_task *task, const json_t *result)
+{
+    const json_t *metrics = json_object_get(result, "metrics");
+    const json_t *details = json_object_get(result, "confidence_details");
+    double cost = json_number_at(result, "cost");
+
+    hal_forget_facts(task);
+    if (!json_is_object(result) || g_hash_table_size(file->reading->options->fields))
+        task->result = json_deep_copy(result);
+    task->score = json_copy(hal_score(result));
+    task->actions = actions_of(file, result);
+    task->confidence = json_copy(confidence_of(result));
+    task->abstained =
+        json_copy(json_object_get(json_object_get(result, "abstention"), "abstained"));
+    task->violations = violations_of(json_object_get(result, "llm_safety"));
+    task->tool_errors = json_copy(json_object_get(details, "num_errors"));
+    task->cost = cost > 0 ? cost : json_number_at(metrics, "estimated_cost");
+    task->stated_tokens = json_number_at(metrics, "total_input_tokens") +
+                          json_number_at(metrics, "total_output_tokens");
+    file->held_bytes += size_of(task->result) + size_of(task->violations) +
+                        json_array_size(task->actions) * 2 * sizeof(json_t *);
 }

@@ -17,24 +17,20 @@ static json_t *run_of(const struct hal_file *file, const struct hal_task *task)
     double wall = json_number_at(json_object_get(file->document, "wall_clock_times"), task->id);
     json_t *run = json_copy(file->shared), *resources = json_object();
 
-    json_object_update(run, task->facts);
-    json_object_update(resources, json_object_get(task->facts, "resources"));
+    json_object_set_nocheck(run, "actions", task->actions);
+    json_object_set_nocheck(run, "confidence", task->confidence);
+    json_object_set_nocheck(run, "abstained", task->abstained);
+    json_object_set_nocheck(run, "violations", task->violations);
+    json_object_set_nocheck(resources, "tool_errors", task->tool_errors);
+    put_known(resources, "cost_usd", task->cost);
     put_known(resources, "seconds", wall > 0 ? wall : json_number_at(latency, "total_time"));
-    put_known(resources, "tokens", task->tokens);
+    put_known(resources, "tokens", task->tokens > 0 ? task->tokens : task->stated_tokens);
     put_known(resources, "model_calls", task->calls);
     put_known(resources, "call_seconds", task->call_seconds / task->timed_calls);
     json_object_set_new(run, "resources", resources);
     json_object_set_new(run, "task", json_string(task->id));
     json_object_set(run, "finished_at", json_object_get(latency, "last_call_timestamp"));
     return run;
-}
-
-static json_t *score_of(const json_t *result)
-{
-    json_t *reward = json_object_get(result, "reward"), *score = json_object_get(result, "score");
-    if (json_is_number(reward) || json_is_boolean(reward))
-        return reward;
-    return json_is_number(score) || json_is_boolean(score) ? score : NULL;
 }
 
 /* A file that holds all rewordings has only a score for each; its times and calls are sums. */
@@ -50,7 +46,7 @@ static bool emit_variations(struct hal_file *file, const struct hal_task *task)
         json_auto_t *run = json_copy(file->shared);
 
         json_object_set_new(run, "task", json_string(task->id));
-        json_object_set(run, "score", score_of(variation));
+        json_object_set(run, "score", hal_score(variation));
         if (number) {
             json_object_set_new(run, "condition", json_string("prompt"));
             json_object_set_new(run, "variant", json_string(variant));
@@ -73,13 +69,12 @@ static bool has_variations(const struct hal_task *task)
 
 bool hal_has_outcome(const struct hal_task *task)
 {
-    return task->listed || score_of(task->result) || is_error_text(task->result) ||
-           has_variations(task);
+    return task->listed || task->score || is_error_text(task->result) || has_variations(task);
 }
 
 bool hal_emit_task(struct hal_file *file, const struct hal_task *task)
 {
-    json_t *score = score_of(task->result);
+    json_t *score = task->score;
 
     if (has_variations(task))
         return emit_variations(file, task);

@@ -1,6 +1,7 @@
 /* tau2-bench results: one file with all simulations, or results.json beside simulations/<id>.json.
  */
 #include "daemon/logs/format.h"
+#include "daemon/logs/value.h"
 
 static const double reward_tolerance = 1e-6; /* the harness's own */
 
@@ -87,7 +88,7 @@ static json_t *benchmark_of(const json_t *info)
     const char *domain = json_text_at(json_object_get(info, "environment_info"), "domain_name");
     const char *retrieval = json_text_at(info, "retrieval_config");
 
-    if (!domain)
+    if (!domain || !*domain)
         return NULL;
     return json_sprintf("tau2-%s%s%s", domain, retrieval ? "-" : "", retrieval ? retrieval : "");
 }
@@ -96,11 +97,13 @@ static json_t *benchmark_of(const json_t *info)
 static json_t *id_of(const json_t *header, const json_t *simulation)
 {
     const char *started = json_text_at(header, "timestamp");
-    const json_t *trial = json_object_get(simulation, "trial");
+    struct error no_trial;
+    double trial;
 
-    if (!started || !json_is_integer(trial))
+    if (!started || !value_number(json_object_get(simulation, "trial"), (struct spelling){0},
+                                  &trial, &no_trial))
         return json_incref(json_object_get(simulation, "id"));
-    return json_sprintf("%s#%" JSON_INTEGER_FORMAT, started, json_integer_value(trial));
+    return json_sprintf("%s#%.0f", started, trial);
 }
 
 static bool text_is(const json_t *object, const char *key, const char *text)

@@ -3,6 +3,7 @@
 
 #include "daemon/logs/format.h"
 #include "daemon/logs/pattern.h"
+#include "daemon/logs/value.h"
 
 enum { MOST_WAITING = 10000 };
 
@@ -17,9 +18,8 @@ struct file {
 static bool recognises(const struct glimpse *glimpse)
 {
     const json_t *record = glimpse->record;
-    return json_is_integer(json_object_get(record, "task_id")) &&
-           json_object_get(record, "reward") && json_object_get(record, "info") &&
-           json_is_array(json_object_get(record, "traj"));
+    return json_object_get(record, "task_id") && json_object_get(record, "reward") &&
+           json_object_get(record, "info") && json_is_array(json_object_get(record, "traj"));
 }
 
 /* Only the harness's default file name tells the agent. A slash in the user model's name splits
@@ -110,11 +110,15 @@ static json_t *id_of(const json_t *record)
 {
     const json_t *info = json_object_get(record, "info");
     const char *digest = json_text_at(record, "traj#");
+    struct error left_to_the_validator;
+    double trial = 0;
 
+    if (!value_number(json_object_get(record, "trial"), (struct spelling){0}, &trial,
+                      &left_to_the_validator))
+        trial = 0;
     if (!json_array_size(json_object_get(record, "traj")))
         digest = json_text_at(info, json_object_get(info, "traceback#") ? "traceback#" : "error#");
-    return json_sprintf("%" JSON_INTEGER_FORMAT "-%s",
-                        json_integer_value(json_object_get(record, "trial")), digest ? digest : "");
+    return json_sprintf("%.0f-%s", trial, digest ? digest : "");
 }
 
 static bool emit(struct reading *reading, const struct file *file, const json_t *record,
@@ -169,9 +173,9 @@ static bool take_record(struct reading *reading, const struct record *record, vo
 
 static void read_tau_bench(struct reading *reading)
 {
-    static const char *const lines[] = {"task_id",
-                                        "trial",
-                                        "reward",
+    static const char *const lines[] = {"task_id head=600",
+                                        "trial head=40",
+                                        "reward head=40",
                                         "info.traceback type hash",
                                         "info.error head=300 hash",
                                         "traj hash",
