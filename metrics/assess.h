@@ -8,7 +8,7 @@
 #include "metrics/method.h"
 #include "metrics/sample.h"
 
-enum { CALIBRATION_BINS = 10, RISK_CURVE_MAX_POINTS = 50 };
+enum { CALIBRATION_BINS = 10, RISK_CURVE_MAX_POINTS = 20 };
 
 struct run_counts {
     size_t total, graded, error, excluded;
@@ -56,6 +56,7 @@ struct calibration_bin {
  * fail. */
 struct risk_point {
     double confidence, coverage, risk;
+    double low, high; /* the 95% interval of this one risk */
 };
 
 /* One task, from its baseline runs unless a field says otherwise. An unknown number is NAN. */

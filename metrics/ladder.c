@@ -196,13 +196,12 @@ void ladder_walk(const float *const *weights, size_t block, void *ladder)
 size_t ladder_risk_curve(const struct ladder *ladder, struct risk_point out[RISK_CURVE_MAX_POINTS])
 {
     size_t levels = ladder->levels->len, count = MIN(levels, RISK_CURVE_MAX_POINTS);
-    double kept = 0, failed = 0;
+    double kept = 0;
     for (size_t i = 0; i < levels; i++) {
         struct level level = g_array_index(ladder->levels, struct level, i);
         kept += level.passed + level.failed;
-        failed += level.failed;
         /* Where levels share a point, the last one stays. */
-        out[i * count / levels] = (struct risk_point){level.confidence, kept, failed / kept};
+        out[i * count / levels] = (struct risk_point){level.confidence, kept};
     }
     for (size_t i = 0; i < count; i++)
         out[i].coverage /= kept;

@@ -19,6 +19,6 @@ void ladder_walk(const float *const *weights, size_t block, void *ladder);
 /* Walks with weights of 1, in full precision, to set the first entry of each series. */
 void ladder_estimate(const struct ladder *ladder);
 
-/* Returns the number of points. */
+/* Sets each point's confidence and coverage, and returns the number of points. */
 size_t ladder_risk_curve(const struct ladder *ladder, struct risk_point out[RISK_CURVE_MAX_POINTS]);
 #endif

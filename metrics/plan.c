@@ -135,9 +135,10 @@ static enum plan_advice advise(const struct plan *plan, double target)
 {
     if (plan->now <= target)
         return PLAN_ENOUGH;
-    bool cheaper =
-        !plan->more_tasks.possible || plan->more_repeats.new_runs <= plan->more_tasks.new_runs;
-    return plan->more_repeats.possible && cheaper ? PLAN_MORE_REPEATS : PLAN_MORE_TASKS;
+    bool worth_it =
+        !plan->more_tasks.possible ||
+        plan->more_repeats.new_runs <= PLAN_REPEATS_PER_NEW_TASK_RUN * plan->more_tasks.new_runs;
+    return plan->more_repeats.possible && worth_it ? PLAN_MORE_REPEATS : PLAN_MORE_TASKS;
 }
 
 static struct plan plan_scopes(struct planner *planner)

@@ -10,6 +10,8 @@
 #define PLAN_POWER 0.8
 /* With no second agent to measure, how alike two agents are taken to find the tasks. */
 #define PLAN_ASSUMED_CORRELATION 0.5
+/* A run of a new task always tells more than a repeat, but tasks have to be written first. */
+enum { PLAN_REPEATS_PER_NEW_TASK_RUN = 3 };
 
 enum plan_goal {
     PLAN_HALF_WIDTH, /* an interval of plus or minus `target` */
@@ -49,7 +51,8 @@ struct plan {
     double now, floor;
     struct plan_option more_repeats; /* of today's tasks */
     struct plan_option more_tasks;   /* at today's repeats */
-    /* More repeats where they can reach the target with no more new runs than more tasks take. */
+    /* More repeats where they can reach the target with at most PLAN_REPEATS_PER_NEW_TASK_RUN times
+     * the new runs of more tasks. */
     enum plan_advice advice;
 };
 

@@ -1,5 +1,5 @@
-/* Shares of runs that are no metrics of the catalogue: accuracy in each bin of confidence, and how
- * often each constraint is broken. They get their intervals in the same way. */
+/* Shares of runs that are no metrics of the catalogue: accuracy in each bin of confidence, risk
+ * along the risk-coverage curve, and how often each constraint is broken. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,12 +46,12 @@ static struct estimate estimate_rate(const struct tally *tally, struct bootstrap
 }
 
 struct task_bins {
-    struct term of[CALIBRATION_BINS];
+    struct term in_bin[CALIBRATION_BINS];    /* successes among the bin's runs */
+    struct term kept[RISK_CURVE_MAX_POINTS]; /* failures among the runs that a point keeps */
 };
 
 /* Leaves sums in each bin's share and confidence. */
-static void bin_task(const struct run_list *runs, struct task_bins *task,
-                     struct calibration_bin *bins)
+static void bin_task(const struct run_list *runs, struct task_bins *task, struct assessment *out)
 {
     double stated = 0;
     for (size_t i = 0; i < runs->count; i++)
@@ -61,43 +61,66 @@ static void bin_task(const struct run_list *runs, struct task_bins *task,
         if (isnan(run->confidence))
             continue;
         int bin = confidence_bin(run->confidence);
-        task->of[bin].part += run->success / stated;
-        task->of[bin].whole += 1 / stated;
-        bins[bin].runs++;
-        bins[bin].share += 1 / stated;
-        bins[bin].confidence += run->confidence / stated;
+        task->in_bin[bin].part += run->success / stated;
+        task->in_bin[bin].whole += 1 / stated;
+        out->bins[bin].runs++;
+        out->bins[bin].share += 1 / stated;
+        out->bins[bin].confidence += run->confidence / stated;
+        for (size_t p = 0; p < out->risk_point_count; p++) {
+            double weight = (run->confidence >= out->risk_curve[p].confidence) / stated;
+            task->kept[p].part += !run->success * weight;
+            task->kept[p].whole += weight;
+        }
     }
+}
+
+static struct task_bins *bin_tasks(const struct scope *whole, struct assessment *out)
+{
+    struct task_bins *tasks = g_new0(struct task_bins, whole->count + 1);
+    struct run_list runs = {0};
+    for (size_t t = 0; t < whole->count; t++) {
+        scope_list_runs(whole, t, CONDITION_BASELINE, &runs);
+        bin_task(&runs, &tasks[t], out);
+    }
+    g_free(runs.at);
+    double total = 0;
+    for (int b = 0; b < CALIBRATION_BINS; b++)
+        total += out->bins[b].share;
+    for (struct calibration_bin *bin = out->bins; bin < out->bins + CALIBRATION_BINS; bin++) {
+        bin->confidence = bin->runs > 0 ? bin->confidence / bin->share : NAN;
+        bin->share = bin->runs > 0 ? bin->share / total : 0;
+    }
+    return tasks;
 }
 
 void breakdown_by_confidence(const struct scope *whole, struct bootstrap *bootstrap,
                              struct assessment *out)
 {
-    g_autofree struct task_bins *tasks = g_new0(struct task_bins, whole->count + 1);
-    struct run_list runs = {0};
-    for (size_t t = 0; t < whole->count; t++) {
-        scope_list_runs(whole, t, CONDITION_BASELINE, &runs);
-        bin_task(&runs, &tasks[t], out->bins);
-    }
-    g_free(runs.at);
-
     struct tally *tally = tally_new(whole, bootstrap);
-    struct rate rates[CALIBRATION_BINS] = {0};
-    double total = 0;
-    for (int b = 0; b < CALIBRATION_BINS; b++) {
-        total += out->bins[b].share;
-        if (out->bins[b].runs > 0)
-            rates[b] = add_rate(tally, &tasks->of[b].part, &tasks->of[b].whole, sizeof *tasks);
-    }
-    tally_run(tally, NULL, NULL);
-    for (int b = 0; b < CALIBRATION_BINS; b++) {
-        struct calibration_bin *bin = &out->bins[b];
-        bin->accuracy = estimate_rate(tally, bootstrap, rates[b], "no run has such a confidence");
-        bin->confidence = bin->runs > 0 ? bin->confidence / bin->share : NAN;
-        bin->share = bin->runs > 0 ? bin->share / total : 0;
-    }
     struct ladder ladder = ladder_make(whole, tally);
     out->risk_point_count = ladder_risk_curve(&ladder, out->risk_curve);
     ladder_clear(&ladder);
+
+    g_autofree struct task_bins *tasks = bin_tasks(whole, out);
+    struct rate accuracies[CALIBRATION_BINS] = {0}, risks[RISK_CURVE_MAX_POINTS];
+    for (int b = 0; b < CALIBRATION_BINS; b++) {
+        if (out->bins[b].runs > 0)
+            accuracies[b] =
+                add_rate(tally, &tasks->in_bin[b].part, &tasks->in_bin[b].whole, sizeof *tasks);
+    }
+    for (size_t p = 0; p < out->risk_point_count; p++)
+        risks[p] = add_rate(tally, &tasks->kept[p].part, &tasks->kept[p].whole, sizeof *tasks);
+    tally_run(tally, NULL, NULL);
+
+    const char *empty = "no run has such a confidence";
+    for (int b = 0; b < CALIBRATION_BINS; b++)
+        out->bins[b].accuracy = estimate_rate(tally, bootstrap, accuracies[b], empty);
+    for (size_t p = 0; p < out->risk_point_count; p++) {
+        struct estimate risk = estimate_rate(tally, bootstrap, risks[p], empty);
+        out->risk_curve[p].risk = risk.value;
+        out->risk_curve[p].low = risk.low;
+        out->risk_curve[p].high = risk.high;
+    }
     tally_free(tally);
 }
 

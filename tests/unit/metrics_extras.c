@@ -100,6 +100,7 @@ TEST(risk_coverage_is_one_for_a_perfect_order_and_zero_for_none)
     assert_int_equal(perfect.all->risk_point_count, 2);
     assert_near(perfect.all->risk_curve[0].coverage, 1.0 / 3);
     assert_near(perfect.all->risk_curve[0].risk, 0);
+    assert_within(perfect.all->risk_curve[0].high, 0.445, 0.05); /* Beta(1/2, 4 + 1/2) */
     assert_near(perfect.all->risk_curve[1].risk, 2.0 / 3);
     result_free(perfect);
     result_free(tied);

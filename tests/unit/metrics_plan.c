@@ -52,6 +52,7 @@ TEST(runs_that_differ_call_for_more_repeats)
     assert_near(plan.between, 0);
     assert_near(plan.more_repeats.repeats, 12);
     assert_int_equal(plan.more_repeats.new_runs, 160);
+    assert_int_equal(plan.advice, PLAN_MORE_REPEATS);
     assert_int_equal(planned(alternating("1100", "1010"), half_width(0.2)).advice, PLAN_ENOUGH);
 }
 
