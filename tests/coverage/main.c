@@ -132,15 +132,16 @@ static const struct part {
     void (*print)(const struct study *study);
     const struct study *settings;
     size_t count;
+    unsigned replicates; /* fewer than the default, for speed */
 } parts[] = {
     {"intervals",
      "| Agent | Tasks | Runs | Index | Out | Mix | Order | Res | Fault | Env | Prompt | Cal | Disc "
      "| Brier | Comp | Harm | Acc | Width |",
-     print_intervals, interval_settings, G_N_ELEMENTS(interval_settings)},
+     print_intervals, interval_settings, G_N_ELEMENTS(interval_settings), 1000},
     {"verdicts", "| Agents | Tasks | Runs | Index | Highest of the other metrics |", print_verdicts,
-     verdict_settings, G_N_ELEMENTS(verdict_settings)},
+     verdict_settings, G_N_ELEMENTS(verdict_settings), 500},
     {"ranks", "| Agents | Tasks | Runs | Covered | Worst agent | Ranks in an interval |",
-     print_ranks, rank_settings, G_N_ELEMENTS(rank_settings)},
+     print_ranks, rank_settings, G_N_ELEMENTS(rank_settings), 500},
 };
 
 static void print_part(const struct part *part, size_t data_sets)
@@ -152,7 +153,7 @@ static void print_part(const struct part *part, size_t data_sets)
     for (size_t i = 0; i < part->count; i++) {
         struct study study = part->settings[i];
         study.data_sets = data_sets;
-        study.replicates = method_default().replicates;
+        study.replicates = part->replicates;
         part->print(&study);
         fflush(stdout);
     }
