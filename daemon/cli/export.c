@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <string.h>
 
 #include "daemon/base/config.h"
@@ -102,11 +103,12 @@ static bool put_text(struct export_job *job, const json_t *result, const GString
         return error_errno(err, "cannot create %s", directory);
     if (!output_open(&output, path, 0666, err))
         return false;
-    fputs(text->str, output.stream);
     if (path)
         note_file(job, path);
     job->results++;
-    return output_close(&output, true, err);
+    bool written = fputs(text->str, output.stream) >= 0 || errno == EPIPE ||
+                   error_errno(err, "cannot write %s", output.path);
+    return output_close(&output, written, err);
 }
 
 static bool write_result(struct export_job *job, const json_t *index, const json_t *whole,

@@ -1,5 +1,6 @@
 #include "daemon/cli/output.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <string.h>
@@ -40,10 +41,11 @@ bool output_open(struct output *output, const char *path, mode_t mode, struct er
     return false;
 }
 
+/* A reader that has seen enough, such as head, is no failure. */
 static bool keep(const struct output *output)
 {
-    if (fflush(output->stream) != 0 || ferror(output->stream))
-        return false;
+    if (fflush(output->stream) != 0)
+        return errno == EPIPE;
     return !output->unfinished ||
            (fsync(fileno(output->stream)) == 0 && rename(output->unfinished, output->path) == 0);
 }

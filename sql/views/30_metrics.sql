@@ -50,8 +50,7 @@ CALL relix_store.describe('relix.metric_catalog',
 CREATE OR REPLACE VIEW relix.agents AS
 SELECT agent, benchmark, details ->> 'model' AS model, details ->> 'provider' AS provider,
        details ->> 'scaffold' AS scaffold, details ->> 'version' AS version,
-       relix_store.date_or_null(details ->> 'released') AS released, simulated, details,
-       snapshot
+       to_date(details ->> 'released', 'YYYY-MM-DD') AS released, simulated, details, snapshot
 FROM relix_store.published_boards b
 JOIN relix_store.board_documents d USING (board_id),
 json_to_recordset(d.overview -> 'results') r (agent text, simulated boolean, details jsonb);

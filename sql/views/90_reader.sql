@@ -44,8 +44,7 @@ BEGIN
     FOR reader IN SELECT relix_store.other_readers() LOOP
         EXECUTE format('REVOKE ALL ON SCHEMA relix FROM %1$s;'
                        'REVOKE ALL ON ALL TABLES IN SCHEMA relix FROM %1$s;'
-                       'REVOKE ALL ON ALL FUNCTIONS IN SCHEMA relix FROM %1$s;'
-                       'REVOKE ALL ON FUNCTION relix_store.date_or_null FROM %1$s', reader);
+                       'REVOKE ALL ON ALL FUNCTIONS IN SCHEMA relix FROM %1$s', reader);
     END LOOP;
     IF relix_store.own_reader() IS NULL THEN
         CALL relix_store.create_reader();
@@ -54,8 +53,7 @@ BEGIN
     IF reader IS NOT NULL THEN
         EXECUTE format('GRANT USAGE ON SCHEMA relix TO %1$s;'
                        'GRANT SELECT ON ALL TABLES IN SCHEMA relix TO %1$s;'
-                       'GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA relix TO %1$s;'
-                       'GRANT EXECUTE ON FUNCTION relix_store.date_or_null TO %1$s', reader);
+                       'GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA relix TO %1$s', reader);
     END IF;
 END $$;
 

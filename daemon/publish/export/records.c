@@ -1,10 +1,13 @@
 #include "daemon/publish/export/records.h"
 
+#include <errno.h>
+
 #include "daemon/logs/write.h"
 #include "daemon/store/row.h"
 
 struct writer {
     FILE *out;
+    int failure; /* errno of the first write that failed */
     size_t count;
     GString *line;
     const char *details;
@@ -36,7 +39,8 @@ static void write_run(const struct run *stored, struct run_origin origin, void *
     run.id = id ? id : run.id;
     run.agent_details = writer->details;
     run_write_json(g_string_truncate(writer->line, 0), &run);
-    fprintf(writer->out, "%s\n", writer->line->str);
+    if (!writer->failure && fprintf(writer->out, "%s\n", writer->line->str) < 0)
+        writer->failure = errno;
     writer->count++;
 }
 
@@ -45,17 +49,21 @@ bool records_write(PGconn *db, const json_t *results, struct run_filter filter, 
 {
     g_autoptr(GString) line = g_string_new(NULL);
 
-    for (size_t i = 0; i < json_array_size(results) && !ferror(out); i++) {
+    for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *result = json_array_get(results, i);
         g_autofree char *details = json_to_text(json_object_get(result, "details"));
         g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        struct writer writer = {out, 0, line, details, seen};
+        struct writer writer = {out, .line = line, .details = details, .seen = seen};
         struct run_query query = {json_text_at(result, "benchmark"), json_text_at(result, "agent"),
                                   filter};
 
         if (!runs_each(db, &query, write_run, &writer, err))
             return false;
         *count += writer.count;
+        if (writer.failure) /* a reader that has seen enough, such as head, is no failure */
+            return writer.failure == EPIPE ||
+                   error_set(err, ERR_SYSTEM, "cannot write the runs: %s",
+                             g_strerror(writer.failure));
     }
     return true;
 }
