@@ -30,7 +30,8 @@ struct connection {
     enum phase phase;
     enum refusal refusal;
     gint64 deadline;
-    size_t held; /* bytes of its request */
+    bool posted; /* so that its answer is in memory, not in a file */
+    size_t held; /* bytes of its request, and then of its receipt */
 };
 
 static enum http_status explain(enum refusal refusal, const struct limits *limits,
@@ -164,12 +165,13 @@ static void on_output(struct evbuffer *buffer, const struct evbuffer_cb_info *ch
 {
     struct connection *connection = context;
 
-    if (change->n_deleted > 0) {
-        credit(connection, change->n_deleted);
-    } else if (connection->phase == HANDLING) {
+    if (connection->phase == HANDLING && change->n_added > 0)
         enter(connection, SENDING);
-        hold(connection, evbuffer_get_length(bufferevent_get_input(connection->socket)));
-    } else if (connection->phase != SENDING && change->orig_size == 0) {
+    if (connection->phase == SENDING) {
+        credit(connection, change->n_deleted);
+        hold(connection, evbuffer_get_length(bufferevent_get_input(connection->socket)) +
+                             (connection->posted ? evbuffer_get_length(buffer) : 0));
+    } else if (change->orig_size == 0) {
         replace_stock_error(connection, buffer);
     }
 }
@@ -249,8 +251,9 @@ bool connections_admit(struct connections *connections, struct request request)
     struct error why;
 
     connection->phase = HANDLING;
+    connection->posted = evhttp_request_get_command(request.http) == EVHTTP_REQ_POST;
     evhttp_request_set_on_complete_cb(request.http, on_answered, connection);
-    if (evhttp_request_get_command(request.http) != EVHTTP_REQ_POST || !queue_is_full(connection))
+    if (!connection->posted || !queue_is_full(connection))
         return true;
     enum http_status status = announce(connection, QUEUE_FULL, &why);
     reply_error(request, status, why.message);

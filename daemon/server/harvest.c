@@ -8,7 +8,7 @@
 #include "daemon/store/intake.h"
 #include "daemon/store/watched.h"
 
-enum { LOGGED_REJECTS = 10 };
+enum { LOGGED_REJECTS = 10, REMEMBERED_NOTICES = 10000 };
 
 /* Where a group's readings go. */
 struct crop {
@@ -50,6 +50,8 @@ static bool on_begin(struct sink *sink, const struct source *source, struct erro
 {
     struct relay *relay = (struct relay *)sink;
     relay->source = source;
+    if (source->format && !source->companion)
+        progress_note_start(relay->row, relay->item->file);
     return relay->next->begin(relay->next, source, err);
 }
 
@@ -85,7 +87,7 @@ static bool on_end(struct sink *sink, const struct source *source, struct error 
         relay->item->result = HARVEST_UNFINISHED;
         drop_held(relay);
     }
-    progress_note_end(relay->row, source->resume);
+    progress_note_end(relay->row, relay->item->file, source->resume);
     return pass_held(relay, err) && relay->next->end(relay->next, source, err);
 }
 
@@ -153,15 +155,21 @@ static json_t *claim(PGconn *db, const struct harvest_item *items, size_t count,
     return watched_claim(db, files, err);
 }
 
-static void report(const struct receipt *receipt, const char *place, struct vitals *vitals)
+static void report(const struct receipt *receipt, const char *place,
+                   const struct harvester *harvester)
 {
     const struct tally *tally = &receipt->tally;
     size_t i;
     json_t *entry;
 
-    vitals_add_tally(vitals, tally);
-    json_array_foreach (receipt->notices, i, entry)
-        LOG(LOG_WARNING, "notice", "{so, sO}", "path", log_text(place), "message", entry);
+    vitals_add_tally(harvester->vitals, tally);
+    if (json_object_size(harvester->notices) > REMEMBERED_NOTICES)
+        json_object_clear(harvester->notices);
+    json_array_foreach (receipt->notices, i, entry) {
+        if (!json_object_get(harvester->notices, json_string_value(entry)))
+            LOG(LOG_WARNING, "notice", "{so, sO}", "path", log_text(place), "message", entry);
+        json_object_set_new(harvester->notices, json_string_value(entry), json_true());
+    }
     for (i = 0; i < MIN(json_array_size(receipt->rejects), LOGGED_REJECTS); i++) {
         entry = json_array_get(receipt->rejects, i);
         LOG(LOG_WARNING, "rejected", "{sO, sO, sO}", "source", json_object_get(entry, "source"),
@@ -189,7 +197,7 @@ static bool read_claimed(const struct harvester *harvester, struct harvest_item 
     if (!stored || !intake_finish(crop->intake, err))
         return false;
     report(intake_receipt(crop->intake), count == 1 ? items->file->path : items->file->root->path,
-           harvester->vitals);
+           harvester);
     return true;
 }
 

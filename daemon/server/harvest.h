@@ -25,6 +25,7 @@ struct harvester {
     struct tree *tree;
     struct committer *committer;
     PGconn *db;
+    json_t *notices; /* a set of those logged, so that each is logged once */
 };
 
 /* An intake whose sources are recorded as this host's watcher's. The caller frees it. */

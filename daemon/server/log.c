@@ -20,66 +20,75 @@ json_t *log_text(const char *text)
     return json_string(valid);
 }
 
-static json_t *timestamp(void)
+bool log_shows(enum log_level level)
+{
+    return level >= least_level;
+}
+
+static bool is_plain(const char *text)
+{
+    const char *end = text;
+    while (g_ascii_isgraph(*end) && *end != '"' && *end != '=' && *end != '\\')
+        end++;
+    return !*end && end > text;
+}
+
+static void append_key(GString *line, const char *key)
+{
+    if (logs_json)
+        g_string_append(g_string_append(g_string_append(line, line->len ? ",\"" : "{\""), key),
+                        "\":");
+    else
+        g_string_append(g_string_append(g_string_append(line, line->len ? " " : ""), key), "=");
+}
+
+static void append_plain(GString *line, const char *key, const char *text)
+{
+    const char *quote = logs_json ? "\"" : "";
+    append_key(line, key);
+    g_string_append(g_string_append(g_string_append(line, quote), text), quote);
+}
+
+static void append_field(GString *line, const char *key, const json_t *value)
+{
+    if (json_is_string(value) && is_plain(json_string_value(value))) {
+        append_plain(line, key, json_string_value(value));
+        return;
+    }
+    g_autofree char *text = json_to_text(value);
+    g_autofree char *printable = json_is_string(value) ? text_printable(text) : NULL;
+    append_key(line, key);
+    g_string_append(line, printable ? printable : text);
+}
+
+static void append_time(GString *line)
 {
     gint64 now = g_get_real_time();
     time_t seconds = now / G_USEC_PER_SEC;
     struct tm parts;
-    char text[32];
+    char text[40];
 
-    strftime(text, sizeof text, "%FT%T", gmtime_r(&seconds, &parts));
-    return json_sprintf("%s.%03dZ", text, (int)(now % G_USEC_PER_SEC / 1000));
-}
-
-static bool needs_quotes(const char *text)
-{
-    const char *end = text;
-    while (g_ascii_isgraph(*end) && !strchr("\"=\\", *end))
-        end++;
-    return *end || end == text;
-}
-
-static void append_json(GString *line, const json_t *value)
-{
-    g_autofree char *text =
-        json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
-    g_autofree char *printable = text_printable(text);
-    g_string_append(line, printable);
-}
-
-static void append_pairs(GString *line, json_t *fields)
-{
-    const char *key;
-    json_t *value;
-
-    json_object_foreach (fields, key, value) {
-        g_string_append(line, line->len ? " " : "");
-        g_string_append_c(g_string_append(line, key), '=');
-        if (json_is_string(value) && !needs_quotes(json_string_value(value)))
-            g_string_append(line, json_string_value(value));
-        else if (json_is_integer(value))
-            g_string_append_printf(line, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-        else
-            append_json(line, value);
-    }
+    size_t size = strftime(text, sizeof text, "%FT%T", gmtime_r(&seconds, &parts));
+    snprintf(text + size, sizeof text - size, ".%03dZ", (int)(now % G_USEC_PER_SEC / 1000));
+    append_plain(line, "time", text);
 }
 
 void log_fields(enum log_level level, const char *event, json_t *fields)
 {
     static const char *const level_names[] = {"info", "warning", "error"};
     json_auto_t *taken = fields;
-    if (level < least_level)
+    if (!log_shows(level))
         return;
 
-    json_auto_t *all =
-        json_pack("{so, ss, ss}", "time", timestamp(), "level", level_names[level], "event", event);
     g_autoptr(GString) line = g_string_sized_new(255);
-    json_object_update(all, taken);
-    if (logs_json)
-        append_json(line, all);
-    else
-        append_pairs(line, all);
-    fputs(g_string_append_c(line, '\n')->str, stderr);
+    const char *key;
+    json_t *value;
+    append_time(line);
+    append_plain(line, "level", level_names[level]);
+    append_plain(line, "event", event);
+    json_object_foreach (taken, key, value)
+        append_field(line, key, value);
+    fputs(g_string_append(line, logs_json ? "}\n" : "\n")->str, stderr);
 }
 
 void log_trouble(char **last, const char *event, const char *message)

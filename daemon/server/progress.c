@@ -30,7 +30,7 @@ static struct bookmark bookmark_of(const json_t *row)
     return (struct bookmark){count_at(row, "resume_offset"), count_at(row, "resume_line")};
 }
 
-void progress_note_end(json_t *row, struct bookmark resume)
+static void set_bookmark(json_t *row, struct bookmark resume)
 {
     json_object_set_new(row, "resume_offset", json_integer((json_int_t)resume.offset));
     json_object_set_new(row, "resume_line", json_integer((json_int_t)resume.line));
@@ -80,27 +80,48 @@ static char *digest_more(int fd, uint64_t size, XXH3_state_t *hash)
     return got < 0 ? NULL : g_strdup_printf("%016" PRIx64, (uint64_t)XXH3_64bits_digest(hash));
 }
 
-/* Only all of the old bytes prove that a file has merely grown: a regrade can change one digit.
- * They are hashed before the reading, so that a rewrite during it shows the next time. */
-static bool compare_bytes(const struct watched_file *file, const json_t *known, bool *begins_alike,
+/* Makes `row` vouch for the file's first `size` bytes, and says whether they begin with those that
+ * `known` vouches for. Only all the old bytes prove that: a regrade can change one digit. */
+static bool compare_bytes(const char *path, uint64_t size, const json_t *known, bool *begins_alike,
                           json_t *row, struct error *err)
 {
-    int fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return error_errno(err, "cannot open");
 
-    uint64_t old_size = MIN(count_at(known, "size"), file->stamp.size);
+    uint64_t old_size = MIN(count_at(known, "size"), size);
     XXH3_state_t *hash = XXH3_createState();
     XXH3_64bits_reset(hash);
     g_autofree char *old = digest_more(fd, old_size, hash);
-    g_autofree char *whole = old ? digest_more(fd, file->stamp.size - old_size, hash) : NULL;
+    g_autofree char *whole = old ? digest_more(fd, size - old_size, hash) : NULL;
     bool read = whole || error_errno(err, "cannot read");
 
     XXH3_freeState(hash);
     close(fd);
     *begins_alike = read && text_is(known, "digest", old);
-    json_object_set_new(row, "digest", json_string(whole));
+    json_object_update_new(row, json_pack("{ss?, sI}", "digest", whole, "size", (json_int_t)size));
     return read;
+}
+
+/* A row with no digest vouches for nothing, so a failure here only costs a second reading. */
+void progress_note_start(json_t *row, const struct watched_file *file)
+{
+    struct error unused;
+    bool alike;
+    if (!json_text_at(row, "digest"))
+        compare_bytes(file->path, file->stamp.size, NULL, &alike, row, &unused);
+}
+
+void progress_note_end(json_t *row, const struct watched_file *file, struct bookmark resume)
+{
+    struct error unused;
+    bool alike = true;
+
+    /* The file grew while it was read. */
+    if (resume.offset > count_at(row, "size") &&
+        (!compare_bytes(file->path, resume.offset, row, &alike, row, &unused) || !alike))
+        json_object_del(row, "digest");
+    set_bookmark(row, resume);
 }
 
 static json_t *new_row(const struct watched_file *file)
@@ -121,7 +142,8 @@ bool progress_judge(const struct watched_file *file, const json_t *known, struct
 
     *progress = (struct progress){FILE_UNCHANGED, .row = new_row(file)};
     if (!applies || !text_is(known, "stamp", file->stamp.text)) {
-        if (!compare_bytes(file, known, &begins_alike, progress->row, err))
+        if (applies && json_text_at(known, "digest") &&
+            !compare_bytes(file->path, file->stamp.size, known, &begins_alike, progress->row, err))
             return false;
         applies = applies && begins_alike && bookmark_of(known).offset <= file->stamp.size;
         bool same_size = count_at(known, "size") == file->stamp.size;
@@ -132,6 +154,6 @@ bool progress_judge(const struct watched_file *file, const json_t *known, struct
         json_object_set_new(progress->row, "siblings",
                             json_deep_copy(json_object_get(known, "siblings")));
     }
-    progress_note_end(progress->row, progress->from);
+    set_bookmark(progress->row, progress->from);
     return true;
 }

@@ -23,8 +23,10 @@ char *progress_key(const struct watched_file *file);
 bool progress_judge(const struct watched_file *file, const json_t *known, struct progress *progress,
                     struct error *err) MUST_CHECK;
 
-/* Notes how a reading ended, and each file beside this one that it is about to look for. */
-void progress_note_end(json_t *row, struct bookmark resume);
+/* The steps of a reading. The bytes are hashed before their runs are read, so that a rewrite
+ * meanwhile shows the next time. A sibling is a file that the reader is about to look for. */
+void progress_note_start(json_t *row, const struct watched_file *file);
+void progress_note_end(json_t *row, const struct watched_file *file, struct bookmark resume);
 void progress_note_sibling(json_t *row, const char *path);
 
 /* Tells the tree what the row knows: whether the file grows, and which siblings matter to it. */

@@ -5,7 +5,7 @@
 #include "daemon/server/log.h"
 #include "daemon/store/intake.h"
 
-enum { LONGEST_SOURCE_NAME = 1000 };
+enum { LONGEST_SOURCE_NAME = 1000, SMALL_BYTES = 16 * 1024 };
 
 #define DATABASE_DOWN "the database is out of reach; send it again later"
 
@@ -138,6 +138,18 @@ static bool read_body(struct upload *upload, struct committer *committer)
     return read;
 }
 
+/* The queue's limit counts an upload as it was sent. One that has swollen keeps its worker until
+ * it is committed, so that there can be few of them. */
+static void commit(struct upload *upload)
+{
+    struct error err;
+
+    if (intake_pending_bytes(upload->intake) <= upload->size + SMALL_BYTES)
+        intake_finish_later(upload->intake, on_stored, upload);
+    else
+        on_stored(upload->intake, intake_finish(upload->intake, &err) ? NULL : &err, upload);
+}
+
 void upload_store(struct upload *upload, struct access *access, struct committer *committer,
                   upload_done *done, void *context)
 {
@@ -145,13 +157,17 @@ void upload_store(struct upload *upload, struct access *access, struct committer
 
     upload->done = done;
     upload->done_context = context;
-    upload->status = access_check(access, &upload->credentials, &grant, &upload->why);
+    /* Trying to connect for each upload that was already queued could take long. */
+    if (vitals_database_is_up(upload->request.vitals))
+        upload->status = access_check(access, &upload->credentials, &grant, &upload->why);
+    else
+        fail(upload, &(struct error){ERR_UNAVAILABLE, DATABASE_DOWN});
     upload->sender = grant.sender;
     upload->reading->only_benchmark = grant.benchmark;
     if (upload->status == STATUS_OK && !read_request(upload))
         upload->status = STATUS_BAD_REQUEST;
     if (upload->status == STATUS_OK && read_body(upload, committer))
-        intake_finish_later(upload->intake, on_stored, upload);
+        commit(upload);
     else
         done(upload, context);
 }

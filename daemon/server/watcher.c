@@ -216,7 +216,8 @@ static bool rest(const struct watcher *watcher)
 
 void watch_directories(struct chore *chore, struct store *store, struct vitals *vitals)
 {
-    struct watcher watcher = {{chore, vitals, .committer = committer_start(store)}, store};
+    struct watcher watcher = {
+        {chore, vitals, .committer = committer_start(store), .notices = json_object()}, store};
 
     do {
         if (chore_take_config(chore, &watcher.config))
@@ -228,6 +229,7 @@ void watch_directories(struct chore *chore, struct store *store, struct vitals *
     committer_stop(watcher.harvester.committer);
     tree_free(watcher.harvester.tree);
     PQfinish(watcher.harvester.db);
+    json_decref(watcher.harvester.notices);
     json_decref(watcher.config);
     json_decref(watcher.missing_trials);
     g_free(watcher.trouble);

@@ -207,6 +207,16 @@ struct sink *intake_sink(struct intake *intake)
     return &intake->sink;
 }
 
+size_t intake_pending_bytes(const struct intake *intake)
+{
+    enum { BYTES_PER_REJECT = 1024, BYTES_PER_RESULT = 1024 };
+    const struct batch *batch = intake->batch;
+    return !batch ? 0
+                  : batch->rows->len + batch->runs->len * sizeof(struct batch_run) +
+                        batch->results->len * BYTES_PER_RESULT +
+                        batch->kept_rejects * BYTES_PER_REJECT;
+}
+
 bool intake_finish(struct intake *intake, struct error *err)
 {
     if (!flush(intake, err) || !take_turn(intake, err))

@@ -24,6 +24,9 @@ void intake_free(struct intake *intake);
 
 struct sink *intake_sink(struct intake *intake);
 
+/* Roughly the memory held by what has been read and not yet handed to the committer. */
+size_t intake_pending_bytes(const struct intake *intake);
+
 /* Commits the rest, and returns once all is durable. */
 bool intake_finish(struct intake *intake, struct error *err) MUST_CHECK;
 

@@ -36,7 +36,7 @@ def test_a_retracted_source_leaves_the_metrics_until_it_is_undone(relix):
     assert relix.json("retract", "--undo", 1)["runs"] == 6
     assert figures(relix.index()) == tainted
     [entry] = relix.json("retract", "--list")
-    assert (entry["source"], entry["reason"], entry["state"]) == ("bad.jsonl", "no network", "undone")
+    assert (entry["reason"], entry["state"]) == ("no network", "undone")
     assert "@" in entry["made_by"] and entry["restored_at"] >= entry["made_at"]
     assert "1 undone: source bad.jsonl" in relix.run("retract", "--list").stdout
 

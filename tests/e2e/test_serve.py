@@ -39,8 +39,8 @@ def test_a_bad_record_gives_422_and_its_neighbours_are_stored(daemon):
     assert (reject["source"], reject["line"]) == ("node 7/ü.jsonl", 2)
     assert "confidence" in reject["message"]
     assert stored(daemon, "mixed") == 2
-    assert daemon.relix.sql("SELECT sender, digest FROM relix_store.sources WHERE name LIKE 'node%%'"
-                            ) == [{"sender": "127.0.0.1", "digest": answer.json["digest"]}]
+    [source] = daemon.relix.sql("SELECT sender, digest FROM relix_store.sources WHERE name ~ 'ü'")
+    assert source == {"sender": "127.0.0.1", "digest": answer.json["digest"]}
 
 
 def zstd(data):

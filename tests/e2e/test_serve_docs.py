@@ -36,7 +36,8 @@ def test_the_client_waits_out_a_busy_daemon_and_gives_up_on_a_bad_token(relix, l
 
 
 def test_the_documented_receipt_and_alerts_name_what_the_daemon_gives(relix):
-    shown = re.search(r'^    \{"accepted".*?\}$', (SOURCE / "docs/sending.md").read_text(), re.S | re.M)
+    page = (SOURCE / "docs/sending.md").read_text()
+    shown = re.search(r'^    \{"accepted".*?\}$', page, re.S | re.M)
     with serving(relix) as daemon:
         assert json.loads(shown[0]).keys() == daemon.post([record()]).json.keys()
         metrics = daemon.get("/metrics").body.decode()

@@ -2,6 +2,7 @@
 import concurrent.futures
 import contextlib
 import http.client
+import itertools
 import random
 import threading
 import time
@@ -80,9 +81,9 @@ class Farm:
         self.acknowledged += runs
 
     def work(self, client):
-        dice, trial = random.Random(client), 0
+        dice, trials = random.Random(client), itertools.count()
         while not self.enough.wait(dice.uniform(0, 0.05)):
-            runs = [record(f"t{dice.randrange(12)}", trial := trial + 1, dice.random() < 0.6,
+            runs = [record(f"t{dice.randrange(12)}", next(trials), dice.random() < 0.6,
                            agent=f"agent {dice.randrange(3)}", batch=f"client {client}",
                            confidence=dice.random(), actions=dice.choices("abc", k=3))
                     for _ in range(dice.choice([1, 1, 2, 6]))]

@@ -131,3 +131,16 @@ def test_memory_follows_the_queue_limit_and_not_the_clients(relix):
         assert peak() - before < 24 * MIB
         for connection in unfinished:
             connection.close()
+
+
+@pytest.mark.threads
+def test_uploads_that_swell_cannot_pile_up_behind_a_slow_database(relix):
+    body = gzip.compress(jsonl(record(trial=trial) for trial in range(500)).encode())
+    with serving(relix, workers=1) as daemon:
+        with holding(relix, "LOCK relix_store.results IN EXCLUSIVE MODE"):
+            posts = [daemon.begin_post(len(body), body) for _ in range(3)]
+            wait_for(lambda: daemon.metric("relix_queued_bytes") > 3 * len(body))
+        for post in posts:
+            with post:
+                assert read_answer(post).status == 200
+    assert relix.value("SELECT count(DISTINCT xmin::text) FROM relix_store.sources") == 3

@@ -35,12 +35,12 @@ def test_a_port_in_use_stops_the_start(private_relix):
 def test_sighup_applies_a_new_config_and_keeps_the_old_one_if_it_is_bad(relix):
     relix.write("logs/a.jsonl", records(["PF", "PP"]))
     with serving(relix) as daemon:
-        config = "[site]\ntitle = Second title\n[method]\nreplicates = 150\n[watch logs]\nagent = z\n"
+        config = "[site]\ntitle = Retitled\n[method]\nreplicates = 150\n[watch logs]\nagent = z\n"
         assert daemon.reload(config, max_body_mib=0.001, workers=2)["event"] == "reloaded"
         daemon.wait_for_runs(4)
         assert daemon.index()["method"]["replicates"] == 150
         assert daemon.index()["results"][0]["agent"] == "z"
-        assert b"Second title" in daemon.get("/").body
+        assert b"Retitled" in daemon.get("/").body
         assert daemon.post(b" " * 2000).status == 413
         assert [event["setting"] for event in daemon.events("restart_needed")] == ["workers"]
 
@@ -103,8 +103,9 @@ def test_status_tells_what_is_stored_stale_and_published(relix):
     assert re.search(r"Last publish +never", relix.run("status").stdout)
     relix.ingest(records(["PF"]) + records(["PP"], agent="other") + [{"agent": "a"}], status=1)
     status = relix.json("status")
-    assert [status[key] for key in ("runs", "results", "agents", "benchmarks", "sources", "rejects",
-                                    "stale_results", "last_published_at")] == [4, 2, 2, 1, 1, 1, 2, None]
+    expected = {"runs": 4, "results": 2, "agents": 2, "benchmarks": 1, "sources": 1, "rejects": 1,
+                "stale_results": 2, "last_published_at": None}
+    assert {key: status[key] for key in expected} == expected
     with serving(relix) as daemon:
         snapshot = daemon.index()["snapshot"]
     status = relix.json("status")

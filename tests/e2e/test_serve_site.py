@@ -19,16 +19,21 @@ def daemon(new_module_relix):
         yield running
 
 
+def published(daemon):
+    return {path: path.read_bytes() for path in daemon.site.rglob("*")
+            if path.is_file() and ".relix" not in path.parts}
+
+
 def test_every_file_is_served_with_its_type_and_a_strict_policy(daemon):
     types = {".html": "text/html; charset=utf-8", ".json": "application/json",
              ".csv": "text/csv; charset=utf-8", ".css": "text/css; charset=utf-8",
              ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml",
              ".xml": "application/atom+xml"}
-    files = [path for path in daemon.site.rglob("*") if path.is_file() and ".relix" not in path.parts]
+    files = published(daemon)
     assert {".html", ".json", ".csv"} <= {path.suffix for path in files}
-    for path in files:
+    for path, content in files.items():
         answer = daemon.get(f"/{path.relative_to(daemon.site)}?v=1")
-        assert (answer.body, answer.headers["Content-Type"]) == (path.read_bytes(), types[path.suffix])
+        assert (answer.body, answer.headers["Content-Type"]) == (content, types[path.suffix])
         assert answer.headers["X-Content-Type-Options"] == "nosniff"
         policy = answer.headers["Content-Security-Policy"]
         assert policy.startswith("default-src 'none';") and "unsafe" not in policy
@@ -110,17 +115,13 @@ def test_the_site_advances_under_constant_load(relix):
 
 
 def test_a_failed_publish_leaves_the_last_site_and_is_tried_again(relix):
-    def site():
-        return {path: path.read_bytes() for path in daemon.site.rglob("*")
-                if path.is_file() and ".relix" not in path.parts}
-
     with serving(relix) as daemon:
-        before = site()
+        before = published(daemon)
         _, most = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (2000, most))  # a full disk
         assert daemon.post(records(["PF", "PP"])).status == 200
         wait_for(lambda: daemon.metric("relix_publish_failures_total") >= 2)
-        assert site() == before and daemon.index()["results"] == []
+        assert published(daemon) == before and daemon.index()["results"] == []
         assert "File too large" in daemon.events("publish_failed")[0]["message"]
         assert "Publish FAILED" in relix.run("status").stdout
 

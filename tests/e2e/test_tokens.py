@@ -73,7 +73,8 @@ def test_the_command_lists_tokens_and_explains_mistakes(relix):
     assert "relix token create NAME" in relix.run("token", "create", status=2).stderr
     relix.run("token", "revoke", "nightly")
     assert create(relix, "nightly") != made["token"]
-    assert [(token["name"], token["benchmark"], bool(token["revoked_at"]))
-            for token in relix.json("token", "list")] == [("nightly", "b", True), ("nightly", None, False)]
+    listed = [(token["name"], token["benchmark"], bool(token["revoked_at"]))
+              for token in relix.json("token", "list")]
+    assert listed == [("nightly", "b", True), ("nightly", None, False)]
     listing = relix.run("token", "list").stdout
     assert "(any)" in listing and made["token"] not in listing

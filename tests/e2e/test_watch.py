@@ -264,3 +264,28 @@ def test_an_ungraded_trial_that_harbor_runs_again_is_excluded(relix, logs):
         wait_for(lambda: relix.value("SELECT count(*) FROM relix_store.ungraded_trials") == 1)
     assert statuses() == {"resumed-1": "excluded", "retried-1": "excluded", "retried-2": "graded",
                           "left-1": "error", "graded-1": "graded", "old-1": "error"}
+
+
+def test_a_file_that_cannot_be_stored_spares_its_neighbours(relix, logs):
+    relix.run("status")
+    relix.sql("ALTER TABLE relix_store.runs ADD CONSTRAINT fussy CHECK (task <> 'refused')")
+    for task in ("a", "refused", "z"):
+        relix.write(f"logs/{task}.jsonl", [record(task)])
+    with serving(relix, "--watch", logs, watch_settle=0.01) as daemon:
+        wait_for_runs(relix, 2)
+        assert any("refused.jsonl" in event["message"] for event in daemon.events("watch_failed"))
+        assert daemon.post([record("refused")]).status == 500
+        relix.sql("ALTER TABLE relix_store.runs DROP CONSTRAINT fussy")
+        wait_for_runs(relix, 3)
+
+
+def test_lines_appended_while_a_file_is_read_are_neither_lost_nor_read_twice(relix, logs):
+    with serving(relix, "--watch", logs, watch_settle=0.01) as daemon:
+        with open(logs / "runs.jsonl", "wb", buffering=0) as file:
+            trials = 0
+            while trials % 200 or daemon.metric("relix_watched_reads_total") < 5:
+                line = jsonl([record(trial=trials)]).encode()
+                file.writelines([line[:trials % len(line)], line[trials % len(line):]])
+                trials += 1
+        wait_for_runs(relix, trials)
+    assert [sum(column) for column in zip(*readings(relix))] == [trials, 0, 0, 0]

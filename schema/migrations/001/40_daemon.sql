@@ -18,7 +18,7 @@ CREATE TABLE relix_store.watched_files (
     options text NOT NULL,     -- digest of the reading options
     stamp text NOT NULL,       -- size and times
     size bigint NOT NULL,
-    digest text NOT NULL,      -- of the first `size` bytes
+    digest text,               -- of the first `size` bytes; NULL for a file that is no log
     resume_offset bigint NOT NULL,
     resume_line bigint NOT NULL,
     siblings json,             -- {path: stamp} of the files that the reader looked for beside it
