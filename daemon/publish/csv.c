@@ -124,10 +124,10 @@ GString *csv_of_tasks(const json_t *tasks, const json_t *result)
     GString *out = g_string_new(NULL);
     for (const char *const *key = keys; *key; key++)
         g_string_append_printf(out, "%s,", *key);
-    g_string_append(out, "simulated\n");
+    g_string_append(out, "simulated,adjustments\n");
     for (size_t i = 0; i < json_array_size(tasks); i++) {
         append_members(out, json_array_get(tasks, i), keys);
-        APPEND(out, result, "simulated");
+        APPEND(out, result, "simulated", "adjustments");
         end_row(out);
     }
     return out;

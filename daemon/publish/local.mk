@@ -30,3 +30,10 @@ librelix_a_SOURCES += \
 	daemon/publish/writer.c daemon/publish/writer.h
 
 relix_SOURCES += daemon/cli/publish.c
+EXTRA_DIST += .npmrc eslint.config.mjs package.json package-lock.json
+
+check_PROGRAMS += tests/unit/publish_text tests/unit/publish_writer
+tests_unit_publish_text_SOURCES = tests/unit/publish_text.c
+tests_unit_publish_text_LDADD = $(LDADD_UNIT)
+tests_unit_publish_writer_SOURCES = tests/unit/publish_writer.c
+tests_unit_publish_writer_LDADD = $(LDADD_UNIT)

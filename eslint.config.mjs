@@ -1,0 +1,21 @@
+import js from "@eslint/js";
+
+export default [
+  { ignores: ["build*/", "out/", "site/", "debian/"] },
+  js.configs.recommended,
+  {
+    files: ["web/**/*.js"],
+    languageOptions: { sourceType: "script", globals: { document: "readonly" } },
+    rules: {
+      eqeqeq: "error",
+      "no-eval": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      // Names come from logs, so they must never be parsed as markup.
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML", "write"].map((property) => ({ property })),
+      ],
+    },
+  },
+];

@@ -1,0 +1,181 @@
+"""What the published files say. tests/browser has what needs a browser."""
+import csv
+import html
+import re
+import xml.etree.ElementTree as xml
+
+import pytest
+
+import sites
+from harness import TAU_BENCH, corpus, record, records
+
+ATOM = {"": "http://www.w3.org/2005/Atom"}
+ADJUSTMENT = "Weights other than 1: consistency 2."
+
+
+@pytest.fixture(scope="module")
+def site(new_module_relix):
+    relix = new_module_relix()
+    relix.ingest(relix.simulate(agents=3, tasks=12, trials=2))
+    relix.ingest(list(sites.odd_runs()))
+    relix.write("c", "[site]\nurl = https://example.org/t\n"
+                     "[benchmark sim-support]\nweight = consistency=2\n")
+    relix.run("publish", "--site", "site", "--config", "c")
+    return relix.directory / "site"
+
+
+def rows(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def text_of(path):
+    return html.unescape(re.sub(r"<[^>]*>", "", path.read_text()))
+
+
+def entries(site):
+    return [{child.tag.split("}")[1]: child.text or child.get("href") for child in entry}
+            for entry in xml.parse(site / "feed.xml").findall("entry", ATOM)]
+
+
+def test_every_link_leads_somewhere(site):
+    sites.check_links(site)
+
+
+def test_no_file_holds_markup_or_evidence_from_a_log(site):
+    for path, text in sites.contents(site).items():
+        assert b"private" not in text, path
+        assert path.endswith((".json", ".csv")) or b"<img src=x" not in text, path
+
+
+def test_each_result_has_its_documents_at_the_stated_addresses(site):
+    results = sites.load(site / "index.json")["results"]
+    assert len(results) == 7
+    for result in results:
+        document = sites.load(site / sites.card(result, "json"))
+        assert {key: document[key] for key in result} == result
+        tasks = rows(site / sites.card(result, "csv"))
+        assert len(tasks) == len(document["task_stats"]) == result["tasks"]
+        accuracy = sum(int(task["successes"]) / int(task["runs"]) for task in tasks) / len(tasks)
+        assert accuracy == pytest.approx(result["metrics"]["accuracy"]["value"])
+
+        badge = "".join(xml.parse(site / sites.card(result, "svg")).getroot().itertext())
+        assert result["agent"] in badge
+        index = result["metrics"]["reliability"]
+        assert "{value:.3f} ({low:.3f}–{high:.3f})".format(**index) in badge
+        assert [word in badge for word in ("partial", "unranked", "· simulated", "adjusted")] == [
+            result["partial"], not result["rank"], result["simulated"], bool(result["adjustments"])]
+
+
+def test_the_csv_equals_the_index_and_starts_no_formula(site):
+    keys = ("value", "low", "high", "se", "tasks")
+    wanted = {(re.sub("^=", "'=", result["agent"]), result["benchmark"], name):
+              [estimate[key] for key in keys]
+              for result in sites.load(site / "index.json")["results"]
+              for name, estimate in result["metrics"].items()}
+    assert {(row["agent"], row["benchmark"], row["metric"]):
+            [float(row[key]) if row[key] else None for key in keys]
+            for row in rows(site / "index.csv")} == wanted
+    for path in site.rglob("*.csv"):
+        for row in rows(path):
+            assert None not in row and None not in row.values()
+            assert not [cell for cell in row.values() if re.match(r"[=+@]|-(?!\d)", cell)]
+
+
+def test_simulated_and_adjusted_figures_say_so_everywhere(site):
+    shown = [*(site / "benchmarks/sim-support").rglob("*.*"), *(site / "agents").glob("sim-*"),
+             *(site / name for name in ("index.html", "index.csv", "feed.xml"))]
+    assert len(shown) == 25
+    for path in shown:
+        assert "simulated" in path.read_text() and ADJUSTMENT in path.read_text(), path
+
+
+def test_the_method_page_explains_every_metric(site):
+    page = sites.Page((site / "method.html").read_text())
+    result = sites.load(site / "index.json")["results"][0]
+    assert {*result["metrics"], *result["unmeasured"]} <= set(page.ids)
+    assert ADJUSTMENT in text_of(site / "method.html")
+
+
+def test_the_feed_links_to_each_new_agent(site):
+    assert {entry["link"] for entry in entries(site)} == {
+        f"https://example.org/t/{sites.card(result)}"
+        for result in sites.load(site / "index.json")["results"]}
+
+
+def test_the_feed_tells_of_a_slow_drift_but_not_of_noise(relix):
+    def publish(outcomes, batch):
+        relix.ingest(records(outcomes, batch=batch))
+        relix.run("publish", "--site", "site")
+        return entries(relix.directory / "site")
+
+    [new] = publish(["PP"] * 36 + ["FF"] * 4, "0")
+    assert new["title"] == "New on b: a"
+    assert publish(["PP"] * 35 + ["FF"] * 5, "1") == [new]
+    for step in range(2, 5):
+        feed = publish(["PP"] * 20 + ["FF"] * 20, str(step))
+    assert [entry["title"] for entry in feed if "accuracy" in entry["title"]] == []
+    feed = publish(["FFF"] * 40, "5")
+    assert [entry["title"] for entry in feed if "accuracy" in entry["title"]] == [
+        "a on b: accuracy fell to 0.504"]
+    points = sites.load(relix.directory / "site/benchmarks/b/history.json")["history"]["a"]
+    steps = [point["metrics"]["accuracy"] for point in points]
+    assert len(steps) == 6 and all(b["high"] > a["low"] for a, b in zip(steps, steps[1:]))
+    assert feed[-1] == new and len({entry["id"] for entry in feed}) == len(feed)
+
+
+def test_sparse_results_get_whole_pages(relix):
+    relix.ingest([record(agent="one run"), record(agent="all excluded", status="excluded"),
+                  record(agent="only faults", condition="fault"),
+                  record(benchmark="nothing counts", status="excluded")]
+                 + records(["FF"] * 12, agent="never", resources={"cost_usd": 0})
+                 + records(["PP"] * 12, agent="always", resources={"cost_usd": 0}))
+    relix.run("publish", "--site", "site")
+    site = relix.directory / "site"
+    sites.check_links(site)
+    for path in site.rglob("*.html"):
+        assert not re.search(r'\b(nan|inf|null)\b|<b></b>|="%"', path.read_text()), path
+    assert "an agent that always fails" in text_of(site / "index.html")
+
+
+def test_a_filtered_preview_says_so_on_every_page(relix):
+    relix.ingest(records(["PF"] * 12, batch="night") + records(["PP"] * 12, batch="day"))
+    relix.run("report", "--only-batch", "night", "--site", "site")
+    site = relix.directory / "site"
+    sites.check_links(site)
+    assert all("batch night" in text_of(path) for path in site.rglob("*.html"))
+    assert "filtered" in (site / "benchmarks/b/agents/a.svg").read_text()
+
+
+@pytest.mark.unsanitized
+def test_the_front_page_stays_small(relix):
+    runs = relix.simulate(agents=20, benchmarks=3, tasks=10, trials=2)
+    relix.ingest(runs.replace('"name":"sim-', '"name":"some-scaffold-2/a-long-simulated-name-'))
+    relix.run("publish", "--site", "site", "--replicates", 100)
+    front = (relix.directory / "site/index.html").read_bytes()
+    assert front.count(b'<th scope="row"') == 80 and len(front) < 200_000
+
+
+def test_a_large_result_gets_a_card_of_bounded_size(relix):
+    relix.ingest(records(["PP"] * 1000 + ["PF" * 30]))
+    relix.run("publish", "--site", "site", "--replicates", 100)
+    page = relix.directory / "site/benchmarks/b/agents/a.html"
+    assert page.stat().st_size < 100_000 and len(rows(page.with_suffix(".csv"))) == 1001
+    assert "the other 801" in text_of(page) and "30 of 60 in all" in text_of(page)
+
+
+def test_the_real_tau_bench_card(relix):
+    relix.run("ingest", corpus(TAU_BENCH), "--agent", "gpt-4o", "--benchmark", "airline")
+    relix.run("publish", "--site", "site")
+    text = text_of(relix.directory / "site/benchmarks/airline/agents/gpt-4o.html")
+    for words in ("Reliability partial0.677", "26 sometimes did", "Log the agent's confidence"):
+        assert words in text
+
+
+@pytest.mark.unsanitized
+def test_real_outcomes_alone_leave_no_empty_cell(relix):
+    relix.run("ingest", corpus("harbor/tb2-leaderboard"))
+    relix.run("publish", "--site", "site")
+    [benchmark] = (relix.directory / "site/benchmarks").iterdir()
+    for page in (relix.directory / "site/index.html", benchmark / "index.html"):
+        assert "n/a" not in text_of(page) and "pass^5" in text_of(page)
