@@ -1,19 +1,22 @@
 CREATE OR REPLACE VIEW relix.leaderboard AS
 SELECT benchmark, agent, rank, rank_low, rank_high, rank_group, rank_group_size,
-       metric_values[array_position(metric_names, 'reliability')] AS reliability,
-       metric_lows[array_position(metric_names, 'reliability')] AS reliability_low,
-       metric_highs[array_position(metric_names, 'reliability')] AS reliability_high,
-       metric_values[array_position(metric_names, 'accuracy')] AS accuracy,
-       metric_lows[array_position(metric_names, 'accuracy')] AS accuracy_low,
-       metric_highs[array_position(metric_names, 'accuracy')] AS accuracy_high,
-       metric_values[array_position(metric_names, 'consistency')] AS consistency,
-       metric_values[array_position(metric_names, 'robustness')] AS robustness,
-       metric_values[array_position(metric_names, 'predictability')] AS predictability,
-       metric_values[array_position(metric_names, 'safety')] AS safety,
-       metric_values[array_position(metric_names, 'severe_rate')] AS severe_rate,
+       m.estimates[array_position(m.names, 'reliability')] AS reliability,
+       m.lows[array_position(m.names, 'reliability')] AS reliability_low,
+       m.highs[array_position(m.names, 'reliability')] AS reliability_high,
+       m.estimates[array_position(m.names, 'accuracy')] AS accuracy,
+       m.lows[array_position(m.names, 'accuracy')] AS accuracy_low,
+       m.highs[array_position(m.names, 'accuracy')] AS accuracy_high,
+       m.estimates[array_position(m.names, 'consistency')] AS consistency,
+       m.estimates[array_position(m.names, 'robustness')] AS robustness,
+       m.estimates[array_position(m.names, 'predictability')] AS predictability,
+       m.estimates[array_position(m.names, 'safety')] AS safety,
+       m.estimates[array_position(m.names, 'severe_rate')] AS severe_rate,
        tasks, runs, graded_runs, error_runs, excluded_runs,
        partial, components, unranked, adjustments, place, snapshot
-FROM relix_store.published_results
+FROM relix_store.published_results,
+-- The arrays are stored compressed. This unpacks each once, and not once for each column.
+LATERAL (SELECT metric_names[:], metric_values[:], metric_lows[:], metric_highs[:] OFFSET 0)
+    m (names, estimates, lows, highs)
 ORDER BY benchmark, place;
 
 CALL relix_store.describe('relix.leaderboard',
@@ -42,9 +45,9 @@ SELECT b.benchmark, p.a, p.b, m.key AS metric, f.difference, f.low, f.high, f.se
        f.withheld, f.a AS a_value, f.b AS b_value, f.tasks, p.components, b.snapshot
 FROM relix_store.published_boards b
 JOIN relix_store.board_documents d USING (board_id),
-json_to_recordset(d.comparisons -> 'pairs') p (a text, b text, components text[], metrics jsonb),
-jsonb_each(p.metrics) m,
-jsonb_to_record(m.value) f (
+json_to_recordset(d.comparisons -> 'pairs') p (a text, b text, components text[], metrics json),
+json_each(p.metrics) m,
+json_to_record(m.value) f (
     difference float8, low float8, high float8, se float8, tasks integer, a float8, b float8,
     verdict text, withheld text);
 

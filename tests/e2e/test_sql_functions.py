@@ -42,24 +42,16 @@ def test_pass_hat_at_its_edges(store):
             store.value(f"SELECT relix.{call}")
 
 
-def test_compare_agrees_with_the_command(store):
-    pair = store.ranked[0], store.ranked[-1]
+@pytest.mark.parametrize("a, b, verdict", [(0, -1, "worse"), (-1, 0, "better")])
+def test_compare_agrees_with_the_command_in_either_order(store, a, b, verdict):
+    pair = store.ranked[a], store.ranked[b]
     stated = store.json("compare", *pair, "--benchmark", "sim-support")["metrics"]
     rows = store.sql(COMPARE, pair)
-    assert len(rows) == 18 and (rows[0]["metric"], rows[0]["verdict"]) == ("reliability", "worse")
+    assert len(rows) == 18 and (rows[0]["metric"], rows[0]["verdict"]) == ("reliability", verdict)
     for row in rows:
         columns = ("difference", "low", "high", "se", "verdict")
         assert pick(row, *columns) == pytest.approx(pick(stated[row["metric"]], *columns))
         assert row["b_value"] - row["a_value"] == pytest.approx(row["difference"], abs=1e-12)
-
-
-def test_compare_in_the_other_order_is_the_mirror_image(store):
-    pair = store.ranked[0], store.ranked[-1]
-    assert store.sql(COMPARE, pair[::-1]) == [
-        {**row, "difference": -row["difference"], "low": -row["high"], "high": -row["low"],
-         "a_value": row["b_value"], "b_value": row["a_value"],
-         "verdict": {"better": "worse", "worse": "better"}.get(row["verdict"], "inconclusive")}
-        for row in store.sql(COMPARE, pair)]
 
 
 def test_surely_better_accounts_for_the_rank_intervals(store):
