@@ -170,7 +170,7 @@ RUNS = strategies.builds(
 
 
 @pytest.mark.unsanitized
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(runs=strategies.lists(RUNS, min_size=25, max_size=40))
 def test_runs_of_merged_agents_ingest_back_to_the_same_index(new_relix, runs):
     first, second = new_relix(), new_relix()

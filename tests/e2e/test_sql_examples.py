@@ -7,6 +7,8 @@ import pytest
 import harness
 from harness import record, records
 
+pytestmark = pytest.mark.unsanitized
+
 EXAMPLES = harness.SOURCE / "sql/examples"
 DOMAINS = ("billing", "orders", "travel")
 

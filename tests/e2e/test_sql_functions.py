@@ -10,6 +10,8 @@ from hypothesis import given, settings, strategies
 from harness import record, records
 from harness_sql import keyed, pick
 
+pytestmark = pytest.mark.unsanitized
+
 COMPARE = "SELECT * FROM relix.compare('sim-support', %s, %s)"
 
 

@@ -8,6 +8,8 @@ import harness
 from harness import records
 from harness_sql import AWKWARD_NAMES, agent_of, grouped, keyed, pick, simulated
 
+pytestmark = pytest.mark.unsanitized
+
 ESTIMATE = ("value", "low", "high", "se", "tasks")
 CONFIG = """
 [method]
@@ -240,7 +242,6 @@ def test_the_schema_holds_only_described_views_and_functions(store):
         """) == []
 
 
-@pytest.mark.unsanitized
 def test_the_man_page_is_in_step_with_the_views(store):
     made = subprocess.run([harness.SOURCE / "build-aux/sql-reference", harness.BINARY], check=True,
                           env=store.env, stdout=subprocess.PIPE, text=True)
