@@ -45,8 +45,8 @@ static json_t *describe_bins(const struct calibration_bin *bins)
 
 static json_t *describe_risk_point(const struct risk_point *point)
 {
-    return json_pack("{sf, sf, sf}", "confidence", point->confidence, "coverage", point->coverage,
-                     "risk", point->risk);
+    return json_pack("{sf, sf, sf, sf, sf}", "confidence", point->confidence, "coverage",
+                     point->coverage, "risk", point->risk, "low", point->low, "high", point->high);
 }
 
 json_t *describe_detail(const struct assessment *a)

@@ -40,7 +40,7 @@ json_t *snapshot_comparisons(struct snapshot *snapshot, const char *benchmark, s
  *                   by_severity: {low, medium, high, critical}}],
  *  "left_out": {tag_values, variants, constraints},
  *  "calibration_bins": [{from, to, runs, share, confidence, accuracy: ESTIMATE}], the filled ones
- *  "risk_curve": [{confidence, coverage, risk}]} */
+ *  "risk_curve": [{confidence, coverage, risk, low, high}]} */
 json_t *snapshot_detail(struct snapshot *snapshot, const char *benchmark, const char *agent,
                         struct error *err);
 

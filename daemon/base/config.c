@@ -14,7 +14,8 @@ struct parser {
     int line;
     json_t *config;
     const struct section *section;
-    json_t *values; /* of the section being read */
+    json_t *values;    /* of the section being read */
+    GHashTable *typed; /* the keys met so far, each with its section's address */
     struct error *err;
     bool failed;
 };
@@ -153,6 +154,10 @@ static bool take_setting(struct parser *parser, const char *typed_key, const cha
     const struct setting *setting = setting_find(parser->section->name, key);
     if (!setting)
         return unknown_key(parser->section->name, key, parser->err);
+    /* To keep the last would drop a policy's check without a word. */
+    g_autofree char *place = g_strdup_printf("%p %s", (void *)parser->values, key);
+    if (!g_hash_table_add(parser->typed, g_steal_pointer(&place)) && setting->type != SETTING_LIST)
+        return error_set(parser->err, ERR_USAGE, "%s is already set in this section", key);
     return assign(parser->values, setting, text, parser->err) || error_wrap(parser->err, "%s", key);
 }
 
@@ -166,7 +171,9 @@ static int on_setting(void *context, const char *section, const char *key, const
 
 static bool parse_file(const char *path, json_t *config, struct error *err)
 {
-    struct parser parser = {.file = fopen(path, "re"), .config = config, .err = err};
+    g_autoptr(GHashTable) typed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct parser parser = {
+        .file = fopen(path, "re"), .config = config, .typed = typed, .err = err};
     if (!parser.file)
         return error_errno(err, "cannot read %s", path);
 

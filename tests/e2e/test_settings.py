@@ -92,6 +92,7 @@ def test_a_config_as_editors_save_it(relix):
     ("[methods]\n", "relix.conf:1: unknown section [methods]; did you mean 'method'?"),
     ("[method]\nseed = x\n", "relix.conf:2: seed: expected a whole number"),
     ("[method]\nreference_runs = 1\n", "reference runs must be 0, or from 2"),
+    ("[policy p]\nmargin = 1\n[policy p]\nmargin = 2\n", "relix.conf:4: margin is already set"),
     ("[benchmark]\n", "write this heading as [benchmark NAME]"),
     ("[benchmark b]\nweight = safety 2\n", "[benchmark b]: weight: 'safety' is not one of"),
     ("[benchmark b]\nweight = consistency 0,5\n", "expected a part and a number"),
