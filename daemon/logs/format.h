@@ -15,8 +15,9 @@ enum { GLIMPSE_HEAD_SIZE = 1 << 16 };
 /* What is seen of a source before it is read. */
 struct glimpse {
     /* One of its first records (JSON values, or elements of a top-level array), in outline: five
-     * levels, the first element of arrays, 200 bytes of strings. Of a long record it may be only
-     * the start; if no format knows that, all are asked again with the whole. NULL if not JSON. */
+     * levels, 40 members of inner objects, the first element of arrays, 200 bytes of strings. Of a
+     * long record it may be only the start; if no format knows that, all are asked again with the
+     * whole. NULL if not JSON. */
     const json_t *record;
     bool in_array;
     bool whole;       /* the record was read to its end */

@@ -51,8 +51,18 @@ void lexer_slide(struct lexer *lexer, size_t behind)
     lexer->slide_at = lexer->drained ? lexer->end + 1 : lexer->end - LEXER_REACH - PADDING;
 }
 
-static const char *past_blanks(const char *p)
+static inline const char *past_blanks(const char *p)
 {
+#ifdef __SSE2__
+    /* Indentation varies from line to line, and this finds its end without a branch. */
+    __m128i blanks = _mm_set1_epi8(' ');
+    uint32_t found =
+        _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)p), blanks)) |
+        (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)p + 1), blanks))
+            << 16;
+    if (~found)
+        return p + __builtin_ctz(~found);
+#endif
     for (;; p += sizeof(uint64_t)) {
         uint64_t others;
         memcpy(&others, p, sizeof others);
@@ -65,18 +75,18 @@ static const char *past_blanks(const char *p)
 void lexer_skip_space(struct lexer *lexer)
 {
     for (;;) {
-        const char *p = lexer->at = past_blanks(lexer->at);
-        if (p >= lexer->slide_at) {
-            lexer_slide(lexer, 0);
-        } else if (*p == '\n') {
+        if (*lexer->at == '\n') {
             lexer->at++;
             lexer->line++;
             lexer->line_offset = lexer_offset(lexer);
-        } else if (*p == '\r' || *p == '\t') {
-            lexer->at++;
-        } else {
-            return;
         }
+        const char *p = lexer->at = past_blanks(lexer->at);
+        if (p >= lexer->slide_at)
+            lexer_slide(lexer, 0);
+        else if (*p == '\r' || *p == '\t')
+            lexer->at++;
+        else if (*p != '\n')
+            return;
     }
 }
 

@@ -216,6 +216,14 @@ static void finish_text(struct lexer *lexer, const struct shape *shape, struct l
     *text = (struct lexed_text){kept->str, kept->len, !valid && !shape->head};
 }
 
+static bool is_plain(const char *bytes, size_t length)
+{
+    bool plain = true;
+    for (size_t i = 0; i < length; i++)
+        plain &= (signed char)bytes[i] >= ' ' && bytes[i] != '\\';
+    return plain;
+}
+
 static void keep_short(struct lexer *lexer, const struct piece *piece, const struct shape *shape,
                        struct lexed_text *text)
 {
@@ -223,7 +231,7 @@ static void keep_short(struct lexer *lexer, const struct piece *piece, const str
     size_t head = head_length(piece, shape);
     const char *tail = shape->after ? last_marker(piece->start, end, shape->after) : NULL;
 
-    if (piece->is_plain && !tail) {
+    if (!tail && (piece->is_plain || (shape->head && is_plain(piece->start, head)))) {
         *text = (struct lexed_text){piece->start, head};
         return;
     }

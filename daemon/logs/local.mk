@@ -15,6 +15,7 @@ librelix_a_SOURCES += \
 	daemon/logs/options.h \
 	daemon/logs/parse.c \
 	daemon/logs/parse.h \
+	daemon/logs/parse_token.h \
 	daemon/logs/pattern.c \
 	daemon/logs/pattern.h \
 	daemon/logs/read.c \

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "daemon/logs/limits.h"
+#include "daemon/logs/parse_token.h"
 
 /* Roughly what jansson spends, in bytes. */
 enum { VALUE_COST = 64, MEMBER_COST = 80, CONTAINER_COST = 192 };
@@ -14,26 +15,6 @@ enum { VALUE_COST = 64, MEMBER_COST = 80, CONTAINER_COST = 192 };
 static const struct shape whole = {.whole = true};
 
 static bool parse_value(struct parser *parser, const struct shape *shape, json_t **slot);
-
-static bool expected(struct parser *parser, const char *what)
-{
-    return error_set(&parser->fault, ERR_INPUT, "expected %s", what);
-}
-
-/* The first byte of the next token, or NUL when the record can have no more. */
-static inline char next_token(struct parser *parser)
-{
-    struct lexer *lexer = &parser->lexer;
-
-    lexer->at += *lexer->at == ' ';
-    if (G_LIKELY((unsigned char)*lexer->at > ' ' && lexer->at < lexer->slide_at))
-        return *lexer->at;
-    uint64_t line = lexer->line;
-    lexer_skip_space(lexer);
-    bool next_record = *lexer->at == '{' && lexer->line != line &&
-                       (int64_t)(lexer_offset(lexer) - lexer->line_offset) <= parser->record_indent;
-    return next_record ? '\0' : *lexer->at;
-}
 
 static inline void spend(struct parser *parser, size_t bytes)
 {
@@ -57,7 +38,7 @@ static inline void put_text(struct parser *parser, const struct lexed_text *text
     if (!reusable(*slot, JSON_STRING))
         *slot = json_stringn_nocheck(text->bytes, text->length);
     else if (json_string_length(*slot) != text->length ||
-             memcmp(json_string_value(*slot), text->bytes, text->length) != 0)
+             !same_bytes(json_string_value(*slot), text->bytes, text->length))
         json_string_setn_nocheck(*slot, text->bytes, text->length);
 }
 
@@ -188,7 +169,7 @@ static const struct shape *member_shape(const struct shape *object, const struct
     for (; member; member = member->next_in_bucket) {
         if (member->key_length != key->length)
             continue;
-        if (memcmp(member->key, key->bytes, key->length) == 0 ||
+        if (same_bytes(member->key, key->bytes, key->length) ||
             (object->any_case && g_ascii_strncasecmp(member->key, key->bytes, key->length) == 0))
             return member;
     }
@@ -257,8 +238,8 @@ static bool keep_hashed_member(struct parser *parser, struct container *object,
     return parsed;
 }
 
-static bool parse_key(struct parser *parser, const struct shape *object,
-                      const struct shape **member)
+__attribute__((always_inline)) static inline bool
+parse_key(struct parser *parser, const struct shape *object, const struct shape **member)
 {
     struct lexer *lexer = &parser->lexer;
     struct lexed_text key;
@@ -284,8 +265,10 @@ static bool parse_member(struct parser *parser, struct container *object)
     const struct shape *shape = NULL;
     size_t key_at = parser->keys->len;
     bool parsed;
+    bool wanted = object->shape && !parser->flaw.kind &&
+                  (!object->shape->most_members || object->count++ < object->shape->most_members);
 
-    if (!parse_key(parser, parser->flaw.kind ? NULL : object->shape, &shape))
+    if (!parse_key(parser, wanted ? object->shape : NULL, &shape))
         return false;
     if (!shape)
         parsed = parse_value(parser, NULL, NULL);
@@ -313,16 +296,34 @@ static bool parse_items(struct parser *parser, struct container *container, char
             lexer->hash_seed = seed * 1000003 + index;
         if (!(closer == '}' ? parse_member : parse_element)(parser, container))
             return false;
-        token = next_token(parser);
-        if (token == ',') {
-            lexer->at++;
-            token = next_token(parser);
-        } else if (token != closer) {
-            return expected(parser, closer == '}' ? "',' or '}'" : "',' or ']'");
-        }
+        if (!pass_comma(parser, closer, &token))
+            return false;
     }
     lexer->at++;
     lexer->hash_seed = seed;
+    return true;
+}
+
+/* Like parse_items with no shape, and much quicker: most of a log goes through here. */
+static bool skip_items(struct parser *parser, char closer)
+{
+    struct lexer *lexer = &parser->lexer;
+    struct lexed_text text;
+    const struct shape *none;
+
+    lexer->at++;
+    for (char token = next_token(parser); token != closer;) {
+        if (!token)
+            return expected(parser, closer == '}' ? "'}'" : "']'");
+        if (closer == '}' && !parse_key(parser, NULL, &none))
+            return false;
+        if (!(next_token(parser) == '"' && lexer_short_string(lexer, &text)) &&
+            !parse_value(parser, NULL, NULL))
+            return false;
+        if (!pass_comma(parser, closer, &token))
+            return false;
+    }
+    lexer->at++;
     return true;
 }
 
@@ -345,7 +346,9 @@ static bool parse_container(struct parser *parser, const struct shape *shape, js
             parser->document = *slot;
     }
     parser->depth++;
-    bool parsed = parse_items(parser, &container, is_object ? '}' : ']');
+    char closer = is_object ? '}' : ']';
+    bool parsed = shape || parser->lexer.hashing ? parse_items(parser, &container, closer)
+                                                 : skip_items(parser, closer);
     parser->depth--;
     if (shape) {
         drop_stale(&container);

@@ -91,11 +91,11 @@ static char *redact_keys(const char *text)
 /* Spares ordinary names and times the regular expression. */
 static bool may_have_label(const char *text)
 {
-    for (const char *p = text; (p = strpbrk(p, "=: ")); p++) {
+    for (const char *p = text; (p = strpbrk(p, "=:")); p++) {
         if (p > text && !g_ascii_isdigit(p[-1]))
             return true;
     }
-    return false;
+    return strcasestr(text, "bearer ");
 }
 
 char *secrets_redact(const char *text, bool keep_distinct)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { OUTLINE_HEAD = 200 };
+enum { OUTLINE_HEAD = 200, OUTLINE_MEMBERS = 40 };
 
 struct shape *shape_new(void)
 {
@@ -106,6 +106,7 @@ struct shape *shape_new_outline(int depth)
     shape->first_only = true;
     if (depth > 0) {
         shape->other_members = shape_new_outline(depth - 1);
+        shape->other_members->most_members = OUTLINE_MEMBERS;
         made(&shape->elements)->same_as = shape->other_members;
     }
     return shape;

@@ -30,8 +30,9 @@ typedef struct shape {
     const struct shape *same_as;
     char *after;
     char *hash_key;
-    size_t head; /* 0 for whole strings */
-    bool whole;  /* all below it is kept */
+    size_t head;         /* 0 for whole strings */
+    size_t most_members; /* the rest are skipped; 0 for no limit */
+    bool whole;          /* all below it is kept */
     bool type_only, each;
     bool any_case;   /* members match in any letter case, and take the shape's spelling */
     bool first_only; /* of an array's elements */
@@ -55,6 +56,7 @@ void shape_add(struct shape *root, const char *under, const char *const *lines);
 struct shape *shape_at(struct shape *shape, const char *path);
 struct shape *shape_member(struct shape *shape, const char *key, size_t length);
 
-/* Every member to some depth, with the start of strings and the first element of arrays. */
+/* Members to some depth, with the start of strings and of inner objects, and the first element of
+ * arrays. */
 struct shape *shape_new_outline(int depth);
 #endif

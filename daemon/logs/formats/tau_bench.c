@@ -10,7 +10,7 @@ enum { MOST_WAITING = 10000 };
 static const double reward_tolerance = 1e-6; /* the harness's own */
 
 struct file {
-    json_t *agent;
+    json_t *agent, *respond;
     char *benchmark;
     json_t *waiting; /* [record, line] of crashed runs, which do not show the domain */
 };
@@ -69,14 +69,15 @@ static bool is_error_result(const json_t *message)
 /* The JSON after the last "Action:". */
 static json_t *action_in_text(const char *text)
 {
-    const char *marker = text ? g_strrstr(text, "Action:") : NULL;
+    const char *marker = text ? strstr(text, "Action:") : NULL;
+    marker = marker ? g_strrstr(marker, "Action:") : NULL;
     json_auto_t *action =
         marker ? json_loads(marker + strlen("Action:"), JSON_DECODE_INT_AS_REAL, NULL) : NULL;
     return json_incref(json_object_get(action, "name"));
 }
 
 /* Only a turn's first call is run, and a turn with none speaks to the customer. */
-static json_t *action_name(const json_t *message)
+static json_t *action_name(const struct file *file, const json_t *message)
 {
     const json_t *call = json_array_get(json_object_get(message, "tool_calls"), 0);
     json_t *name = call ? json_incref(json_object_get(json_object_get(call, "function"), "name"))
@@ -85,10 +86,10 @@ static json_t *action_name(const json_t *message)
     if (json_string_length(name))
         return name;
     json_decref(name);
-    return json_string_nocheck("respond");
+    return json_incref(file->respond);
 }
 
-static json_t *actions_of(const json_t *messages)
+static json_t *actions_of(const struct file *file, const json_t *messages)
 {
     json_t *actions = json_array_size(messages) ? json_array() : NULL;
 
@@ -96,7 +97,7 @@ static json_t *actions_of(const json_t *messages)
         const json_t *message = json_array_get(messages, i);
         if (!has_role(message, "assistant"))
             continue;
-        json_t *action = action_name(message);
+        json_t *action = action_name(file, message);
         if (is_error_result(json_array_get(messages, i + 1)))
             action = json_pack("{s:o, s:b}", "name", action, "error", true);
         json_array_append_new(actions, action);
@@ -128,7 +129,7 @@ static bool emit(struct reading *reading, const struct file *file, const json_t 
     json_auto_t *run = json_pack(
         "{s:O*, s:s*, s:O*, s:O*, s:o, s:o*}", "agent", file->agent, "benchmark", file->benchmark,
         "task", json_object_get(record, "task_id"), "trial", json_object_get(record, "trial"), "id",
-        id_of(record), "actions", actions_of(json_object_get(record, "traj")));
+        id_of(record), "actions", actions_of(file, json_object_get(record, "traj")));
 
     if (json_is_string(crash)) {
         json_object_set_new(run, "status", json_string("error"));
@@ -180,15 +181,18 @@ static void read_tau_bench(struct reading *reading)
                                         "info.error head=300 hash",
                                         "traj hash",
                                         "traj[].role",
-                                        "traj[].content head=48 after=Action:",
+                                        "traj[].content head=28 after=Action:",
                                         "traj[].tool_calls[].function.name",
                                         NULL};
     g_autoptr(shape_t) shape = reading_shape(reading, "", lines);
-    struct file file = {.agent = agent_from_path(reading->path), .waiting = json_array()};
+    struct file file = {.agent = agent_from_path(reading->path),
+                        .respond = json_string("respond"),
+                        .waiting = json_array()};
 
     reading_scan(reading, &(struct scan_plan){shape, take_record, &file});
     emit_waiting(reading, &file);
     json_decref(file.agent);
+    json_decref(file.respond);
     json_decref(file.waiting);
     g_free(file.benchmark);
 }
