@@ -1,25 +1,21 @@
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
-#include <math.h>
-#include <pthread.h>
 
 #include "metrics/draws.h"
 #include "metrics/seed.h"
 
-enum { MAX_KEPT_BYTES = 120 << 20 };
+/* Drawing every weight would take longer than all that is done with them. Instead a unit takes each
+ * block from a random place in one shuffled pool of Exp(1) quantiles, which fits in the cache.
+ * Within a replicate, the units' weights are still independent. */
+enum { POOL_SIZE = 1 << 14 };
 enum { SHARED_PRIOR = METRIC_HARM_SEVERITY - METRIC_OUTCOME_CONSISTENCY + 1, PRIOR_COUNT };
-enum stream { STREAM_TASK, STREAM_GROUP, STREAM_PRIOR };
-
-struct kept_weights {
-    uint64_t seed;
-    _Alignas(64) float weights[];
-};
+enum stream { STREAM_TASK, STREAM_GROUP, STREAM_PRIOR, STREAM_POOL };
 
 struct bootstrap {
     uint64_t seed;
     size_t replicates;
     double *priors;
-    pthread_mutex_t lock; /* of `kept`, whose entries never change once added */
-    GHashTable *kept;
+    float pool[POOL_SIZE + BLOCK]; /* its start is repeated at its end */
 };
 
 size_t bootstrap_replicates(const struct bootstrap *bootstrap)
@@ -47,6 +43,16 @@ static double *draw_priors(uint64_t seed, size_t length)
     return priors;
 }
 
+static void fill_pool(float *pool, uint64_t seed)
+{
+    g_autoptr(gsl_rng) rng = seed_new_rng();
+    seed_rng(rng, seed);
+    for (size_t i = 0; i < POOL_SIZE; i++)
+        pool[i] = (float)gsl_cdf_exponential_Qinv(((double)i + 0.5) / POOL_SIZE, 1);
+    gsl_ran_shuffle(rng, pool, POOL_SIZE, sizeof *pool);
+    memcpy(pool + POOL_SIZE, pool, BLOCK * sizeof *pool);
+}
+
 struct bootstrap *bootstrap_new(const char *benchmark, const struct method *method)
 {
     struct bootstrap *bootstrap = g_new(struct bootstrap, 1);
@@ -54,8 +60,7 @@ struct bootstrap *bootstrap_new(const char *benchmark, const struct method *meth
     bootstrap->replicates = method->replicates;
     bootstrap->priors =
         draw_priors(seed_with_number(bootstrap->seed, STREAM_PRIOR), method->replicates + 1);
-    pthread_mutex_init(&bootstrap->lock, NULL);
-    bootstrap->kept = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_aligned_free, NULL);
+    fill_pool(bootstrap->pool, seed_with_number(bootstrap->seed, STREAM_POOL));
     return bootstrap;
 }
 
@@ -64,8 +69,6 @@ void bootstrap_free(struct bootstrap *bootstrap)
     if (bootstrap == NULL)
         return;
     g_free(bootstrap->priors);
-    pthread_mutex_destroy(&bootstrap->lock);
-    g_hash_table_unref(bootstrap->kept);
     g_free(bootstrap);
 }
 
@@ -78,49 +81,13 @@ struct prior bootstrap_prior(const struct bootstrap *bootstrap, enum metric metr
     return (struct prior){zero, zero + length};
 }
 
-/* Single precision halves the time of gsl_ran_exponential(). The uniform lies strictly between 0
- * and 1, so no weight is 0 or infinite. */
-static void draw_block(uint64_t seed, size_t block, gsl_rng *rng, float out[BLOCK])
-{
-    seed_rng(rng, seed_with_number(seed, block));
-    for (size_t i = 0; i < BLOCK; i++)
-        out[i] = -logf(((float)(gsl_rng_get(rng) >> 9) + 0.5F) * 0x1p-23F);
-    if (block == 0)
-        out[0] = 1;
-}
-
-static struct kept_weights *keep_weights(struct bootstrap *bootstrap, uint64_t seed)
-{
-    size_t blocks = bootstrap_blocks(bootstrap);
-    size_t size = sizeof(struct kept_weights) + blocks * BLOCK * sizeof(float);
-    if (g_hash_table_size(bootstrap->kept) >= MAX_KEPT_BYTES / size)
-        return NULL;
-    g_autoptr(gsl_rng) rng = seed_new_rng();
-    struct kept_weights *kept = g_aligned_alloc(1, size, _Alignof(struct kept_weights));
-    kept->seed = seed;
-    for (size_t block = 0; block < blocks; block++)
-        draw_block(seed, block, rng, kept->weights + block * BLOCK);
-    g_hash_table_add(bootstrap->kept, kept);
-    return kept;
-}
-
-struct unit_weights bootstrap_unit(struct bootstrap *bootstrap, const char *name, bool is_group)
+uint64_t bootstrap_unit(const struct bootstrap *bootstrap, const char *name, bool is_group)
 {
     uint64_t stream = seed_with_number(bootstrap->seed, is_group ? STREAM_GROUP : STREAM_TASK);
-    uint64_t seed = seed_with_text(stream, name);
-    pthread_mutex_lock(&bootstrap->lock);
-    const struct kept_weights *kept = g_hash_table_lookup(bootstrap->kept, &seed);
-    if (kept == NULL)
-        kept = keep_weights(bootstrap, seed);
-    pthread_mutex_unlock(&bootstrap->lock);
-    return (struct unit_weights){seed, kept != NULL ? kept->weights : NULL};
+    return seed_with_text(stream, name);
 }
 
-const float *unit_weights_block(struct unit_weights unit, size_t block, gsl_rng *rng,
-                                float spare[BLOCK])
+const float *bootstrap_weights(const struct bootstrap *bootstrap, uint64_t unit, size_t block)
 {
-    if (unit.kept != NULL)
-        return unit.kept + block * BLOCK;
-    draw_block(unit.seed, block, rng, spare);
-    return spare;
+    return bootstrap->pool + seed_with_number(unit, block) % POOL_SIZE;
 }

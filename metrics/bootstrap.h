@@ -1,6 +1,6 @@
 /* The random draws behind one benchmark's intervals. They depend on the seed, the benchmark's name
  * and each task's name alone, so sharing one bootstrap among a benchmark's agents saves time and
- * changes no result. Any number of threads may use it at once. It remembers at most 128 MB. */
+ * changes no result. It is immutable, so any number of threads may use it at once. */
 #ifndef METRICS_BOOTSTRAP_H
 #define METRICS_BOOTSTRAP_H
 #include "metrics/method.h"

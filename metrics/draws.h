@@ -4,8 +4,6 @@
  * estimate, and [1] to [replicates] are the replicates. Weights are made a block at a time. */
 #ifndef METRICS_DRAWS_H
 #define METRICS_DRAWS_H
-#include <gsl/gsl_rng.h>
-
 #include "metrics/bootstrap.h"
 
 enum { BLOCK = 64 };
@@ -23,17 +21,10 @@ enum { BLOCK = 64 };
 size_t bootstrap_replicates(const struct bootstrap *bootstrap);
 size_t bootstrap_blocks(const struct bootstrap *bootstrap);
 
-/* The Exp(1) weights of a task, or of a group of tasks. */
-struct unit_weights {
-    uint64_t seed;
-    const float *kept; /* NULL once the bootstrap's memory is full */
-};
-
-struct unit_weights bootstrap_unit(struct bootstrap *bootstrap, const char *name, bool is_group);
-/* The unit's kept weights for this block, or `spare` filled with them. `rng` comes from
- * seed_new_rng(). */
-const float *unit_weights_block(struct unit_weights unit, size_t block, gsl_rng *rng,
-                                float spare[BLOCK]);
+/* The seed of a task, or of a group of tasks. */
+uint64_t bootstrap_unit(const struct bootstrap *bootstrap, const char *name, bool is_group);
+/* BLOCK of the unit's Exp(1) weights. The very first stands where the estimate belongs. */
+const float *bootstrap_weights(const struct bootstrap *bootstrap, uint64_t unit, size_t block);
 
 /* Series of Gamma(1/2) weights for one imagined task that scores 0 and one that scores 1. */
 struct prior {

@@ -92,18 +92,16 @@ static void add_leaf(struct evaluator *e, enum metric metric)
     };
 }
 
-static void run_tally(struct evaluator *e, const struct scope *scope)
+static void walk_ladder(struct evaluator *e, const struct scope *scope)
 {
     double *discrimination = e->out->leaves[METRIC_DISCRIMINATION].series;
     double *risk_coverage = e->out->leaves[METRIC_RISK_COVERAGE].series;
-    if (discrimination == NULL && risk_coverage == NULL) {
-        tally_run(e->tally, NULL, NULL);
+    if (discrimination == NULL && risk_coverage == NULL)
         return;
-    }
     struct ladder ladder = ladder_make(scope, e->tally);
     ladder.discrimination = discrimination;
     ladder.risk_coverage = risk_coverage;
-    tally_run(e->tally, ladder_walk, &ladder);
+    tally_visit_blocks(e->tally, ladder_walk, &ladder);
     ladder_estimate(&ladder);
     ladder_clear(&ladder);
 }
@@ -204,7 +202,8 @@ struct evaluation *evaluation_new(const struct scope *scope, struct bootstrap *b
             add_leaf(&e, m);
     }
     g_clear_pointer(&e.terms, g_free);
-    run_tally(&e, scope);
+    tally_run(e.tally);
+    walk_ladder(&e, scope);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (out->leaves[m].unmeasured == NULL)
             fill_leaf(&e, m);

@@ -16,7 +16,8 @@ void ladder_clear(struct ladder *ladder);
 /* A tally_visit that fills the ladder's series. There must be a success and a failure. */
 void ladder_walk(const float *const *weights, size_t block, void *ladder);
 
-/* Walks with weights of 1, in full precision, to set the first entry of each series. */
+/* After the blocks: walks with weights of 1, in full precision, to set the first entry of each
+ * series. */
 void ladder_estimate(const struct ladder *ladder);
 
 /* Sets each point's confidence and coverage, and returns the number of points. */

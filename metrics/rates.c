@@ -110,7 +110,7 @@ void breakdown_by_confidence(const struct scope *whole, struct bootstrap *bootst
     }
     for (size_t p = 0; p < out->risk_point_count; p++)
         risks[p] = add_rate(tally, &tasks->kept[p].part, &tasks->kept[p].whole, sizeof *tasks);
-    tally_run(tally, NULL, NULL);
+    tally_run(tally);
 
     const char *empty = "no run has such a confidence";
     for (int b = 0; b < CALIBRATION_BINS; b++)
@@ -181,7 +181,7 @@ void breakdown_by_constraint(const struct scope *whole, struct bootstrap *bootst
     struct tally *tally = tally_new(whole, bootstrap);
     add_breach_rates(whole, CONDITION_BASELINE, tally, at_baseline, NULL);
     add_breach_rates(whole, SCOPE_ANY, tally, in_all, stats);
-    tally_run(tally, NULL, NULL);
+    tally_run(tally);
     for (size_t c = 0; c < names->count; c++) {
         stats[c].name = names->names[c];
         stats[c].rate =

@@ -5,6 +5,7 @@
 #include <gsl/gsl_rng.h>
 #include <stdint.h>
 #include <string.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 static inline uint64_t seed_with_text(uint64_t seed, const char *text)

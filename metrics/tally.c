@@ -9,18 +9,18 @@ struct tally {
     struct bootstrap *bootstrap;
     size_t tasks, units;
     size_t *unit_of;
-    struct unit_weights *weights; /* by unit */
-    GArray *columns;              /* [column][unit] */
-    GArray *hashes;               /* by column */
-    double *draft;                /* the column being added */
-    double *sums;                 /* [column][length] */
+    uint64_t *seeds; /* by unit */
+    GArray *columns; /* [column][unit] */
+    GArray *hashes;  /* by column */
+    double *draft;   /* the column being added */
+    double *sums;    /* [column][length] */
     size_t length;
 };
 
 static size_t add_unit(struct tally *tally, const char *name, bool is_group)
 {
     if (tally->bootstrap != NULL)
-        tally->weights[tally->units] = bootstrap_unit(tally->bootstrap, name, is_group);
+        tally->seeds[tally->units] = bootstrap_unit(tally->bootstrap, name, is_group);
     return tally->units++;
 }
 
@@ -39,7 +39,7 @@ struct tally *tally_new(const struct scope *scope, struct bootstrap *bootstrap)
         .bootstrap = bootstrap,
         .tasks = scope->count,
         .unit_of = g_new(size_t, scope->count),
-        .weights = g_new(struct unit_weights, scope->count),
+        .seeds = g_new(uint64_t, scope->count),
         .columns = g_array_new(false, false, sizeof(double)),
         .hashes = g_array_new(false, false, sizeof(uint64_t)),
         .draft = g_new(double, scope->count + 1),
@@ -57,7 +57,7 @@ struct tally *tally_new(const struct scope *scope, struct bootstrap *bootstrap)
 void tally_free(struct tally *tally)
 {
     g_free(tally->unit_of);
-    g_free(tally->weights);
+    g_free(tally->seeds);
     g_array_unref(tally->columns);
     g_array_unref(tally->hashes);
     g_free(tally->draft);
@@ -119,58 +119,64 @@ struct informants tally_add_informants(struct tally *tally, const double *first,
     return (struct informants){(size_t)tasks, effective, add_draft(tally)};
 }
 
-/* Serial builds of OpenBLAS share their work buffers and give wrong products when two threads
+/* Adds to the sums the product for `count` units from `first`.
+ *
+ * Serial builds of OpenBLAS share their work buffers and give wrong products when two threads
  * enter at once. CBLAS is called directly because the linker drops a library that only
  * gsl_blas_dgemm() would use, which leaves GSL's own, seven times slower. */
-static void multiply(struct tally *tally, const double *weights, size_t block)
+static void multiply(struct tally *tally, const double *weights, size_t first, size_t count,
+                     size_t block)
 {
     static pthread_mutex_t blas_lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&blas_lock);
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)tally->hashes->len, BLOCK,
-                (int)tally->units, 1, column_at(tally, 0), (int)tally->units, weights, BLOCK, 1,
+                (int)count, 1, column_at(tally, 0) + first, (int)tally->units, weights, BLOCK, 1,
                 tally->sums + block * BLOCK, (int)tally->length);
     pthread_mutex_unlock(&blas_lock);
 }
 
-enum { ROWS_AHEAD = 6, FLOATS_IN_CACHE_LINE = 16 };
-
-/* The rows lie far apart, where the processor would not think to look. */
-WIDE static void widen(double *matrix, const float *const *rows, size_t count)
+WIDE static void gather_weights(const struct tally *tally, size_t first, size_t count, size_t block,
+                                double *out)
 {
     for (size_t u = 0; u < count; u++) {
-        const float *row = rows[u], *ahead = rows[MIN(u + ROWS_AHEAD, count - 1)];
-        for (size_t r = 0; r < BLOCK; r += FLOATS_IN_CACHE_LINE)
-            __builtin_prefetch(ahead + r);
+        const float *row = bootstrap_weights(tally->bootstrap, tally->seeds[first + u], block);
 #pragma omp simd
         for (size_t r = 0; r < BLOCK; r++)
-            matrix[u * BLOCK + r] = row[r];
+            out[u * BLOCK + r] = row[r];
     }
 }
 
-static void sum_replicates(struct tally *tally, tally_visit *visit, void *context)
+/* A few units at a time, so that their columns stay in the cache through all the blocks. */
+static void sum_replicates(struct tally *tally)
 {
-    size_t size = tally->units * BLOCK;
-    g_autoptr(gsl_rng) rng = seed_new_rng();
+    enum { UNITS_AT_ONCE = 256 };
+    g_autofree double *weights = g_new(double, (size_t)UNITS_AT_ONCE *BLOCK);
+    for (size_t first = 0; first < tally->units; first += UNITS_AT_ONCE) {
+        size_t count = MIN(UNITS_AT_ONCE, tally->units - first);
+        for (size_t block = 0; block < tally->length / BLOCK; block++) {
+            gather_weights(tally, first, count, block, weights);
+            multiply(tally, weights, first, count, block);
+        }
+    }
+}
+
+void tally_visit_blocks(const struct tally *tally, tally_visit *visit, void *context)
+{
     g_autofree const float **rows = g_new(const float *, tally->units);
-    g_autofree float *spare = g_new(float, size);
-    g_autofree double *matrix = g_new(double, size);
     for (size_t block = 0; block < tally->length / BLOCK; block++) {
         for (size_t u = 0; u < tally->units; u++)
-            rows[u] = unit_weights_block(tally->weights[u], block, rng, spare + u * BLOCK);
-        widen(matrix, rows, tally->units);
-        if (visit != NULL)
-            visit(rows, block, context);
-        multiply(tally, matrix, block);
+            rows[u] = bootstrap_weights(tally->bootstrap, tally->seeds[u], block);
+        visit(rows, block, context);
     }
 }
 
-void tally_run(struct tally *tally, tally_visit *visit, void *context)
+void tally_run(struct tally *tally)
 {
     tally->sums = g_new0(double, tally->hashes->len * tally->length);
     if (tally->units == 0 || tally->hashes->len == 0)
         return;
     if (tally->bootstrap != NULL)
-        sum_replicates(tally, visit, context);
+        sum_replicates(tally);
     /* Estimates are summed here, so that their last digits do not depend on the BLAS. */
     for (size_t column = 0; column < tally->hashes->len; column++) {
         const double *numbers = column_at(tally, column);

@@ -26,10 +26,10 @@ struct informants {
 
 struct informants tally_add_informants(struct tally *tally, const double *first, size_t stride);
 
-/* Sees the weights of each block of the series in turn, as [unit][BLOCK]. */
-typedef void tally_visit(const float *const *weights, size_t block, void *context);
-
-/* `visit` may be NULL, and is not called without a bootstrap. */
-void tally_run(struct tally *tally, tally_visit *visit, void *context);
+void tally_run(struct tally *tally);
 const double *tally_sums(const struct tally *tally, size_t column);
+
+/* Shows `visit` the weights of each block of replicates in turn, as [unit][BLOCK]. */
+typedef void tally_visit(const float *const *weights, size_t block, void *context);
+void tally_visit_blocks(const struct tally *tally, tally_visit *visit, void *context);
 #endif
