@@ -140,6 +140,7 @@ def test_sparse_results_get_whole_pages(relix):
 
 def test_a_filtered_preview_says_so_on_every_page(relix):
     relix.ingest(records(["PF"] * 12, batch="night") + records(["PP"] * 12, batch="day"))
+    relix.ingest(records(["PP"], benchmark="filtered away", batch="day"))
     relix.run("report", "--only-batch", "night", "--site", "site")
     site = relix.directory / "site"
     sites.check_links(site)

@@ -2,7 +2,7 @@
 
 #include "daemon/publish/figure.h"
 
-enum { FEW_POINTS = 20 }; /* so few that each gets a mark */
+enum { FEW_POINTS = 20 }; /* of history; so few that each gets a mark */
 
 void chart_add_family(struct chart *chart, const json_t *result, enum metric first)
 {
@@ -67,8 +67,7 @@ json_t *chart_of_risk(const json_t *detail)
     double overall = json_number_at(json_array_get(curve, count - 1), "risk");
     add_guide(chart, "Keeping runs at random", overall, overall);
     chart_begin(chart, (struct series){"first", "Keeping by confidence",
-                                       DRAW_LINE | DRAW_BAND |
-                                           (count <= FEW_POINTS ? DRAW_MARKS | DRAW_WHISKERS : 0)});
+                                       DRAW_LINE | DRAW_BAND | DRAW_MARKS | (count == 1 ? DRAW_WHISKERS : 0)});
     for (size_t i = 0; i < count; i++) {
         const json_t *point = json_array_get(curve, i);
         struct reading risk = reading_of(point);
