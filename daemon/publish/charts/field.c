@@ -132,8 +132,9 @@ static json_t *release_chart(const json_t *results, const json_t *trend)
     if (!(dates.most > dates.least))
         return NULL;
     dates = range_of(results, release, accuracy);
-    struct chart *chart = chart_new(axis_of_times("Release date; numbers are ranks", dates.least, dates.most),
-                                    axis_of_shares("Reliability and accuracy"));
+    struct chart *chart =
+        chart_new(axis_of_times("Release date; numbers are ranks", dates.least, dates.most),
+                  axis_of_shares("Reliability and accuracy"));
     unsigned parts = DRAW_MARKS | DRAW_WHISKERS;
     add_fit(chart, trend, "first", "reliability", "mean_reliability");
     add_fit(chart, trend, "second dashed", "accuracy", "mean_accuracy");

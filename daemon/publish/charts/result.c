@@ -67,7 +67,8 @@ json_t *chart_of_risk(const json_t *detail)
     double overall = json_number_at(json_array_get(curve, count - 1), "risk");
     add_guide(chart, "Keeping runs at random", overall, overall);
     chart_begin(chart, (struct series){"first", "Keeping by confidence",
-                                       DRAW_LINE | DRAW_BAND | DRAW_MARKS | (count == 1 ? DRAW_WHISKERS : 0)});
+                                       DRAW_LINE | DRAW_BAND | DRAW_MARKS |
+                                           (count == 1 ? DRAW_WHISKERS : 0)});
     for (size_t i = 0; i < count; i++) {
         const json_t *point = json_array_get(curve, i);
         struct reading risk = reading_of(point);

@@ -104,9 +104,10 @@ json_t *grid_of(const json_t *tasks, const json_t *evidence)
     size_t shown = MIN(count, MOST_TASKS);
     for (size_t i = 0; i < shown; i++)
         json_array_append_new(rows, row_of(entries[i].task, outcomes, conditions, made));
-    json_t *grid = json_pack("{so so sI sI sb}", "conditions", conditions, "rows", rows, "shown",
-                             (json_int_t)shown, "left_out", (json_int_t)(count - shown),
-                             "is_single", json_array_size(conditions) == 1 && tally[HABIT_UNGRADED] < count);
+    json_t *grid =
+        json_pack("{so so sI sI sb}", "conditions", conditions, "rows", rows, "shown",
+                  (json_int_t)shown, "left_out", (json_int_t)(count - shown), "is_single",
+                  json_array_size(conditions) == 1 && tally[HABIT_UNGRADED] < count);
     for (int h = 0; h < HABIT_COUNT; h++)
         json_object_set_new(grid, habit_names[h], json_integer((json_int_t)tally[h]));
     return grid;
