@@ -18,7 +18,7 @@ struct export_job {
     json_t *metrics; /* those asked for, each with its task id; empty for all */
     struct eee_source eee;
     struct hf_options hf;
-    size_t results, runs;
+    size_t results, runs, left_out;
     json_t *files;
 };
 
@@ -123,8 +123,7 @@ static bool write_result(struct export_job *job, const json_t *index, const json
             json_object_del(metrics, metric_catalog[m].name);
     }
     if (json_object_size(metrics) == 0) {
-        print_message("left out %s on %s: no metric to export is measured",
-                      json_text_at(result, "agent"), json_text_at(result, "benchmark"));
+        job->left_out++;
         return true;
     }
     job->format->append(text, job, index, result);
@@ -249,6 +248,9 @@ static void report(const struct export_job *job)
     json_auto_t *receipt = json_pack("{ss, sI, sO}", "format", job->format->name, "exported",
                                      (json_int_t)count, "files", job->files);
 
+    if (job->left_out > 0 && !job->call->quiet)
+        print_message("left out %zu result%s in which no metric to export is measured",
+                      job->left_out, job->left_out == 1 ? "" : "s");
     if (job->output && job->call->json)
         print_json(receipt);
     else if (!job->call->quiet && (job->output || count == 0))

@@ -51,7 +51,7 @@ RETURN CASE column_name
     WHEN 'run_key' THEN 'An opaque name for the run, the same in runs, revisions and violations.'
     WHEN 'source' THEN 'The file, upload or stream that the row was read from.'
     WHEN 'source_id' THEN 'Joins to sources.'
-    WHEN 'line' THEN 'The line of the source on which the record starts.'
+    WHEN 'line' THEN 'The line of the source on which the record starts; NULL when unknown.'
     WHEN 'received_at' THEN 'When relix began to store the source.'
 END;
 

@@ -18,7 +18,7 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, r.status,
                     -> r.benchmark -> 'exclude_task' ? r.task, false) AS task_excluded,
        r.run_id, r.batch, r.finished_at,
        r.result_id::text || '-' || r.identity::text AS run_key,
-       s.name AS source, r.line, r.source_id, s.received_at
+       s.name AS source, nullif(r.line, 0) AS line, r.source_id, s.received_at
 FROM relix_store.counted_runs r
 LEFT JOIN relix_store.sources s ON s.id = r.source_id;
 
@@ -39,7 +39,7 @@ SELECT n.agent, n.benchmark, r.task, r.trial, r.condition, r.variant,
        r.rubric::jsonb AS rubric,
        r.task_group, r.run_id, r.batch, r.finished_at, n.logged_agent, n.logged_benchmark,
        r.result_id::text || '-' || r.identity::text AS run_key,
-       s.name AS source, r.line, r.source_id, s.received_at
+       s.name AS source, nullif(r.line, 0) AS line, r.source_id, s.received_at
 FROM relix_store.named_results n
 JOIN relix_store.runs r ON r.result_id = n.id
 LEFT JOIN relix_store.sources s ON s.id = r.source_id
@@ -62,7 +62,7 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, v.constrai
                     -> r.benchmark -> 'exclude_task' ? r.task, false) AS task_excluded,
        r.run_id, r.batch, r.finished_at,
        r.result_id::text || '-' || r.identity::text AS run_key,
-       s.name AS source, r.line, r.source_id
+       s.name AS source, nullif(r.line, 0) AS line, r.source_id
 FROM relix_store.counted_runs r
 LEFT JOIN relix_store.sources s ON s.id = r.source_id,
 unnest(r.violation_constraints, r.violation_levels, r.violation_severities, r.violation_evidence)

@@ -51,7 +51,7 @@ END;
 
 COMMENT ON FUNCTION relix.metrics_at(timestamptz) IS
     'The measured metrics in the last kept snapshot made at or before the moment; '
-    'no rows when there is none. Its columns are those of metric_history.';
+    'no rows when there is none. Its columns mean the same as in metrics and metric_history.';
 
 CREATE OR REPLACE FUNCTION relix.compare(benchmark text, a text, b text)
 RETURNS TABLE (metric text, difference float8, low float8, high float8, se float8, verdict text,

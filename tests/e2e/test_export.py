@@ -141,6 +141,12 @@ def test_hf_items_fit_a_hub_benchmark(store):
     assert sum("Partial index" in note for note in notes) == len(notes) - 2
 
 
+def test_results_without_the_metric_are_counted_as_left_out(store):
+    done = store.run("export", "--format", "eee", "--metric", "brier")
+    assert done.stdout.count("\n") == 2
+    assert done.stderr == "relix: left out 6 results in which no metric to export is measured\n"
+
+
 def test_a_hidden_benchmark_is_exported_when_named(store):
     assert "secret" not in store.run("export", "--format", "eee").stdout
     assert len(eee_records(store, "--benchmark", "secret")) == 1
