@@ -88,14 +88,20 @@ static char *redact_keys(const char *text)
     return out ? g_string_free(g_string_append(out, copied), FALSE) : NULL;
 }
 
-/* Spares ordinary names and times the regular expression. */
+/* Spares most text the regular expression, which is slow. Each label holds one of these. */
 static bool may_have_label(const char *text)
 {
-    for (const char *p = text; (p = strpbrk(p, "=:")); p++) {
-        if (p > text && !g_ascii_isdigit(p[-1]))
+    static const char *const signs[] = {"key",        "token", "secret",  "passw", "authorization",
+                                        "credential", "sig=",  "bearer ", "://"};
+
+    if (!strpbrk(text, "=: "))
+        return false;
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        if (strstr(lower, signs[i]))
             return true;
     }
-    return strcasestr(text, "bearer ");
+    return false;
 }
 
 char *secrets_redact(const char *text, bool keep_distinct)
