@@ -32,6 +32,7 @@ def browser():
     options.binary_location = shutil.which("chromium")
     for flag in ("headless=new", "disable-background-networking", "disable-component-update",
                  "disable-sync", "no-first-run", "disable-quic", "disable-dev-shm-usage",
+                 "disable-gpu", "disable-extensions", "disable-features=BackForwardCache",
                  *(["no-sandbox"] if os.geteuid() == 0 else [])):
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
