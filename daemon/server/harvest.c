@@ -133,15 +133,18 @@ static bool harvest_one(const struct harvester *harvester, struct harvest_item *
     bool stored = true;
 
     item->result = HARVEST_DONE;
-    if (!progress_judge(item->file, known, &progress, err))
+    bool judged = progress_judge(item->file, known, &progress, err);
+    gint64 judged_at = g_get_monotonic_time();
+    if (!judged)
         note_unreadable(item, err);
     else if (progress.novelty == FILE_TO_READ)
         stored = read_file(harvester, item, &progress, crop, err);
     if (item->result == HARVEST_DONE && progress.novelty != FILE_UNCHANGED)
         json_array_append(crop->rows, progress.row);
     progress_teach(progress.row, harvester->tree, item->file);
+    item->overhead =
+        (progress_can_resume(progress.row) ? judged_at : g_get_monotonic_time()) - started;
     json_decref(progress.row);
-    item->took = g_get_monotonic_time() - started;
     return stored;
 }
 

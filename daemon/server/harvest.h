@@ -16,7 +16,7 @@ struct harvest_item {
     struct watched_file *file;
     bool patient; /* if it is cut short, that is no reject yet */
     enum harvest_result result;
-    gint64 took; /* microseconds */
+    gint64 overhead; /* microseconds of work that its next change will cause again */
 };
 
 struct harvester {

@@ -57,12 +57,17 @@ static bool siblings_are_unchanged(const json_t *row)
     return true;
 }
 
+bool progress_can_resume(const json_t *row)
+{
+    return bookmark_of(row).offset > 0;
+}
+
 void progress_teach(const json_t *row, struct tree *tree, struct watched_file *file)
 {
     const char *key;
     json_t *stamp;
 
-    file->grows |= bookmark_of(row).offset > 0;
+    file->grows |= progress_can_resume(row);
     json_object_foreach (json_object_get(row, "siblings"), key, stamp) {
         g_autofree char *path = g_uri_unescape_string(key, NULL);
         tree_add_dependency(tree, file, path);

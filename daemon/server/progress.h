@@ -29,6 +29,8 @@ void progress_note_start(json_t *row, const struct watched_file *file);
 void progress_note_end(json_t *row, const struct watched_file *file, struct bookmark resume);
 void progress_note_sibling(json_t *row, const char *path);
 
+bool progress_can_resume(const json_t *row);
+
 /* Tells the tree what the row knows: whether the file grows, and which siblings matter to it. */
 void progress_teach(const json_t *row, struct tree *tree, struct watched_file *file);
 #endif

@@ -14,7 +14,7 @@ enum {
     /* In units of watch_settle: */
     LINE_PATIENCE = 10,     /* for a file that never rests, or a table that ends in mid-row */
     DOCUMENT_PATIENCE = 30, /* before a cut document is a reject, or a failure is tried again */
-    /* A file that keeps changing takes at most one part in this many of the watcher's time. */
+    /* Going over a changing file's old bytes takes at most one part in this many of the time. */
     DUTY_SHARE = 10,
 };
 
@@ -117,7 +117,7 @@ static void conclude(const struct watcher *watcher, const struct harvest_item *i
 
     file->failed = item->result == HARVEST_FAILED;
     file->waiting_since = now;
-    file->not_before = now + MAX(watcher->settle, (DUTY_SHARE - 1) * item->took);
+    file->not_before = now + MAX(watcher->settle, (DUTY_SHARE - 1) * item->overhead);
     file->resting_until = item->result == HARVEST_UNFINISHED ? file->changed_at + patience
                           : file->failed                     ? now + patience
                                                              : 0;

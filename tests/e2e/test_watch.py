@@ -283,7 +283,7 @@ def test_lines_appended_while_a_file_is_read_are_neither_lost_nor_read_twice(rel
     with serving(relix, "--watch", logs, watch_settle=0.01) as daemon:
         with open(logs / "runs.jsonl", "wb", buffering=0) as file:
             trials = 0
-            while trials % 200 or daemon.metric("relix_watched_reads_total") < 5:
+            while trials % 10 or (daemon.metric("relix_watched_reads_total") < 5 and trials < 5000):
                 line = jsonl([record(trial=trials)]).encode()
                 file.writelines([line[:trials % len(line)], line[trials % len(line):]])
                 trials += 1
