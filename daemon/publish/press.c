@@ -22,7 +22,8 @@ bool press_page(const struct press *press, const char *page, json_t *view, struc
     FORMAT_PATH(file, path);
     g_autoptr(GString) text = g_string_sized_new(1 << 15);
     g_assert(view);
-    json_object_set(view, "site", press->site);
+    /* A copy, because pages are pressed on several threads and a reference is a write. */
+    json_object_set_new(view, "site", json_deep_copy(press->site));
     json_object_set_new(view, "root", way_back(file));
     templates_render(press->templates, page, view, text);
     json_decref(view);
