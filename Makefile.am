@@ -10,8 +10,9 @@ noinst_LIBRARIES = librelix.a
 librelix_a_SOURCES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST = build-aux/check-layers build-aux/embed build-aux/install-packages quickstart \
-	docs schema sql web
+EXTRA_DIST = build-aux/check-layers build-aux/embed build-aux/install-packages \
+	build-aux/sql-reference build-aux/sql-reference.sql quickstart docs schema sql web \
+	.npmrc eslint.config.mjs package.json package-lock.json
 CLEANFILES = embedded.c embedded.h
 
 # Queries, migrations and templates are compiled into the program.
@@ -27,15 +28,14 @@ embedded.h: embedded.c ;
 include daemon/base/local.mk
 include metrics/local.mk
 include daemon/logs/local.mk
-include daemon/logs/formats/local.mk
 include daemon/store/local.mk
 include daemon/analysis/local.mk
-include daemon/analysis/decide/local.mk
 include daemon/publish/local.mk
-include daemon/publish/export/local.mk
 include daemon/server/local.mk
 include daemon/cli/local.mk
 include tests/local.mk
+include tests/fuzz/local.mk
+include packaging/local.mk
 
 # clang-tidy, on every C file.
 TIDIED = $(addprefix tidy/,$(shell cd $(srcdir) && find daemon metrics tests -name '*.c'))

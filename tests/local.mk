@@ -1,6 +1,22 @@
 # check_PROGRAMS are the cmocka programs of tests/unit; pytest runs them with the other tests.
 LDADD_UNIT = $(LDADD) $(CMOCKA_LIBS)
 EXTRA_DIST += tests
+
+check_PROGRAMS += tests/unit/logs_scan
+tests_unit_logs_scan_SOURCES = tests/unit/logs_scan.c tests/tools/scan_text.h
+tests_unit_logs_scan_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/publish_text
+tests_unit_publish_text_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/publish_writer
+tests_unit_publish_writer_LDADD = $(LDADD_UNIT)
+
+check_PROGRAMS += tests/tools/read-logs tests/tools/peeking-study
+tests_tools_read_logs_SOURCES = tests/tools/read_logs.c
+tests_tools_peeking_study_SOURCES = tests/tools/peeking_study.c
+
+peeking-study: tests/tools/peeking-study
+	tests/tools/peeking-study
+
 PYTEST_FLAGS = -q -n auto --dist loadfile
 
 RUN_TEST_SCRIPT = RELIX_BUILD='$(abs_builddir)' PYTHONPATH='$(abs_srcdir)/tests' \
@@ -19,4 +35,4 @@ list-unit-tests:
 clean-local:
 	rm -rf .hypothesis
 
-.PHONY: bench list-unit-tests
+.PHONY: bench list-unit-tests peeking-study

@@ -34,7 +34,7 @@ struct command {
 };
 
 /* Ended by NULL. */
-extern const struct command *command_table[];
+extern const struct command *const command_table[];
 
 struct invocation {
     const struct command *command;

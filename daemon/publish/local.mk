@@ -6,6 +6,9 @@ librelix_a_SOURCES += \
 	daemon/publish/charts/result.c daemon/publish/charts/result.h \
 	daemon/publish/csv.c daemon/publish/csv.h \
 	daemon/publish/edition.c daemon/publish/edition.h \
+	daemon/publish/export/eee.c daemon/publish/export/eee.h \
+	daemon/publish/export/hf.c daemon/publish/export/hf.h \
+	daemon/publish/export/records.c daemon/publish/export/records.h \
 	daemon/publish/figure.c daemon/publish/figure.h \
 	daemon/publish/format.c daemon/publish/format.h \
 	daemon/publish/manifest.c daemon/publish/manifest.h \
@@ -28,12 +31,3 @@ librelix_a_SOURCES += \
 	daemon/publish/template_parse.c \
 	daemon/publish/template_render.c \
 	daemon/publish/writer.c daemon/publish/writer.h
-
-relix_SOURCES += daemon/cli/publish.c
-EXTRA_DIST += .npmrc eslint.config.mjs package.json package-lock.json
-
-check_PROGRAMS += tests/unit/publish_text tests/unit/publish_writer
-tests_unit_publish_text_SOURCES = tests/unit/publish_text.c
-tests_unit_publish_text_LDADD = $(LDADD_UNIT)
-tests_unit_publish_writer_SOURCES = tests/unit/publish_writer.c
-tests_unit_publish_writer_LDADD = $(LDADD_UNIT)

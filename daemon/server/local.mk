@@ -25,5 +25,3 @@ librelix_a_SOURCES += \
 	daemon/store/status.c daemon/store/status.h \
 	daemon/store/tokens.c daemon/store/tokens.h \
 	daemon/store/watched.c daemon/store/watched.h
-
-relix_SOURCES += daemon/cli/retract.c daemon/cli/serve.c daemon/cli/status.c daemon/cli/token.c
