@@ -20,8 +20,4 @@ librelix_a_SOURCES += \
 	daemon/server/upload.c daemon/server/upload.h \
 	daemon/server/vitals.c daemon/server/vitals.h \
 	daemon/server/watcher.c daemon/server/watcher.h \
-	daemon/server/workers.c daemon/server/workers.h \
-	daemon/store/retraction.c daemon/store/retraction.h \
-	daemon/store/status.c daemon/store/status.h \
-	daemon/store/tokens.c daemon/store/tokens.h \
-	daemon/store/watched.c daemon/store/watched.h
+	daemon/server/workers.c daemon/server/workers.h

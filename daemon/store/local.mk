@@ -1,4 +1,5 @@
 librelix_a_SOURCES += \
+	daemon/store/address.c daemon/store/address.h \
 	daemon/store/batch.c daemon/store/batch.h \
 	daemon/store/cluster.c daemon/store/cluster.h \
 	daemon/store/commit.c daemon/store/commit.h \
@@ -9,7 +10,11 @@ librelix_a_SOURCES += \
 	daemon/store/migrate.c daemon/store/migrate.h \
 	daemon/store/postgres.c daemon/store/postgres.h \
 	daemon/store/receipt.c daemon/store/receipt.h \
+	daemon/store/retraction.c daemon/store/retraction.h \
 	daemon/store/row.c daemon/store/row.h \
 	daemon/store/runs.c daemon/store/runs.h \
+	daemon/store/status.c daemon/store/status.h \
 	daemon/store/store.c daemon/store/store.h \
+	daemon/store/tokens.c daemon/store/tokens.h \
+	daemon/store/watched.c daemon/store/watched.h \
 	daemon/store/wire.c daemon/store/wire.h
