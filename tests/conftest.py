@@ -1,4 +1,4 @@
-"""Fixtures. One server is shared by all the workers, and each test gets its own database."""
+"""Fixtures. One server is shared by all the workers, and each test gets an empty store."""
 import os
 import pathlib
 import tempfile
@@ -8,6 +8,8 @@ import psycopg2.extensions
 import pytest
 
 import harness
+
+EMPTY_STORE = (harness.SOURCE / "tests/empty_store.sql").read_text()
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=15,
@@ -27,23 +29,35 @@ def server():
     return harness.Server(os.environ["TEST_SERVER"])
 
 
-def stores(server, directory):
+@pytest.fixture(scope="session")
+def spare_databases():
+    """Migrated and emptied. Making and migrating one costs more than most tests do."""
+    return []
+
+
+def stores(server, directory, spares=None):
     made = []
 
     def make():
-        made.append(harness.Relix(tempfile.mkdtemp(dir=directory), server.new_database()))
+        db = spares.pop() if spares else server.new_database()
+        made.append(harness.Relix(tempfile.mkdtemp(dir=directory), db))
         return made[-1]
 
     yield make
     for relix in made:
         name = psycopg2.extensions.parse_dsn(relix.db)["dbname"]
-        server.admin(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        if spares is None:
+            server.admin(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        else:
+            harness.query(server.conninfo(name), EMPTY_STORE)
+            spares.append(relix.db)
 
 
 @pytest.fixture
-def new_relix(server, tmp_path):
-    """Makes a relix with an empty database and directory each time that it is called."""
-    yield from stores(server, tmp_path)
+def new_relix(request, server, tmp_path, spare_databases):
+    """Makes a relix with an empty store and directory each time that it is called."""
+    is_fresh = request.node.get_closest_marker("fresh_database")
+    yield from stores(server, tmp_path, None if is_fresh else spare_databases)
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ import harness
 from harness import records
 from harness_sql import code_blocks, keyed, shell
 
+pytestmark = pytest.mark.fresh_database
 DUMPS = harness.SOURCE / "tests/dumps"
 VERSIONS = sorted(int(path.name) for path in (harness.SOURCE / "schema/migrations").iterdir())
 HISTORY = "SELECT * FROM relix.metric_history ORDER BY agent, snapshot, metric"

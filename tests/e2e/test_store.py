@@ -10,6 +10,7 @@ import pytest
 from harness import Relix, jsonl, record, wait_for
 
 
+@pytest.mark.fresh_database
 def test_many_first_commands_migrate_a_database_once(relix):
     workers = [relix.start("report", stdout=subprocess.DEVNULL) for _ in range(4)]
     assert [worker.wait() for worker in workers] == [0] * 4
@@ -17,6 +18,7 @@ def test_many_first_commands_migrate_a_database_once(relix):
     assert relix.value("SELECT rolsuper FROM pg_roles WHERE rolname = current_user") is False
 
 
+@pytest.mark.fresh_database
 def test_a_newer_database_is_refused_and_left_alone(relix):
     relix.ingest([record()])
     relix.sql("INSERT INTO relix_store.migrations (version) VALUES (999)")

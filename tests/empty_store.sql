@@ -1,0 +1,20 @@
+-- Takes a test's database back to how migration leaves it.
+DO $$
+DECLARE
+    name regclass;
+BEGIN
+    PERFORM pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid();
+    SET LOCAL session_replication_role = replica;
+    FOR name IN
+        SELECT oid FROM pg_class
+        WHERE relnamespace = to_regnamespace('relix_store') AND relkind = 'r'
+          AND relname NOT IN ('migrations', 'metric_catalog', 'settings')
+    LOOP
+        EXECUTE format('DELETE FROM %s', name);
+    END LOOP;
+    PERFORM setval(seqrelid, 1, false) FROM pg_sequence;
+    IF FOUND THEN
+        UPDATE relix_store.settings SET document = '{}';
+    END IF;
+END $$;
