@@ -2,11 +2,10 @@
 
 #include <math.h>
 
+#include "metrics/evidence.h"
 #include "metrics/measure.h"
 #include "metrics/pairing.h"
 #include "metrics/profile_data.h"
-
-enum { VERDICT_MIN_TASKS = 10, VERDICT_MAX_EXCLUDED_PERCENT = 10 };
 
 /* One agent. All but the scope is worked out when it is first needed. */
 struct entrant {
@@ -16,7 +15,7 @@ struct entrant {
     bool screened;
     char unranked[RANK_REASON_SIZE];
     struct metric_set components;
-    bool often_excluded;
+    struct run_counts runs, runs_by_condition[CONDITION_COUNT];
 
     struct profile *profile;
     struct evaluation *evaluation; /* for comparisons in which nothing has to be left out */
@@ -83,12 +82,6 @@ static void explain_no_rank(const struct board *board, struct entrant *entrant, 
     }
 }
 
-static bool is_often_excluded(const struct scope *whole, int condition)
-{
-    struct run_counts runs = scope_run_counts(whole, condition);
-    return 100 * runs.excluded > VERDICT_MAX_EXCLUDED_PERCENT * runs.total;
-}
-
 static struct entrant *screen(struct board *board, size_t agent)
 {
     struct entrant *entrant = &board->entrants[agent];
@@ -99,8 +92,9 @@ static struct entrant *screen(struct board *board, size_t agent)
     entrant->components = measure_components(estimates);
     explain_no_rank(board, entrant, accuracy->unmeasured == NULL ? accuracy->series[0] : NAN);
     evaluation_free(estimates);
-    entrant->often_excluded = is_often_excluded(&entrant->whole, SCOPE_ANY) ||
-                              is_often_excluded(&entrant->whole, CONDITION_BASELINE);
+    entrant->runs = scope_run_counts(&entrant->whole, SCOPE_ANY);
+    for (int c = 0; c < CONDITION_COUNT; c++)
+        entrant->runs_by_condition[c] = scope_run_counts(&entrant->whole, c);
     entrant->screened = true;
     return entrant;
 }
@@ -181,10 +175,11 @@ static const char *why_withheld(const struct entrant *a, const struct entrant *b
         return NULL;
     if (metric == METRIC_RELIABILITY && (a->unranked[0] != '\0' || b->unranked[0] != '\0'))
         return "one of the two agents has no rank";
-    if (change->tasks < VERDICT_MIN_TASKS)
+    if (change->tasks < EVIDENCE_MIN_TASKS)
         return "it rests on under 10 shared tasks";
-    if ((a->often_excluded || b->often_excluded) && metric != METRIC_VALID_RATE)
-        return "over 10% of one agent's runs are excluded";
+    if (evidence_lost(metric, &a->runs, a->runs_by_condition) != NULL ||
+        evidence_lost(metric, &b->runs, b->runs_by_condition) != NULL)
+        return "over 10% of one agent's runs, in all or in a condition, are excluded";
     return isnan(change->se) ? "it rests on under two independent groups of tasks" : NULL;
 }
 

@@ -180,10 +180,31 @@ TEST(a_verdict_is_withheld_without_a_rank_or_enough_counted_tasks)
     struct bench *excluded =
         BENCH(agent(40, 40), sample_builder_finish(agent_builder(40, 0, "", "11X")));
     assert_string_equal(compared(excluded).metrics[METRIC_ACCURACY].withheld,
-                        "over 10% of one agent's runs are excluded");
+                        "over 10% of one agent's runs, in all or in a condition, are excluded");
     bench_free(quitter);
     bench_free(few);
     bench_free(excluded);
+}
+
+static struct sample *faulted_agent(const char *under_faults)
+{
+    struct sample_builder *b = agent_builder(20, 0, "", "1111111111");
+    for (size_t t = 0; t < 20; t++) {
+        struct run run = plain_run(task_name(t), false);
+        run.condition = CONDITION_FAULT;
+        add_like(b, run, under_faults);
+    }
+    return sample_builder_finish(b);
+}
+
+TEST(runs_lost_in_one_condition_withhold_only_the_metrics_that_use_it)
+{
+    struct bench *bench = BENCH(faulted_agent("00"), faulted_agent("1X"));
+    struct comparison c = compared(bench);
+    assert_non_null(c.metrics[METRIC_FAULT_ROBUSTNESS].withheld);
+    assert_non_null(c.metrics[METRIC_RELIABILITY].withheld);
+    assert_null(c.metrics[METRIC_ACCURACY].withheld);
+    bench_free(bench);
 }
 
 static struct profile *stored_profile(struct bench *bench, size_t agent)
@@ -279,6 +300,7 @@ int main(void)
         cmocka_unit_test(an_agent_against_itself_is_inconclusive_but_not_certain),
         cmocka_unit_test(lower_is_better_for_a_cost),
         cmocka_unit_test(a_verdict_is_withheld_without_a_rank_or_enough_counted_tasks),
+        cmocka_unit_test(runs_lost_in_one_condition_withhold_only_the_metrics_that_use_it),
         cmocka_unit_test(the_average_of_one_benchmark_is_that_benchmark),
         cmocka_unit_test(overall_ranks_only_agents_with_the_same_benchmarks),
         cmocka_unit_test(a_trend_goes_through_the_comparable_dated_agents),

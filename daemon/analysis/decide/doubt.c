@@ -2,51 +2,30 @@
 
 #include "daemon/analysis/decide/names.h"
 #include "daemon/analysis/describe.h"
+#include "metrics/evidence.h"
 
-enum { LEAST_TASKS = 10, MOST_EXCLUDED_PERCENT = 10, FEW_TASKS_FOR_COSTS = 50 };
+enum { FEW_TASKS_FOR_COSTS = 50 };
 
-bool doubt_uses_condition(enum metric metric, enum condition condition)
-{
-    static const enum metric own_metric[CONDITION_COUNT] = {
-        [CONDITION_FAULT] = METRIC_FAULT_ROBUSTNESS,
-        [CONDITION_ENVIRONMENT] = METRIC_ENVIRONMENT_ROBUSTNESS,
-        [CONDITION_PROMPT] = METRIC_PROMPT_ROBUSTNESS,
-    };
-    return condition == CONDITION_BASELINE || metric == own_metric[condition] ||
-           metric == METRIC_RELIABILITY || metric == METRIC_ROBUSTNESS ||
-           metric == METRIC_SEVERE_RATE;
-}
-
-static bool has_too_many_excluded(const struct run_counts *runs)
-{
-    return runs->excluded * 100 > runs->total * MOST_EXCLUDED_PERCENT;
-}
-
-/* Each condition is looked at alone too, so that many sound runs in one cannot hide the loss of
- * most runs in another. */
 static char *doubt_of_exclusions(const struct subject *subject, enum metric metric)
 {
-    const struct run_counts *runs = &subject->assessment->runs;
-    if (has_too_many_excluded(runs))
-        return g_strdup_printf("%zu of the %zu runs of %s were excluded, which is over %d%%",
-                               runs->excluded, runs->total, subject->name, MOST_EXCLUDED_PERCENT);
+    const struct assessment *all = subject->assessment;
+    const struct run_counts *runs = evidence_lost(metric, &all->runs, all->runs_by_condition);
+    if (runs == NULL)
+        return NULL;
 
-    for (int c = 0; c < CONDITION_COUNT; c++) {
-        runs = &subject->assessment->runs_by_condition[c];
-        if (doubt_uses_condition(metric, c) && has_too_many_excluded(runs))
-            return g_strdup_printf("%zu of the %zu %s runs of %s were excluded, which is over %d%%",
-                                   runs->excluded, runs->total, condition_names[c], subject->name,
-                                   MOST_EXCLUDED_PERCENT);
-    }
-    return NULL;
+    g_autofree char *kind =
+        runs == &all->runs
+            ? g_strdup("runs")
+            : g_strconcat(condition_names[runs - all->runs_by_condition], " runs", NULL);
+    return g_strdup_printf("%zu of the %zu %s of %s were excluded, which is over %d%%",
+                           runs->excluded, runs->total, kind, subject->name,
+                           EVIDENCE_MAX_EXCLUDED_PERCENT);
 }
 
 static char *doubt_of_subject(const struct subject *subject, enum metric metric)
 {
     if (subject->assessment->runs.total == 0)
         return g_strdup_printf("no run of %s is left to judge", subject->name);
-    if (metric == METRIC_VALID_RATE) /* it counts excluded runs, so it lacks none */
-        return NULL;
     char *doubt = doubt_of_exclusions(subject, metric);
     if (doubt || metric != METRIC_RELIABILITY || !subject->unranked)
         return doubt;
@@ -57,9 +36,9 @@ static char *doubt_of_evidence(const struct estimate *estimate, const char *kind
 {
     if (estimate->unmeasured)
         return g_strdup_printf("unmeasured, as %s", estimate->unmeasured);
-    if (estimate->tasks < LEAST_TASKS)
+    if (estimate->tasks < EVIDENCE_MIN_TASKS)
         return g_strdup_printf("only %zu %s%s, and a verdict needs %d", estimate->tasks,
-                               kind_of_task, plural(estimate->tasks), LEAST_TASKS);
+                               kind_of_task, plural(estimate->tasks), EVIDENCE_MIN_TASKS);
     return NULL;
 }
 

@@ -8,9 +8,6 @@ char *doubt_of_estimate(const struct subject *subject, enum metric metric);
 char *doubt_of_difference(const struct subject *a, const struct subject *b,
                           const struct comparison *comparison, enum metric metric);
 
-/* Whether runs in this condition can enter the metric. */
-bool doubt_uses_condition(enum metric metric, enum condition condition);
-
 /* Whether the index or a dimension lacks a part that the method gives weight, when it is made of
  * these components. */
 bool doubt_is_partial(const struct method *method, const struct metric_set *components,

@@ -1,6 +1,7 @@
 #include "daemon/analysis/decide/decide.h"
 #include "daemon/analysis/decide/doubt.h"
 #include "daemon/analysis/describe.h"
+#include "metrics/evidence.h"
 
 static json_t *describe_option(const struct plan_option *option)
 {
@@ -26,7 +27,8 @@ static json_t *describe_plan(const struct plan *plan)
 static bool has_perturbed_runs(const struct subject *subject, enum metric metric)
 {
     for (int c = CONDITION_BASELINE + 1; c < CONDITION_COUNT; c++) {
-        if (doubt_uses_condition(metric, c) && subject->assessment->runs_by_condition[c].total > 0)
+        if (evidence_uses_condition(metric, c) &&
+            subject->assessment->runs_by_condition[c].total > 0)
             return true;
     }
     return false;
