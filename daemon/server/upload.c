@@ -150,6 +150,11 @@ static void commit(struct upload *upload)
         on_stored(upload->intake, intake_finish(upload->intake, &err) ? NULL : &err, upload);
 }
 
+bool upload_is_small(const struct upload *upload)
+{
+    return upload->size <= SMALL_BYTES;
+}
+
 void upload_store(struct upload *upload, struct access *access, struct committer *committer,
                   upload_done *done, void *context)
 {

@@ -10,6 +10,9 @@ struct upload;
 /* On the loop. Takes the request's body. NULL means that it was refused, and has been answered. */
 struct upload *upload_new(struct request request, size_t max_expanded_bytes);
 
+/* Whether its body, as sent, takes next to no time to read. */
+bool upload_is_small(const struct upload *upload);
+
 /* On a worker. `done` is called once, on any thread, when the upload can be answered. */
 typedef void upload_done(struct upload *upload, void *context);
 void upload_store(struct upload *upload, struct access *access, struct committer *committer,

@@ -4,16 +4,20 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+enum { SMALL_UPLOADS_PER_WORKER = 16 };
+
 struct workers {
     struct access *access;
     struct committer *committer;
     pthread_t *threads;
     size_t count;
+    struct event *call; /* wakes a worker once the loop has read all the requests at hand */
     struct event *bell; /* rung for the loop when `finished` stops being empty */
 
     pthread_mutex_t lock; /* over all below */
     pthread_cond_t submitted;
     GQueue waiting;
+    size_t due_soon; /* workers that are on a small upload, and will soon look for the next */
     GPtrArray *finished;
     bool stopping;
 };
@@ -45,13 +49,25 @@ static void answer_finished(int bell, short what, void *context)
         upload_answer(uploads[i]);
 }
 
-/* NULL means that it is time to stop. */
-static struct upload *next_upload(struct workers *workers)
+/* Waking a thread costs about as much as reading a small upload. */
+static bool needs_a_worker(const struct workers *workers)
+{
+    return workers->waiting.length > workers->due_soon * SMALL_UPLOADS_PER_WORKER;
+}
+
+/* *small says whether the caller's last upload was, and then whether this one is.
+ * NULL means that it is time to stop. */
+static struct upload *next_upload(struct workers *workers, bool *small)
 {
     pthread_mutex_lock(&workers->lock);
+    workers->due_soon -= *small;
     while (workers->waiting.length == 0 && !workers->stopping)
         pthread_cond_wait(&workers->submitted, &workers->lock);
     struct upload *upload = g_queue_pop_head(&workers->waiting);
+    *small = upload && upload_is_small(upload);
+    workers->due_soon += *small;
+    if (needs_a_worker(workers))
+        pthread_cond_signal(&workers->submitted);
     pthread_mutex_unlock(&workers->lock);
     return upload;
 }
@@ -59,9 +75,23 @@ static struct upload *next_upload(struct workers *workers)
 static void *work(void *context)
 {
     struct workers *workers = context;
-    for (struct upload *upload; (upload = next_upload(workers));)
+    bool small = false;
+
+    for (struct upload *upload; (upload = next_upload(workers, &small));)
         upload_store(upload, workers->access, workers->committer, on_done, workers);
     return NULL;
+}
+
+static void call_worker(int fd, short what, void *context)
+{
+    struct workers *workers = context;
+    (void)fd, (void)what;
+
+    pthread_mutex_lock(&workers->lock);
+    bool needed = needs_a_worker(workers);
+    pthread_mutex_unlock(&workers->lock);
+    if (needed)
+        pthread_cond_signal(&workers->submitted);
 }
 
 void workers_submit(struct workers *workers, struct upload *upload)
@@ -69,7 +99,7 @@ void workers_submit(struct workers *workers, struct upload *upload)
     pthread_mutex_lock(&workers->lock);
     g_queue_push_tail(&workers->waiting, upload);
     pthread_mutex_unlock(&workers->lock);
-    pthread_cond_signal(&workers->submitted);
+    event_active(workers->call, 0, 0);
 }
 
 struct workers *workers_start(struct event_base *base, struct store *store, bool on_loopback,
@@ -83,6 +113,7 @@ struct workers *workers_start(struct event_base *base, struct store *store, bool
         .committer = committer_start(store),
         .threads = g_new(pthread_t, count),
         .count = count,
+        .call = event_new(base, -1, 0, call_worker, workers),
         .bell = event_new(base, bell, EV_READ | EV_PERSIST, answer_finished, workers),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .submitted = PTHREAD_COND_INITIALIZER,
@@ -109,6 +140,7 @@ void workers_stop(struct workers *workers)
     committer_stop(workers->committer);
     answer_finished(bell, 0, workers);
 
+    event_free(workers->call);
     event_free(workers->bell);
     close(bell);
     access_free(workers->access);

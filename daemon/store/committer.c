@@ -4,7 +4,7 @@
 
 #include "daemon/store/commit.h"
 
-enum { GROUP_MAX_BATCHES = 512, GROUP_MAX_RUNS = 20000 };
+enum { GROUP_MAX_BATCHES = 512, GROUP_MAX_RUNS = 20000, LONGEST_GATHERING_MICROSECONDS = 5000 };
 
 struct job {
     struct batch *batch;
@@ -19,6 +19,7 @@ struct committer {
     pthread_mutex_t lock;
     pthread_cond_t submitted;
     GArray *waiting;
+    size_t wanted; /* how many must wait for the thread to be woken */
     bool stopping;
 };
 
@@ -62,12 +63,29 @@ static void commit_group(struct committer *committer, const struct job *jobs, si
     }
 }
 
+/* A commit costs much the same for one run as for thirty, and the senders that the last one
+ * answered are about to send again. So it pays to wait for them, about as long as a commit takes.
+ */
+static void gather(struct committer *committer, size_t answered, gint64 patience)
+{
+    gint64 until = g_get_monotonic_time() + MIN(patience, LONGEST_GATHERING_MICROSECONDS);
+    struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
+
+    committer->wanted = MIN(committer->waiting->len + answered, GROUP_MAX_BATCHES);
+    while (committer->waiting->len < committer->wanted && !committer->stopping &&
+           pthread_cond_timedwait(&committer->submitted, &committer->lock, &deadline) == 0)
+        continue;
+    committer->wanted = 1;
+}
+
 /* Waits for work. 0 means that it is time to stop. */
-static size_t take_group(struct committer *committer, struct job *jobs)
+static size_t take_group(struct committer *committer, struct job *jobs, size_t answered,
+                         gint64 patience)
 {
     size_t count = 0, runs = 0;
 
     pthread_mutex_lock(&committer->lock);
+    gather(committer, answered, patience);
     while (committer->waiting->len == 0 && !committer->stopping)
         pthread_cond_wait(&committer->submitted, &committer->lock);
     for (; count < MIN(committer->waiting->len, GROUP_MAX_BATCHES) && runs < GROUP_MAX_RUNS;
@@ -84,8 +102,13 @@ static size_t take_group(struct committer *committer, struct job *jobs)
 static void *commit_until_stopped(void *committer)
 {
     struct job jobs[GROUP_MAX_BATCHES];
-    for (size_t count; (count = take_group(committer, jobs)) > 0;)
+    gint64 took = 0;
+
+    for (size_t count = 0; (count = take_group(committer, jobs, count, took)) > 0;) {
+        gint64 started = g_get_monotonic_time();
         commit_group(committer, jobs, count);
+        took = g_get_monotonic_time() - started;
+    }
     return NULL;
 }
 
@@ -96,9 +119,12 @@ static struct committer *start(struct store *store, PGconn *db)
         .store = store,
         .db = db,
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .submitted = PTHREAD_COND_INITIALIZER,
         .waiting = g_array_new(FALSE, FALSE, sizeof(struct job)),
     };
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&committer->submitted, &monotonic);
     if (pthread_create(&committer->thread, NULL, commit_until_stopped, committer) != 0)
         g_error("cannot start a thread");
     return committer;
@@ -135,6 +161,7 @@ void committer_submit(struct committer *committer, struct batch *batch, commit_d
 
     pthread_mutex_lock(&committer->lock);
     g_array_append_val(committer->waiting, job);
-    pthread_cond_signal(&committer->submitted);
+    if (committer->waiting->len >= committer->wanted)
+        pthread_cond_signal(&committer->submitted);
     pthread_mutex_unlock(&committer->lock);
 }

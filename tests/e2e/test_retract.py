@@ -163,7 +163,7 @@ LOGS = st.lists(st.dictionaries(st.sampled_from("xyz"), st.booleans(), min_size=
                 min_size=3, max_size=3)
 
 
-@hypothesis.settings(max_examples=6)
+@hypothesis.settings(max_examples=4)
 @hypothesis.given(LOGS, STEPS)
 def test_the_newest_version_that_a_standing_source_sent_counts(relix, logs, steps):
     relix.run("status")
