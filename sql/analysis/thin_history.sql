@@ -1,7 +1,7 @@
 -- Kept: the last 20 snapshots, and the last of each hour for 2 days, of each day for 90 days and
 -- of each week for ever.
 DELETE FROM relix_store.snapshots
-WHERE id IN (
+WHERE id = ANY (ARRAY(
     SELECT id FROM (
         SELECT id, row_number() OVER (ORDER BY id DESC) AS age,
                row_number() OVER (PARTITION BY date_trunc(unit, created_at, 'UTC'), unit
@@ -10,7 +10,7 @@ WHERE id IN (
             SELECT CASE WHEN created_at > now() - interval '2 days' THEN 'hour'
                         WHEN created_at > now() - interval '90 days' THEN 'day'
                         ELSE 'week' END AS unit) period) aged
-    WHERE age > 20 AND age_in_period > 1);
+    WHERE age > 20 AND age_in_period > 1));
 
 -- A board newer than the latest snapshot keeps its documents, as does the one that another
 -- process may be building on: a benchmark's newest, unless it has no runs left and is unclaimed.

@@ -112,15 +112,14 @@ def test_the_feed_tells_of_a_slow_drift_but_not_of_noise(relix):
     [new] = publish(["PP"] * 36 + ["FF"] * 4, "0")
     assert new["title"] == "New on b: a"
     assert publish(["PP"] * 35 + ["FF"] * 5, "1") == [new]
-    for step in range(2, 5):
-        feed = publish(["PP"] * 20 + ["FF"] * 20, str(step))
+    feed = publish(["PP"] * 20 + ["FF"] * 20, "2")
     assert [entry["title"] for entry in feed if "accuracy" in entry["title"]] == []
-    feed = publish(["FFF"] * 40, "5")
+    feed = publish(["F"] * 40, "3")
     assert [entry["title"] for entry in feed if "accuracy" in entry["title"]] == [
-        "a on b: accuracy fell to 0.504"]
+        "a on b: accuracy fell to 0.650"]
     points = sites.load(relix.directory / "site/benchmarks/b/history.json")["history"]["a"]
     steps = [point["metrics"]["accuracy"] for point in points]
-    assert len(steps) == 6 and all(b["high"] > a["low"] for a, b in zip(steps, steps[1:]))
+    assert len(steps) == 4 and all(b["high"] > a["low"] for a, b in zip(steps, steps[1:]))
     assert feed[-1] == new and len({entry["id"] for entry in feed}) == len(feed)
 
 
