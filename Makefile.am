@@ -2,7 +2,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) \
 	$(patsubst -I%,-isystem %,$(DEPS_CFLAGS) $(CMOCKA_CFLAGS))
 AM_CFLAGS = -std=gnu11 -pthread -ffp-contract=off -Wall -Wextra -Wshadow -Wformat=2 \
 	-Wmissing-prototypes -Wno-missing-field-initializers $(WERROR)
-LDADD = librelix.a $(BLAS_LIBS) $(DEPS_LIBS) -lm
+LDADD = librelix.a $(DEPS_LIBS) -lm
 
 bin_PROGRAMS = relix
 relix_SOURCES =

@@ -13,9 +13,10 @@ PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 jansson >= 2.14 libpq libevent >= 2.
     libevent_pthreads inih libxxhash libzip libzstd zlib])
 AC_CHECK_LIB([csv], [csv_parse], [], [AC_MSG_ERROR([libcsv is missing])])
 
-dnl gsl.pc names GSL's slow reference CBLAS; linking OpenBLAS first takes its place.
-PKG_CHECK_MODULES([BLAS], [openblas])
-AC_CHECK_LIB([gsl], [gsl_rng_alloc], [], [AC_MSG_ERROR([GSL is missing])], [$BLAS_LIBS -lm])
+dnl BLIS is linked ahead of GSL's slow reference CBLAS, and so takes its place. Unlike a serial
+dnl OpenBLAS, it may be called from several threads at once.
+AC_CHECK_LIB([gsl], [gsl_rng_alloc], [], [AC_MSG_ERROR([GSL is missing])], [-lm])
+AC_CHECK_LIB([blis], [cblas_dgemm], [], [AC_MSG_ERROR([BLIS is missing])])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 AC_CACHE_CHECK([for a Python that has pytest], [ac_cv_path_PYTHON],

@@ -50,13 +50,28 @@ static void measure_slice(const struct slicer *slicer, const struct scope *scope
     evaluation_free(evaluation);
 }
 
+/* The slice of a variant's condition, if the two have the same runs. */
+static const struct slice *equal_condition(const struct slicer *slicer, const struct slice *variant)
+{
+    for (size_t i = 0; variant->kind == SLICE_VARIANT && i < slicer->slices->len; i++) {
+        const struct slice *other = &g_array_index(slicer->slices, struct slice, i);
+        if (other->kind == SLICE_CONDITION && strcmp(other->value, variant->name) == 0)
+            return other->runs.total == variant->runs.total ? other : NULL;
+    }
+    return NULL;
+}
+
 static void add_slice(struct slicer *slicer, struct slice slice, struct scope_filter filter)
 {
     struct scope scope = scope_slice(slicer->whole, filter);
     if (scope.count > 0) {
         slice.runs = scope_run_counts(&scope, SCOPE_ANY);
         slice.reported = slice.kind == SLICE_TAG ? metric_set_all() : condition_metrics();
-        measure_slice(slicer, &scope, &slice);
+        const struct slice *equal = equal_condition(slicer, &slice);
+        if (equal != NULL)
+            memcpy(slice.metrics, equal->metrics, sizeof slice.metrics);
+        else
+            measure_slice(slicer, &scope, &slice);
         slice.tasks = slice.metrics[METRIC_ACCURACY].tasks;
         g_array_append_val(slicer->slices, slice);
     }

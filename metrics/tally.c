@@ -1,7 +1,6 @@
 #include "metrics/tally.h"
 
 #include <gsl/gsl_cblas.h>
-#include <pthread.h>
 
 #include "metrics/seed.h"
 
@@ -120,19 +119,14 @@ struct informants tally_add_informants(struct tally *tally, const double *first,
 }
 
 /* Adds to the sums the product for `count` units from `first`.
- *
- * Serial builds of OpenBLAS share their work buffers and give wrong products when two threads
- * enter at once. CBLAS is called directly because the linker drops a library that only
- * gsl_blas_dgemm() would use, which leaves GSL's own, seven times slower. */
+ * CBLAS is called directly because the linker drops a library that only gsl_blas_dgemm() would use,
+ * which leaves GSL's own, seven times slower. */
 static void multiply(struct tally *tally, const double *weights, size_t first, size_t count,
                      size_t block)
 {
-    static pthread_mutex_t blas_lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&blas_lock);
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)tally->hashes->len, BLOCK,
                 (int)count, 1, column_at(tally, 0) + first, (int)tally->units, weights, BLOCK, 1,
                 tally->sums + block * BLOCK, (int)tally->length);
-    pthread_mutex_unlock(&blas_lock);
 }
 
 WIDE static void gather_weights(const struct tally *tally, size_t first, size_t count, size_t block,

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <gsl/gsl_errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 
@@ -72,6 +73,9 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     gsl_set_error_handler_off();
     json_object_seed(0);
+    /* Replicates take and free megabytes at a time; do not hand them back in between. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     enum exit_status status = dispatch(argv + MIN(argc, 1), &err);
     if (status == EXIT_TROUBLE && err.kind != ERR_NONE)
         print_message("%s", err.message);

@@ -15,7 +15,8 @@ static json_t *event_at(const json_t *result, const json_t *point, enum metric m
                               : components < (size_t)metric_set_size(&full);
     json_t *figure = figure_in(point, metric);
     json_object_del(figure, "bar");
-    return json_pack("{sO sO sO? sO? sO? sO? ss so sb}", "agent", json_object_get(result, "agent"),
+    return json_pack("{sO sO sO sO? sO? sO? sO? ss so sb}", "snapshot",
+                     json_object_get(point, "snapshot"), "agent", json_object_get(result, "agent"),
                      "benchmark", json_object_get(result, "benchmark"), "simulated",
                      json_object_get(result, "simulated"), "at", json_object_get(point, "at"),
                      "tasks", json_object_get(point, "tasks"), "adjustments",
@@ -66,7 +67,8 @@ static void add_changes(json_t *events, const json_t *result, const json_t *poin
 static int compare_newest_first(const void *left, const void *right)
 {
     const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
-    return g_strcmp0(json_text_at(b, "at"), json_text_at(a, "at"));
+    double later = json_number_at(b, "snapshot") - json_number_at(a, "snapshot");
+    return (later > 0) - (later < 0);
 }
 
 static json_t *latest_of(const json_t *events)
@@ -118,6 +120,7 @@ static json_t *entry_of(const json_t *event, const char *site)
     if (json_object_get(event, "before")) {
         json_array_append(identity, json_object_get(event, "metric"));
         json_array_append(identity, json_object_get(event, "at"));
+        json_array_append(identity, json_object_get(event, "snapshot"));
     }
     return json_pack("{so sO}", "id", uuid_of(identity), "event", event);
 }

@@ -53,7 +53,8 @@ CREATE TABLE relix_store.assessments (
 );
 CREATE INDEX ON relix_store.assessments (benchmark, agent);
 
--- Documents are kept for the latest snapshot only; history needs none of them.
+-- Documents are kept for the latest snapshot only; history needs none of them. Being short-lived,
+-- they are not worth the time to compress.
 CREATE TABLE relix_store.assessment_documents (
     assessment_id bigint PRIMARY KEY REFERENCES relix_store.assessments ON DELETE CASCADE,
     summary json NOT NULL,
@@ -61,6 +62,9 @@ CREATE TABLE relix_store.assessment_documents (
     task_stats json NOT NULL,
     evidence json NOT NULL
 );
+ALTER TABLE relix_store.assessment_documents ALTER summary SET STORAGE EXTERNAL,
+    ALTER detail SET STORAGE EXTERNAL, ALTER task_stats SET STORAGE EXTERNAL,
+    ALTER evidence SET STORAGE EXTERNAL;
 
 -- One benchmark's agents side by side, at one time.
 CREATE TABLE relix_store.boards (
@@ -92,6 +96,8 @@ CREATE TABLE relix_store.board_documents (
     overview json NOT NULL,   -- {benchmark, results}: its part of index.json
     comparisons json NOT NULL -- {pairs, surely_better}
 );
+ALTER TABLE relix_store.board_documents ALTER overview SET STORAGE EXTERNAL,
+    ALTER comparisons SET STORAGE EXTERNAL;
 
 -- The replicates from which `overall` is averaged.
 CREATE TABLE relix_store.profiles (
