@@ -266,6 +266,7 @@ def test_an_ungraded_trial_that_harbor_runs_again_is_excluded(relix, logs):
                           "left-1": "error", "graded-1": "graded", "old-1": "error"}
 
 
+@pytest.mark.fresh_database
 def test_a_file_that_cannot_be_stored_spares_its_neighbours(relix, logs):
     relix.run("status")
     relix.sql("ALTER TABLE relix_store.runs ADD CONSTRAINT fussy CHECK (task <> 'refused')")
