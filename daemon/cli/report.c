@@ -12,8 +12,7 @@ static json_t *load_into_throwaway(struct invocation *call, struct error *err)
 {
     json_object_update(json_object_at(call->config, "method"), (json_t *)call->scope.method);
     json_object_clear((json_t *)call->scope.method);
-    if (!loading_check_paths(call, err) || !session_open_throwaway(call, err) ||
-        !session_connect(call, err))
+    if (!loading_check_paths(call, err) || !session_open_throwaway(call, err))
         return NULL;
 
     struct committer *committer = committer_start(call->store);

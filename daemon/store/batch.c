@@ -11,6 +11,7 @@ void tally_add(struct tally *sum, const struct tally *part)
     sum->revised += part->revised;
     sum->rejected += part->rejected;
     sum->revised_without_id += part->revised_without_id;
+    sum->revised_other_trial += part->revised_other_trial;
     sum->retracted_sources += part->retracted_sources;
 }
 
@@ -128,6 +129,7 @@ void batch_add_run(struct batch *batch, struct batch_source *source, const struc
         .identity = row_identity(batch->scratch, run),
         .at = batch->rows->len,
         .task_size = strlen(run->task),
+        .trial = run->trial,
         .has_id = run->id != NULL,
         .has_batch = run->batch != NULL,
     };

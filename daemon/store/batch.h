@@ -9,7 +9,7 @@
 
 struct tally {
     uint64_t accepted, duplicates, revised, rejected;
-    uint64_t revised_without_id;
+    uint64_t revised_without_id, revised_other_trial;
     uint64_t retracted_sources; /* that repeat a source that had been retracted */
 };
 void tally_add(struct tally *sum, const struct tally *part);
@@ -47,6 +47,7 @@ struct batch_run {
     struct digest identity, content;
     size_t at, size; /* of its columns in batch.rows */
     size_t task_size;
+    int64_t trial;
     bool has_id, has_batch;
 };
 

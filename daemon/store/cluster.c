@@ -193,7 +193,8 @@ static bool join(struct cluster *cluster, struct error *err)
         (cluster->log_fd = open_file(cluster, "postgres.log", O_APPEND)) < 0 ||
         (cluster->users_fd = locked(open_file(cluster, "users.lock", 0), LOCK_SH)) < 0)
         return error_errno(err, "cannot use the data directory %s", cluster->directory);
-    return find_programs(cluster, err) && open_home(cluster, err) && cluster_start(cluster, err);
+    return find_programs(cluster, err) && open_home(cluster, err) &&
+           (cluster->throwaway || cluster_start(cluster, err));
 }
 
 struct cluster *cluster_open(const char *directory, struct error *err)

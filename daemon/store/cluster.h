@@ -6,7 +6,8 @@
 
 struct cluster;
 
-/* Creates the cluster if need be. A NULL directory makes a throwaway one, removed on closing. */
+/* Creates the cluster if need be. A NULL directory makes a throwaway one, removed on closing;
+ * that waits for cluster_start(), so that another thread can make it while logs are read. */
 struct cluster *cluster_open(const char *directory, struct error *err);
 void cluster_close(struct cluster *cluster);
 /* See store_abandon(). */

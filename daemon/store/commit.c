@@ -120,6 +120,7 @@ static void note_version(struct commit *commit, const struct batch *batch,
     run->source->tally.accepted += !revised;
     run->source->tally.revised += revised;
     run->source->tally.revised_without_id += revised && !run->has_id && !batch->replace;
+    run->source->tally.revised_other_trial += entry.other_trial;
     run->source->next.gave_new_runs = true;
     run->result->locked->changed = true;
     if (revised || (run->has_batch && commit->batches_retracted)) {

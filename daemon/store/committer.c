@@ -99,11 +99,15 @@ static size_t take_group(struct committer *committer, struct job *jobs, size_t a
     return count;
 }
 
-static void *commit_until_stopped(void *committer)
+static void *commit_until_stopped(void *context)
 {
+    struct committer *committer = context;
     struct job jobs[GROUP_MAX_BATCHES];
     gint64 took = 0;
 
+    /* A failure will show with the first batch. */
+    if (committer->store)
+        committer->db = store_connect(committer->store, &(struct error){0});
     for (size_t count = 0; (count = take_group(committer, jobs, count, took)) > 0;) {
         gint64 started = g_get_monotonic_time();
         commit_group(committer, jobs, count);

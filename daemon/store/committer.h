@@ -11,7 +11,7 @@ struct committer;
  * durable. After a failure the batch may or may not be stored; sending it again is safe. */
 typedef void commit_done(const struct tally *tally, const struct error *failure, void *context);
 
-/* Connects when the first batch comes, and again whenever the connection is lost. */
+/* Connects at once, and again whenever a batch finds that there is no connection. */
 struct committer *committer_start(struct store *store);
 /* Writes into the caller's open transaction and commits nothing. The caller leaves db alone until
  * the committer has stopped. */

@@ -11,6 +11,7 @@ struct history {
     struct digest identity;
     bool exists;
     int32_t precedence;
+    int64_t trial;   /* of the latest version */
     int64_t current; /* an arrival, or 0 when it is not known */
 };
 
@@ -97,13 +98,14 @@ static void open_histories(struct ledger *ledger, const struct batch *batch,
 static void take_stored_version(struct ledger *ledger, const struct question *question,
                                 const PGresult *found, int row)
 {
-    enum { PLACE, CONTENT, ARRIVAL, PRECEDENCE, IS_CURRENT, IS_RETRACTED };
+    enum { PLACE, CONTENT, ARRIVAL, PRECEDENCE, IS_CURRENT, IS_RETRACTED, TRIAL };
     struct history *history = question->histories->pdata[wire_integer(found, row, PLACE, 1) - 1];
     struct version version = {history, .arrival = wire_integer(found, row, ARRIVAL, 0),
                               .retracted = wire_integer(found, row, IS_RETRACTED, false)};
 
     memcpy(&version.content, PQgetvalue(found, row, CONTENT), sizeof version.content);
     history->exists = true;
+    history->trial = wire_integer(found, row, TRIAL, RUN_NO_TRIAL);
     history->precedence = MAX(history->precedence, wire_integer(found, row, PRECEDENCE, 0));
     if (wire_integer(found, row, IS_CURRENT, false))
         history->current = version.arrival;
@@ -177,10 +179,13 @@ struct entry ledger_enter(struct ledger *ledger, const struct batch_run *run, bo
         return (struct entry){ENTRY_DUPLICATE, seen->arrival, .retracted = seen->retracted};
 
     enum entry_kind kind = history->exists ? ENTRY_REVISION : ENTRY_NEW;
+    bool other_trial = history->exists && history->trial != run->trial &&
+                       history->trial != RUN_NO_TRIAL && run->trial != RUN_NO_TRIAL;
     version.arrival = ++run->result->locked->arrivals;
     add_version(ledger, &version);
     history->precedence += replace && history->exists;
     history->current = replace || !history->exists ? version.arrival : 0;
     history->exists = true;
-    return (struct entry){kind, version.arrival, history->precedence};
+    history->trial = run->trial;
+    return (struct entry){kind, version.arrival, history->precedence, .other_trial = other_trial};
 }

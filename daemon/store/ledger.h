@@ -19,7 +19,8 @@ struct entry {
     enum entry_kind kind;
     int64_t arrival; /* of the row to write, or of the one that a duplicate repeats */
     int32_t precedence;
-    bool retracted; /* a duplicate of a retracted version */
+    bool retracted;   /* a duplicate of a retracted version */
+    bool other_trial; /* a revision of a version with another trial number */
 };
 
 struct ledger;

@@ -37,6 +37,11 @@ void receipt_conclude(struct receipt *receipt)
             receipt->notices,
             json_string("runs without an id were taken as revisions of runs with the same task and "
                         "trial; if they are further attempts, give each log its own --batch"));
+    if (receipt->tally.revised_other_trial)
+        json_array_append_new(
+            receipt->notices,
+            json_string("different trials of a task have the same id, so only one of them counts; "
+                        "if id names a job or a task and not a run, ignore it with --field id="));
     if (receipt->tally.retracted_sources)
         json_array_append_new(
             receipt->notices,

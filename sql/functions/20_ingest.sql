@@ -34,7 +34,7 @@ END $$;
 CREATE OR REPLACE FUNCTION relix_store.find_versions(
     result_ids integer[], tasks text[], identities uuid[])
 RETURNS TABLE (place bigint, content uuid, arrival bigint, precedence integer, is_current boolean,
-               is_retracted boolean)
+               is_retracted boolean, trial bigint)
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET enable_memoize = off
 SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
@@ -42,7 +42,7 @@ BEGIN
     SELECT k.place, v.*
     FROM unnest(result_ids, tasks, identities) WITH ORDINALITY k (id, task, identity, place),
     LATERAL (
-        SELECT r.content, r.arrival, r.precedence, r.is_current, r.is_retracted
+        SELECT r.content, r.arrival, r.precedence, r.is_current, r.is_retracted, r.trial
         FROM relix_store.runs r
         WHERE r.result_id = k.id AND r.task = k.task AND r.identity = k.identity
         ORDER BY r.arrival) v;

@@ -50,6 +50,13 @@ def test_a_revision_without_an_id_suggests_a_batch(relix):
     assert relix.value("SELECT count(*) FROM relix.revisions") == 2
 
 
+def test_an_id_that_several_trials_share_draws_a_warning(relix):
+    runs = [record(id="job", trial=trial) for trial in range(3)]
+    for part in (runs[:2], runs[2:]):
+        assert "--field id=" in relix.ingest(part)["notices"][0]
+    assert tally(relix.ingest(runs, "--field", "id=", "--agent", "again")) == (3, 0, 0)
+
+
 @pytest.mark.parametrize("winner, loser", [
     ({"status": "excluded", "reason": "invalidated: leaked answer", "success": None}, {}),
     ({"status": "excluded", "reason": "invalidated", "finished_at": "2026-01-01T00:00:00Z",
