@@ -75,6 +75,16 @@ def test_among_semicolons_a_dot_is_not_guessed_at():
     assert (run["score"], run["tags"]) == (1.125, {"region": "NA"})
 
 
+def test_a_count_is_not_taken_for_the_name_of_an_action():
+    table = "agent,benchmark,task,trial,success,actions\na,b,t1,0,1,5\na,b,t1,1,1,2fa\n"
+    found = read(table)
+    assert found.faults == [(2, "actions: expected names, not a number; for a count, name the "
+                                "column resources.actions")]
+    assert [run["actions"] for run in found.runs] == [["2fa"]]
+    assert read(table.replace("actions", "resources.actions")).runs == [
+        record(resources={"actions": 5})]
+
+
 def test_rows_that_an_open_quote_swallows_are_not_lost_in_silence():
     found = read('agent,benchmark,task,trial,success,note\n'
                  'a,b,t1,0,1,"oops\na,b,t2,0,1,\na,b,t3,0,1,"fine"\na,b,t4,0,1,5" disk\n')

@@ -95,6 +95,14 @@ static bool has_swallowed_rows(const struct table *table, const char *cell)
     return lines > 0;
 }
 
+/* Read as the name of one action, a count of actions would give false trajectory metrics. */
+static bool counts_actions(const struct table *table, const char *field, const char *cell)
+{
+    return g_strcmp0(field, "actions") == 0 && g_ascii_isdigit(*cell) &&
+           !cell[strspn(cell, "0123456789.")] &&
+           !g_hash_table_contains(table->reading->options->fields, field);
+}
+
 static bool check_row(const struct table *table, char **cells, size_t count, struct error *err)
 {
     size_t columns = table->fields->len;
@@ -111,6 +119,10 @@ static bool check_row(const struct table *table, char **cells, size_t count, str
                              count, columns, table->layout.separator);
         if (i < columns && table->fields->pdata[i] && !g_utf8_validate(cells[i], -1, NULL))
             return error_set(err, ERR_INPUT, "the text is not UTF-8; save the file as UTF-8");
+        if (i < columns && counts_actions(table, table->fields->pdata[i], cells[i]))
+            return error_set(err, ERR_INPUT,
+                             "actions: expected names, not a number; for a count, name the column "
+                             "resources.actions");
     }
     return true;
 }
