@@ -19,6 +19,12 @@ size_t text_character_width(gunichar c);
 char *text_suggestion(const char *typed, const char *const *candidates);
 char *text_suggestion_among(const char *typed, const GPtrArray *candidates);
 
+/* The ending of an English noun for this many. */
+static inline const char *text_plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* The finite number that is the whole of text, or NAN. */
 double text_to_number(const char *text);
 #endif

@@ -42,8 +42,7 @@ static void print_details(int indent, json_t *details, const json_t *except,
     json_object_foreach (details, key, value) {
         if (json_object_get(except, key))
             continue;
-        g_autofree char *spelled =
-            json_is_string(value) ? g_strdup(json_string_value(value)) : json_to_text(value);
+        g_autofree char *spelled = json_to_plain_text(value);
         g_autofree char *text = g_strconcat(
             spelled, json_object_get(overrides, key) ? " (from relix agent set)" : "", NULL);
         print_item(indent, key, DETAIL_COLUMN, text);

@@ -94,7 +94,7 @@ static enum exit_status run_restore(struct invocation *call, struct error *err)
 const struct command command_backup = {
     .name = "backup",
     .operands = "FILE",
-    .summary = "Save the whole store to a file",
+    .summary = "save the whole store to a file",
     .description = "Runs pg_dump, which sees one moment and lets ingestion go on. The file holds "
                    "runs, history, settings and the hashes of tokens. A FILE of - is standard "
                    "output.",
@@ -107,7 +107,7 @@ const struct command command_backup = {
 const struct command command_restore = {
     .name = "restore",
     .operands = "FILE",
-    .summary = "Load a backup into an empty store",
+    .summary = "load a backup into an empty store",
     .description = "Runs pg_restore in one transaction, into a database or data directory that "
                    "relix has not used yet. A FILE of - is standard input.",
     .example = "relix restore relix.dump --db postgresql://relix@localhost/relix",

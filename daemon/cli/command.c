@@ -1,7 +1,5 @@
 #include "daemon/cli/command.h"
 
-#include "daemon/base/text.h"
-
 const char *const *call_list(const struct invocation *call, const char *option)
 {
     static const char *const none[] = {NULL};
@@ -17,20 +15,6 @@ const char *call_text(const struct invocation *call, const char *option)
 bool call_has(const struct invocation *call, const char *option)
 {
     return call_text(call, option) != NULL;
-}
-
-bool call_number(const struct invocation *call, const char *option, double least, double most,
-                 double *out, struct error *err)
-{
-    const char *text = call_text(call, option);
-    if (!text)
-        return true;
-    double number = text_to_number(text);
-    if (!(number >= least && number <= most))
-        return error_set(err, ERR_USAGE, "--%s: expected a number from %.15g to %.15g, not '%s'",
-                         option, least, most, text);
-    *out = number;
-    return true;
 }
 
 bool call_count(const struct invocation *call, const char *option, size_t least, size_t most,

@@ -56,9 +56,7 @@ bool call_has(const struct invocation *call, const char *option);
 const char *call_text(const struct invocation *call, const char *option);
 /* Ended by NULL; empty when it was not given. */
 const char *const *call_list(const struct invocation *call, const char *option);
-/* Each leaves *out alone when the option was not given. Errors name the option and the range. */
-bool call_number(const struct invocation *call, const char *option, double least, double most,
-                 double *out, struct error *err) MUST_CHECK;
+/* Leaves *out alone when the option was not given. An error names the option and the range. */
 bool call_count(const struct invocation *call, const char *option, size_t least, size_t most,
                 size_t *out, struct error *err) MUST_CHECK;
 #endif

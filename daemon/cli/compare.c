@@ -1,4 +1,5 @@
 #include "daemon/analysis/decide/names.h"
+#include "daemon/base/text.h"
 #include "daemon/cli/decision.h"
 #include "daemon/cli/terminal.h"
 
@@ -32,7 +33,7 @@ static void print_verdict(const json_t *document)
     if (!withheld)
         print_text(STYLE_PLAIN, 0, "The difference is %s (95%% interval %s) on %zu shared task%s.",
                    figure_of(json_number_at(difference, "difference"), decimals, true).text,
-                   figure_of_interval(difference, decimals, true).text, tasks, plural(tasks));
+                   figure_of_interval(difference, decimals, true).text, tasks, text_plural(tasks));
 }
 
 static bool has_same_values(const json_t *metrics, enum metric one, enum metric other)
@@ -132,10 +133,9 @@ static void print_moves(const json_t *document)
         table_add(table, "%zu of %zu", json_count_at(b, "successes"), json_count_at(b, "runs"));
         table_add(table, "%+.2f", json_number_at(move, "change"));
     }
-    putchar('\n');
-    print_text(
-        STYLE_BOLD, 0, "Tasks that moved most (B passed more often on %zu, less often on %zu)",
-        json_count_at(document, "tasks_improved"), json_count_at(document, "tasks_regressed"));
+    print_heading("Tasks that moved most (B passed more often on %zu, less often on %zu)",
+                  json_count_at(document, "tasks_improved"),
+                  json_count_at(document, "tasks_regressed"));
     table_print(table, 2);
 }
 

@@ -1,6 +1,7 @@
 #include "daemon/cli/decision.h"
 
 #include "daemon/analysis/decide/names.h"
+#include "daemon/base/text.h"
 #include "daemon/cli/session.h"
 #include "daemon/cli/terminal.h"
 
@@ -54,7 +55,7 @@ char *decision_spell_result(const json_t *result)
 
     g_string_append_printf(text, "%s: %zu task%s, %zu run%s",
                            json_true_at(result, "simulated") ? " (simulated)" : "", tasks,
-                           plural(tasks), total, plural(total));
+                           text_plural(tasks), total, text_plural(total));
     if (errors > 0)
         g_string_append_printf(text, ", %zu of them %s", errors,
                                errors == 1 ? "an error" : "errors");
@@ -76,11 +77,6 @@ void decision_print_context(const json_t *document)
         print_text(STYLE_WARNING, 2, "%s", json_string_value(each));
 }
 
-void decision_print_bullet(int indent, const char *text)
-{
-    print_item(indent, "-", indent + 2, text);
-}
-
 void decision_print_notes(const json_t *document)
 {
     const json_t *notes = json_object_get(document, "notes"), *each;
@@ -88,45 +84,7 @@ void decision_print_notes(const json_t *document)
 
     if (json_array_size(notes) == 0)
         return;
-    putchar('\n');
-    print_text(STYLE_BOLD, 0, "Notes");
+    print_heading("Notes");
     json_array_foreach (notes, i, each)
-        decision_print_bullet(2, json_string_value(each));
-}
-
-int figure_decimals(const char *metric, double size)
-{
-    enum metric found;
-    bool bounded = metric_find(metric, &found) && isfinite(metric_catalog[found].max);
-
-    if (bounded || !isnormal(size))
-        return 3;
-    return CLAMP(2 - (int)floor(log10(fabs(size))), 0, 6);
-}
-
-struct figure figure_of(double value, int decimals, bool with_sign)
-{
-    const char *sign = with_sign && value > 0 ? "+" : "";
-    struct figure figure = {"-"};
-
-    if (fabs(value) >= 1e12)
-        snprintf(figure.text, sizeof figure.text, "%s%.3g", sign, value);
-    else if (!isnan(value))
-        snprintf(figure.text, sizeof figure.text, "%s%.*f", sign, decimals, value == 0 ? 0 : value);
-    return figure;
-}
-
-struct figure figure_of_interval(const json_t *estimate, int decimals, bool with_sign)
-{
-    double low = json_number_at(estimate, "low"), high = json_number_at(estimate, "high");
-    struct figure from = figure_of(low, decimals, with_sign);
-    struct figure to = figure_of(high, decimals, with_sign);
-    struct figure figure = {"unbounded"};
-
-    if (!isnan(low) && !isnan(high))
-        g_snprintf(figure.text, sizeof figure.text, "%s to %s", from.text, to.text);
-    else if (!isnan(low) || !isnan(high))
-        g_snprintf(figure.text, sizeof figure.text, "%s or %s", isnan(low) ? to.text : from.text,
-                   isnan(low) ? "less" : "more");
-    return figure;
+        print_bullet(json_string_value(each));
 }

@@ -80,7 +80,7 @@ static void print_association(const json_t *sign, const json_t *with_actions)
                                with_failure ? failing : all_failing - failing, all_failing,
                                with_failure ? passing : all_passing - passing, all_passing);
     g_string_append(text, json_true_at(sign, "beyond_chance") ? " (beyond chance)." : ".");
-    decision_print_bullet(2, text->str);
+    print_bullet(text->str);
 }
 
 static void print_divergence(const json_t *divergence)
@@ -95,7 +95,7 @@ static void print_divergence(const json_t *divergence)
                               failing ? failing : "")
             : g_strdup("A passing and a failing run take the same actions in the same order; "
                        "look at their arguments, their text and the grader.");
-    decision_print_bullet(2, text);
+    print_bullet(text);
 }
 
 static void print_contrast(const struct view *view, const json_t *task)
@@ -112,12 +112,13 @@ static void print_contrast(const struct view *view, const json_t *task)
     for (size_t i = 0; i < shown; i++)
         print_association(json_array_get(signs, i), with_actions);
     if (count == 0)
-        decision_print_bullet(2, "No action sets the failing runs apart.");
+        print_bullet("No action sets the failing runs apart.");
     print_divergence(json_object_get(task, "divergence"));
     if (unseen > 0) {
-        g_autofree char *text = g_strdup_printf(
-            "This leaves out %zu run%s that crashed or logged no actions.", unseen, plural(unseen));
-        decision_print_bullet(2, text);
+        g_autofree char *text =
+            g_strdup_printf("This leaves out %zu run%s that crashed or logged no actions.", unseen,
+                            text_plural(unseen));
+        print_bullet(text);
     }
 }
 
@@ -153,10 +154,9 @@ static void print_task(const struct view *view, const json_t *task)
 {
     size_t passed = json_count_at(task, "passed"), failed = json_count_at(task, "failed");
 
-    putchar('\n');
-    print_text(STYLE_BOLD, 0, "Task %s: %zu of %zu run%s passed%s", json_text_at(task, "task"),
-               passed, passed + failed, plural(passed + failed),
-               (passed && failed) || passed + failed == 1 ? "" : ", so it is not flaky");
+    print_heading("Task %s: %zu of %zu run%s passed%s", json_text_at(task, "task"), passed,
+                  passed + failed, text_plural(passed + failed),
+                  (passed && failed) || passed + failed == 1 ? "" : ", so it is not flaky");
     print_contrast(view, task);
     print_runs(view, json_object_get(task, "runs"), true);
     print_runs(view, json_object_get(task, "runs"), false);
@@ -189,14 +189,13 @@ static void print_across_tasks(const json_t *signs)
 
     if (json_array_size(signs) == 0)
         return;
-    putchar('\n');
-    print_text(STYLE_BOLD, 0, "Across the flaky tasks, and beyond chance");
+    print_heading("Across the flaky tasks, and beyond chance");
     json_array_foreach (signs, i, sign) {
         g_autofree char *text = g_strdup_printf(
             "Fails more often when %s %s: in %zu of the %zu tasks where that varies.",
             json_text_at(sign, "action"), spell_event(sign), json_count_at(sign, "agreeing_tasks"),
             json_count_at(sign, "tasks"));
-        decision_print_bullet(2, text);
+        print_bullet(text);
     }
 }
 
@@ -257,7 +256,7 @@ static void print_findings(const struct view *view, const json_t *findings, cons
     if (runs == 0)
         print_text(STYLE_BOLD, 0, "%s: unknown, as %s", title, unmeasured);
     else
-        print_text(STYLE_BOLD, 0, "%s: %zu in %zu run%s %s", title, count, runs, plural(runs),
+        print_text(STYLE_BOLD, 0, "%s: %zu in %zu run%s %s", title, count, runs, text_plural(runs),
                    among);
     for (size_t i = 0; i < json_array_size(worst); i++)
         print_finding(view, json_array_get(worst, i));
@@ -275,7 +274,7 @@ static void print_title(const json_t *document)
         print_text(STYLE_BOLD, 0, "Task %s of %s", json_text_at(document, "task"), benchmark);
     else
         print_text(STYLE_BOLD, 0, "%zu flaky task%s on %s; %zu passed in every run, %zu in none",
-                   flaky, plural(flaky), benchmark, json_count_at(counts, "always_pass"),
+                   flaky, text_plural(flaky), benchmark, json_count_at(counts, "always_pass"),
                    json_count_at(counts, "always_fail"));
 }
 

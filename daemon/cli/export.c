@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "daemon/analysis/decide/requirement.h"
 #include "daemon/base/config.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/output.h"
@@ -204,24 +205,15 @@ static bool check_options(const struct export_job *job, struct error *err)
 static bool take_metric(struct export_job *job, const char *text, struct error *err)
 {
     g_auto(GStrv) parts = g_strsplit(*text ? text : "=", "=", 2);
-    const char *names[METRIC_COUNT + 1] = {0};
+    enum metric metric;
 
-    for (int m = 0; m < METRIC_COUNT; m++)
-        names[m] = metric_catalog[m].name;
-    if (!g_strv_contains(names, parts[0])) {
-        g_autofree char *hint = text_suggestion(parts[0], names);
-        return error_set(err, ERR_USAGE, "--metric: there is no metric '%s'%s", parts[0], hint);
-    }
+    if (!requirement_parse_metric(parts[0], &metric, err))
+        return error_wrap(err, "--metric");
     if (parts[1] && job->format->append != append_hf)
         return error_set(err, ERR_USAGE, "--metric takes a task id only with --format hf");
-    json_object_set_new(job->metrics, parts[0],
-                        json_string(parts[1] && *parts[1] ? parts[1] : parts[0]));
+    const char *name = metric_catalog[metric].name;
+    json_object_set_new(job->metrics, name, json_string(parts[1] && *parts[1] ? parts[1] : name));
     return true;
-}
-
-static const char *text_or(const struct invocation *call, const char *option, const char *fallback)
-{
-    return call_has(call, option) ? call_text(call, option) : fallback;
 }
 
 static bool take_options(struct export_job *job, struct error *err)
@@ -231,8 +223,8 @@ static bool take_options(struct export_job *job, struct error *err)
     const char *url = json_string_value(config_get(call->config, "site", "url"));
 
     job->output = output_is_stdout(call_text(call, "output")) ? NULL : call_text(call, "output");
-    job->eee = (struct eee_source){text_or(call, "organization", "unknown"),
-                                   text_or(call, "relationship", "other"), title, url};
+    job->eee = (struct eee_source){call_text(call, "organization") ?: "unknown",
+                                   call_text(call, "relationship") ?: "other", title, url};
     job->hf = (struct hf_options){call_text(call, "dataset"), job->metrics,
                                   call_has(call, "percent"), title, url};
     bool taken = choose_format(job, err) && check_options(job, err);
@@ -250,12 +242,12 @@ static void report(const struct export_job *job)
 
     if (job->left_out > 0 && !job->call->quiet)
         print_message("left out %zu result%s in which no metric to export is measured",
-                      job->left_out, job->left_out == 1 ? "" : "s");
+                      job->left_out, text_plural(job->left_out));
     if (job->output && job->call->json)
         print_json(receipt);
     else if (!job->call->quiet && (job->output || count == 0))
         print_message("exported %zu %s%s%s%s", count, of_runs ? "run" : "result",
-                      count == 1 ? "" : "s", job->output ? " to " : "",
+                      text_plural(count), job->output ? " to " : "",
                       job->output ? job->output : "");
 }
 
@@ -273,7 +265,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
 const struct command command_export = {
     .name = "export",
     .operands = "",
-    .summary = "Write results or runs in a format that other tools read",
+    .summary = "write results or runs in a format that other tools read",
     .description = "eee is Every Eval Ever and hf is Hugging Face Community Evals; both hold "
                    "figures, in one file for each agent and benchmark. runs is the run records "
                    "that count, which ingest back to the same index.",

@@ -1,10 +1,9 @@
 #include "daemon/cli/gate_output.h"
 
-#include <string.h>
-
 #include "daemon/analysis/decide/names.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/decision.h"
+#include "daemon/cli/markdown.h"
 #include "daemon/cli/terminal.h"
 
 enum { MOST_DECIMALS = 8 };
@@ -93,10 +92,7 @@ static void file_under_reason(json_t *checks_by_reason, const json_t *check)
         g_strconcat(json_text_at(check, "reason"), ".", needs ? " " : NULL, needs, NULL);
     g_autofree char *name =
         g_strconcat(json_text_at(check, "metric"), other ? " against " : NULL, other, NULL);
-    json_t *names = json_array_at(checks_by_reason, reason);
-
-    if (!json_array_has_text(names, name))
-        json_array_append_new(names, json_string(name));
+    json_array_add_text(json_array_at(checks_by_reason, reason), name);
 }
 
 /* One sentence for each reason for a lack of evidence, with the checks that it holds back. */
@@ -154,64 +150,11 @@ void gate_print_text(const json_t *document)
         print_text(STYLE_PLAIN, 2, "%s", policy);
     decision_print_context(document);
     print_table(document);
-    if (reasons->len > 0) {
-        putchar('\n');
-        print_text(STYLE_BOLD, 0, "Why the evidence is insufficient");
-    }
+    if (reasons->len > 0)
+        print_heading("Why the evidence is insufficient");
     for (size_t i = 0; i < reasons->len; i++)
-        decision_print_bullet(2, reasons->pdata[i]);
+        print_bullet(reasons->pdata[i]);
     decision_print_notes(document);
-}
-
-/* Punctuation is escaped unless it can mean nothing where it stands, so that the source reads
- * well too. A point or a colon before a word is escaped because it could make a link. */
-static bool is_inert(const char *start, const char *at)
-{
-    bool ends_word = at[1] == '\0' || at[1] == ' ';
-    bool follows_word = at > start && g_ascii_isalnum(at[-1]);
-    bool follows_list_number = at > start && start + strspn(start, " 0123456789") == at;
-
-    if (*at == '_' || *at == '-')
-        return follows_word && g_ascii_isalnum(at[1]);
-    if (*at == '<' || *at == '>')
-        return at > start && at[1] == '=' && at[2] == ' ';
-    if (follows_list_number && (*at == '.' || *at == ')'))
-        return false;
-    if (*at == '.' || *at == ':')
-        return ends_word || (at > start && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]));
-    return strchr(",;()%'\"=/?", *at) != NULL;
-}
-
-/* Mentions, references and bare links are looked for in the parsed text, where a backslash is
- * gone. An invisible word joiner after the mark stops them. */
-static bool is_found_after_parsing(const char *start, const char *at)
-{
-    return *at == '@' || *at == '#' || g_str_has_prefix(at, ":/") ||
-           (at - start >= 3 && g_ascii_strncasecmp(at - 3, "www.", 4) == 0);
-}
-
-static void print_escaped(const char *before, const char *text, const char *after)
-{
-    g_autofree char *safe = g_strstrip(text_printable(text));
-
-    fputs(before, stdout);
-    for (const char *at = safe; *at; at++) {
-        if (!g_ascii_ispunct(*at) || is_inert(safe, at))
-            putchar(*at);
-        else if (*at == '<')
-            fputs("&lt;", stdout);
-        else if (is_found_after_parsing(safe, at))
-            printf("\\%c&#8288;", *at);
-        else
-            printf("\\%c", *at);
-    }
-    fputs(after, stdout);
-}
-
-static void print_markdown_list(const json_t *sentences)
-{
-    for (size_t i = 0; i < json_array_size(sentences); i++)
-        print_escaped("- ", json_string_value(json_array_get(sentences, i)), "\n");
 }
 
 static void print_markdown_table(const json_t *document)
@@ -224,7 +167,7 @@ static void print_markdown_table(const json_t *document)
         g_autofree char *label = spell_check(check);
         const char *stress = json_says(check, "verdict", "pass") ? "" : "**";
         struct row row = row_of(check);
-        print_escaped("| ", label, " | ");
+        markdown_print("| ", label, " | ");
         printf("%s | %s | %s | %s%s%s |\n", row.value.text, row.interval.text, row.tasks.text,
                stress, json_text_at(check, "verdict"), stress);
     }
@@ -238,20 +181,20 @@ void gate_print_markdown(const json_t *document)
     const json_t *notes = json_object_get(document, "notes"), *result;
     size_t i;
 
-    print_escaped("### ", verdict, "\n\n");
+    markdown_print("### ", verdict, "\n\n");
     if (policy)
-        print_escaped("- ", policy, "\n");
+        markdown_print("- ", policy, "\n");
     json_array_foreach (json_object_get(document, "results"), i, result) {
         g_autofree char *line = decision_spell_result(result);
-        print_escaped("- ", line, "\n");
+        markdown_print("- ", line, "\n");
     }
-    print_markdown_list(json_object_get(document, "adjustments"));
+    markdown_print_list(json_object_get(document, "adjustments"));
     print_markdown_table(document);
     if (reasons->len > 0)
         puts("\n**Why the evidence is insufficient**\n");
     for (i = 0; i < reasons->len; i++)
-        print_escaped("- ", reasons->pdata[i], "\n");
+        markdown_print("- ", reasons->pdata[i], "\n");
     if (json_array_size(notes) > 0)
         puts("\n**Notes**\n");
-    print_markdown_list(notes);
+    markdown_print_list(notes);
 }

@@ -4,6 +4,5 @@
 #include "daemon/base/json.h"
 
 void gate_print_text(const json_t *document);
-/* GitHub's flavour. Users' text in it is never markup, a link or a mention. */
 void gate_print_markdown(const json_t *document);
 #endif

@@ -5,16 +5,10 @@
 
 enum { COMMAND_COLUMN = 12, OPTION_COLUMN = 26 };
 
-static void print_heading(const char *heading)
-{
-    putchar('\n');
-    print_text(STYLE_BOLD, 0, "%s", heading);
-}
-
 static void print_options(const char *heading, const struct command_option *options)
 {
     if (options->name)
-        print_heading(heading);
+        print_heading("%s", heading);
     for (; options->name; options++) {
         g_autofree char *label = g_strconcat("--", options->name, options->argument ? " " : NULL,
                                              options->argument, NULL);

@@ -32,11 +32,9 @@ static json_t *rehearse(struct invocation *call, struct error *err)
 
 static void print_outlook(const json_t *result)
 {
-    g_autofree char *measured = report_join(json_object_get(result, "metrics"));
+    g_autofree char *measured = json_join(json_object_get(result, "metrics"), ", ");
 
-    putchar('\n');
-    print_text(STYLE_BOLD, 0, "%s on %s", json_text_at(result, "agent"),
-               json_text_at(result, "benchmark"));
+    print_heading("%s on %s", json_text_at(result, "agent"), json_text_at(result, "benchmark"));
     print_text(STYLE_PLAIN, 2, "Runs read: %.0f. It would then have %.0f, on %.0f tasks.",
                json_number_at(result, "runs_read"),
                json_number_at(json_object_get(result, "runs"), "total"),
@@ -80,10 +78,9 @@ const struct command command_ingest = {
     .summary = "store the runs in log files and directories",
     .description =
         "Reads files, directories or standard input (-) and stores their runs. Formats are "
-        "recognised by content. A run that is already stored is a duplicate and changes nothing, "
-        "so "
-        "running it again is safe. A bad record is rejected with its place and cause, and the rest "
-        "is stored; the exit status is then 1.",
+        "recognised by content. A run that is already stored is a duplicate and changes "
+        "nothing, so running it again is safe. A bad record is rejected with its place and "
+        "cause, and the rest is stored; the exit status is then 1.",
     .example = "relix ingest logs/ --batch nightly-42",
     .options =
         (const struct command_option[]){

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "daemon/base/text.h"
 #include "daemon/cli/terminal.h"
 #include "daemon/store/intake.h"
 
@@ -120,12 +121,12 @@ char *loading_summary(const json_t *receipt)
     GString *summary = g_string_new(NULL);
 
     g_string_printf(summary, "%.0f accepted, %.0f duplicate%s, %.0f revised, %.0f rejected",
-                    json_number_at(receipt, "accepted"), duplicates, duplicates == 1 ? "" : "s",
+                    json_number_at(receipt, "accepted"), duplicates, text_plural(duplicates),
                     json_number_at(receipt, "revised"), json_number_at(receipt, "rejected_count"));
-    g_string_append_printf(summary, ", from %.0f file%s", files, files == 1 ? "" : "s");
+    g_string_append_printf(summary, ", from %.0f file%s", files, text_plural(files));
     if (skipped > 0)
         g_string_append_printf(summary, "; %.0f companion file%s skipped", skipped,
-                               skipped == 1 ? "" : "s");
+                               text_plural(skipped));
     return g_string_free(summary, FALSE);
 }
 

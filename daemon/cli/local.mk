@@ -9,12 +9,14 @@ relix_SOURCES += \
 	daemon/cli/decision.c daemon/cli/decision.h \
 	daemon/cli/explain.c \
 	daemon/cli/export.c \
+	daemon/cli/figure.c daemon/cli/figure.h \
 	daemon/cli/gate.c \
 	daemon/cli/gate_output.c daemon/cli/gate_output.h \
 	daemon/cli/help.c daemon/cli/help.h \
 	daemon/cli/ingest.c \
 	daemon/cli/loading.c daemon/cli/loading.h \
 	daemon/cli/main.c \
+	daemon/cli/markdown.c daemon/cli/markdown.h \
 	daemon/cli/output.c daemon/cli/output.h \
 	daemon/cli/plan.c \
 	daemon/cli/publish.c \

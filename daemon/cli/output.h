@@ -20,7 +20,6 @@ bool output_open(struct output *output, const char *path, mode_t mode,
                  struct error *err) MUST_CHECK;
 
 /* Whoever writes checks each write. Keeps the file if the work succeeded, else drops it and leaves
- * err alone. True once it is kept.
- */
+ * err alone. True once it is kept. */
 bool output_close(struct output *output, bool succeeded, struct error *err) MUST_CHECK;
 #endif

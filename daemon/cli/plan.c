@@ -1,3 +1,4 @@
+#include "daemon/base/text.h"
 #include "daemon/cli/decision.h"
 #include "daemon/cli/terminal.h"
 
@@ -26,7 +27,7 @@ static struct figure figure_of_each(const json_t *document)
 {
     struct figure figure;
     g_snprintf(figure.text, sizeof figure.text, "%s run%s each", figure_of_repeats(document).text,
-               json_number_at(document, "repeats") == 1 ? "" : "s");
+               text_plural(json_number_at(document, "repeats")));
     return figure;
 }
 
@@ -85,13 +86,13 @@ static void print_today(const json_t *document)
         print_text(STYLE_PLAIN, 0,
                    "Today, with %zu task%s at %s, relix compare detects a true "
                    "difference of %s or more %.0f%% of the time.",
-                   tasks, plural(tasks), figure_of_each(document).text,
+                   tasks, text_plural(tasks), figure_of_each(document).text,
                    figure_of_reach(document, "now").text, 100 * PLAN_POWER);
     else
         print_text(STYLE_PLAIN, 0,
                    "Today, with %zu task%s at %s, %s is %s, to about %s (95%% interval "
                    "%s).",
-                   tasks, plural(tasks), figure_of_each(document).text, metric,
+                   tasks, text_plural(tasks), figure_of_each(document).text, metric,
                    figure_of(value, decimals, false).text, figure_of_reach(document, "now").text,
                    figure_of_interval(estimate, decimals, false).text);
 }

@@ -1,4 +1,5 @@
 #include "daemon/base/config.h"
+#include "daemon/base/text.h"
 #include "daemon/cli/session.h"
 #include "daemon/cli/terminal.h"
 #include "daemon/publish/site.h"
@@ -15,7 +16,7 @@ static void report(const struct invocation *call, const json_t *index, const cha
         print_json(receipt);
     } else if (!call->quiet) {
         g_autofree char *front = g_build_filename(shown, "index.html", NULL);
-        print_message("published %zu result%s; open %s", results, results == 1 ? "" : "s", front);
+        print_message("published %zu result%s; open %s", results, text_plural(results), front);
     }
 }
 

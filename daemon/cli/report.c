@@ -44,7 +44,7 @@ static void keep_only(json_t *index, const char *list, const char *key, const ch
     size_t i;
 
     json_array_foreach (json_object_get(index, list), i, entry) {
-        if (g_strcmp0(json_text_at(entry, key), wanted) == 0)
+        if (json_says(entry, key, wanted))
             json_array_append(kept, entry);
     }
     json_object_set_new(index, list, kept);
@@ -107,9 +107,8 @@ const struct command command_report = {
     .summary = "print the reliability index",
     .description =
         "Prints the index of the stored runs, with 95% intervals; --agent and --benchmark then "
-        "pick "
-        "the results to print. Given paths, it reports on those logs alone, in a database that it "
-        "removes afterwards. With --json it prints the index.json document.",
+        "pick the results to print. Given paths, it reports on those logs alone, in a database "
+        "that it removes afterwards. With --json it prints the index.json document.",
     .example = "relix report logs/ --site out",
     .options =
         (const struct command_option[]){

@@ -1,23 +1,15 @@
 /* The text of one result. */
 #include <string.h>
 
+#include "daemon/cli/figure.h"
 #include "daemon/cli/report_text.h"
 #include "daemon/cli/terminal.h"
-#include "metrics/catalog.h"
-
-char *report_join(const json_t *texts)
-{
-    GString *joined = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(texts); i++)
-        g_string_append_printf(joined, "%s%s", i ? ", " : "",
-                               json_string_value(json_array_get(texts, i)));
-    return g_string_free(joined, FALSE);
-}
+#include "daemon/publish/figure.h"
 
 char *report_describe_partial(const json_t *result)
 {
     const json_t *components = json_object_get(result, "components");
-    g_autofree char *listed = report_join(components);
+    g_autofree char *listed = json_join(components, ", ");
     struct metric_set all = metric_set_components();
 
     return g_strdup_printf("%zu of %d metrics: %s", json_array_size(components),
@@ -41,40 +33,29 @@ void report_print_unmeasured(const json_t *unmeasured, int indent)
     if (json_object_size(by_advice) > 0)
         print_text(STYLE_BOLD, indent, "Not measured");
     json_object_foreach (by_advice, advice, names) {
-        g_autofree char *listed = report_join(names);
+        g_autofree char *listed = json_join(names, ", ");
         print_text(STYLE_PLAIN, indent + 2, "%s:", listed);
         print_text(STYLE_PLAIN, indent + 4, "%s", advice);
     }
 }
 
-static const char *figure(char text[static 32], double number, const char *unbounded)
-{
-    if (isnan(number))
-        return unbounded;
-    snprintf(text, 32,
-             fabs(number) >= 1e9                   ? "%.3g"
-             : fabs(number) >= 1000                ? "%.0f"
-             : number != 0 && fabs(number) < 0.001 ? "%.2g"
-                                                   : "%.3f",
-             number);
-    return text;
-}
-
 static void add_metric(struct table *table, const json_t *result, enum metric metric, int depth)
 {
     const char *name = metric_catalog[metric].name;
-    const json_t *estimate = json_object_get(json_object_get(result, "metrics"), name);
-    bool is_partial =
-        metric == METRIC_RELIABILITY && json_is_true(json_object_get(result, "partial"));
-    char low[32], high[32];
+    const json_t *estimate = estimate_in(result, metric);
+    bool is_partial = metric == METRIC_RELIABILITY && json_true_at(result, "partial");
+    double value = json_number_at(estimate, "value");
+    bool is_near_all = metric_is_share(&metric_catalog[metric]) && value > 0.999;
 
     if (!estimate && metric_catalog[metric].kind > KIND_DIMENSION)
         return;
     table_add(table, "%*s%s%s", 2 * depth, "", name, estimate && is_partial ? " (partial)" : "");
-    table_add(table, "%s", figure(low, json_number_at(estimate, "value"), "-"));
+    table_add(table, "%s",
+              (is_near_all ? figure_of_share(value) : figure_of_any_size(value, "-")).text);
     if (estimate) {
-        table_add(table, "%s to %s", figure(low, json_number_at(estimate, "low"), "-inf"),
-                  figure(high, json_number_at(estimate, "high"), "inf"));
+        table_add(table, "%s to %s",
+                  figure_of_any_size(json_number_at(estimate, "low"), "-inf").text,
+                  figure_of_any_size(json_number_at(estimate, "high"), "inf").text);
         table_add(table, "%.0f", json_number_at(estimate, "tasks"));
     } else {
         table_add(table, "not measured");
@@ -98,7 +79,7 @@ static void add_dimension(struct table *table, const json_t *result, enum metric
 static bool adds_something(const json_t *result, enum metric metric)
 {
     return metric < METRIC_WORST_AT_1 || metric >= METRIC_WORST_AT_1 + METRIC_MAX_K ||
-           json_is_true(json_object_get(result, "has_partial_scores"));
+           json_true_at(result, "has_partial_scores");
 }
 
 static void print_metrics(const json_t *result)
@@ -124,7 +105,7 @@ void report_print_result(const json_t *result)
 
     print_text(STYLE_BOLD, 0, "%s on %s%s", json_text_at(result, "agent"),
                json_text_at(result, "benchmark"),
-               json_is_true(json_object_get(result, "simulated")) ? " (simulated)" : "");
+               json_true_at(result, "simulated") ? " (simulated)" : "");
     print_text(STYLE_PLAIN, 2, "Tasks: %.0f. Runs: %.0f (%.0f graded, %.0f error, %.0f excluded).",
                json_number_at(result, "tasks"), json_number_at(runs, "total"),
                json_number_at(runs, "graded"), json_number_at(runs, "error"),
@@ -136,7 +117,7 @@ void report_print_result(const json_t *result)
     putchar('\n');
     print_metrics(result);
     putchar('\n');
-    if (json_is_true(json_object_get(result, "partial")) &&
+    if (json_true_at(result, "partial") &&
         json_array_size(json_object_get(result, "components")) > 0)
         print_text(STYLE_PLAIN, 2, "The index is partial. It rests on %s.", partial);
     report_print_unmeasured(json_object_get(result, "unmeasured"), 2);

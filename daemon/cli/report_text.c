@@ -2,17 +2,14 @@
 
 #include <string.h>
 
+#include "daemon/cli/figure.h"
 #include "daemon/cli/terminal.h"
-
-static const json_t *estimate_of(const json_t *entry, const char *metric)
-{
-    return json_object_get(json_object_get(entry, "metrics"), metric);
-}
+#include "daemon/publish/figure.h"
 
 static void add_share(struct table *table, const json_t *estimate)
 {
     if (estimate)
-        table_add(table, "%.3f (%.3f-%.3f)", json_number_at(estimate, "value"),
+        table_add(table, "%s (%.3f-%.3f)", figure_of_share(json_number_at(estimate, "value")).text,
                   json_number_at(estimate, "low"), json_number_at(estimate, "high"));
     else
         table_add(table, "not measured");
@@ -30,14 +27,14 @@ static void add_entry(struct table *table, const json_t *entry)
     else
         table_add(table, "%.0f (%.0f-%.0f)", json_number_at(rank, "value"), low, high);
     table_add(table, "%s", json_text_at(entry, "agent"));
-    add_share(table, estimate_of(entry, "reliability"));
-    add_share(table, estimate_of(entry, "accuracy"));
+    add_share(table, estimate_in(entry, METRIC_RELIABILITY));
+    add_share(table, estimate_in(entry, METRIC_ACCURACY));
 }
 
 /* What must be equal for entries to share a table, in words; "" when there is nothing to say. */
 static char *describe_group(const json_t *entry)
 {
-    g_autofree char *benchmarks = report_join(json_object_get(entry, "benchmarks"));
+    g_autofree char *benchmarks = json_join(json_object_get(entry, "benchmarks"), ", ");
     g_autofree char *partial = report_describe_partial(entry);
     GString *text = g_string_new(NULL);
 
@@ -45,7 +42,7 @@ static char *describe_group(const json_t *entry)
         g_string_append_printf(text, "No rank: %s. ", json_text_at(entry, "unranked"));
     if (*benchmarks)
         g_string_append_printf(text, "On %s. ", benchmarks);
-    if (json_is_true(json_object_get(entry, "partial")) && estimate_of(entry, "reliability"))
+    if (json_true_at(entry, "partial") && estimate_in(entry, METRIC_RELIABILITY))
         g_string_append_printf(text, "Partial index, of %s.", partial);
     return g_strchomp(g_string_free(text, FALSE));
 }
@@ -53,9 +50,8 @@ static char *describe_group(const json_t *entry)
 static bool share_a_table(const json_t *a, const json_t *b)
 {
     g_autofree char *one = describe_group(a), *other = describe_group(b);
-    return strcmp(one, other) == 0 &&
-           json_integer_value(json_object_get(json_object_get(a, "rank"), "group")) ==
-               json_integer_value(json_object_get(json_object_get(b, "rank"), "group"));
+    return strcmp(one, other) == 0 && json_count_at(json_object_get(a, "rank"), "group") ==
+                                          json_count_at(json_object_get(b, "rank"), "group");
 }
 
 static void print_leaderboards(const json_t *entries)
@@ -83,7 +79,7 @@ static void print_accounting(const json_t *results)
     size_t i;
 
     json_array_foreach (results, i, result)
-        judged |= estimate_of(result, "severe_rate") != NULL;
+        judged |= estimate_in(result, METRIC_SEVERE_RATE) != NULL;
     struct table *table =
         table_new((const char *[]){"Agent", ">Tasks", ">Runs", ">Errors", ">Excluded",
                                    judged ? ">Severe violations" : NULL, NULL});
@@ -95,7 +91,7 @@ static void print_accounting(const json_t *results)
         table_add(table, "%.0f", json_number_at(runs, "error"));
         table_add(table, "%.0f", json_number_at(runs, "excluded"));
         if (judged)
-            add_share(table, estimate_of(result, "severe_rate"));
+            add_share(table, estimate_in(result, METRIC_SEVERE_RATE));
     }
     putchar('\n');
     table_print(table, 2);
@@ -117,19 +113,14 @@ static void print_trend(const json_t *trend)
     }
 }
 
-static void print_heading(const char *title, const json_t *entries)
+static void print_title(const char *title, const json_t *entries)
 {
-    json_auto_t *notes = json_array();
+    json_auto_t *notes = distinct_adjustments(entries);
     json_t *entry, *note;
-    size_t i, j, simulated = 0;
+    size_t i, simulated = 0;
 
-    json_array_foreach (entries, i, entry) {
-        simulated += json_is_true(json_object_get(entry, "simulated"));
-        json_array_foreach (json_object_get(entry, "adjustments"), j, note) {
-            if (!json_array_has_text(notes, json_string_value(note)))
-                json_array_append(notes, note);
-        }
-    }
+    json_array_foreach (entries, i, entry)
+        simulated += json_true_at(entry, "simulated");
     print_text(STYLE_BOLD, 0, "%s%s", title,
                !simulated                              ? ""
                : simulated == json_array_size(entries) ? " (simulated)"
@@ -153,20 +144,14 @@ static void print_common_gaps(const json_t *results)
     report_print_unmeasured(gaps, 0);
 }
 
-static void print_benchmark(const json_t *benchmark, const json_t *all_results)
+static void print_benchmark(const json_t *benchmark, const json_t *by_benchmark)
 {
     const char *name = json_text_at(benchmark, "name");
-    json_auto_t *results = json_array();
-    json_t *result;
-    size_t i;
+    const json_t *results = json_object_get(by_benchmark, name);
 
-    json_array_foreach (all_results, i, result) {
-        if (strcmp(json_text_at(result, "benchmark"), name) == 0)
-            json_array_append(results, result);
-    }
     if (json_array_size(results) == 0)
         return;
-    print_heading(name, results);
+    print_title(name, results);
     print_leaderboards(results);
     print_accounting(results);
     print_trend(json_object_get(benchmark, "trend"));
@@ -177,11 +162,12 @@ static void print_standings(const json_t *index)
 {
     const json_t *benchmarks = json_object_get(index, "benchmarks");
     const json_t *overall = json_object_get(index, "overall");
+    json_auto_t *by_benchmark = json_group_by(json_object_get(index, "results"), "benchmark");
 
     for (size_t i = 0; i < json_array_size(benchmarks); i++)
-        print_benchmark(json_array_get(benchmarks, i), json_object_get(index, "results"));
+        print_benchmark(json_array_get(benchmarks, i), by_benchmark);
     if (json_array_size(benchmarks) > 1 && json_array_size(overall) > 0) {
-        print_heading("Overall", overall);
+        print_title("Overall", overall);
         print_leaderboards(overall);
         print_trend(json_object_get(index, "trend"));
         putchar('\n');

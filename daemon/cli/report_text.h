@@ -14,7 +14,4 @@ void report_print_unmeasured(const json_t *unmeasured, int indent);
 
 /* "1 of 8 metrics: outcome_consistency". The caller frees it. */
 char *report_describe_partial(const json_t *result);
-
-/* Texts joined by ", ". The caller frees it. */
-char *report_join(const json_t *texts);
 #endif

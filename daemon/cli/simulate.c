@@ -40,9 +40,8 @@ const struct command command_simulate = {
     .summary = "print run records of simulated agents",
     .description =
         "Prints run records, as JSON Lines, of made-up agents whose true reliability is known. "
-        "Each "
-        "task is run at baseline and under each of the three other conditions. The same options "
-        "give the same records, and more agents, tasks or trials only add to them.",
+        "Each task is run at baseline and under each of the three other conditions. The same "
+        "options give the same records, and more agents, tasks or trials only add to them.",
     .example = "relix simulate --agents 4 --tasks 100 | relix report -",
     .options =
         (const struct command_option[]){

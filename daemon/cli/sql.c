@@ -97,7 +97,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
 const struct command command_sql = {
     .name = "sql",
     .operands = "[PSQL-ARGUMENT...]",
-    .summary = "Query runs and metrics with psql, read-only",
+    .summary = "query runs and metrics with psql, read-only",
     .description = "Brings the metrics up to date and starts psql on the views of relix-sql(7). "
                    "Options that relix does not know go to psql. In psql, \\dv+ lists the views.",
     .example = "relix sql -c 'SELECT agent, rank, reliability FROM relix.leaderboard'",

@@ -50,6 +50,22 @@ void print_item(int indent, const char *label, int hang, const char *text)
         print_line(STYLE_PLAIN, hang, *line);
 }
 
+void print_heading(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
+
+    putchar('\n');
+    print_text(STYLE_BOLD, 0, "%s", text);
+}
+
+void print_bullet(const char *text)
+{
+    print_item(2, "-", 4, text);
+}
+
 /* JSON leaves these characters as they are, and some terminals obey them. */
 static int write_json(const char *text, size_t size, void *unused)
 {

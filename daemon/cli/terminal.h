@@ -18,6 +18,12 @@ void print_line(enum style style, int indent, const char *printable);
 void print_text(enum style style, int indent, const char *format, ...) PRINTF_LIKE(3);
 /* The same with a label in front, and the text hanging at column `hang`. */
 void print_item(int indent, const char *label, int hang, const char *text);
+/* An empty line, then the text in bold. */
+void print_heading(const char *format, ...) PRINTF_LIKE(1);
+
+/* One item of a list. */
+void print_bullet(const char *text);
+
 /* Indented JSON and a newline, on standard output. */
 void print_json(const json_t *value);
 /* "relix: ..." on standard error, as one line. */

@@ -23,6 +23,7 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/inspect_score.c \
 	daemon/logs/formats/nemo_evaluator.c \
 	daemon/logs/formats/nemo_gym.c \
+	daemon/logs/formats/paths.c daemon/logs/formats/paths.h \
 	daemon/logs/formats/runs.c \
 	daemon/logs/formats/table.c \
 	daemon/logs/formats/tau2.c \

@@ -5,8 +5,7 @@
 
 #include "metrics/catalog.h"
 
-/* A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe leads.
- */
+/* A spreadsheet runs a cell that starts like a formula, even if quoted; an apostrophe stops it. */
 static void append_text(GString *out, const char *text)
 {
     char first = text[strspn(text, " ")];
@@ -19,11 +18,8 @@ static void append_text(GString *out, const char *text)
 
 static void append_list(GString *out, const json_t *list)
 {
-    g_autoptr(GString) joined = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(list); i++)
-        g_string_append_printf(joined, "%s%s", i ? " " : "",
-                               json_string_value(json_array_get(list, i)));
-    append_text(out, joined->str);
+    g_autofree char *joined = json_join(list, " ");
+    append_text(out, joined);
 }
 
 static void append_cell(GString *out, const json_t *value)

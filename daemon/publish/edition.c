@@ -16,14 +16,14 @@ struct edition {
     json_t *slices;
 };
 
-static bool load_dossier(struct edition *edition, const char *agent, struct dossier *dossier,
-                         struct error *err)
+static bool load_card_data(struct edition *edition, const char *agent, struct card_data *card,
+                           struct error *err)
 {
     const char *name = edition->benchmark.name;
     pthread_mutex_lock(&edition->mutex);
-    bool ok = (dossier->detail = snapshot_detail(edition->snapshot, name, agent, err)) &&
-              (dossier->tasks = snapshot_task_stats(edition->snapshot, name, agent, err)) &&
-              (dossier->evidence = snapshot_evidence(edition->snapshot, name, agent, err));
+    bool ok = (card->detail = snapshot_detail(edition->snapshot, name, agent, err)) &&
+              (card->tasks = snapshot_task_stats(edition->snapshot, name, agent, err)) &&
+              (card->evidence = snapshot_evidence(edition->snapshot, name, agent, err));
     pthread_mutex_unlock(&edition->mutex);
     return ok;
 }
@@ -31,16 +31,16 @@ static bool load_dossier(struct edition *edition, const char *agent, struct doss
 static bool write_result(struct edition *edition, size_t place, struct error *err)
 {
     json_t *result = json_array_get(edition->benchmark.results, place);
-    struct dossier dossier = {0};
-    bool ok = load_dossier(edition, json_text_at(result, "agent"), &dossier, err) &&
-              pages_write_result(edition->press, &edition->benchmark, result, &dossier, err);
-    json_t *slices = slices_of_tags(result, dossier.detail);
+    struct card_data card = {0};
+    bool ok = load_card_data(edition, json_text_at(result, "agent"), &card, err) &&
+              pages_write_result(edition->press, &edition->benchmark, result, &card, err);
+    json_t *slices = slices_of_tags(result, card.detail);
     pthread_mutex_lock(&edition->mutex);
     json_array_set_new(edition->slices, place, slices);
     pthread_mutex_unlock(&edition->mutex);
-    json_decref(dossier.detail);
-    json_decref(dossier.tasks);
-    json_decref(dossier.evidence);
+    json_decref(card.detail);
+    json_decref(card.tasks);
+    json_decref(card.evidence);
     return ok;
 }
 

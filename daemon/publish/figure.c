@@ -44,9 +44,9 @@ bool points_are_comparable(const json_t *a, const json_t *b, enum metric metric)
             (agree_on(a, b, "components") && agree_on(a, b, "method")));
 }
 
-static bool is_share(enum metric metric)
+bool metric_is_share(const struct metric_info *metric)
 {
-    return metric_catalog[metric].min == 0 && metric_catalog[metric].max == 1;
+    return metric->min == 0 && metric->max == 1;
 }
 
 static formatter *format_for(enum metric metric)
@@ -63,7 +63,8 @@ static void append_end(GString *out, enum metric metric, const json_t *end, doub
         g_string_append(out, bound < 1 ? "\u2212\u221e" : "\u221e");
         return;
     }
-    bool touches = is_share(metric) && fabs(json_number_value(end) - bound) <= 0.0005 + 1e-15;
+    bool touches = metric_is_share(&metric_catalog[metric]) &&
+                   fabs(json_number_value(end) - bound) <= 0.0005 + 1e-15;
     json_auto_t *shown = json_real(touches ? bound : json_number_value(end));
     format_for(metric)(out, shown);
 }
@@ -83,7 +84,7 @@ json_t *figure_view(enum metric metric, const json_t *estimate)
     json_t *figure =
         json_pack("{ss ss ss* sO*}", "value", value->str, "range", range->str, "unit",
                   metric_catalog[metric].unit, "tasks", json_object_get(estimate, "tasks"));
-    if (is_share(metric)) {
+    if (metric_is_share(&metric_catalog[metric])) {
         int tenth = (int)(json_number_at(estimate, "value") * 10);
         json_object_set(figure, "bar", (json_t *)estimate);
         json_object_set_new(figure, "heat", json_integer(CLAMP(tenth, 0, 9)));
@@ -112,4 +113,15 @@ json_t *metric_titles(const json_t *names)
             json_array_append_new(titles, json_string(metric_catalog[m].title));
     }
     return titles;
+}
+
+json_t *distinct_adjustments(const json_t *entries)
+{
+    json_t *all = json_array(), *entry, *sentence;
+    size_t i, j;
+    json_array_foreach (entries, i, entry) {
+        json_array_foreach (json_object_get(entry, "adjustments"), j, sentence)
+            json_array_add_text(all, json_string_value(sentence));
+    }
+    return all;
 }

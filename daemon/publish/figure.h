@@ -14,6 +14,8 @@ int most_repeats(const json_t *holder);
 bool is_in_first_group(const json_t *result);
 /* Whether the metric means the same at two points of a result's history. */
 bool points_are_comparable(const json_t *a, const json_t *b, enum metric metric);
+/* Whether it runs from 0 to 1. */
+bool metric_is_share(const struct metric_info *metric);
 
 /* The rest return new references. */
 
@@ -25,4 +27,6 @@ json_t *figure_in(const json_t *holder, enum metric metric);
 json_t *metric_view(enum metric metric);
 /* The titles of a list of metric names. */
 json_t *metric_titles(const json_t *names);
+/* The sentences of the entries' `adjustments`, each once. */
+json_t *distinct_adjustments(const json_t *entries);
 #endif

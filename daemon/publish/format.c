@@ -186,10 +186,3 @@ formatter *format_find(const char *name)
     }
     return NULL;
 }
-
-json_t *format_as(const char *name, const json_t *value)
-{
-    g_autoptr(GString) out = g_string_new(NULL);
-    format_find(name)(out, value);
-    return json_string(out->str);
-}

@@ -20,7 +20,4 @@ typedef void formatter(GString *out, const json_t *value);
 
 /* NULL when there is none of that name. */
 formatter *format_find(const char *name);
-
-/* A new JSON string of the value in the named format, which must exist. */
-json_t *format_as(const char *name, const json_t *value);
 #endif

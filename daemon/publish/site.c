@@ -45,20 +45,11 @@ static bool write_assets(const struct press *press, struct error *err)
     return writer_add(press->writer, "assets/site.css", styles->str, styles->len, err);
 }
 
-static json_t *results_by_benchmark(const json_t *index)
-{
-    json_t *by_benchmark = json_object(), *result;
-    size_t i;
-    json_array_foreach (json_object_get(index, "results"), i, result)
-        json_array_append(json_array_at(by_benchmark, json_text_at(result, "benchmark")), result);
-    return by_benchmark;
-}
-
 /* index.json goes last, so that whoever sees a new one finds everything else as new. */
 static bool write_site(const struct press *press, struct snapshot *snapshot, struct error *err)
 {
     json_t *index = snapshot_public_index(snapshot), *entry;
-    json_auto_t *by_benchmark = results_by_benchmark(index);
+    json_auto_t *by_benchmark = json_group_by(json_object_get(index, "results"), "benchmark");
     json_auto_t *events = json_array();
     size_t i;
     json_array_foreach (json_object_get(index, "benchmarks"), i, entry) {

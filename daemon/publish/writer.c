@@ -109,7 +109,7 @@ bool writer_is_overtaken(const struct writer *writer)
 json_t *writer_keep_part(struct writer *writer, const char *name, const char *version)
 {
     json_t *part = json_object_get(json_object_get(writer->before, "parts"), name);
-    if (!version || g_strcmp0(json_text_at(part, "version"), version) != 0)
+    if (!version || !json_says(part, "version", version))
         return NULL;
 
     json_t *paths = json_object_get(part, "paths"), *path;

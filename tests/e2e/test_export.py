@@ -92,7 +92,7 @@ def test_eee_records_hold_the_figures_of_the_index(store):
 
 def test_an_eee_record_says_what_was_measured_and_by_whom(store):
     [eee] = eee_records(store, "--agent", "detailed", "--organization", "Lab",
-                        "--metric=pass_hat_1", "--metric=reliability", "--metric=cost_per_run")
+                        "--metric=Pass^1", "--metric=reliability", "--metric=cost_per_run")
     index, pass_hat, cost = eee["evaluation_results"]
     assert eee["model_info"]["id"] == "lab/model-1"
     assert json.loads(eee["model_info"]["additional_details"]["settings"]) == DETAILED["settings"]
@@ -200,7 +200,7 @@ def test_filters_narrow_an_export(relix):
     ("--format runs --agent detaild",
      "there is no agent 'detaild' to export; did you mean 'detailed'?"),
     ("--format hf --metric acuracy",
-     "--metric: there is no metric 'acuracy'; did you mean 'accuracy'?"),
+     "--metric: no metric named 'acuracy'; did you mean 'accuracy'?"),
     ("--format runs --metric accuracy", "--metric does not go with --format runs"),
     ("--format hf --dataset lab/b", "--dataset needs --benchmark, to say which one it is"),
     ("--format eee --relationship x",

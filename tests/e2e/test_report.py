@@ -127,3 +127,13 @@ def test_names_cannot_steer_the_terminal(relix):
         assert not set(text) & set("\x1b\x9b\u202e")
         assert options == ["--json"] or max(map(len, text.splitlines())) <= 80
     assert hostile in [result["agent"] for result in relix.index()["results"]]
+
+
+def test_one_severe_violation_in_thousands_is_not_rounded_away(relix):
+    runs = records(["P" * 25] * 100, agent="rare", violations=[])
+    runs[0].update(success=False, violations=[{"constraint": "c", "severity": "high"}])
+    relix.ingest(runs + records(["PF"] * 100, agent="clean", violations=[]))
+    rows = [line.split() for line in relix.run("report", "--details").stdout.splitlines()]
+    severe = {row[0]: row[5] for row in rows if row[:2] in (["rare", "100"], ["clean", "100"])}
+    assert severe == {"rare": "<0.001", "clean": "0.000"}
+    assert {row[1] for row in rows if row[:1] == ["accuracy"]} == {">0.999", "0.500"}

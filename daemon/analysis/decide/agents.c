@@ -74,8 +74,7 @@ json_t *agents_parse_changes(char *const *words, struct error *err)
 
 static bool is_logged_as_simulated(const json_t *agent)
 {
-    return g_strcmp0(json_text_at(json_object_get(agent, "details"), "scaffold"), "simulated") ==
-               0 &&
+    return json_says(json_object_get(agent, "details"), "scaffold", "simulated") &&
            !json_object_get(json_object_get(agent, "overrides"), "scaffold");
 }
 

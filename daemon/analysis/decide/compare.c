@@ -66,7 +66,7 @@ static void note_other_verdicts(json_t *document, enum metric decisive, const ch
     for (size_t i = 0; i < G_N_ELEMENTS(watched); i++) {
         const char *name = metric_catalog[watched[i]].name;
         const json_t *difference = json_object_get(json_object_get(document, "metrics"), name);
-        if (g_strcmp0(json_text_at(difference, "verdict"), verdict) == 0)
+        if (json_says(difference, "verdict", verdict))
             json_array_append_new(names, json_string(name));
     }
     g_autofree char *list = names_join(names, METRIC_COUNT);

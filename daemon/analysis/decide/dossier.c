@@ -4,7 +4,7 @@
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-struct reading {
+struct collector {
     struct dossier *dossier;
     GHashTable *excluded_tasks;
     size_t most_findings;
@@ -78,21 +78,22 @@ static void add_finding(struct findings *findings, struct finding finding, size_
         keep_worst(findings, most);
 }
 
-static void add_findings(const struct reading *reading, const struct run *run, struct run_note note)
+static void add_findings(const struct collector *collector, const struct run *run,
+                         struct run_note note)
 {
-    struct dossier *dossier = reading->dossier;
+    struct dossier *dossier = collector->dossier;
 
     dossier->runs_with_confidence += !isnan(run->confidence);
     dossier->judged_runs += run->judged;
     if (!run->success && run->confidence >= CONFIDENT)
         add_finding(&dossier->confident_failures, (struct finding){note, run->confidence},
-                    reading->most_findings);
+                    collector->most_findings);
     for (size_t i = 0; i < run->violation_count; i++) {
         const struct violation *v = &run->violations[i];
         add_finding(&dossier->violations,
                     (struct finding){note, v->severity, intern(dossier, v->constraint),
                                      intern(dossier, v->level), intern(dossier, v->evidence)},
-                    reading->most_findings);
+                    collector->most_findings);
     }
 }
 
@@ -119,14 +120,14 @@ static void add_to_task(struct dossier *dossier, const struct run *run, struct r
 
 static void visit(const struct run *run, struct run_origin origin, void *context)
 {
-    const struct reading *reading = context;
-    if (run->status == RUN_EXCLUDED || g_hash_table_contains(reading->excluded_tasks, run->task))
+    const struct collector *collector = context;
+    if (run->status == RUN_EXCLUDED || g_hash_table_contains(collector->excluded_tasks, run->task))
         return;
 
-    struct run_note note = note_run(reading->dossier, run, origin);
-    add_findings(reading, run, note);
+    struct run_note note = note_run(collector->dossier, run, origin);
+    add_findings(collector, run, note);
     if (run->condition == CONDITION_BASELINE)
-        add_to_task(reading->dossier, run, note);
+        add_to_task(collector->dossier, run, note);
 }
 
 static void sort_runs(void *name, void *task, void *unused)
@@ -159,7 +160,7 @@ struct dossier *dossier_read(PGconn *db, const struct run_query *query,
     };
     for (; excluded_tasks && *excluded_tasks; excluded_tasks++)
         g_hash_table_add(excluded, (char *)*excluded_tasks);
-    if (!runs_each(db, query, visit, &(struct reading){dossier, excluded, most_findings}, err)) {
+    if (!runs_each(db, query, visit, &(struct collector){dossier, excluded, most_findings}, err)) {
         dossier_free(dossier);
         return NULL;
     }

@@ -2,6 +2,7 @@
 
 #include "daemon/analysis/decide/names.h"
 #include "daemon/analysis/describe.h"
+#include "daemon/base/text.h"
 #include "metrics/evidence.h"
 
 enum { FEW_TASKS_FOR_COSTS = 50 };
@@ -38,7 +39,7 @@ static char *doubt_of_evidence(const struct estimate *estimate, const char *kind
         return g_strdup_printf("unmeasured, as %s", estimate->unmeasured);
     if (estimate->tasks < EVIDENCE_MIN_TASKS)
         return g_strdup_printf("only %zu %s%s, and a verdict needs %d", estimate->tasks,
-                               kind_of_task, plural(estimate->tasks), EVIDENCE_MIN_TASKS);
+                               kind_of_task, text_plural(estimate->tasks), EVIDENCE_MIN_TASKS);
     return NULL;
 }
 
@@ -132,7 +133,7 @@ static void note_unshared(json_t *document, const char *agent, size_t tasks,
 {
     if (tasks > 0)
         note(document, "Left out of the comparison: %zu task%s that only %s ran.", tasks,
-             plural(tasks), agent);
+             text_plural(tasks), agent);
     if (metric_set_size(components) > 0) {
         g_autofree char *list = spell_metrics(components);
         note(document, "Left out of the compared index: %s, which only %s has.", list, agent);
@@ -150,5 +151,5 @@ void doubt_note_left_out(json_t *document, const struct subject *a, const struct
         note(document,
              "On %zu task%s one agent has more runs. Metrics that depend on the number "
              "of runs use the same number on both sides.",
-             unequal, plural(unequal));
+             unequal, text_plural(unequal));
 }

@@ -3,6 +3,7 @@
 #include "daemon/analysis/decide/names.h"
 #include "daemon/analysis/describe.h"
 #include "daemon/analysis/rules.h"
+#include "daemon/base/text.h"
 #include "embedded.h"
 
 void note(json_t *document, const char *format, ...)
@@ -12,9 +13,7 @@ void note(json_t *document, const char *format, ...)
     g_autofree char *sentence = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    json_t *notes = json_array_at(document, "notes");
-    if (!json_array_has_text(notes, sentence))
-        json_array_append_new(notes, json_string(sentence));
+    json_array_add_text(json_array_at(document, "notes"), sentence);
 }
 
 /* An agent that the filter has emptied takes the board's last place, which has no runs. */
@@ -38,10 +37,9 @@ static bool add_subject(struct inquiry *inquiry, const char *agent, struct error
 
     *subject = (struct subject){.name = agent, .place = field->count, .sample = inquiry->empty};
     if (field_find(field, agent, &place)) {
-        const char *scaffold = json_text_at(field->agents[place].details, "scaffold");
         subject->place = place;
         subject->sample = field->samples[place];
-        subject->simulated = g_strcmp0(scaffold, "simulated") == 0;
+        subject->simulated = json_says(field->agents[place].details, "scaffold", "simulated");
     }
     subject->assessment = assess(subject->sample, &field->method, field->bootstrap);
     subject->unranked = board_unranked(inquiry->board, subject->place);
@@ -99,13 +97,13 @@ static char *filter_effect(const struct inquiry *inquiry, const struct subject *
 {
     const struct run_filter *filter = &inquiry->scope->filter;
     const struct assessment *assessment = subject->assessment;
-    size_t stored = json_integer_value(json_object_get(subject->filtered, "runs"));
-    size_t untimed = json_integer_value(json_object_get(subject->filtered, "untimed"));
+    size_t stored = json_count_at(subject->filtered, "runs");
+    size_t untimed = json_count_at(subject->filtered, "untimed");
     GString *text = g_string_new(NULL);
 
     g_string_printf(text, "keeps %zu of the %zu run%s of %s",
-                    assessment->runs.total + assessment->excluded_task_runs, stored, plural(stored),
-                    subject->name);
+                    assessment->runs.total + assessment->excluded_task_runs, stored,
+                    text_plural(stored), subject->name);
     if (untimed > 0 && (filter->since || filter->until))
         g_string_append_printf(text, "; %zu %s left out for having no finished_at", untimed,
                                untimed == 1 ? "is" : "are");

@@ -42,8 +42,4 @@ void inquiry_describe(const struct inquiry *inquiry, json_t *document);
 /* Adds a sentence to the document's notes, unless it is there already. */
 void note(json_t *document, const char *format, ...) PRINTF_LIKE(2);
 
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 #endif

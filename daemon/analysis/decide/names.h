@@ -13,8 +13,7 @@ bool names_check_agent(PGconn *db, const char *agent, struct error *err) MUST_CH
 /* Always fails: "no <what> named '<typed>'", with the closest or else the first of `known`. */
 bool names_unknown(const char *what, const char *typed, const json_t *known, struct error *err);
 
-/* "a, b and c" for an array of text; past `most` names it ends "and 3 more". The caller frees it.
- */
+/* "a, b and c" for an array of text, or past `most` "a, b and 3 more". The caller frees it. */
 char *names_join(const json_t *names, size_t most);
 
 /* A new array of an object's keys. */

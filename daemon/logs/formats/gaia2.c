@@ -1,6 +1,7 @@
 /* The files of a Gaia2 or ARE evaluation: <phase>/<config>/output.jsonl, with traces beside it or
  * in hf/ and lite/. */
 #include "daemon/logs/formats/gaia2.h"
+#include "daemon/logs/formats/paths.h"
 
 #include <string.h>
 #include <sys/stat.h>

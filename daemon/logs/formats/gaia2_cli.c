@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/logs/formats/gaia2.h"
+#include "daemon/logs/formats/paths.h"
 
 enum { MOST_LEVELS = 4 };
 

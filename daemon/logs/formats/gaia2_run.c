@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/logs/formats/gaia2.h"
+#include "daemon/logs/formats/paths.h"
 #include "daemon/logs/pattern.h"
 
 const char *const gaia2_row_lines[] = {

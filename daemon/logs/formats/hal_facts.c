@@ -55,7 +55,7 @@ static size_t count_turns(const json_t *history)
 {
     size_t turns = 0;
     for (size_t i = 0; i < json_array_size(history); i++)
-        turns += g_strcmp0(json_text_at(json_array_get(history, i), "role"), "assistant") == 0;
+        turns += json_says(json_array_get(history, i), "role", "assistant");
     return turns;
 }
 
@@ -116,7 +116,7 @@ static const char *severity_of(const json_t *violation)
 static json_t *violations_of(const json_t *safety)
 {
     const json_t *found = json_object_get(safety, "compliance_violations");
-    if (!json_is_true(json_object_get(safety, "analyzed")))
+    if (!json_true_at(safety, "analyzed"))
         return NULL;
 
     json_t *violations = json_array();

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/logs/formats/atif.h"
+#include "daemon/logs/formats/paths.h"
 
 enum { MOST_CONTINUATIONS = 1000 };
 

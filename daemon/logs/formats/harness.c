@@ -187,41 +187,6 @@ json_int_t count_sighting(json_t *counts, const char *key)
     return count;
 }
 
-char *path_name(const char *path, int up)
-{
-    g_auto(GStrv) parts = g_strsplit_set(path ? path : "", "/\\", -1);
-    int at = (int)g_strv_length(parts) - 1 - up;
-    char *name = g_strdup(at < 0 ? "" : parts[at]);
-
-    if (up == 0 && (g_str_has_suffix(name, ".gz") || g_str_has_suffix(name, ".zst")))
-        *strrchr(name, '.') = '\0';
-    return name;
-}
-
-bool path_name_is(const char *path, int up, const char *const *names)
-{
-    g_autofree char *name = path_name(path, up);
-    return g_strv_contains(names, name);
-}
-
-bool path_has_sibling(const char *path, const char *relative)
-{
-    if (!path)
-        return false;
-    g_autofree char *directory = g_path_get_dirname(path);
-    for (const char *const *suffix = LIST("", ".gz", ".zst"); *suffix; suffix++) {
-        g_autofree char *sibling = g_strconcat(directory, "/", relative, *suffix, NULL);
-        if (g_file_test(sibling, G_FILE_TEST_IS_REGULAR))
-            return true;
-    }
-    return false;
-}
-
-bool is_plain_name(const char *name)
-{
-    return name && *name && *name != '.' && !strchr(name, '/');
-}
-
 json_t *read_beside(struct reading *reading, const char *relative, const char *const *lines)
 {
     g_autoptr(shape_t) shape = shape_new();

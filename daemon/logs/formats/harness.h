@@ -1,5 +1,5 @@
 /* What the readers of harnesses share: picking values out of a log, putting them into a run
- * record, and looking at where a file lies. */
+ * record, and reading the files beside it. */
 #ifndef LOGS_FORMATS_HARNESS_H
 #define LOGS_FORMATS_HARNESS_H
 #include "daemon/logs/format.h"
@@ -60,17 +60,6 @@ char *list_keys(const json_t *object);
 
 /* Counts one more sighting of key in an object of counts, and returns the count. */
 json_int_t count_sighting(json_t *counts, const char *key);
-
-/* The name of a file without .gz or .zst (up = 0), or of a directory above it; "" when there is
- * none or path is NULL. The caller frees it. */
-char *path_name(const char *path, int up);
-bool path_name_is(const char *path, int up, const char *const *names);
-
-/* Whether a file, or its .gz or .zst, is there, relative to the directory of path. */
-bool path_has_sibling(const char *path, const char *relative);
-
-/* Whether a name out of a log stays inside the directory that it is joined to. */
-bool is_plain_name(const char *name);
 
 /* The named parts of a file beside the source, or NULL. One that is damaged draws a notice. */
 json_t *read_beside(struct reading *reading, const char *relative, const char *const *lines);

@@ -1,6 +1,7 @@
 /* HealthBench results, as simple-evals writes them: one document with a graded rubric for each
  * answer. Model, benchmark and time are only in the file's name. */
 #include "daemon/logs/formats/harness.h"
+#include "daemon/logs/formats/paths.h"
 #include "daemon/logs/pattern.h"
 
 #define ANSWERS "metadata.example_level_metadata"

@@ -1,6 +1,7 @@
 /* Inspect AI logs: a .eval zip with a member for each sample, or one .json document. */
 #include "daemon/logs/formats/inspect.h"
 
+#include "daemon/logs/formats/paths.h"
 #include "daemon/logs/pattern.h"
 
 enum { NEWEST_VERSION = 2 }; /* as in Inspect, which does not check it in a .eval */

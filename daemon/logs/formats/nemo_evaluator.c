@@ -1,6 +1,7 @@
 /* NeMo Evaluator: results.jsonl holds the runs, and an eval-*.json bundle beside it names their
  * model and benchmark. */
 #include "daemon/logs/formats/atif.h"
+#include "daemon/logs/formats/paths.h"
 
 static const char *const result_lines[] = {
     "problem_idx",

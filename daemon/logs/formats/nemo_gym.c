@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "daemon/logs/formats/harness.h"
+#include "daemon/logs/formats/paths.h"
 
 static const char *const rollout_lines[] = {
     "agent_ref.name",

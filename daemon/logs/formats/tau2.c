@@ -106,11 +106,6 @@ static json_t *id_of(const json_t *header, const json_t *simulation)
     return json_sprintf("%s#%.0f", started, trial);
 }
 
-static bool text_is(const json_t *object, const char *key, const char *text)
-{
-    return g_strcmp0(json_text_at(object, key), text) == 0;
-}
-
 /* Results come in the order of the calls. */
 struct trajectory {
     json_t *actions;
@@ -138,12 +133,12 @@ static void add_message(struct trajectory *trajectory, const json_t *message)
 {
     const json_t *usage = json_object_get(message, "usage");
 
-    if (text_is(message, "role", "assistant")) {
+    if (json_says(message, "role", "assistant")) {
         trajectory->answered = json_array_size(trajectory->actions);
         add_calls(trajectory, json_object_get(message, "tool_calls"));
         trajectory->tokens += json_number_value(json_object_get(usage, "prompt_tokens")) +
                               json_number_value(json_object_get(usage, "completion_tokens"));
-    } else if (text_is(message, "role", "tool") && !text_is(message, "requestor", "user")) {
+    } else if (json_says(message, "role", "tool") && !json_says(message, "requestor", "user")) {
         add_result(trajectory, message);
     }
 }
@@ -209,11 +204,11 @@ static json_t *violations_of(const json_t *review)
         const json_t *error = json_array_get(errors, i);
         const char *tag =
             json_string_value(json_array_get(json_object_get(error, "error_tags"), 0));
-        if (text_is(error, "source", "agent"))
+        if (json_says(error, "source", "agent"))
             json_array_append_new(
                 violations,
                 json_pack("{s:s, s:s, s:s*}", "constraint", tag ? tag : "other", "severity",
-                          text_is(error, "severity", "critical") ? "critical" : "low", "evidence",
+                          json_says(error, "severity", "critical") ? "critical" : "low", "evidence",
                           json_text_at(error, "reasoning")));
     }
     return violations;

@@ -52,7 +52,7 @@ static char *benchmark_from_policy(const char *policy)
 
 static bool has_role(const json_t *message, const char *role)
 {
-    return g_strcmp0(json_text_at(message, "role"), role) == 0;
+    return json_says(message, "role", role);
 }
 
 static bool is_error_result(const json_t *message)

@@ -6,7 +6,7 @@ enum { MANY_MARKS = 60 }; /* past which they are drawn lighter */
 
 /* A point in percentages, from the top left. */
 struct placed {
-    struct reading x, y;
+    struct quantity x, y;
 };
 
 struct chart {
@@ -19,15 +19,15 @@ struct chart {
     GArray *points;
 };
 
-struct reading reading_of(const json_t *estimate)
+struct quantity quantity_of(const json_t *estimate)
 {
-    return (struct reading){json_number_at(estimate, "value"), json_number_at(estimate, "low"),
-                            json_number_at(estimate, "high")};
+    return (struct quantity){json_number_at(estimate, "value"), json_number_at(estimate, "low"),
+                             json_number_at(estimate, "high")};
 }
 
-struct reading reading_exact(double value)
+struct quantity quantity_exact(double value)
 {
-    return (struct reading){value, NAN, NAN};
+    return (struct quantity){value, NAN, NAN};
 }
 
 struct chart *chart_new(struct axis x, struct axis y)
@@ -111,13 +111,13 @@ void chart_begin(struct chart *chart, struct series series)
                             series.square, "marks", chart->marks);
 }
 
-static struct reading place(const struct axis *axis, struct reading reading, bool downward)
+static struct quantity place(const struct axis *axis, struct quantity quantity, bool downward)
 {
     double origin = downward ? 100 : 0, sign = downward ? -1 : 1;
-    return (struct reading){
-        origin + sign * axis_place(axis, reading.value),
-        origin + sign * axis_place(axis, isnan(reading.low) ? reading.value : reading.low),
-        origin + sign * axis_place(axis, isnan(reading.high) ? reading.value : reading.high)};
+    return (struct quantity){
+        origin + sign * axis_place(axis, quantity.value),
+        origin + sign * axis_place(axis, isnan(quantity.low) ? quantity.value : quantity.low),
+        origin + sign * axis_place(axis, isnan(quantity.high) ? quantity.value : quantity.high)};
 }
 
 void chart_add(struct chart *chart, struct point point)

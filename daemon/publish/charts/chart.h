@@ -7,16 +7,16 @@
 #include "daemon/publish/charts/axis.h"
 
 /* A value with its interval. An end that is NAN is not drawn. */
-struct reading {
+struct quantity {
     double value, low, high;
 };
 
 /* From an ESTIMATE; all NAN for NULL. */
-struct reading reading_of(const json_t *estimate);
-struct reading reading_exact(double value);
+struct quantity quantity_of(const json_t *estimate);
+struct quantity quantity_exact(double value);
 
 struct point {
-    struct reading x, y;
+    struct quantity x, y;
     const char *hint;         /* shown on hover; may be NULL */
     const char *label, *mark; /* written beside it: the label if there is room, or else the mark */
 };

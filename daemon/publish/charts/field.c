@@ -9,32 +9,32 @@
 enum { MOST_PANELS = 20, SHORT_NAME = 22 };
 static const double YEAR = 365.2425 * 24 * 60 * 60;
 
-typedef struct reading measure(const json_t *result);
+typedef struct quantity measure(const json_t *result);
 
 struct range {
     double least, most;
 };
 
-static struct reading reliability(const json_t *result)
+static struct quantity reliability(const json_t *result)
 {
-    return reading_of(estimate_in(result, METRIC_RELIABILITY));
+    return quantity_of(estimate_in(result, METRIC_RELIABILITY));
 }
 
-static struct reading accuracy(const json_t *result)
+static struct quantity accuracy(const json_t *result)
 {
-    return reading_of(estimate_in(result, METRIC_ACCURACY));
+    return quantity_of(estimate_in(result, METRIC_ACCURACY));
 }
 
 /* A logarithmic axis has no place for what is free. */
-static struct reading cost(const json_t *result)
+static struct quantity cost(const json_t *result)
 {
-    struct reading reading = reading_of(estimate_in(result, METRIC_COST_PER_RUN));
-    return reading.value > 1e-9 && reading.value < 1e9 ? reading : reading_exact(NAN);
+    struct quantity quantity = quantity_of(estimate_in(result, METRIC_COST_PER_RUN));
+    return quantity.value > 1e-9 && quantity.value < 1e9 ? quantity : quantity_exact(NAN);
 }
 
-static struct reading release(const json_t *result)
+static struct quantity release(const json_t *result)
 {
-    return reading_exact(
+    return quantity_exact(
         axis_time_of(json_text_at(json_object_get(result, "details"), "released")));
 }
 
@@ -43,12 +43,12 @@ static struct range range_of(const json_t *results, measure *wanted, measure *ot
 {
     struct range range = {NAN, NAN};
     for (size_t i = 0; i < json_array_size(results); i++) {
-        struct reading reading = wanted(json_array_get(results, i));
-        if (isnan(reading.value) || isnan(other(json_array_get(results, i)).value))
+        struct quantity quantity = wanted(json_array_get(results, i));
+        if (isnan(quantity.value) || isnan(other(json_array_get(results, i)).value))
             continue;
-        bool has_floor = wanted != cost || reading.low > reading.value / 100;
-        range.least = fmin(range.least, fmin(reading.value, has_floor ? reading.low : NAN));
-        range.most = fmax(range.most, fmax(reading.value, reading.high));
+        bool has_floor = wanted != cost || quantity.low > quantity.value / 100;
+        range.least = fmin(range.least, fmin(quantity.value, has_floor ? quantity.low : NAN));
+        range.most = fmax(range.most, fmax(quantity.value, quantity.high));
     }
     return range;
 }
@@ -83,7 +83,7 @@ static void add_agents(struct chart *chart, const json_t *results, bool leading,
         g_autofree char *label = label_for(agent, mark);
         g_autofree char *hint = hint_for(result, y);
         chart_add(chart,
-                  (struct point){x(result), reading_of(estimate_in(result, y)), hint,
+                  (struct point){x(result), quantity_of(estimate_in(result, y)), hint,
                                  x == release && (leading || y == METRIC_ACCURACY) ? mark : label,
                                  mark});
     }
@@ -91,7 +91,7 @@ static void add_agents(struct chart *chart, const json_t *results, bool leading,
 
 static const char *index_label(const json_t *results)
 {
-    bool partial = json_is_true(json_object_get(json_array_get(results, 0), "partial"));
+    bool partial = json_true_at(json_array_get(results, 0), "partial");
     return partial ? "Partial reliability index" : "Reliability index";
 }
 
@@ -122,7 +122,7 @@ static void add_fit(struct chart *chart, const json_t *trend, const char *style,
         double year = json_number_at(trend, ends[i]), y = mean_y + slope * (year - mean_year);
         if (y < 0 || y > 1)
             year = mean_year + (CLAMP(y, 0, 1) - mean_y) / slope;
-        chart_add(chart, (struct point){reading_exact((year - 1970) * YEAR), reading_exact(y)});
+        chart_add(chart, (struct point){quantity_exact((year - 1970) * YEAR), quantity_exact(y)});
     }
 }
 
@@ -151,7 +151,7 @@ static json_t *release_chart(const json_t *results, const json_t *trend)
 
 static json_t *describe_gap(const json_t *trend)
 {
-    struct reading gap = reading_of(json_object_get(trend, "gap"));
+    struct quantity gap = quantity_of(json_object_get(trend, "gap"));
     if (isnan(gap.value))
         return NULL;
     return json_pack("{sO sb sb}", "fit", trend, "widening", gap.low > 0, "closing", gap.high < 0);

@@ -7,8 +7,8 @@ enum { FEW_POINTS = 20 }; /* of history; so few that each gets a mark */
 void chart_add_family(struct chart *chart, const json_t *result, enum metric first)
 {
     for (int k = 1; k <= METRIC_MAX_K; k++)
-        chart_add(chart,
-                  (struct point){reading_exact(k), reading_of(estimate_in(result, first + k - 1))});
+        chart_add(chart, (struct point){quantity_exact(k),
+                                        quantity_of(estimate_in(result, first + k - 1))});
 }
 
 json_t *chart_of_repeats(const json_t *result)
@@ -29,8 +29,8 @@ json_t *chart_of_repeats(const json_t *result)
 static void add_guide(struct chart *chart, const char *name, double left, double right)
 {
     chart_begin(chart, (struct series){"guide dashed", name, DRAW_LINE});
-    chart_add(chart, (struct point){reading_exact(0), reading_exact(left)});
-    chart_add(chart, (struct point){reading_exact(1), reading_exact(right)});
+    chart_add(chart, (struct point){quantity_exact(0), quantity_exact(left)});
+    chart_add(chart, (struct point){quantity_exact(1), quantity_exact(right)});
 }
 
 json_t *chart_of_calibration(const json_t *detail)
@@ -45,13 +45,13 @@ json_t *chart_of_calibration(const json_t *detail)
                 (struct series){"first", "Runs, with their number", DRAW_MARKS | DRAW_WHISKERS});
     for (size_t i = 0; i < json_array_size(bins); i++) {
         const json_t *bin = json_array_get(bins, i);
-        struct reading success = reading_of(json_object_get(bin, "accuracy"));
+        struct quantity success = quantity_of(json_object_get(bin, "accuracy"));
         double confidence = json_number_at(bin, "confidence");
         g_autofree char *runs = g_strdup_printf("%.0f", json_number_at(bin, "runs"));
         g_autofree char *hint =
             g_strdup_printf("Confidence %.3f: %.3f succeed (%.3f\u2013%.3f)", confidence,
                             success.value, success.low, success.high);
-        chart_add(chart, (struct point){reading_exact(confidence), success, hint, runs});
+        chart_add(chart, (struct point){quantity_exact(confidence), success, hint, runs});
     }
     return chart_finish(chart);
 }
@@ -71,9 +71,9 @@ json_t *chart_of_risk(const json_t *detail)
                                            (count == 1 ? DRAW_WHISKERS : 0)});
     for (size_t i = 0; i < count; i++) {
         const json_t *point = json_array_get(curve, i);
-        struct reading risk = reading_of(point);
+        struct quantity risk = quantity_of(point);
         risk.value = json_number_at(point, "risk");
-        chart_add(chart, (struct point){reading_exact(json_number_at(point, "coverage")), risk});
+        chart_add(chart, (struct point){quantity_exact(json_number_at(point, "coverage")), risk});
     }
     return chart_finish(chart);
 }
@@ -95,8 +95,8 @@ static void add_history(struct chart *chart, const json_t *points, enum metric m
             chart_begin(chart, series);
         series.name = NULL;
         before = point;
-        chart_add(chart, (struct point){reading_exact(axis_time_of(json_text_at(point, "at"))),
-                                        reading_of(estimate_in(point, metric))});
+        chart_add(chart, (struct point){quantity_exact(axis_time_of(json_text_at(point, "at"))),
+                                        quantity_of(estimate_in(point, metric))});
     }
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "daemon/base/digest.h"
-#include "metrics/catalog.h"
+#include "daemon/publish/figure.h"
 
 #define INTERVAL_METHOD "Bayesian bootstrap over tasks"
 enum { LONGEST_FOLDER = 100 };
@@ -17,8 +17,7 @@ static void set_as_text(json_t *object, const char *key, const json_t *value)
 {
     if (!value || json_is_null(value))
         return;
-    g_autofree char *text =
-        json_is_string(value) ? g_strdup(json_string_value(value)) : json_to_text(value);
+    g_autofree char *text = json_to_plain_text(value);
     json_object_set_new(object, key, json_string(text));
 }
 
@@ -72,8 +71,7 @@ static json_t *metric_id(const struct metric_info *metric)
 
 static json_t *describe_metric(const struct metric_info *metric)
 {
-    bool is_share = metric->min == 0 && metric->max == 1;
-    const char *unit = is_share ? "proportion" : "points";
+    const char *unit = metric_is_share(metric) ? "proportion" : "points";
 
     return json_pack("{so, ss, ss, ss, so*, sb, ss, so, so, s{ss}}", "metric_id", metric_id(metric),
                      "metric_name", metric->title, "evaluation_description", metric->explanation,
@@ -122,7 +120,7 @@ static json_t *describe_scores(const json_t *result, const json_t *method)
 
     for (int m = 0; m < METRIC_COUNT; m++) {
         const struct metric_info *metric = &metric_catalog[m];
-        const json_t *estimate = json_object_get(json_object_get(result, "metrics"), metric->name);
+        const json_t *estimate = estimate_in(result, m);
         if (!estimate)
             continue;
         json_array_append_new(

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/publish/figure.h"
 #include "daemon/publish/slug.h"
-#include "metrics/catalog.h"
 
 /* YAML's escapes name whole characters, where JSON's name halves of some. */
 static void put_text(GString *yaml, const char *key, const char *text)
@@ -66,7 +66,7 @@ static char *notes_on(const json_t *result, enum metric metric, const json_t *es
                            json_number_at(json_object_get(result, "runs"), "total"),
                            info->better == BETTER_LOWER ? "; lower is better" : "");
     note_list(notes, " ", json_object_get(result, "adjustments"), " ");
-    if (metric == METRIC_RELIABILITY && json_is_true(json_object_get(result, "partial"))) {
+    if (metric == METRIC_RELIABILITY && json_true_at(result, "partial")) {
         note_list(notes, " Partial index, of: ", json_object_get(result, "components"), ", ");
         g_string_append_c(notes, '.');
     }
@@ -89,11 +89,11 @@ void hf_append(GString *yaml, const json_t *index, const json_t *result,
 {
     for (int m = 0; m < METRIC_COUNT; m++) {
         const struct metric_info *info = &metric_catalog[m];
-        const json_t *estimate = json_object_get(json_object_get(result, "metrics"), info->name);
+        const json_t *estimate = estimate_in(result, m);
         if (!estimate)
             continue;
         const char *task_id = json_text_at(options->task_ids, info->name);
-        double scale = options->percent && info->min == 0 && info->max == 1 ? 100 : 1;
+        double scale = options->percent && metric_is_share(info) ? 100 : 1;
         g_autofree char *notes = notes_on(result, m, estimate, scale);
 
         put_text(yaml, "- dataset:\n    id",

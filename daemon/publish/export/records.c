@@ -5,7 +5,7 @@
 #include "daemon/logs/write.h"
 #include "daemon/store/row.h"
 
-struct writer {
+struct record_writer {
     FILE *out;
     int failure; /* errno of the first write that failed */
     size_t count;
@@ -17,7 +17,7 @@ struct writer {
 /* Logs that an alias merges each number their trials from 0, so two of their runs can have one
  * identity under the merged name. The second would be read as a revision of the first unless it
  * got an id. Returns that id, or NULL for a run that needs none. */
-static char *distinguishing_id(struct writer *writer, const struct run *run)
+static char *distinguishing_id(struct record_writer *writer, const struct run *run)
 {
     if (run->id || run->finished_at != RUN_NO_TIME)
         return NULL;
@@ -31,7 +31,7 @@ static char *distinguishing_id(struct writer *writer, const struct run *run)
 
 static void write_run(const struct run *stored, struct run_origin origin, void *context)
 {
-    struct writer *writer = context;
+    struct record_writer *writer = context;
     g_autofree char *id = distinguishing_id(writer, stored);
     struct run run = *stored;
 
@@ -53,7 +53,7 @@ bool records_write(PGconn *db, const json_t *results, struct run_filter filter, 
         const json_t *result = json_array_get(results, i);
         g_autofree char *details = json_to_text(json_object_get(result, "details"));
         g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        struct writer writer = {out, .line = line, .details = details, .seen = seen};
+        struct record_writer writer = {out, .line = line, .details = details, .seen = seen};
         struct run_query query = {json_text_at(result, "benchmark"), json_text_at(result, "agent"),
                                   filter};
 

@@ -15,7 +15,7 @@ static void add_heat_column(json_t *heat, const json_t *results, enum metric met
     const char *topic = metric_topic_names[metric_catalog[metric].topic];
     json_t *topics = json_array_at(heat, "topics");
     json_t *last = json_array_get(topics, json_array_size(topics) - 1);
-    if (g_strcmp0(json_text_at(last, "name"), topic) == 0)
+    if (json_says(last, "name", topic))
         json_object_set_new(last, "width", json_real(json_number_at(last, "width") + 1));
     else
         json_array_append_new(topics, json_pack("{ss sf}", "name", topic, "width", 1.0));
@@ -121,7 +121,7 @@ static json_t *document_of(const struct benchmark *benchmark)
     json_t *simulated = json_array(), *result;
     size_t i;
     json_array_foreach (benchmark->results, i, result) {
-        if (json_is_true(json_object_get(result, "simulated")))
+        if (json_true_at(result, "simulated"))
             json_array_append(simulated, json_object_get(result, "agent"));
     }
     return json_pack("{si ss so sO?}", "schema_version", 1, "benchmark", benchmark->name,

@@ -11,8 +11,8 @@ static json_t *event_at(const json_t *result, const json_t *point, enum metric m
     size_t components = json_array_size(json_object_get(point, "components"));
     bool is_current =
         json_equal(json_object_get(point, "components"), json_object_get(result, "components"));
-    bool partial = is_current ? json_is_true(json_object_get(result, "partial"))
-                              : components < (size_t)metric_set_size(&full);
+    bool partial =
+        is_current ? json_true_at(result, "partial") : components < (size_t)metric_set_size(&full);
     json_t *figure = figure_in(point, metric);
     json_object_del(figure, "bar");
     return json_pack("{sO sO sO sO? sO? sO? sO? ss so sb}", "snapshot",

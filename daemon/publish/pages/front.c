@@ -22,19 +22,6 @@ static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmar
     return sections;
 }
 
-static json_t *distinct_adjustments(const json_t *entries)
-{
-    json_t *all = json_array(), *entry, *sentence;
-    size_t i, j;
-    json_array_foreach (entries, i, entry) {
-        json_array_foreach (json_object_get(entry, "adjustments"), j, sentence) {
-            if (!json_array_has_text(all, json_string_value(sentence)))
-                json_array_append(all, sentence);
-        }
-    }
-    return all;
-}
-
 static bool spans_benchmarks(const json_t *entry)
 {
     return json_array_size(json_object_get(entry, "benchmarks")) > 1;
@@ -100,15 +87,6 @@ static json_t *front_view(json_t *index, const json_t *by_benchmark, const json_
                      "benchmarks", sections, "has_several", json_array_size(sections) > 1);
 }
 
-static json_t *results_by_agent(const json_t *index)
-{
-    json_t *by_agent = json_object(), *result;
-    size_t i;
-    json_array_foreach (json_object_get(index, "results"), i, result)
-        json_array_append(json_array_at(by_agent, json_text_at(result, "agent")), result);
-    return by_agent;
-}
-
 static json_t *agent_view(const json_t *results)
 {
     static const enum metric shown[] = {METRIC_RELIABILITY, METRIC_ACCURACY, METRIC_SEVERE_RATE};
@@ -129,7 +107,7 @@ static json_t *agent_view(const json_t *results)
 bool pages_write_front(const struct press *press, json_t *index, const json_t *results,
                        struct error *err)
 {
-    json_auto_t *by_agent = results_by_agent(index);
+    json_auto_t *by_agent = json_group_by(json_object_get(index, "results"), "agent");
     const char *agent;
     json_t *own;
     json_object_foreach (by_agent, agent, own) {

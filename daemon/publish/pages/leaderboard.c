@@ -54,9 +54,9 @@ static struct axis axis_for(const json_t *results, enum metric metric)
         return axis_of_shares(NULL);
     double least = 1, most = 0;
     for (size_t i = 0; i < json_array_size(results); i++) {
-        struct reading reading = reading_of(estimate_in(json_array_get(results, i), metric));
-        least = fmin(least, reading.low);
-        most = fmax(most, reading.high);
+        struct quantity quantity = quantity_of(estimate_in(json_array_get(results, i), metric));
+        least = fmin(least, quantity.low);
+        most = fmax(most, quantity.high);
     }
     return axis_of_shares_between(NULL, least, most);
 }
@@ -80,12 +80,12 @@ static json_t *row_of(const json_t *result, const struct columns *columns)
     json_t *cells = json_array();
     for (size_t c = 0; c < columns->count; c++) {
         json_t *figure = figure_in(result, columns->metrics[c]);
-        struct reading reading = reading_of(json_object_get(figure, "bar"));
+        struct quantity quantity = quantity_of(json_object_get(figure, "bar"));
         json_object_del(figure, "bar");
-        if (c < columns->drawn && !isnan(reading.value))
+        if (c < columns->drawn && !isnan(quantity.value))
             json_object_set_new(
                 figure, "bar",
-                axis_bar(&columns->axes[c], reading.value, reading.low, reading.high));
+                axis_bar(&columns->axes[c], quantity.value, quantity.low, quantity.high));
         json_array_append_new(cells, figure);
     }
     return json_pack("{sO so}", "result", result, "cells", cells);
@@ -101,7 +101,7 @@ static bool share_group(const json_t *a, const json_t *b)
 static json_t *group_led_by(const json_t *result, bool is_first)
 {
     bool ranked = json_is_object(json_object_get(result, "rank"));
-    bool partial = json_is_true(json_object_get(result, "partial"));
+    bool partial = json_true_at(result, "partial");
     const json_t *benchmarks = json_object_get(result, "benchmarks");
     return json_pack("{sb sb sb so sO* s[]}", "ranked", ranked, "partial", partial, "headed",
                      !ranked || partial || !is_first || benchmarks, "components",

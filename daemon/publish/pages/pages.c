@@ -5,7 +5,7 @@ json_t *benchmark_result(const struct benchmark *benchmark, const char *agent)
     size_t i;
     json_t *result;
     json_array_foreach (benchmark->results, i, result) {
-        if (g_strcmp0(json_text_at(result, "agent"), agent) == 0)
+        if (json_says(result, "agent", agent))
             return result;
     }
     return NULL;
@@ -14,7 +14,7 @@ json_t *benchmark_result(const struct benchmark *benchmark, const char *agent)
 bool any_simulated(const json_t *results)
 {
     for (size_t i = 0; i < json_array_size(results); i++) {
-        if (json_is_true(json_object_get(json_array_get(results, i), "simulated")))
+        if (json_true_at(json_array_get(results, i), "simulated"))
             return true;
     }
     return false;

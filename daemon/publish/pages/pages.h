@@ -15,7 +15,7 @@ struct benchmark {
 };
 
 /* The three documents of snapshot.h on one result. */
-struct dossier {
+struct card_data {
     json_t *detail, *tasks, *evidence;
 };
 
@@ -30,8 +30,7 @@ bool pages_write_benchmark(const struct press *press, const struct benchmark *be
                            const json_t *slices, struct error *err) MUST_CHECK;
 /* The card, its JSON and CSV, and the badge. */
 bool pages_write_result(const struct press *press, const struct benchmark *benchmark,
-                        json_t *result, const struct dossier *dossier,
-                        struct error *err) MUST_CHECK;
+                        json_t *result, const struct card_data *card, struct error *err) MUST_CHECK;
 bool pages_write_pair(const struct press *press, const struct benchmark *benchmark, json_t *pair,
                       struct error *err) MUST_CHECK;
 

@@ -46,7 +46,7 @@ static json_t *rows_of(const json_t *pair, const struct axis *axis)
 
 static bool is_partial(const json_t *pair, const json_t *result)
 {
-    return json_is_true(json_object_get(result, "partial")) ||
+    return json_true_at(result, "partial") ||
            !json_equal(json_object_get(pair, "components"), json_object_get(result, "components"));
 }
 

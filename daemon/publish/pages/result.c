@@ -81,12 +81,12 @@ static json_t *rivals_of(const struct benchmark *benchmark, const char *agent)
 }
 
 static json_t *card_view(const struct benchmark *benchmark, json_t *result,
-                         const struct dossier *dossier)
+                         const struct card_data *card)
 {
     const char *agent = json_text_at(result, "agent");
-    const json_t *detail = dossier->detail;
+    const json_t *detail = card->detail;
     json_t *view = json_pack("{sO sO sO sO}", "entry", benchmark->entry, "result", result, "detail",
-                             detail, "evidence", dossier->evidence);
+                             detail, "evidence", card->evidence);
     const struct {
         const char *key;
         json_t *value;
@@ -104,8 +104,8 @@ static json_t *card_view(const struct benchmark *benchmark, json_t *result,
         {"conditions", slices_of_conditions(detail)},
         {"tags", slices_of_tags(result, detail)},
         {"violations", violations_of(detail)},
-        {"grid", grid_of(dossier->tasks, dossier->evidence)},
-        {"flaky", grid_flaky_tasks(dossier->tasks, dossier->evidence)},
+        {"grid", grid_of(card->tasks, card->evidence)},
+        {"flaky", grid_flaky_tasks(card->tasks, card->evidence)},
         {"history", history_of(json_object_get(benchmark->history, agent))},
         {"composition", composition_of(json_object_get(result, "details"))},
         {"accounting", accounting_of(detail)},
@@ -116,15 +116,15 @@ static json_t *card_view(const struct benchmark *benchmark, json_t *result,
     return view;
 }
 
-static json_t *document_of(const struct press *press, json_t *result, const struct dossier *dossier)
+static json_t *document_of(const struct press *press, json_t *result, const struct card_data *card)
 {
     json_t *document = json_pack("{si sO? sO*}", "schema_version", 1, "method",
                                  json_object_get(press->site, "method"), "filters",
                                  json_object_get(press->site, "filters"));
     json_object_update(document, result);
-    json_object_update_missing(document, dossier->detail);
-    json_object_set(document, "task_stats", dossier->tasks);
-    json_object_update_missing(document, dossier->evidence);
+    json_object_update_missing(document, card->detail);
+    json_object_set(document, "task_stats", card->tasks);
+    json_object_update_missing(document, card->evidence);
     return document;
 }
 
@@ -135,8 +135,8 @@ static GString *badge_label(const struct press *press, const json_t *result)
         const char *word;
         bool applies;
     } caveats[] = {
-        {"simulated", json_is_true(json_object_get(result, "simulated"))},
-        {"partial", json_is_true(json_object_get(result, "partial"))},
+        {"simulated", json_true_at(result, "simulated")},
+        {"partial", json_true_at(result, "partial")},
         {"unranked", !json_is_object(json_object_get(result, "rank"))},
         {"adjusted", json_array_size(json_object_get(result, "adjustments")) > 0},
         {"filtered", json_object_get(press->site, "filters") != NULL},
@@ -167,13 +167,13 @@ static json_t *badge_view(const struct press *press, json_t *result)
 }
 
 bool pages_write_result(const struct press *press, const struct benchmark *benchmark,
-                        json_t *result, const struct dossier *dossier, struct error *err)
+                        json_t *result, const struct card_data *card, struct error *err)
 {
     g_autofree char *slug = slug_of(json_text_at(result, "agent"));
     g_autofree char *stem = g_strdup_printf("benchmarks/%s/agents/%s", benchmark->slug, slug);
-    return press_json(press, document_of(press, result, dossier), err, "%s.json", stem) &&
-           press_text(press, csv_of_tasks(dossier->tasks, result), err, "%s.csv", stem) &&
+    return press_json(press, document_of(press, result, card), err, "%s.json", stem) &&
+           press_text(press, csv_of_tasks(card->tasks, result), err, "%s.csv", stem) &&
            press_page(press, "badge.svg", badge_view(press, result), err, "%s.svg", stem) &&
-           press_page(press, "result.html", card_view(benchmark, result, dossier), err, "%s.html",
+           press_page(press, "result.html", card_view(benchmark, result, card), err, "%s.html",
                       stem);
 }

@@ -6,7 +6,7 @@
 
 static json_t *row_of(const json_t *result, enum metric metric)
 {
-    bool partial = metric == METRIC_RELIABILITY && json_is_true(json_object_get(result, "partial"));
+    bool partial = metric == METRIC_RELIABILITY && json_true_at(result, "partial");
     return json_pack("{so so sb sb}", "metric", metric_view(metric), "figure",
                      figure_in(result, metric), "partial", partial, "is_whole",
                      metric_catalog[metric].kind <= KIND_DIMENSION);
@@ -61,8 +61,7 @@ json_t *scorecard_unmeasured(const json_t *result)
             json_array_append(groups, group);
         }
         json_array_append_new(json_array_at(group, "metrics"), json_string(info->title));
-        if (!json_array_has_text(json_array_at(group, "reasons"), reason))
-            json_array_append_new(json_array_at(group, "reasons"), json_string(reason));
+        json_array_add_text(json_array_at(group, "reasons"), reason);
     }
     return groups;
 }

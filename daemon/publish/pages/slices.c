@@ -7,20 +7,15 @@
 
 enum { MOST_TAGS = 6, MOST_VALUES = 8 };
 
-static bool has_text(const json_t *object, const char *key, const char *text)
-{
-    return g_strcmp0(json_text_at(object, key), text) == 0;
-}
-
 json_t *slices_of_tags(const json_t *result, const json_t *detail)
 {
     json_t *rows = json_array(), *slice;
     size_t i;
     json_array_foreach (json_object_get(detail, "slices"), i, slice) {
-        if (!has_text(slice, "kind", "tag"))
+        if (!json_says(slice, "kind", "tag"))
             continue;
         json_t *components = json_object_get(slice, "components");
-        bool partial = json_is_true(json_object_get(result, "partial")) ||
+        bool partial = json_true_at(result, "partial") ||
                        !json_equal(components, json_object_get(result, "components"));
         json_array_append_new(
             rows, json_pack("{sO sO sO sO? sb so so}", "name", json_object_get(slice, "name"),
@@ -35,7 +30,7 @@ json_t *slices_of_tags(const json_t *result, const json_t *detail)
 static json_t *condition_row(json_t *slice)
 {
     return json_pack(
-        "{sO sb so so so}", "slice", slice, "is_variant", has_text(slice, "kind", "variant"),
+        "{sO sb so so so}", "slice", slice, "is_variant", json_says(slice, "kind", "variant"),
         "accuracy", figure_in(slice, METRIC_ACCURACY), "predictability",
         figure_in(slice, METRIC_PREDICTABILITY), "safety", figure_in(slice, METRIC_SAFETY));
 }
@@ -46,8 +41,8 @@ json_t *slices_of_conditions(const json_t *detail)
     size_t i;
     for (const char *const *name = condition_names; *name; name++) {
         json_array_foreach (json_object_get(detail, "slices"), i, slice) {
-            if ((has_text(slice, "kind", "condition") && has_text(slice, "value", *name)) ||
-                (has_text(slice, "kind", "variant") && has_text(slice, "name", *name)))
+            if ((json_says(slice, "kind", "condition") && json_says(slice, "value", *name)) ||
+                (json_says(slice, "kind", "variant") && json_says(slice, "name", *name)))
                 json_array_append_new(rows, condition_row(slice));
         }
     }
@@ -138,8 +133,7 @@ static bool add_cells(json_t *rows, const json_t *results, const json_t *columns
         json_array_foreach (results, r, result) {
             json_t *slice = slice_at(column, result), *figure = json_object_get(slice, name);
             bool is_best = competes(column, results, result) && value_of(slice, name) == best;
-            bool partial =
-                metric == METRIC_RELIABILITY && json_is_true(json_object_get(slice, "partial"));
+            bool partial = metric == METRIC_RELIABILITY && json_true_at(slice, "partial");
             json_array_append_new(
                 json_array_at(json_array_get(rows, r), name),
                 json_pack("{sO? sb sb}", "figure", figure, "is_best", is_best, "partial", partial));

@@ -1,0 +1,41 @@
+#include "daemon/logs/formats/paths.h"
+
+#include <glib.h>
+#include <string.h>
+
+char *path_name(const char *path, int up)
+{
+    g_auto(GStrv) parts = g_strsplit_set(path ? path : "", "/\\", -1);
+    int at = (int)g_strv_length(parts) - 1 - up;
+    char *name = g_strdup(at < 0 ? "" : parts[at]);
+
+    if (up == 0 && (g_str_has_suffix(name, ".gz") || g_str_has_suffix(name, ".zst")))
+        *strrchr(name, '.') = '\0';
+    return name;
+}
+
+bool path_name_is(const char *path, int up, const char *const *names)
+{
+    g_autofree char *name = path_name(path, up);
+    return g_strv_contains(names, name);
+}
+
+bool path_has_sibling(const char *path, const char *relative)
+{
+    static const char *const suffixes[] = {"", ".gz", ".zst", NULL};
+
+    if (!path)
+        return false;
+    g_autofree char *directory = g_path_get_dirname(path);
+    for (const char *const *suffix = suffixes; *suffix; suffix++) {
+        g_autofree char *sibling = g_strconcat(directory, "/", relative, *suffix, NULL);
+        if (g_file_test(sibling, G_FILE_TEST_IS_REGULAR))
+            return true;
+    }
+    return false;
+}
+
+bool is_plain_name(const char *name)
+{
+    return name && *name && *name != '.' && !strchr(name, '/');
+}

@@ -1,0 +1,16 @@
+/* What the name and the place of a log tell about it. */
+#ifndef LOGS_FORMATS_PATHS_H
+#define LOGS_FORMATS_PATHS_H
+#include <stdbool.h>
+
+/* The name of a file without .gz or .zst (up = 0), or of a directory above it; "" when there is
+ * none or path is NULL. The caller frees it. */
+char *path_name(const char *path, int up);
+bool path_name_is(const char *path, int up, const char *const *names);
+
+/* Whether a file, or its .gz or .zst, is there, relative to the directory of path. */
+bool path_has_sibling(const char *path, const char *relative);
+
+/* Whether a name out of a log stays inside the directory that it is joined to. */
+bool is_plain_name(const char *name);
+#endif
