@@ -7,7 +7,8 @@ import pytest
 
 import harness
 from harness import records
-from harness_sql import code_blocks, keyed, shell
+from manual import code_blocks, shell
+from rows import keyed
 
 pytestmark = pytest.mark.fresh_database
 DUMPS = harness.SOURCE / "tests/dumps"

@@ -6,13 +6,9 @@ from hypothesis import given, strategies
 
 import harness
 from harness import records
+from terminal import words
 
 STEADY, SHAKY = ["PPPP"] * 24 + ["FFFF"] * 6, ["PPFF"] * 24 + ["FFFF"] * 6
-
-
-def words(done):
-    assert max(map(len, done.stdout.splitlines())) <= 80
-    return " ".join(done.stdout.split())
 
 
 @pytest.fixture(scope="module")

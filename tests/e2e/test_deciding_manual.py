@@ -5,9 +5,10 @@ import shutil
 import subprocess
 
 import harness
+from manual import code_blocks, shell
 
 MANUAL = (harness.SOURCE / "docs/deciding.md").read_text()
-SCRIPTS = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
+SCRIPTS = code_blocks("deciding.md", "sh")
 
 
 def test_each_command_gives_an_answer(relix):
@@ -24,16 +25,14 @@ def test_the_ci_step_judges_each_build_by_itself(relix):
     [script] = (script for script in SCRIPTS if "$" in script)
     shutil.copy(harness.SOURCE / "examples/policies.conf", relix.directory)
 
-    def build(number, outcomes):
+    def build(number, outcomes, status):
         relix.write("logs/runs.jsonl", [
             {**run, "confidence": 0.9 if run["success"] else 0.2}
             for run in harness.records(outcomes, agent="candidate", violations=[])])
-        env = {**relix.env, "PATH": f"{harness.BUILD}:{relix.env['PATH']}", "BUILD": str(number),
-               "GITHUB_STEP_SUMMARY": "summary.md"}
-        return subprocess.run(["sh", "-c", script], cwd=relix.directory, env=env).returncode
+        shell(relix, script, status, BUILD=str(number), GITHUB_STEP_SUMMARY="summary.md")
 
-    assert build(1, ["PFFF"] * 80) == 1
-    assert build(2, ["PPPF"] * 80) == 0
+    build(1, ["PFFF"] * 80, status=1)
+    build(2, ["PPPF"] * 80, status=0)
     assert re.findall(r"### (\w+)", (relix.directory / "summary.md").read_text()) == [
         "FAIL", "PASS"]
 

@@ -11,7 +11,8 @@ from hypothesis import given, settings, strategies
 
 import harness
 from harness import figures, record, records
-from harness_sql import AWKWARD_NAMES, code_blocks, keyed, shell, simulated
+from manual import code_blocks, shell
+from rows import AWKWARD_NAMES, keyed, simulated
 
 DETAILED = {"name": "detailed", "model": "lab/model-1", "scaffold": "loop", "version": "1",
             "released": "2025-03-04", "settings": {"temperature": 0.7, "tools": ["a", "b"]},

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-import harness_logs as logs
+import format_logs as logs
 from format_checks import everything_stored, ingest, runs
 from harness import SOURCE
 

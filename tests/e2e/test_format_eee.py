@@ -1,7 +1,7 @@
 """Every Eval Ever instance rows."""
-import harness_logs as logs
+import format_logs as logs
 from format_checks import agents_by_task, ingest, messages, refusals, runs
-from harness_logs import eee_row as row
+from format_logs import eee_row as row
 
 
 def write(relix, rows, name="rows.jsonl"):

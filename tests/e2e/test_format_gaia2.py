@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-import harness_logs as logs
+import format_logs as logs
 from format_checks import ingest, messages, refusals, runs
-from harness_logs import gaia2_row, write_gaia2
+from format_logs import gaia2_row, write_gaia2
 
 
 @pytest.fixture

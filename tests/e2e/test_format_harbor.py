@@ -1,10 +1,10 @@
 """Harbor jobs and their ATIF trajectories."""
 import pytest
 
-import harness_logs as logs
+import format_logs as logs
 from format_checks import agents_by_task, ingest, messages, refusals, runs
-from harness_logs import harbor_trial as trial
-from harness_logs import trajectory, write_trial
+from format_logs import harbor_trial as trial
+from format_logs import trajectory, write_trial
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 """HealthBench results."""
 import pytest
 
-import harness_logs as logs
+import format_logs as logs
 from format_checks import ingest, messages, refusals, runs
-from harness_logs import health_answer as answer
-from harness_logs import write_healthbench
+from format_logs import health_answer as answer
+from format_logs import write_healthbench
 
 
 def test_rubrics_give_scores_and_met_negative_criteria_give_violations(relix):

@@ -2,10 +2,10 @@
 import json
 import zipfile
 
-import harness_logs as logs
+import format_logs as logs
 from format_checks import agents_by_task, ingest, messages, refusals, runs
-from harness_logs import inspect_header as header
-from harness_logs import inspect_sample as sample
+from format_logs import inspect_header as header
+from format_logs import inspect_sample as sample
 
 
 def write(relix, samples, head=None, name="log.eval", **options):

@@ -1,8 +1,8 @@
 """NeMo Gym rollouts and NeMo Evaluator results."""
-import harness_logs as logs
+import format_logs as logs
 from format_checks import agents_by_task, ingest, messages, refusals, runs
-from harness_logs import evaluator_result as result
-from harness_logs import rollout
+from format_logs import evaluator_result as result
+from format_logs import rollout
 
 
 def write(relix, rollouts, name="out/rollouts.jsonl"):

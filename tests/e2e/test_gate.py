@@ -9,6 +9,7 @@ from hypothesis import given, strategies
 
 import harness
 from harness import record, records
+from terminal import words
 
 STATUS = {"pass": 0, "fail": 1, "insufficient": 3}
 POLICIES = harness.SOURCE / "examples/policies.conf"
@@ -25,9 +26,7 @@ def gate(relix, *arguments):
 
 
 def text_of(relix, *arguments):
-    text = relix.run("gate", *arguments, status=None).stdout
-    assert max(map(len, text.splitlines())) <= 80
-    return " ".join(text.split())
+    return words(relix.run("gate", *arguments, status=None))
 
 
 def excluded(agent, count, **fields):

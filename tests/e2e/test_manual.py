@@ -1,32 +1,25 @@
 """The manual says what the program does. Pages on one command are run by that command's tests."""
 import json
 import re
-import subprocess
 
 import pytest
 
-from harness import BUILD, SOURCE, commands, options_of
+from harness import SOURCE, commands, options_of
+from manual import code_blocks, shell
 
 pytestmark = pytest.mark.unsanitized
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
-
-
 def test_the_first_hour_runs_as_written(private_relix):
-    env = {**private_relix.env, "PATH": f"{BUILD}:{private_relix.env['PATH']}"}
-    done = subprocess.run(["bash", "-ec", "".join(blocks(SOURCE / "docs/first-hour.md", "sh"))],
-                          cwd=private_relix.directory, env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "0 accepted, 3200 duplicates" in done.stdout and "helper on refunds" in done.stdout
+    printed = shell(private_relix, "".join(code_blocks("first-hour.md", "sh")))
+    assert "0 accepted, 3200 duplicates" in printed and "helper on refunds" in printed
     assert (private_relix.directory / "site/index.html").exists()
 
 
 def test_what_to_log_covers_every_metric_and_its_run_is_accepted(relix):
     page = SOURCE / "docs/what-to-log.md"
-    [example] = blocks(page, "json")
+    [example] = code_blocks(page, "json")
     receipt = relix.ingest([json.loads(example)])
     assert (receipt["accepted"], receipt["notices"]) == (1, [])
     names = {re.sub(r"\d+$", "K", row["name"]) for row in relix.sql(
@@ -38,8 +31,8 @@ def test_what_to_log_covers_every_metric_and_its_run_is_accepted(relix):
 def test_links_commands_and_options_exist(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), target
-    shell = "".join(blocks(page, "sh")).replace("\\\n", " ")
-    for command, rest in re.findall(r"(?:^|[|(/] ?|sudo )relix ([a-z]+)([^|#\n)]*)", shell, re.M):
+    script = "".join(code_blocks(page, "sh")).replace("\\\n", " ")
+    for command, rest in re.findall(r"(?:^|[|(/] ?|sudo )relix ([a-z]+)([^|#\n)]*)", script, re.M):
         assert command in commands()
         assert command == "sql" or set(re.findall(r" (--[a-z-]+)", rest)) <= options_of(command)
 

@@ -3,11 +3,7 @@ import pytest
 
 import harness
 from harness import records
-
-
-def words(done):
-    assert max(map(len, done.stdout.splitlines())) <= 80
-    return " ".join(done.stdout.split())
+from terminal import words
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ import pytest
 
 import harness
 from harness import query, records, wait_for
-from harness_sql import code_blocks, shell
+from manual import code_blocks, shell
 
 pytestmark = pytest.mark.fresh_database
 ACCURACY = "SELECT value FROM relix.metrics WHERE metric = 'accuracy'"

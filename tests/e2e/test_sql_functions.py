@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from harness import record, records
-from harness_sql import keyed, pick
+from rows import keyed, pick
 
 pytestmark = pytest.mark.unsanitized
 

@@ -6,7 +6,7 @@ import pytest
 
 import harness
 from harness import records
-from harness_sql import AWKWARD_NAMES, agent_of, grouped, keyed, pick, simulated
+from rows import AWKWARD_NAMES, agent_of, grouped, keyed, pick, simulated
 
 pytestmark = pytest.mark.unsanitized
 

@@ -8,7 +8,7 @@ import signal
 import pytest
 
 from harness import figures, jsonl, record, records, wait_for
-from harness_logs import harbor_trial, trajectory, write, write_one_of_each, write_trial
+from format_logs import harbor_trial, trajectory, write, write_one_of_each, write_trial
 from serving import holding, serving
 
 

@@ -18,7 +18,6 @@ fuzz.out/filter fuzz.out/readers: fuzz.out/%: fuzz.out/tests/fuzz/%.obj \
 fuzz-seeds:
 	rm -rf fuzz.out/seeds
 	PYTHONPATH=$(srcdir)/tests $(PYTHON) -B $(srcdir)/tests/fuzz/seeds.py fuzz.out/seeds
-	$(PYTHON) -B $(srcdir)/tests/harness_logs.py fuzz.out/seeds
 
 fuzz-filter fuzz-readers: fuzz-%: fuzz.out/% fuzz-seeds
 	rm -rf $<.corpus && mkdir $<.corpus

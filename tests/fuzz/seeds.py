@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+import format_logs
 import hal_logs
 import tau_logs as tau
 
@@ -32,6 +33,7 @@ def main(directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
     for name, log in logs.items():
         (directory / name).write_text(json.dumps(log))
+    format_logs.write_one_of_each(directory)
     (directory / "table").write_text(TABLE)
     lines = f"{json.dumps(RUN)}\n".encode() * 2
     (directory / "lines.gz").write_bytes(gzip.compress(lines, mtime=0))

@@ -97,8 +97,8 @@ static void test_slugs_do_not_change(void **state)
 {
     (void)state;
     expect("{{#each this}}{{this|slug}} {{/each}}",
-           "[\"gpt-4.1_mini\", \"Lab/Model 2\", \"../x\", \"模型\", \"index\", \"nul.1\"]",
-           "gpt-4.1_mini lab-model-2--bca12f825805 x--d6b96a97d147 x--c98e118e0a43 "
+           "[\"sim-4.1_mini\", \"Lab/Model 2\", \"../x\", \"模型\", \"index\", \"nul.1\"]",
+           "sim-4.1_mini lab-model-2--bca12f825805 x--d6b96a97d147 x--c98e118e0a43 "
            "x-index--1bc04b5291c2 x-nul.1--13da04cf832e");
 }
 

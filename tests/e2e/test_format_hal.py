@@ -45,8 +45,8 @@ def test_both_logging_layouts_and_any_order_of_members_give_the_same_runs():
 
 
 @pytest.mark.parametrize("name, config, expected", [
-    ("gpt_4o_default", {}, ("gpt_4o_default", None, None)),
-    ("llama_instruct", {}, ("llama_instruct", None, None)),
+    ("wren_4_default", {}, ("wren_4_default", None, None)),
+    ("wren_instruct", {}, ("wren_instruct", None, None)),
     ("bot_prompt_v2", {}, ("bot_prompt_v2", None, None)),
     ("a_fault_20pct", {}, ("a", "fault", "20pct")),
     ("a_prompt_naturalistic_var2", {}, ("a", "prompt", "naturalistic_var2")),

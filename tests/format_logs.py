@@ -1,10 +1,6 @@
-"""Small, made-up logs in the form that each harness writes.
-
-Run with a directory, it writes one of each there, as seeds for a fuzzer.
-"""
+"""Small, simulated logs of each format, but for those of hal_logs.py and tau_logs.py."""
 import hashlib
 import json
-import sys
 import warnings
 import zipfile
 from pathlib import Path
@@ -234,7 +230,3 @@ def write_one_of_each(directory: Path) -> dict[str, Path]:
             health_answer("a", "rest", (5, True), (-4, False)),
             health_answer("b", "run", (5, False), (-4, True))]),
     }
-
-
-if __name__ == "__main__":
-    write_one_of_each(Path(sys.argv[1]))

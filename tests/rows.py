@@ -1,11 +1,6 @@
-"""What the tests of SQL, backups and exports share."""
+"""Run records and rows of SQL, arranged so that a test can compare them."""
 import collections
 import json
-import os
-import re
-import subprocess
-
-import harness
 
 AWKWARD_NAMES = ["o'brien \"x\" \\ {a,b}", "模型 A 🙂", "../x", "a: b # c\u2028d", "NULL"]
 
@@ -34,17 +29,3 @@ def keyed(rows, *columns):
 
 def pick(row, *columns):
     return {column: row[column] for column in columns}
-
-
-def code_blocks(page, language):
-    text = (harness.SOURCE / "docs" / page).read_text()
-    return re.findall(rf"^ *```{language}\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE)
-
-
-def shell(relix, script, **variables):
-    """Runs a passage of the manual, and returns what it printed."""
-    path = os.pathsep.join([str(harness.BUILD), os.environ["PATH"]])
-    done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=relix.directory, text=True,
-                          env={**relix.env, "PATH": path, **variables}, capture_output=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
