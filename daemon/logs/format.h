@@ -45,6 +45,8 @@ struct format {
 
 /* In the order in which they are asked; ended by NULL. */
 extern const struct format *const format_table[];
+/* NULL when there is none of that name, or no name. */
+const struct format *format_named(const char *name);
 extern const struct format format_runs, format_csv;
 
 /* One source being read. Formats use the first three members. */

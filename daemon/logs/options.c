@@ -76,9 +76,8 @@ static bool set_format(char **place, const char *value, struct error *err)
 
 static bool set_number(double *place, const char *value, double above, struct error *err)
 {
-    char *end;
-    double number = g_ascii_strtod(value, &end);
-    if (end == value || *end || !isfinite(number))
+    double number = text_to_number(value);
+    if (isnan(number))
         return error_set(err, ERR_USAGE, "'%s' is not a number", value);
     if (number <= above)
         return error_set(err, ERR_USAGE, "must be above %g", above);

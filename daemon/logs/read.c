@@ -43,10 +43,7 @@ static void assume_format(struct request *request, struct recognition *seen)
     if (seen->verdict != SEEN_UNKNOWN || !seen->glimpse.head_size ||
         !is_meant_as_log(request, seen))
         return;
-    for (const struct format *const *format = format_table; options->format && *format; format++) {
-        if (g_str_equal((*format)->name, options->format))
-            seen->format = *format;
-    }
+    seen->format = format_named(options->format);
     if (!seen->format && g_hash_table_size(options->fields))
         seen->format = seen->is_json ? &format_runs : &format_csv;
     if (seen->format)

@@ -19,15 +19,6 @@ static void make_outline(void)
     outline = shape_new_outline(OUTLINE_DEPTH);
 }
 
-static const struct format *named_format(const struct read_options *options)
-{
-    for (const struct format *const *format = format_table; options->format && *format; format++) {
-        if (g_str_equal((*format)->name, options->format))
-            return *format;
-    }
-    return NULL;
-}
-
 static bool decide(struct recognition *seen, int verdict, const struct format *format)
 {
     seen->verdict = verdict;
@@ -90,7 +81,7 @@ static enum scan_step ask_about_records(struct recognition *seen, struct input *
             seen->verdict = SEEN_NOTHING;
         else if (i == 0 && step != SCAN_RECORD)
             seen->fault = err;
-        if (record.value && ask_about(seen, record.value, named_format(options)))
+        if (record.value && ask_about(seen, record.value, format_named(options->format)))
             break;
     }
     scanner_free(scanner);
@@ -144,7 +135,7 @@ static bool is_prose(const struct glimpse *glimpse)
 void recognise(struct recognition *seen, struct input *input, const char *path, const char *root,
                const struct read_options *options)
 {
-    const struct format *only = named_format(options);
+    const struct format *only = format_named(options->format);
 
     *seen = (struct recognition){.glimpse = {.path = path, .root = root}};
     if (!read_head(seen, input, options))

@@ -36,7 +36,8 @@ def test_a_mistake_is_named_before_any_database_starts(private_relix, arguments,
 
 
 def test_common_options_may_stand_before_the_command(relix):
-    assert '"results": []' in relix.run("--db", relix.db, "--json", "report", env={"RELIX_DB": ""}).stdout
+    done = relix.run("--db", relix.db, "--json", "report", env={"RELIX_DB": ""})
+    assert '"results": []' in done.stdout
 
 
 def on_terminal(relix, *arguments, **env):
@@ -60,7 +61,8 @@ def test_a_full_disk_is_an_error_and_a_closed_pipe_is_not(private_relix):
     with open("/dev/full", "w") as full:
         for arguments in (["simulate"], ["--help"]):
             failing = private_relix.start(*arguments, stdout=full, stderr=subprocess.PIPE)
-            assert b"cannot write the output" in failing.communicate()[1] and failing.returncode == 2
+            assert b"cannot write the output" in failing.communicate()[1]
+            assert failing.returncode == 2
     piped = private_relix.start("simulate", stdout=subprocess.PIPE)
     piped.stdout.close()
     assert piped.wait() == 0
@@ -90,15 +92,16 @@ def test_completion_offers_commands_and_their_options():
 def test_relix_1_has_every_command_and_option_and_no_other():
     page = (SOURCE / "man/relix.1").read_text()
     sections = dict(re.findall(r"^\.Ss (\w+)\n(.*?)(?=^\.S[sh] )", page, re.M | re.S))
-    shared = page.split(".Sh OPTIONS")[1].split(".Sh COMMANDS")[0]
+    groups = page.split(".Sh OPTIONS")[1].split(".Sh COMMANDS")[0]
+    shared = {"-" + flag for flag in re.findall(r"Fl (-[a-z-]+)", groups)}
 
     def documented(text):
         return {"-" + flag for flag in re.findall(r"^\.It .*?Fl (-[a-z-]+)", text, re.M)}
 
     assert list(sections) == commands()
     for command, text in sections.items():
-        assert documented(text) <= options_of(command) <= documented(text) | documented(shared)
-    assert documented(shared) <= set().union(*map(options_of, commands()))
+        assert documented(text) <= options_of(command) <= documented(text) | shared
+    assert shared <= set().union(*map(options_of, commands()))
 
 
 @pytest.mark.unsanitized

@@ -184,3 +184,13 @@ def test_what_cannot_be_read_is_refused_with_its_cause(relix):
         "this zip archive is not an Inspect .eval log; unpack it, and name the directory"]
     assert "zip" in cut
     assert runs(relix, "task") == []
+
+
+def test_a_workbook_is_told_to_become_a_table_and_another_zip_to_be_unpacked(relix):
+    for name, member, advice in [("runs.xlsx", "xl/workbook.xml", "save it as CSV"),
+                                 ("runs.ods", "content.xml", "save it as CSV"),
+                                 ("logs.zip", "runs.jsonl", "unpack it")]:
+        with zipfile.ZipFile(relix.directory / name, "w") as archive:
+            archive.writestr(member, "")
+        [message] = refusals(relix, name)
+        assert advice in message

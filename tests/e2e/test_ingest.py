@@ -129,7 +129,8 @@ def test_a_missing_path_stops_it_before_anything_is_read(relix):
 def test_a_dry_run_tells_what_would_happen_and_stores_nothing(relix):
     relix.ingest(records(["PF"]))
     before = relix.index()
-    receipt = relix.ingest(records(["PF", "PP"], confidence=None) + [record(agent="new")], "--dry-run")
+    runs = records(["PF", "PP"], confidence=None) + [record(agent="new")]
+    receipt = relix.ingest(runs, "--dry-run")
     assert tally(receipt) == (3, 2, 0) and receipt["dry_run"]
     known, new = receipt["results"]
     assert (known["runs_read"], known["tasks"]) == (4, 2)
@@ -143,7 +144,8 @@ def test_a_dry_run_tells_what_would_happen_and_stores_nothing(relix):
 def test_progress_shows_on_a_terminal_only(relix):
     relix.write("runs.jsonl", [record()])
     screen, terminal = pty.openpty()
-    assert relix.start("ingest", "runs.jsonl", stderr=terminal, stdout=subprocess.DEVNULL).wait() == 0
+    process = relix.start("ingest", "runs.jsonl", stderr=terminal, stdout=subprocess.DEVNULL)
+    assert process.wait() == 0
     assert b"reading: " in os.read(screen, 4096)
     os.close(terminal)
     os.close(screen)

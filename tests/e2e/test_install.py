@@ -24,7 +24,8 @@ def test_the_installed_program_works_and_uninstalls(relix):
     make("install", f"DESTDIR={root}")
     installed = {path.name: path for path in files_under(root) if "completions" not in path.parts}
     assert {"relix.1", "relix.conf.5", "relix-runs.5", "relix-metrics.7", "relix-sql.7",
-            "relix.service", "index.schema.json", "run.schema.json", "policies.conf"} < set(installed)
+            "relix.service", "index.schema.json", "run.schema.json",
+            "policies.conf"} < set(installed)
     [config] = root.rglob("etc/relix/relix.conf")
     for command in (["ingest", "-"], ["publish", "--site", "out"]):
         subprocess.run([installed["relix"], *command, "--config", config], cwd=relix.directory,

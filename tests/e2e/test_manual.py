@@ -24,7 +24,8 @@ def test_what_to_log_covers_every_metric_and_its_run_is_accepted(relix):
     assert (receipt["accepted"], receipt["notices"]) == (1, [])
     names = {re.sub(r"\d+$", "K", row["name"]) for row in relix.sql(
         "SELECT name FROM relix_store.metric_catalog WHERE kind IN ('core', 'extra')")}
-    assert len(names) > 25 and {name for name in names if f"`{name}`" not in page.read_text()} == set()
+    assert len(names) > 25
+    assert {name for name in names if f"`{name}`" not in page.read_text()} == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

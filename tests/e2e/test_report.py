@@ -29,7 +29,8 @@ def test_the_published_tau_bench_figures(private_relix):
                 "outcome_consistency": 0.530667, "trajectory_distribution": 0.941263,
                 "trajectory_sequence": 0.709886, "resource_consistency": 0.673749,
                 "reliability": 0.676663}
-    assert {name: result["metrics"][name]["value"] for name in expected} == approx(expected, abs=1e-6)
+    found = {name: result["metrics"][name]["value"] for name in expected}
+    assert found == approx(expected, abs=1e-6)
     assert result["metrics"]["accuracy"]["se"] == approx(0.051, abs=0.003)
     assert result["runs"]["total"] == 200 and result["partial"]
     assert "reliability (partial)" in done.stdout and "0.677" in done.stdout
@@ -78,7 +79,8 @@ def test_the_trend_is_the_least_squares_slope_over_release_dates(relix):
         relix.ingest(records(["PP"] * passes + ["PF"] * (12 - passes), agent=agent))
     trend = relix.index()["benchmarks"][0]["trend"]
     assert trend["accuracy"]["value"] == approx(1 / 12) and len(trend["agents"]) == 3
-    assert trend["gap"]["value"] == approx(trend["accuracy"]["value"] - trend["reliability"]["value"])
+    assert trend["gap"]["value"] == approx(
+        trend["accuracy"]["value"] - trend["reliability"]["value"])
 
 
 def test_method_options_affect_one_command_alone(simulated):

@@ -37,7 +37,8 @@ def test_weights_change_the_index_and_are_shown(relix):
 def test_excluded_tasks_leave_every_metric_and_are_shown(relix):
     relix.ingest(records(["PP", "FF"]))
     [result] = configured(relix, "[benchmark b]\nexclude_task = t1\n")["results"]
-    assert (value(result, "accuracy"), result["tasks"], result["runs_of_excluded_tasks"]) == (1, 1, 2)
+    assert value(result, "accuracy") == 1
+    assert (result["tasks"], result["runs_of_excluded_tasks"]) == (1, 2)
     assert "Excluded task: t1." in relix.run("report").stdout
 
 
@@ -88,7 +89,8 @@ def test_a_config_as_editors_save_it(relix):
 
 
 @pytest.mark.parametrize("text, message", [
-    ("[method]\nreplicate = 5\n", "relix.conf:2: [method] has no setting 'replicate'; did you mean"),
+    ("[method]\nreplicate = 5\n",
+     "relix.conf:2: [method] has no setting 'replicate'; did you mean"),
     ("[methods]\n", "relix.conf:1: unknown section [methods]; did you mean 'method'?"),
     ("[method]\nseed = x\n", "relix.conf:2: seed: expected a whole number"),
     ("[method]\nreference_runs = 1\n", "reference runs must be 0, or from 2"),

@@ -1,6 +1,4 @@
 /* Every Eval Ever instance rows. The aggregate record beside them adds scaffold and settings. */
-#include <string.h>
-
 #include "daemon/logs/formats/harness.h"
 #include "daemon/logs/formats/paths.h"
 
@@ -177,13 +175,10 @@ static bool read_row(struct reading *reading, const struct record *record, void 
 
 static json_t *read_aggregate(struct reading *reading)
 {
-    static const char suffix[] = "_samples.jsonl";
-    g_autofree char *name = path_name(reading->path, 0);
+    g_autofree char *aggregate = path_name_swapped(reading->path, "_samples.jsonl", ".json");
 
-    if (!g_str_has_suffix(name, suffix))
+    if (!aggregate)
         return NULL;
-    name[strlen(name) - strlen(suffix)] = '\0';
-    g_autofree char *aggregate = g_strconcat(name, ".json", NULL);
     return read_beside(reading, aggregate,
                        LIST("evaluation_results[].evaluation_name",
                             "evaluation_results[].generation_config.generation_args"));

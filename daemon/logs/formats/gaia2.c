@@ -1,10 +1,11 @@
 /* The files of a Gaia2 or ARE evaluation: <phase>/<config>/output.jsonl, with traces beside it or
  * in hf/ and lite/. */
 #include "daemon/logs/formats/gaia2.h"
-#include "daemon/logs/formats/paths.h"
 
 #include <string.h>
 #include <sys/stat.h>
+
+#include "daemon/logs/formats/paths.h"
 
 enum {
     MOST_WAITING = 10000,

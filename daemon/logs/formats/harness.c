@@ -180,6 +180,13 @@ char *list_keys(const json_t *object)
     return g_string_free(list, FALSE);
 }
 
+bool refuse_reward(struct reading *reading, const json_t *others)
+{
+    g_autofree char *listed = list_keys(others);
+    return reading_refuse(reading, "--scorer %s is not in this log, which has: reward%s%s",
+                          reading->options->scorer, *listed ? ", " : "", listed);
+}
+
 json_int_t count_sighting(json_t *counts, const char *key)
 {
     json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;

@@ -58,6 +58,9 @@ void notice_threshold(struct reading *reading, double score);
 /* An object's keys, as "a, b, c", up to a length that suits a message. The caller frees it. */
 char *list_keys(const json_t *object);
 
+/* Refuses a --scorer that is neither "reward" nor a key of the other rewards. */
+bool refuse_reward(struct reading *reading, const json_t *others);
+
 /* Counts one more sighting of key in an object of counts, and returns the count. */
 json_int_t count_sighting(json_t *counts, const char *key);
 

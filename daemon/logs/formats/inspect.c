@@ -246,6 +246,12 @@ static json_t *latest_members(const struct archive *archive)
     return members;
 }
 
+/* Excel's and OpenDocument's are zip archives too. */
+static bool is_workbook(const json_t *members)
+{
+    return json_object_get(members, "xl/workbook.xml") || json_object_get(members, "content.xml");
+}
+
 /* An unfinished log has only the header that was written at its start. */
 static bool read_archive_header(struct reading *reading, struct archive *archive,
                                 const json_t *members, struct log *log)
@@ -255,6 +261,8 @@ static bool read_archive_header(struct reading *reading, struct archive *archive
 
     if (!index)
         index = json_object_get(members, "_journal/start.json");
+    if (!index && is_workbook(members))
+        return reading_refuse(reading, "this is a workbook; save it as CSV");
     if (!index)
         return reading_refuse(reading, "this zip archive is not an Inspect .eval log; unpack it, "
                                        "and name the directory");

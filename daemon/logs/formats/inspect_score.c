@@ -1,6 +1,7 @@
 /* Which of an Inspect sample's scores counts, and what it is worth. */
 #include <string.h>
 
+#include "daemon/base/text.h"
 #include "daemon/logs/formats/inspect.h"
 
 /* A new reference to the sample's scores by scorer. The oldest logs have one, with no name. */
@@ -87,8 +88,6 @@ bool inspect_choose_score(struct reading *reading, const json_t *header, const j
 /* Inspect's own conversion. NAN for text that it has no number for. */
 static double number_of_text(const char *text)
 {
-    char *end;
-
     if (g_str_equal(text, "C") || !g_ascii_strcasecmp(text, "yes") ||
         !g_ascii_strcasecmp(text, "true"))
         return 1;
@@ -97,8 +96,7 @@ static double number_of_text(const char *text)
     if (g_str_equal(text, "I") || g_str_equal(text, "N") || !g_ascii_strcasecmp(text, "no") ||
         !g_ascii_strcasecmp(text, "false"))
         return 0;
-    double number = g_ascii_strtod(text, &end);
-    return end != text && !*end && isfinite(number) ? number : NAN;
+    return text_to_number(text);
 }
 
 /* NAN for a sample that was left unscored. */

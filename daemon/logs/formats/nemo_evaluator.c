@@ -95,11 +95,8 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *resu
         put_ungraded(run, "error", category ? category : "no reward");
         return true;
     }
-    if (!reward) {
-        g_autofree char *listed = list_keys(pick(result, "scorer_rewards"));
-        return reading_refuse(reading, "--scorer %s is not in this log, which has: reward%s%s",
-                              wanted, *listed ? ", " : "", listed);
-    }
+    if (!reward)
+        return refuse_reward(reading, pick(result, "scorer_rewards"));
     put(run, "score", reward);
     put_text(run, "reason", category);
     notice_threshold(reading, number_or(reward, 0));

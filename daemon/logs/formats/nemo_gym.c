@@ -1,6 +1,4 @@
 /* NeMo Gym rollouts: JSON Lines, one run a line, with failed attempts in a file beside them. */
-#include <string.h>
-
 #include "daemon/logs/formats/harness.h"
 #include "daemon/logs/formats/paths.h"
 
@@ -117,11 +115,8 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *roll
     }
     if (wanted && !g_str_equal(wanted, "reward"))
         reward = json_object_get(components, wanted);
-    if (!reward) {
-        g_autofree char *listed = list_keys(components);
-        return reading_refuse(reading, "--scorer %s is not in this log, which has: reward%s%s",
-                              wanted, *listed ? ", " : "", listed);
-    }
+    if (!reward)
+        return refuse_reward(reading, components);
     put(run, "score", reward);
     put_text(run, "reason", pick_text(rollout, "error_kind"));
     notice_threshold(reading, number_or(reward, 0));
@@ -165,13 +160,10 @@ static bool read_rollout(struct reading *reading, const struct record *record, v
 /* For a file of failures, the first of the rollouts that it belongs to; else NULL. */
 static json_t *first_finished_rollout(struct reading *reading)
 {
-    static const char suffix[] = "_failures.jsonl";
-    g_autofree char *name = path_name(reading->path, 0);
+    g_autofree char *rollouts = path_name_swapped(reading->path, "_failures.jsonl", ".jsonl");
 
-    if (!g_str_has_suffix(name, suffix))
+    if (!rollouts)
         return NULL;
-    name[strlen(name) - strlen(suffix)] = '\0';
-    g_autofree char *rollouts = g_strconcat(name, ".jsonl", NULL);
     return read_beside(reading, rollouts, rollout_lines);
 }
 

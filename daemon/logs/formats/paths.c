@@ -20,6 +20,16 @@ bool path_name_is(const char *path, int up, const char *const *names)
     return g_strv_contains(names, name);
 }
 
+char *path_name_swapped(const char *path, const char *ending, const char *other)
+{
+    g_autofree char *name = path_name(path, 0);
+
+    if (!g_str_has_suffix(name, ending))
+        return NULL;
+    name[strlen(name) - strlen(ending)] = '\0';
+    return g_strconcat(name, other, NULL);
+}
+
 bool path_has_sibling(const char *path, const char *relative)
 {
     static const char *const suffixes[] = {"", ".gz", ".zst", NULL};

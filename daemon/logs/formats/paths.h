@@ -8,6 +8,9 @@
 char *path_name(const char *path, int up);
 bool path_name_is(const char *path, int up, const char *const *names);
 
+/* The name of the file with another ending, or NULL unless it has this one. The caller frees it. */
+char *path_name_swapped(const char *path, const char *ending, const char *other);
+
 /* Whether a file, or its .gz or .zst, is there, relative to the directory of path. */
 bool path_has_sibling(const char *path, const char *relative);
 

@@ -1,9 +1,8 @@
 #include "daemon/logs/format.h"
 
-extern const struct format format_tau2, format_hal;
-extern const struct format format_tau_bench;
-extern const struct format format_inspect, format_harbor, format_nemo_gym, format_nemo_evaluator,
-    format_gaia2, format_gaia2_cli, format_eee, format_healthbench;
+extern const struct format format_tau2, format_hal, format_tau_bench, format_inspect, format_harbor,
+    format_nemo_gym, format_nemo_evaluator, format_gaia2, format_gaia2_cli, format_eee,
+    format_healthbench;
 
 /* The first to recognise a source reads it, so harnesses come before the general formats. */
 const struct format *const format_table[] = {
@@ -23,3 +22,12 @@ const struct format *const format_table[] = {
     &format_csv,
     NULL,
 };
+
+const struct format *format_named(const char *name)
+{
+    const struct format *const *format = format_table;
+
+    while (*format && g_strcmp0((*format)->name, name) != 0)
+        format++;
+    return *format;
+}

@@ -1,5 +1,4 @@
-/* tau2-bench results: one file with all simulations, or results.json beside simulations/<id>.json.
- */
+/* tau2-bench results: one file of all simulations, or results.json beside simulations/<id>.json. */
 #include "daemon/logs/format.h"
 #include "daemon/logs/value.h"
 
