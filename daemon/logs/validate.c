@@ -64,6 +64,11 @@ static bool validate_condition(struct validator *validator, const json_t *value,
     const char *given = validator->reading->options->condition;
     int choice =
         given ? value_choose(given, condition_names, err) : choice_of(value, condition_names, err);
+    struct error overruled;
+    int logged = given ? choice_of(value, condition_names, &overruled) : -1;
+
+    if (logged >= 0)
+        validator_override(validator, FIELD_CONDITION, condition_names[logged]);
     validator->run.condition = MAX(choice, 0);
     return choice >= 0;
 }
@@ -101,10 +106,28 @@ static bool validate_score(struct validator *validator, const json_t *value, str
     return true;
 }
 
+/* A sum such as 0.1 + 0.7 must reach 0.8. */
+static bool reaches(double score, double threshold)
+{
+    const double rounding = 1e-9;
+    return score >= threshold - rounding * fabs(threshold);
+}
+
+/* The default threshold suits scores of 0 and 1. For others the user may not have chosen it. */
+static void notice_threshold(struct validator *validator, double score)
+{
+    if (validator->noticed[FIELD_SCORE] || validator->reading->options->threshold != 1 ||
+        isnan(score) || score == 0 || score == 1)
+        return;
+    validator->noticed[FIELD_SCORE] = true;
+    reading_notice(validator->reading, "some scores are neither 0 nor 1; a run succeeds with a "
+                                       "score of 1 or more, and --threshold sets another bar");
+}
+
 static bool validate_success(struct validator *validator, const json_t *value, struct error *err)
 {
     struct run *run = &validator->run;
-    bool success = run->score >= validator->reading->options->threshold;
+    bool success = reaches(run->score, validator->reading->options->threshold);
 
     if (value && !value_boolean(value, &success, err))
         return false;
@@ -114,6 +137,8 @@ static bool validate_success(struct validator *validator, const json_t *value, s
                          "status error or excluded)");
     if (run->status == RUN_ERROR && success)
         return error_set(err, ERR_INPUT, "true, but status error counts as a failure");
+    if (!value)
+        notice_threshold(validator, run->score);
     run->success = success && run->status == RUN_GRADED;
     return true;
 }

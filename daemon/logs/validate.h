@@ -56,6 +56,9 @@ struct validator {
     const struct known_agent *latest_agent;
     GHashTable *agents;  /* met lately, since describing one is slow */
     GHashTable *unknown; /* names of fields that were ignored */
+
+    char *overridden[FIELD_COUNT]; /* the first logged value that an option replaced */
+    bool noticed[FIELD_COUNT];     /* the source has had its notice about this field */
 };
 
 struct validator *validator_new(struct reading *reading);
@@ -71,6 +74,9 @@ const char *validator_keep(struct validator *validator, char *text);
 json_t *validator_keep_json(struct validator *validator, json_t *value);
 
 void validator_ignore(struct validator *validator, const char *prefix, const char *name);
+
+/* Call when an option replaces a logged value, which may be NULL. Says so if that pools runs. */
+void validator_override(struct validator *validator, enum run_field field, const char *logged);
 
 /* Text or a number as a name, without secrets or spaces around it; NULL when it is absent. */
 bool validate_name(struct validator *validator, const json_t *value, const char **name,

@@ -209,6 +209,7 @@ bool validate_agent(struct validator *validator, const json_t *value, struct err
 {
     const char *given = validator->reading->options->agent;
     struct run *run = &validator->run;
+    struct error overruled;
 
     if (json_is_object(value)) {
         const struct known_agent *known = recall(validator, value, err);
@@ -217,10 +218,13 @@ bool validate_agent(struct validator *validator, const json_t *value, struct err
             return false;
         run->agent = known->name;
         run->agent_details = known->details;
-    } else if (!given && !validate_name(validator, value, &run->agent, err)) {
+    } else if (!validate_name(validator, value, &run->agent, given ? &overruled : err) && !given) {
         return false;
     }
-    run->agent = given ? given : run->agent;
+    if (given) {
+        validator_override(validator, FIELD_AGENT, run->agent);
+        run->agent = given;
+    }
     if (!run->agent)
         return lacks_name(validator, "agent", err);
     return strlen(run->agent) <= LIMIT_NAME_BYTES ||
@@ -247,10 +251,15 @@ bool validate_benchmark(struct validator *validator, const json_t *value, struct
 {
     const struct read_options *options = validator->reading->options;
     const char **name = &validator->run.benchmark;
+    struct error overruled;
 
-    *name = options->benchmark;
-    if (!*name && !stated_benchmark(validator, value, name, err))
+    if (options->benchmark) {
+        if (stated_benchmark(validator, value, name, &overruled))
+            validator_override(validator, FIELD_BENCHMARK, *name);
+        *name = options->benchmark;
+    } else if (!stated_benchmark(validator, value, name, err)) {
         return false;
+    }
     if (!*name)
         return lacks_name(validator, "benchmark", err);
     if (options->only_benchmark && !g_str_equal(*name, options->only_benchmark))

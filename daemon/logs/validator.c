@@ -77,6 +77,8 @@ void validator_free(struct validator *validator)
     g_hash_table_unref(validator->agents);
     g_hash_table_unref(validator->unknown);
     g_hash_table_unref(validator->plain_tags);
+    for (int field = 0; field < FIELD_COUNT; field++)
+        g_free(validator->overridden[field]);
     g_free(validator);
 }
 
@@ -92,6 +94,17 @@ json_t *validator_keep_json(struct validator *validator, json_t *value)
     return value;
 }
 
+static char *suggest_field(const char *prefix, const char *name)
+{
+    static const char *const resources[] = {"cost_usd",     "tokens",      "seconds", "model_calls",
+                                            "call_seconds", "tool_errors", NULL};
+    g_autofree char *plain = plain_spelling(name, strlen(name));
+
+    if (!*prefix && g_strv_contains(resources, plain))
+        return g_strdup_printf("; did you mean 'resources.%s'?", plain);
+    return text_suggestion(name, *prefix ? agent_member_names : run_field_names);
+}
+
 void validator_ignore(struct validator *validator, const char *prefix, const char *name)
 {
     if (g_hash_table_size(validator->unknown) >= MOST_UNKNOWN_NAMED ||
@@ -100,10 +113,27 @@ void validator_ignore(struct validator *validator, const char *prefix, const cha
     g_hash_table_add(validator->unknown, g_strdup(name));
     if (!*prefix && fields_use(validator->reading->options->fields, name))
         return;
-    g_autofree char *suggestion =
-        text_suggestion(name, *prefix ? agent_member_names : run_field_names);
+    g_autofree char *suggestion = suggest_field(prefix, name);
     reading_notice(validator->reading, "ignored the unknown field '%s%.*s'%s", prefix,
                    LONGEST_UNKNOWN_NAME, name, suggestion);
+}
+
+void validator_override(struct validator *validator, enum run_field field, const char *logged)
+{
+    char **first = &validator->overridden[field];
+
+    if (!logged || validator->noticed[field])
+        return;
+    if (!*first)
+        *first = g_strdup(logged);
+    if (g_str_equal(*first, logged))
+        return;
+    validator->noticed[field] = true;
+    reading_notice(
+        validator->reading,
+        "--%s renames runs and does not select them: it pools '%.500s' with '%.500s', and "
+        "their runs of one task and trial may count as one",
+        run_field_names[field], *first, logged);
 }
 
 /* NULL for what is neither text nor a number. */

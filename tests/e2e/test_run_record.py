@@ -219,3 +219,35 @@ AMOUNT = st.floats(0, 1e100) | st.integers(0, 10 ** 9).map(lambda count: count /
 def test_any_records_come_back_unchanged_as_lines_or_as_an_array(runs, indent, as_ascii):
     assert read(runs).runs == runs
     assert read(json.dumps(runs, indent=indent, ensure_ascii=as_ascii)).runs == runs
+
+
+def test_a_resource_outside_resources_gets_a_hint():
+    assert read([record(cost_usd=1)]).notices == [
+        "ignored the unknown field 'cost_usd'; did you mean 'resources.cost_usd'?"]
+
+
+def test_the_default_threshold_is_pointed_out_once_where_it_decides_a_partial_score():
+    percents = [record(trial=score, success=None, score=score) for score in (85, 12)]
+    [notice] = read(percents).notices
+    assert "a run succeeds with a score of 1 or more, and --threshold" in notice
+    assert read(percents, "--threshold=50").notices == []
+    assert read([record(score=85), record(trial=1, success=None, score=1)]).notices == []
+
+
+@pytest.mark.parametrize("threshold, success", [(0.8, True), (0.80001, False)])
+def test_rounding_does_not_decide_success(threshold, success):
+    rubric = [{"points": points, "met": points != 0.2} for points in (0.1, 0.7, 0.2)]
+    found = read([record(success=None, rubric=rubric)], f"--threshold={threshold}")
+    assert found.run["success"] is success
+
+
+@pytest.mark.parametrize("field, one, other", [
+    ("agent", "x", "y"), ("agent", {"model": "x"}, {"model": "y"}), ("benchmark", "x", "y"),
+    ("condition", None, "fault")])
+def test_an_option_that_pools_runs_says_so_once(field, one, other):
+    runs = [record(**{field: value}) for value in (one, one, other, other)]
+    assert read(runs[:2], f"--{field}=prompt").notices == []
+    found = read(runs, f"--{field}=prompt")
+    [notice] = found.notices
+    assert notice.startswith(f"--{field} renames runs and does not select them: it pools ")
+    assert len(found.runs) == 4

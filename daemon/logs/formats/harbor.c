@@ -142,7 +142,6 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *tria
     }
     put(run, "score", reward);
     put_text(run, "reason", exception);
-    notice_threshold(reading, number_or(reward, 0));
     return true;
 }
 

@@ -156,13 +156,6 @@ void put_failure(json_t *run, const char *message)
     }
 }
 
-void notice_threshold(struct reading *reading, double score)
-{
-    if (reading->options->threshold == 1 && isfinite(score) && score != 0 && score != 1)
-        reading_notice(reading, "some scores are neither 0 nor 1; a run succeeds with a score of "
-                                "1 or more, and --threshold sets another bar");
-}
-
 char *list_keys(const json_t *object)
 {
     GString *list = g_string_new("");

@@ -52,9 +52,6 @@ void put_ungraded(json_t *run, const char *status, const char *reason);
  * a prompt or a key. */
 void put_failure(json_t *run, const char *message);
 
-/* Says that a score was made a success or failure by a threshold that the user did not choose. */
-void notice_threshold(struct reading *reading, double score);
-
 /* An object's keys, as "a, b, c", up to a length that suits a message. The caller frees it. */
 char *list_keys(const json_t *object);
 

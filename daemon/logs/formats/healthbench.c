@@ -115,7 +115,6 @@ static bool read_answer(struct reading *reading, const struct record *record, vo
     json_object_set_new(run, "trial", json_integer(trial));
     put_format(run, "id", "%s:%.16s:%" JSON_INTEGER_FORMAT, evaluation, completion, trial);
     put_grades(run, answer);
-    notice_threshold(reading, pick_number(answer, "score"));
     add_resource(run, "tokens", pick_number(answer, "usage.total_tokens"));
     return reading_emit(reading, run, answer, record->line);
 }

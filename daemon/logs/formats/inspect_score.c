@@ -151,7 +151,6 @@ void inspect_put_outcome(struct reading *reading, const struct inspect_choice *c
         put_ungraded(run, "excluded", "cancelled");
     } else if (!isnan(number)) {
         put_number(run, "score", number);
-        notice_threshold(reading, number);
         put_confidence(reading, score, run);
         if (pick_text(sample, "limit.type"))
             put_format(run, "reason", "%s limit", pick_text(sample, "limit.type"));

@@ -99,7 +99,6 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *resu
         return refuse_reward(reading, pick(result, "scorer_rewards"));
     put(run, "score", reward);
     put_text(run, "reason", category);
-    notice_threshold(reading, number_or(reward, 0));
     return true;
 }
 

@@ -119,7 +119,6 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *roll
         return refuse_reward(reading, components);
     put(run, "score", reward);
     put_text(run, "reason", pick_text(rollout, "error_kind"));
-    notice_threshold(reading, number_or(reward, 0));
     return true;
 }
 
