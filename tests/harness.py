@@ -103,7 +103,8 @@ class Server:
             shutil.chown(server.directory, "postgres")
         server.program("initdb", "-N", "-U", "admin", "-A", "trust", "-E", "UTF8", "--locale=C")
         with open(f"{server.directory}/data/postgresql.conf", "a") as settings:
-            settings.write(f"listen_addresses = ''\nunix_socket_directories = '{server.directory}'\n"
+            settings.write("listen_addresses = ''\n"
+                           f"unix_socket_directories = '{server.directory}'\n"
                            f"fsync = {durable}\nfull_page_writes = {durable}\n"
                            "max_wal_size = 4GB\n")
         server.start()

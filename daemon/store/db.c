@@ -128,11 +128,6 @@ int64_t db_integer(const PGresult *result, int row, int column)
     return g_ascii_strtoll(PQgetvalue(result, row, column), NULL, 10);
 }
 
-bool db_boolean(const PGresult *result, int row, int column)
-{
-    return *PQgetvalue(result, row, column) == 't';
-}
-
 bool db_begin(PGconn *db, struct error *err)
 {
     return db_run(db, sql_store_begin, DB_NO_ARGS, err);

@@ -43,7 +43,6 @@ PGresult *db_query_binary(PGconn *db, const char *sql, struct db_args args, GByt
 bool db_await(PGconn *db, struct error *err) MUST_CHECK;
 
 int64_t db_integer(const PGresult *result, int row, int column);
-bool db_boolean(const PGresult *result, int row, int column);
 
 /* A durable, read-committed transaction. */
 bool db_begin(PGconn *db, struct error *err) MUST_CHECK;

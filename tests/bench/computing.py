@@ -60,6 +60,7 @@ def large(bench: Bench) -> Iterator[Row]:
     for work, logs in cases.items():
         with bench.database() as db:
             run([RELIX, "ingest", "--db", db, logs])
-            cost = run([RELIX, "publish", "--db", db, "--site", tempfile.mkdtemp(dir=bench.directory)])
+            site = tempfile.mkdtemp(dir=bench.directory)
+            cost = run([RELIX, "publish", "--db", db, "--site", site])
         yield Row(f"{work}: stored runs to the site", cost, "", "target 60 s, 1,000 MB",
                   cost.seconds < 60 and cost.megabytes < 1000)

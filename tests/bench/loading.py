@@ -10,7 +10,8 @@ from measure import RELIX, Bench, Cost, Row, run
 
 TALK = ('Certainly. I looked up reservation "ZFA04Y" and found two passengers on it.\n'
         "Before I change the flight, please confirm the date and how you would like to pay. ")
-LOOKUP = json.dumps({"flights": [{"flight_number": f"SIM{n:03}", "origin": "AAA", "date": "2024-05-16",
+LOOKUP = json.dumps({"flights": [{"flight_number": f"SIM{n:03}", "origin": "AAA",
+                                  "date": "2024-05-16",
                                   "prices": {"economy": 100 + n, "business": 400 + n}}
                                  for n in range(8)]})
 
@@ -46,7 +47,8 @@ def million(bench: Bench) -> Iterator[Row]:
         floors = {form: copy_floor(bench, stored, form) for form in ("text", "binary")}
     for form, floor in floors.items():
         ratio = cost.seconds / floor.seconds
-        yield Row("1,000,000 run records, durable", cost, f"`\\copy`, {form}: {floor.seconds:.2f} s",
+        yield Row("1,000,000 run records, durable", cost,
+                  f"`\\copy`, {form}: {floor.seconds:.2f} s",
                   f"{ratio:.2f} times its time (target 2)", ratio <= 2)
 
 
@@ -91,7 +93,8 @@ def transcripts(bench: Bench) -> Iterator[Row]:
 def ten_million(bench: Bench) -> Iterator[Row]:
     logs = bench.simulate(agents=25, benchmarks=20, tasks=1000, trials=5)
     with bench.database() as db:
-        yield Row("10,000,000 runs in 500 results: ingest", run([RELIX, "ingest", "--db", db, logs]))
+        yield Row("10,000,000 runs in 500 results: ingest",
+                  run([RELIX, "ingest", "--db", db, logs]))
         logs.unlink()
         publish = [RELIX, "publish", "--db", db, "--site", bench.directory / "ten-million"]
         yield Row("The same: everything computed and published", run(publish))

@@ -33,7 +33,8 @@ class Daemon:
     def load(self, connections: int) -> "subprocess.Popen[str]":
         return subprocess.Popen(
             ["wrk", "-t1", f"-c{connections}", f"-d{LOAD_SECONDS}s", "-s", HERE / "post.lua",
-             f"http://127.0.0.1:{self.port}", "--", str(self.port)], stdout=subprocess.PIPE, text=True)
+             f"http://127.0.0.1:{self.port}", "--", str(self.port)],
+            stdout=subprocess.PIPE, text=True)
 
 
 @contextlib.contextmanager
@@ -55,7 +56,8 @@ def accepted_rate(db: str, loads: list["subprocess.Popen[str]"]) -> float:
     reports = [load.communicate()[0] for load in loads]
     rate = sum(number_after("Requests/sec:", report) for report in reports)
     [stored] = harness.query(db, "SELECT count(*) FROM relix.runs")
-    if any("Non-2xx" in report for report in reports) or stored["count"] < 0.98 * rate * LOAD_SECONDS:
+    refused = any("Non-2xx" in report for report in reports)
+    if refused or stored["count"] < 0.98 * rate * LOAD_SECONDS:
         raise RuntimeError(f"some posts were not stored: {reports}")
     return rate
 

@@ -8,7 +8,8 @@ def made(relix):
     """The newest assessment of each result, and the newest board of each benchmark."""
     relix.index()
     return {row["name"]: row["id"] for row in relix.sql("""
-        SELECT benchmark || '/' || agent AS name, max(id) AS id FROM relix_store.assessments GROUP BY 1
+        SELECT benchmark || '/' || agent AS name, max(id) AS id
+        FROM relix_store.assessments GROUP BY 1
         UNION ALL SELECT benchmark, max(id) FROM relix_store.boards GROUP BY 1""")}
 
 
