@@ -66,7 +66,9 @@ static bool select_by(json_t *index, const char *key, const char *wanted, struct
     for (size_t i = 0; i < json_array_size(results); i++)
         g_ptr_array_add(known, (char *)json_text_at(json_array_get(results, i), key));
     g_autofree char *hint = text_suggestion_among(wanted, known);
-    return error_set(err, ERR_USAGE, "no result has the %s '%s'%s", key, wanted, hint);
+    return error_set(err, ERR_USAGE, "no result%s has the %s '%s'%s",
+                     json_object_get(index, "filters") ? " with runs that pass the filters" : "",
+                     key, wanted, hint);
 }
 
 static bool show(const struct invocation *call, struct snapshot *snapshot, struct error *err)

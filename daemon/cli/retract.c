@@ -1,3 +1,4 @@
+#include "daemon/base/text.h"
 #include "daemon/cli/session.h"
 #include "daemon/cli/terminal.h"
 #include "daemon/store/retraction.h"
@@ -40,11 +41,6 @@ static long long count(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
-static const char *plural(long long count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void print_results(const json_t *results, const char *counted)
 {
     struct table *table = table_new((const char *[]){"Benchmark", "Agent", ">Runs", NULL});
@@ -66,27 +62,28 @@ static void print_outcome(const struct invocation *call, const json_t *outcome)
     long long id = count(outcome, "id"), runs = count(outcome, counted);
     long long sources = count(outcome, "sources"), kept = count(outcome, "kept");
     g_autofree char *of =
-        sources ? g_strdup_printf(" of %lld source%s", sources, plural(sources)) : g_strdup("");
+        sources ? g_strdup_printf(" of %lld source%s", sources, text_plural((double)sources))
+                : g_strdup("");
 
     if (call_has(call, "dry-run"))
         print_text(STYLE_BOLD, 0, "This would %s %lld run%s%s. Nothing was changed.",
                    purges   ? "delete"
                    : undoes ? "bring back"
                             : "withdraw",
-                   runs, plural(runs), of);
+                   runs, text_plural((double)runs), of);
     else
         print_text(STYLE_BOLD, 0, "%s %lld %s %lld run%s%s.",
                    undoes ? "Undoing retraction" : "Retraction", id,
                    purges   ? "deleted"
                    : undoes ? "brought back"
                             : "withdrew",
-                   runs, plural(runs), of);
+                   runs, text_plural((double)runs), of);
     if (json_array_size(json_object_get(outcome, "results")) > 0)
         print_results(json_object_get(outcome, "results"), counted);
     if (kept > 0)
         print_text(STYLE_WARNING, 0,
                    "Kept: %lld run%s that other sources also sent; see the view relix.sources.",
-                   kept, plural(kept));
+                   kept, text_plural((double)kept));
     if (!purges && !undoes && !call_has(call, "dry-run"))
         print_text(STYLE_PLAIN, 0, "To take it back: relix retract --undo %lld", id);
 }

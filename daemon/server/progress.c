@@ -20,11 +20,6 @@ static uint64_t count_at(const json_t *row, const char *key)
     return (uint64_t)json_integer_value(json_object_get(row, key));
 }
 
-static bool text_is(const json_t *row, const char *key, const char *text)
-{
-    return g_strcmp0(json_text_at(row, key), text) == 0;
-}
-
 static struct bookmark bookmark_of(const json_t *row)
 {
     return (struct bookmark){count_at(row, "resume_offset"), count_at(row, "resume_line")};
@@ -103,7 +98,7 @@ static bool compare_bytes(const char *path, uint64_t size, const json_t *known, 
 
     XXH3_freeState(hash);
     close(fd);
-    *begins_alike = read && text_is(known, "digest", old);
+    *begins_alike = read && json_says(known, "digest", old);
     json_object_update_new(row, json_pack("{ss?, sI}", "digest", whole, "size", (json_int_t)size));
     return read;
 }
@@ -142,11 +137,11 @@ bool progress_judge(const struct watched_file *file, const json_t *known, struct
                     struct error *err)
 {
     bool applies =
-        text_is(known, "options", file->root->options_digest) && siblings_are_unchanged(known);
+        json_says(known, "options", file->root->options_digest) && siblings_are_unchanged(known);
     bool begins_alike = false;
 
     *progress = (struct progress){FILE_UNCHANGED, .row = new_row(file)};
-    if (!applies || !text_is(known, "stamp", file->stamp.text)) {
+    if (!applies || !json_says(known, "stamp", file->stamp.text)) {
         if (applies && json_text_at(known, "digest") &&
             !compare_bytes(file->path, file->stamp.size, known, &begins_alike, progress->row, err))
             return false;

@@ -12,6 +12,7 @@ void tally_add(struct tally *sum, const struct tally *part)
     sum->rejected += part->rejected;
     sum->revised_without_id += part->revised_without_id;
     sum->revised_other_trial += part->revised_other_trial;
+    sum->mixed_models += part->mixed_models;
     sum->retracted_sources += part->retracted_sources;
 }
 
@@ -100,6 +101,12 @@ static struct batch_result *result_of(struct batch *batch, const struct run *run
     return result;
 }
 
+bool batch_models_differ(const json_t *details, const json_t *other)
+{
+    const char *model = json_text_at(other, "model");
+    return model && json_text_at(details, "model") && !json_says(details, "model", model);
+}
+
 static void note_details(struct batch_result *result, const char *text)
 {
     if (!text || g_strcmp0(text, result->latest_details) == 0)
@@ -114,6 +121,7 @@ static void note_details(struct batch_result *result, const char *text)
     json_array_foreach (json_object_get(details, "versions"), i, version)
         json_object_set_new(result->agent_versions, json_string_value(version), json_true());
     json_object_del(details, "versions");
+    result->mixed_models |= batch_models_differ(result->details, details);
     json_object_update(result->details, details);
     if (json_text_at(details, "version"))
         json_object_set_new(result->agent_versions, json_text_at(details, "version"), json_true());

@@ -10,6 +10,7 @@
 struct tally {
     uint64_t accepted, duplicates, revised, rejected;
     uint64_t revised_without_id, revised_other_trial;
+    uint64_t mixed_models;      /* runs of an agent that is logged with more than one model */
     uint64_t retracted_sources; /* that repeat a source that had been retracted */
 };
 void tally_add(struct tally *sum, const struct tally *part);
@@ -31,11 +32,14 @@ struct batch_source {
 
 struct batch_result {
     char *agent, *benchmark;
-    char *latest_details;         /* as text, to skip the runs that repeat it */
-    json_t *details;              /* all of them, merged */
-    json_t *agent_versions;       /* a set: the keys of an object */
+    char *latest_details;   /* as text, to skip the runs that repeat it */
+    json_t *details;        /* all of them, merged */
+    json_t *agent_versions; /* a set: the keys of an object */
+    bool mixed_models;
     struct locked_result *locked; /* during a commit */
 };
+/* Whether both name a model, and not the same one. */
+bool batch_models_differ(const json_t *details, const json_t *other);
 /* By agent and benchmark, for hash tables. */
 guint batch_result_hash(const void *item);
 gboolean batch_result_equal(const void *one, const void *other);

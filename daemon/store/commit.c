@@ -41,6 +41,8 @@ static void gather_results(struct commit *commit, const struct batch *batch, GHa
             g_ptr_array_add(commit->results, result->locked);
             json_array_append_new(names, json_pack("[ss]", result->agent, result->benchmark));
         }
+        result->locked->mixed_models |=
+            result->mixed_models || batch_models_differ(result->locked->details, result->details);
         json_object_update(result->locked->details, result->details);
         json_object_update(result->locked->agent_versions, result->agent_versions);
     }
@@ -73,6 +75,7 @@ static void take_opened(struct commit *commit, const json_t *opened)
         const json_t *row = json_array_get(json_object_get(opened, "results"), i);
         result->id = (int32_t)json_integer_value(json_array_get(row, 0));
         result->arrivals = json_integer_value(json_array_get(row, 1));
+        result->mixed_models |= batch_models_differ(result->details, json_array_get(row, 2));
     }
     commit->batches_retracted = json_is_true(json_object_get(opened, "batches_retracted"));
 }
@@ -120,6 +123,7 @@ static void note_version(struct commit *commit, const struct batch *batch,
     run->source->tally.accepted += !revised;
     run->source->tally.revised += revised;
     run->source->tally.revised_without_id += revised && !run->has_id && !batch->replace;
+    run->source->tally.mixed_models += run->result->locked->mixed_models;
     run->source->tally.revised_other_trial += entry.other_trial;
     run->source->next.gave_new_runs = true;
     run->result->locked->changed = true;

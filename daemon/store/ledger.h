@@ -9,7 +9,7 @@
 struct locked_result {
     int32_t id;
     int64_t arrivals;
-    bool changed;
+    bool changed, mixed_models;
     json_t *details, *agent_versions;
 };
 

@@ -42,6 +42,12 @@ void receipt_conclude(struct receipt *receipt)
             receipt->notices,
             json_string("different trials of a task have the same id, so only one of them counts; "
                         "if id names a job or a task and not a run, ignore it with --field id="));
+    if (receipt->tally.mixed_models)
+        json_array_append_new(
+            receipt->notices,
+            json_string(
+                "one agent name is logged with different models, and their runs are pooled; "
+                "if they are different agents, give each its own name or --agent"));
     if (receipt->tally.retracted_sources)
         json_array_append_new(
             receipt->notices,

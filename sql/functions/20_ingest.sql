@@ -17,8 +17,9 @@ BEGIN
 
     RETURN json_build_object(
         'results', (
-            SELECT json_agg(json_build_array(id, arrivals) ORDER BY place) FROM (
-                SELECT n.place, r.id, r.arrivals
+            SELECT json_agg(json_build_array(id, arrivals, model) ORDER BY place) FROM (
+                SELECT n.place, r.id, r.arrivals,
+                       json_build_object('model', r.details -> 'model') AS model
                 FROM jsonb_array_elements(names) WITH ORDINALITY n (pair, place)
                 JOIN relix_store.results r ON r.agent = n.pair ->> 0 AND r.benchmark = n.pair ->> 1
                 ORDER BY r.id

@@ -57,6 +57,16 @@ def test_an_id_that_several_trials_share_draws_a_warning(relix):
     assert tally(relix.ingest(runs, "--field", "id=", "--agent", "again")) == (3, 0, 0)
 
 
+def test_one_name_for_two_models_draws_a_warning(relix):
+    def notices(name, *models):
+        return " ".join(relix.ingest([record(id=model, agent={"name": name, "model": model})
+                                      for model in models])["notices"])
+
+    assert notices("apart", "wren-1") == ""
+    assert "different models" in notices("apart", "wren-2")
+    assert "different models" in notices("together", "wren-1", "wren-2")
+
+
 @pytest.mark.parametrize("winner, loser", [
     ({"status": "excluded", "reason": "invalidated: leaked answer", "success": None}, {}),
     ({"status": "excluded", "reason": "invalidated", "finished_at": "2026-01-01T00:00:00Z",
