@@ -12,11 +12,7 @@ AC_SUBST([ARFLAGS], [cr])
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 jansson >= 2.14 libpq libevent >= 2.1
     libevent_pthreads inih libxxhash libzip libzstd zlib])
 AC_CHECK_LIB([csv], [csv_parse], [], [AC_MSG_ERROR([libcsv is missing])])
-
-dnl BLIS is linked ahead of GSL's slow reference CBLAS, and so takes its place. Unlike a serial
-dnl OpenBLAS, it may be called from several threads at once.
 AC_CHECK_LIB([gsl], [gsl_rng_alloc], [], [AC_MSG_ERROR([GSL is missing])], [-lm])
-AC_CHECK_LIB([blis], [cblas_dgemm], [], [AC_MSG_ERROR([BLIS is missing])])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 AC_CACHE_CHECK([for a Python that has pytest], [ac_cv_path_PYTHON],

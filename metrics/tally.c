@@ -1,8 +1,9 @@
 #include "metrics/tally.h"
 
-#include <gsl/gsl_cblas.h>
-
 #include "metrics/seed.h"
+
+/* A block of so many units' weights fits in the first cache, and so many sums in registers. */
+enum { UNITS_AT_ONCE = 56, LANES = 32 };
 
 struct tally {
     struct bootstrap *bootstrap;
@@ -118,17 +119,6 @@ struct informants tally_add_informants(struct tally *tally, const double *first,
     return (struct informants){(size_t)tasks, effective, add_draft(tally)};
 }
 
-/* Adds to the sums the product for `count` units from `first`.
- * CBLAS is called directly because the linker drops a library that only gsl_blas_dgemm() would use,
- * which leaves GSL's own, seven times slower. */
-static void multiply(struct tally *tally, const double *weights, size_t first, size_t count,
-                     size_t block)
-{
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)tally->hashes->len, BLOCK,
-                (int)count, 1, column_at(tally, 0) + first, (int)tally->units, weights, BLOCK, 1,
-                tally->sums + block * BLOCK, (int)tally->length);
-}
-
 WIDE static void gather_weights(const struct tally *tally, size_t first, size_t count, size_t block,
                                 double *out)
 {
@@ -140,16 +130,56 @@ WIDE static void gather_weights(const struct tally *tally, size_t first, size_t 
     }
 }
 
-/* A few units at a time, so that their columns stay in the cache through all the blocks. */
+/* The numbers of one column, for a few units, that are not 0. */
+struct stretch {
+    size_t count;
+    uint8_t units[UNITS_AT_ONCE];
+    double numbers[UNITS_AT_ONCE];
+};
+
+static void fill_stretch(struct stretch *stretch, const double *numbers, size_t count)
+{
+    stretch->count = 0;
+    for (size_t u = 0; u < count; u++) {
+        stretch->units[stretch->count] = (uint8_t)u;
+        stretch->numbers[stretch->count] = numbers[u];
+        stretch->count += numbers[u] != 0;
+    }
+}
+
+WIDE static void add_product(double *out, const struct stretch *stretch, const double *weights)
+{
+    double sums[LANES] = {0};
+    for (size_t i = 0; i < stretch->count; i++) {
+        const double *weight = weights + stretch->units[i] * BLOCK;
+#pragma GCC unroll 32
+        for (size_t r = 0; r < LANES; r++)
+            sums[r] += stretch->numbers[i] * weight[r];
+    }
+#pragma GCC unroll 32
+    for (size_t r = 0; r < LANES; r++)
+        out[r] += sums[r];
+}
+
+/* The product of the columns and the weights. It is not left to a BLAS, which cannot skip the
+ * zeros, and falls back to code four times slower on a processor newer than itself. */
 static void sum_replicates(struct tally *tally)
 {
-    enum { UNITS_AT_ONCE = 256 };
-    g_autofree double *weights = g_new(double, (size_t)UNITS_AT_ONCE *BLOCK);
+    size_t columns = tally->hashes->len;
+    g_autofree struct stretch *stretches = g_new(struct stretch, columns);
+    _Alignas(64) double weights[UNITS_AT_ONCE * BLOCK];
+
     for (size_t first = 0; first < tally->units; first += UNITS_AT_ONCE) {
         size_t count = MIN(UNITS_AT_ONCE, tally->units - first);
+        for (size_t c = 0; c < columns; c++)
+            fill_stretch(&stretches[c], column_at(tally, c) + first, count);
         for (size_t block = 0; block < tally->length / BLOCK; block++) {
             gather_weights(tally, first, count, block, weights);
-            multiply(tally, weights, first, count, block);
+            for (size_t c = 0; c < columns; c++) {
+                double *sums = tally->sums + c * tally->length + block * BLOCK;
+                for (size_t lane = 0; lane < BLOCK; lane += LANES)
+                    add_product(sums + lane, &stretches[c], weights + lane);
+            }
         }
     }
 }
@@ -171,7 +201,7 @@ void tally_run(struct tally *tally)
         return;
     if (tally->bootstrap != NULL)
         sum_replicates(tally);
-    /* Estimates are summed here, so that their last digits do not depend on the BLAS. */
+    /* The estimate, whose weights are all 1, takes the place of the first replicate. */
     for (size_t column = 0; column < tally->hashes->len; column++) {
         const double *numbers = column_at(tally, column);
         long double sum = 0;
