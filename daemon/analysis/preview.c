@@ -38,7 +38,7 @@ static bool add_benchmark(struct preview *preview, const char *benchmark, struct
         return false;
     if (field->count > 0) {
         struct standings *standings = standings_new(field);
-        standings_compute(standings);
+        standings_compute(standings, NULL, NULL, err);
         keep(preview, standings);
         standings_free(standings);
     }

@@ -1,5 +1,7 @@
 #include "daemon/analysis/standings.h"
 
+#include <pthread.h>
+
 #include "daemon/analysis/describe.h"
 #include "daemon/analysis/releases.h"
 #include "daemon/base/digest.h"
@@ -133,16 +135,28 @@ static void set_side_by_side(struct standings *standings)
     board_free(board);
 }
 
+struct computation {
+    struct standings *standings;
+    standing_made *made;
+    void *context;
+    pthread_mutex_t telling;
+};
+
 /* The first job is the longest. */
 static bool run_job(size_t index, size_t worker, void *context, struct error *err)
 {
-    struct standings *standings = context;
-    (void)worker, (void)err;
+    struct computation *computation = context;
+    struct standings *standings = computation->standings;
+    (void)worker;
     if (index == 0)
         set_side_by_side(standings);
-    else if (!standings->agents[index - 1].summary)
-        assess_agent(standings->field, index - 1, &standings->agents[index - 1]);
-    return true;
+    if (index == 0 || standings->agents[index - 1].summary)
+        return true;
+    assess_agent(standings->field, index - 1, &standings->agents[index - 1]);
+    pthread_mutex_lock(&computation->telling);
+    bool told = !computation->made || computation->made(index - 1, computation->context, err);
+    pthread_mutex_unlock(&computation->telling);
+    return told;
 }
 
 static json_t *describe_result(const struct standings *standings, size_t place)
@@ -178,9 +192,12 @@ static json_t *describe_overview(const struct standings *standings)
     return json_pack("{so, so}", "benchmark", benchmark, "results", results);
 }
 
-void standings_compute(struct standings *standings)
+bool standings_compute(struct standings *standings, standing_made *made, void *context,
+                       struct error *err)
 {
-    struct error never;
-    parallel_for(standings->field->count + 1, run_job, standings, &never);
+    struct computation computation = {standings, made, context, PTHREAD_MUTEX_INITIALIZER};
+    if (!parallel_for(standings->field->count + 1, run_job, &computation, err))
+        return false;
     standings->overview = describe_overview(standings);
+    return true;
 }

@@ -25,6 +25,10 @@ struct standings {
 
 /* Borrows the field. Only the keys are filled in. */
 struct standings *standings_new(const struct field *field);
-void standings_compute(struct standings *standings);
+/* Is told of each new assessment as soon as it is made, on any thread but never on two at once. */
+typedef bool standing_made(size_t place, void *context, struct error *err);
+/* Fails only if `made` does, which may be NULL. */
+bool standings_compute(struct standings *standings, standing_made *made, void *context,
+                       struct error *err);
 void standings_free(struct standings *standings);
 #endif

@@ -31,8 +31,9 @@ static bool reuse_assessments(const struct saving *saving, struct error *err)
     return rows != NULL;
 }
 
-static bool save_assessment(const struct saving *saving, size_t place, struct error *err)
+static bool save_assessment(size_t place, void *context, struct error *err)
 {
+    const struct saving *saving = context;
     const struct field *field = saving->standings->field;
     const struct field_agent *agent = &field->agents[place];
     const struct standing *standing = &saving->standings->agents[place];
@@ -99,24 +100,14 @@ static bool save_board(const struct saving *saving, struct error *err)
     return id && save_profiles(saving, json_integer_value(id), err);
 }
 
-static bool compute_and_save(const struct saving *saving, struct error *err)
-{
-    if (!reuse_assessments(saving, err))
-        return false;
-    standings_compute(saving->standings);
-    for (size_t i = 0; i < saving->standings->field->count; i++) {
-        if (saving->standings->agents[i].detail && !save_assessment(saving, i, err))
-            return false;
-    }
-    return save_board(saving, err);
-}
-
 static bool make_board(PGconn *db, const struct field *field, struct refresh_outcome *made,
                        struct error *err)
 {
     json_auto_t *ids = json_object();
     struct saving saving = {db, standings_new(field), ids, made};
-    bool saved = compute_and_save(&saving, err);
+    bool saved = reuse_assessments(&saving, err) &&
+                 standings_compute(saving.standings, save_assessment, &saving, err) &&
+                 save_board(&saving, err);
     standings_free(saving.standings);
     return saved;
 }
