@@ -11,7 +11,6 @@ struct workers {
     struct committer *committer;
     pthread_t *threads;
     size_t count;
-    struct event *call; /* wakes a worker once the loop has read all the requests at hand */
     struct event *bell; /* rung for the loop when `finished` stops being empty */
 
     pthread_mutex_t lock; /* over all below */
@@ -82,24 +81,14 @@ static void *work(void *context)
     return NULL;
 }
 
-static void call_worker(int fd, short what, void *context)
-{
-    struct workers *workers = context;
-    (void)fd, (void)what;
-
-    pthread_mutex_lock(&workers->lock);
-    bool needed = needs_a_worker(workers);
-    pthread_mutex_unlock(&workers->lock);
-    if (needed)
-        pthread_cond_signal(&workers->submitted);
-}
-
 void workers_submit(struct workers *workers, struct upload *upload)
 {
     pthread_mutex_lock(&workers->lock);
     g_queue_push_tail(&workers->waiting, upload);
+    bool needed = needs_a_worker(workers);
     pthread_mutex_unlock(&workers->lock);
-    event_active(workers->call, 0, 0);
+    if (needed)
+        pthread_cond_signal(&workers->submitted);
 }
 
 struct workers *workers_start(struct event_base *base, struct store *store, bool on_loopback,
@@ -113,7 +102,6 @@ struct workers *workers_start(struct event_base *base, struct store *store, bool
         .committer = committer_start(store),
         .threads = g_new(pthread_t, count),
         .count = count,
-        .call = event_new(base, -1, 0, call_worker, workers),
         .bell = event_new(base, bell, EV_READ | EV_PERSIST, answer_finished, workers),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .submitted = PTHREAD_COND_INITIALIZER,
@@ -140,7 +128,6 @@ void workers_stop(struct workers *workers)
     committer_stop(workers->committer);
     answer_finished(bell, 0, workers);
 
-    event_free(workers->call);
     event_free(workers->bell);
     close(bell);
     access_free(workers->access);

@@ -64,14 +64,14 @@ static void commit_group(struct committer *committer, const struct job *jobs, si
 }
 
 /* A commit costs much the same for one run as for thirty, and the senders that the last one
- * answered are about to send again. So it pays to wait for them, about as long as a commit takes.
- */
+ * answered are about to send again. So it pays to wait for them, about as long as a commit takes;
+ * but only for half of all senders, so that the other half is read during the commit. */
 static void gather(struct committer *committer, size_t answered, gint64 patience)
 {
     gint64 until = g_get_monotonic_time() + MIN(patience, LONGEST_GATHERING_MICROSECONDS);
     struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
 
-    committer->wanted = MIN(committer->waiting->len + answered, GROUP_MAX_BATCHES);
+    committer->wanted = MIN((committer->waiting->len + answered + 1) / 2, GROUP_MAX_BATCHES);
     while (committer->waiting->len < committer->wanted && !committer->stopping &&
            pthread_cond_timedwait(&committer->submitted, &committer->lock, &deadline) == 0)
         continue;
