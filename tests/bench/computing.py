@@ -15,11 +15,21 @@ def paper(bench: Bench) -> Iterator[Row]:
     hal_logs.write_results(logs, agents=15, tasks=165, runs=5)
     peer = bench.median(lambda: run([*shlex.split(bench.peer or ""), logs])) if bench.peer else None
 
-    def whole_site() -> Cost:
-        return run([RELIX, "report", logs, "--site", tempfile.mkdtemp(dir=bench.directory)])
+    def whole_site(*store: object) -> Cost:
+        return run([RELIX, "report", logs, *store, "--site", tempfile.mkdtemp(dir=bench.directory)])
 
-    for work, cost, target in (("stored runs to index.json", bench.first_report(logs), 50),
-                               ("log files to the whole site", bench.median(whole_site), 10)):
+    def on_the_server() -> Cost:
+        with bench.database() as db:
+            return whole_site("--db", db)
+
+    def on_a_new_cluster() -> Cost:
+        with tempfile.TemporaryDirectory() as state:
+            return whole_site("--data-dir", state)
+
+    for work, cost, target in (
+            ("stored runs to index.json", bench.first_report(logs), 50),
+            ("log files to the whole site", bench.median(on_the_server), 10),
+            ("the same, first creating a private PostgreSQL", bench.median(on_a_new_cluster), 10)):
         if peer is None:
             yield Row(f"49,500 runs: {work}", cost, "no --peer given")
         else:

@@ -83,12 +83,16 @@ def pgbench_rate(bench: Bench) -> float:
              HERE / "insert.sql", db], text=True))
 
 
-def posts(bench: Bench) -> Iterator[Row]:
+def post_load(bench: Bench) -> tuple[float, float, float]:
     with bench.database() as db, serving(bench, db) as daemon:
         load = daemon.load(32)
         health = health_milliseconds(daemon, load)
-        rate, megabytes = accepted_rate(db, [load]), daemon.megabytes()
-    floor = pgbench_rate(bench)
+        return accepted_rate(db, [load]), health, daemon.megabytes()
+
+
+def posts(bench: Bench) -> Iterator[Row]:
+    rounds = [(*post_load(bench), pgbench_rate(bench)) for _ in range(bench.repeats)]
+    rate, health, megabytes, floor = map(statistics.median, zip(*rounds))
     yield Row("Single-run POSTs from 32 connections, durable", f"{rate:,.0f}/s, {megabytes:.0f} MB",
               f"`pgbench`: {floor:,.0f}/s", f"{rate / floor:.2f} of its rate (target 0.5)",
               rate >= floor / 2)
