@@ -14,7 +14,7 @@ PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 jansson >= 2.14 libpq libevent >= 2.
 AC_CHECK_LIB([csv], [csv_parse], [], [AC_MSG_ERROR([libcsv is missing])])
 AC_CHECK_LIB([gsl], [gsl_rng_alloc], [], [AC_MSG_ERROR([GSL is missing])], [-lm])
 
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_NOTICE([make check needs cmocka])])
 AC_CACHE_CHECK([for a Python that has pytest], [ac_cv_path_PYTHON],
     [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
         [$ac_path_PYTHON -c 'import pytest, xdist, psycopg2, jsonschema' 2>/dev/null &&

@@ -20,4 +20,6 @@ def test_unit_program(program, tmp_path):
                           env={**os.environ, "RELIX_SOURCE": SOURCE, "RELIX_CORPUS": CORPUS,
                                "G_SLICE": "always-malloc"})
     assert done.returncode == 0, done.stdout + done.stderr
+    if "[  SKIPPED ]" in done.stdout:
+        pytest.skip("part of it needs the corpus; set RELIX_CORPUS")
     assert "[       OK ]" in done.stdout
