@@ -1,6 +1,9 @@
 # check_PROGRAMS are the cmocka programs of tests/unit; pytest runs them with the other tests.
 LDADD_UNIT = $(LDADD) $(CMOCKA_LIBS)
-EXTRA_DIST += tests
+
+# Not the whole directory, which would take with it what was built there.
+EXTRA_DIST += tests/dumps tests/fixtures $(shell cd $(srcdir) && \
+	find tests -regextype posix-extended -regex '.*\.(c|h|ini|lua|py|sql)')
 
 check_PROGRAMS += tests/unit/logs_scan
 tests_unit_logs_scan_SOURCES = tests/unit/logs_scan.c tests/tools/scan_text.h

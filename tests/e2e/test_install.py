@@ -38,7 +38,7 @@ def test_the_installed_program_works_and_uninstalls(relix):
     assert files_under(root) == [config] and "Ours" in config.read_text()
 
 
-def test_the_tarball_holds_every_source_file(tmp_path):
+def test_the_tarball_holds_every_source_file_and_nothing_built():
     if not (SOURCE / ".git").exists():
         pytest.skip("this is no checkout")
     make("dist")
@@ -49,3 +49,6 @@ def test_the_tarball_holds_every_source_file(tmp_path):
     tracked = subprocess.check_output(["git", "-c", "safe.directory=*", "ls-files"], cwd=SOURCE,
                                       text=True).splitlines()
     assert [name for name in tracked if name not in shipped and not name.startswith(".")] == []
+    built = ("tests/unit/", "tests/tools/", "daemon/", "metrics/")
+    assert [name for name in shipped - set(tracked)
+            if name.startswith(built) and (BUILD / name).is_file()] == []
