@@ -143,4 +143,6 @@ def test_two_daemons_compute_each_result_once(relix):
         for daemon in (one, other):
             daemon.wait_for_runs(60)
         assert one.index() == other.index()
-        assert sum(d.metric("relix_results_computed_total") for d in (one, other)) == 12
+        computed = "relix_results_computed_total"
+        wait_for(lambda: one.metric(computed) + other.metric(computed) >= 12)
+        assert one.metric(computed) + other.metric(computed) == 12

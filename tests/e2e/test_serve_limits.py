@@ -127,7 +127,7 @@ def test_memory_follows_the_queue_limit_and_not_the_clients(relix):
 
         before = peak()
         unfinished = [daemon.begin_post(4 * MIB, b" " * 3 * MIB) for _ in range(40)]
-        assert daemon.metric('relix_http_responses_total{code="429"}') >= 30
+        wait_for(lambda: daemon.metric('relix_http_responses_total{code="429"}') >= 30)
         assert peak() - before < 24 * MIB
         for connection in unfinished:
             connection.close()

@@ -274,7 +274,8 @@ def test_a_file_that_cannot_be_stored_spares_its_neighbours(relix, logs):
         relix.write(f"logs/{task}.jsonl", [record(task)])
     with serving(relix, "--watch", logs, watch_settle=0.01) as daemon:
         wait_for_runs(relix, 2)
-        assert any("refused.jsonl" in event["message"] for event in daemon.events("watch_failed"))
+        wait_for(lambda: any("refused.jsonl" in event["message"]
+                             for event in daemon.events("watch_failed")))
         assert daemon.post([record("refused")]).status == 500
         relix.sql("ALTER TABLE relix_store.runs DROP CONSTRAINT fussy")
         wait_for_runs(relix, 3)
