@@ -32,6 +32,7 @@ librelix_a_SOURCES += \
 	daemon/logs/lexer.c daemon/logs/lexer.h \
 	daemon/logs/lexer_string.c \
 	daemon/logs/limits.h \
+	daemon/logs/lookalikes.c daemon/logs/lookalikes.h \
 	daemon/logs/options.c daemon/logs/options.h \
 	daemon/logs/parse.c daemon/logs/parse.h \
 	daemon/logs/parse_token.h \

@@ -75,6 +75,7 @@ bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, ui
         run = mapped = fields_apply(fields, run, origin, reading->fields_found);
     if (validate_run(validator, run, &err)) {
         reading->rejects_in_a_row = 0;
+        validator_compare_names(validator);
         return sink_took(
             reading, reading->sink->run(reading->sink, &validator->run, line, reading->sink_error));
     }

@@ -3,6 +3,7 @@
 #ifndef LOGS_VALIDATE_H
 #define LOGS_VALIDATE_H
 #include "daemon/logs/format.h"
+#include "daemon/logs/lookalikes.h"
 #include "daemon/logs/value.h"
 
 enum run_field {
@@ -59,6 +60,7 @@ struct validator {
 
     char *overridden[FIELD_COUNT]; /* the first logged value that an option replaced */
     bool noticed[FIELD_COUNT];     /* the source has had its notice about this field */
+    struct lookalikes names[FIELD_TASK + 1];
 };
 
 struct validator *validator_new(struct reading *reading);
@@ -66,6 +68,10 @@ void validator_free(struct validator *validator);
 
 /* Fills in validator->run, which borrows from the record. */
 bool validate_run(struct validator *validator, json_t *record, struct error *err) MUST_CHECK;
+
+/* Says so if the valid run's agent, benchmark or task looks like an earlier one, typed otherwise.
+ */
+void validator_compare_names(struct validator *validator);
 
 /* The rest is for the validator's own files. */
 

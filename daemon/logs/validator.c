@@ -79,6 +79,8 @@ void validator_free(struct validator *validator)
     g_hash_table_unref(validator->plain_tags);
     for (int field = 0; field < FIELD_COUNT; field++)
         g_free(validator->overridden[field]);
+    for (size_t field = 0; field < G_N_ELEMENTS(validator->names); field++)
+        lookalikes_clear(&validator->names[field]);
     g_free(validator);
 }
 
@@ -134,6 +136,24 @@ void validator_override(struct validator *validator, enum run_field field, const
         "--%s renames runs and does not select them: it pools '%.500s' with '%.500s', and "
         "their runs of one task and trial may count as one",
         run_field_names[field], *first, logged);
+}
+
+void validator_compare_names(struct validator *validator)
+{
+    const struct run *run = &validator->run;
+    const char *names[] = {
+        [FIELD_AGENT] = run->agent, [FIELD_BENCHMARK] = run->benchmark, [FIELD_TASK] = run->task};
+
+    for (size_t field = 0; field < G_N_ELEMENTS(names); field++) {
+        const char *alike = lookalikes_add(&validator->names[field], names[field]);
+        if (!alike || validator->noticed[field])
+            continue;
+        validator->noticed[field] = true;
+        reading_notice(validator->reading,
+                       "the %ss '%.500s' and '%.500s' look alike, but count as two; if they are "
+                       "one, spell it one way",
+                       run_field_names[field], alike, names[field]);
+    }
 }
 
 /* NULL for what is neither text nor a number. */

@@ -67,6 +67,20 @@ def test_one_name_for_two_models_draws_a_warning(relix):
     assert "different models" in notices("together", "wren-1", "wren-2")
 
 
+@pytest.mark.parametrize("field, one, other", [
+    ("agent", "wren", "WREN"), ("agent", "caf\u00e9", "cafe\u0301"), ("agent", "a b", "a\u00a0b"),
+    ("benchmark", "b1", "\uff42\uff11"), ("task", "refund", "Refund.")])
+def test_names_that_look_alike_stay_apart_and_draw_a_warning(relix, field, one, other):
+    receipt = relix.ingest([record(**{field: name}) for name in (one, other)])
+    assert receipt["accepted"] == 2
+    [notice] = receipt["notices"]
+    assert f"the {field}s '{one}' and '{other}' look alike" in notice
+
+
+def test_names_that_differ_draw_no_warning(relix):
+    assert relix.ingest([record(task) for task in ("1.1", "11", "1-1", "1.1")])["notices"] == []
+
+
 @pytest.mark.parametrize("winner, loser", [
     ({"status": "excluded", "reason": "invalidated: leaked answer", "success": None}, {}),
     ({"status": "excluded", "reason": "invalidated", "finished_at": "2026-01-01T00:00:00Z",
