@@ -92,7 +92,7 @@ def post_load(bench: Bench) -> tuple[float, float, float]:
 
 def posts(bench: Bench) -> Iterator[Row]:
     rounds = [(*post_load(bench), pgbench_rate(bench)) for _ in range(bench.repeats)]
-    rate, health, megabytes, floor = map(statistics.median, zip(*rounds))
+    rate, health, megabytes, floor = (statistics.median(figures) for figures in zip(*rounds))
     yield Row("Single-run POSTs from 32 connections, durable", f"{rate:,.0f}/s, {megabytes:.0f} MB",
               f"`pgbench`: {floor:,.0f}/s", f"{rate / floor:.2f} of its rate (target 0.5)",
               rate >= floor / 2)
