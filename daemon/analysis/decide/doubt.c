@@ -4,6 +4,7 @@
 #include "daemon/analysis/describe.h"
 #include "daemon/base/text.h"
 #include "metrics/evidence.h"
+#include "metrics/recipe.h"
 
 enum { FEW_TASKS_FOR_COSTS = 50 };
 
@@ -65,26 +66,15 @@ char *doubt_of_difference(const struct subject *a, const struct subject *b,
 /* The components that the index or a dimension would have on complete data. */
 static struct metric_set parts_of(const struct method *method, enum metric whole)
 {
-    static const struct {
-        enum metric part, dimension;
-        enum weight weight, dimension_weight;
-    } parts[] = {
-        {METRIC_OUTCOME_CONSISTENCY, METRIC_CONSISTENCY, WEIGHT_OUTCOME, WEIGHT_CONSISTENCY},
-        {METRIC_TRAJECTORY_DISTRIBUTION, METRIC_CONSISTENCY, WEIGHT_TRAJECTORY, WEIGHT_CONSISTENCY},
-        {METRIC_TRAJECTORY_SEQUENCE, METRIC_CONSISTENCY, WEIGHT_TRAJECTORY, WEIGHT_CONSISTENCY},
-        {METRIC_RESOURCE_CONSISTENCY, METRIC_CONSISTENCY, WEIGHT_RESOURCE, WEIGHT_CONSISTENCY},
-        {METRIC_FAULT_ROBUSTNESS, METRIC_ROBUSTNESS, WEIGHT_FAULT, WEIGHT_ROBUSTNESS},
-        {METRIC_ENVIRONMENT_ROBUSTNESS, METRIC_ROBUSTNESS, WEIGHT_ENVIRONMENT, WEIGHT_ROBUSTNESS},
-        {METRIC_PROMPT_ROBUSTNESS, METRIC_ROBUSTNESS, WEIGHT_PROMPT, WEIGHT_ROBUSTNESS},
-        {METRIC_BRIER, METRIC_PREDICTABILITY, WEIGHT_PREDICTABILITY, WEIGHT_PREDICTABILITY},
-    };
-    struct metric_set set = {0};
+    struct metric_set all = metric_set_components(), parts = {0};
+    if (whole > METRIC_PREDICTABILITY)
+        return parts;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        set.has[parts[i].part] = (whole == METRIC_RELIABILITY || whole == parts[i].dimension) &&
-                                 method->weights[parts[i].weight] > 0 &&
-                                 method->weights[parts[i].dimension_weight] > 0;
-    return set;
+    struct metric_set weighted = recipe_components(&all, method->weights);
+    struct recipe recipe = recipe_for(whole, &weighted, method->weights);
+    for (int i = 0; i < recipe.count; i++)
+        parts.has[recipe.leaves[i]] = true;
+    return parts;
 }
 
 static struct metric_set missing_parts(const struct method *method,
