@@ -17,12 +17,8 @@ static char *plain_form(const char *name)
     return plain;
 }
 
-const char *lookalikes_add(struct lookalikes *seen, const char *name)
+static const char *remember(struct lookalikes *seen, const char *name)
 {
-    if (!seen->names) {
-        seen->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        seen->by_plain_form = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    }
     if (g_hash_table_size(seen->names) >= MOST_NAMES || g_hash_table_contains(seen->names, name))
         return NULL;
 
@@ -33,8 +29,24 @@ const char *lookalikes_add(struct lookalikes *seen, const char *name)
     return earlier;
 }
 
+/* A posted run, like most logs of one agent, never shows a second name and so needs no tables. */
+const char *lookalikes_add(struct lookalikes *seen, const char *name)
+{
+    if (!seen->first)
+        seen->first = g_strdup(name);
+    if (g_str_equal(seen->first, name))
+        return NULL;
+    if (!seen->names) {
+        seen->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        seen->by_plain_form = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        remember(seen, seen->first);
+    }
+    return remember(seen, name);
+}
+
 void lookalikes_clear(struct lookalikes *seen)
 {
+    g_clear_pointer(&seen->first, g_free);
     g_clear_pointer(&seen->by_plain_form, g_hash_table_unref);
     g_clear_pointer(&seen->names, g_hash_table_unref);
 }

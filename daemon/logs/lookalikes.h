@@ -6,6 +6,7 @@
 
 /* Starts as zeros. */
 struct lookalikes {
+    char *first;
     GHashTable *names;
     GHashTable *by_plain_form;
 };
