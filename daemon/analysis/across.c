@@ -62,7 +62,7 @@ static void inherit_labels(json_t *entry, const json_t *results)
     size_t i, j;
 
     json_array_foreach (results, i, result) {
-        simulated |= json_is_true(json_object_get(result, "simulated"));
+        simulated |= json_true_at(result, "simulated");
         json_array_foreach (json_object_get(result, "adjustments"), j, note)
             json_array_append_new(
                 adjustments,

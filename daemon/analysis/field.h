@@ -35,4 +35,10 @@ void field_free(struct field *field);
 
 /* The agent's place in field.agents, or false. */
 bool field_find(const struct field *field, const char *agent, size_t *place);
+
+/* By the agent's details, which `relix simulate` marks. */
+static inline bool agent_is_simulated(const json_t *details)
+{
+    return json_says(details, "scaffold", "simulated");
+}
 #endif

@@ -93,7 +93,7 @@ static char **distinct_texts(const json_t *list)
 
 static bool take_benchmark(struct rules *rules, const json_t *section, struct error *err)
 {
-    rules->hidden = json_is_true(json_object_get(section, "hidden"));
+    rules->hidden = json_true_at(section, "hidden");
     rules->resources_pinned = json_object_get(section, "resource") != NULL;
     if (rules->resources_pinned)
         rules->resources = distinct_texts(json_object_get(section, "resource"));

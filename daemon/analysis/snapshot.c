@@ -33,7 +33,7 @@ static json_t *make_index(json_t *head, const json_t *overviews, json_t *across,
     json_t *results = json_array_at(index, "results");
     json_array_foreach (overviews, i, overview) {
         json_t *benchmark = json_object_get(overview, "benchmark");
-        if (!with_hidden && json_is_true(json_object_get(benchmark, "hidden")))
+        if (!with_hidden && json_true_at(benchmark, "hidden"))
             continue;
         json_array_append(benchmarks, benchmark);
         json_array_extend(results, json_object_get(overview, "results"));

@@ -163,7 +163,7 @@ static json_t *describe_result(const struct standings *standings, size_t place)
 {
     const struct field *field = standings->field;
     const struct field_agent *agent = &field->agents[place];
-    bool simulated = g_strcmp0(json_text_at(agent->details, "scaffold"), "simulated") == 0;
+    bool simulated = agent_is_simulated(agent->details);
     json_t *result = json_pack("{ss, ss, sO, sb, sO}", "agent", agent->name, "benchmark",
                                field->benchmark, "details", agent->details, "simulated", simulated,
                                "adjustments", json_object_get(field->description, "adjustments"));

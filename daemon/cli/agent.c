@@ -1,5 +1,6 @@
 #include "daemon/analysis/decide/agents.h"
 #include "daemon/analysis/decide/names.h"
+#include "daemon/analysis/field.h"
 #include "daemon/cli/decision.h"
 #include "daemon/cli/session.h"
 #include "daemon/cli/terminal.h"
@@ -24,7 +25,7 @@ static void print_list(const json_t *agents)
     }
     struct table *table = table_new(headings);
     json_array_foreach (agents, i, agent) {
-        bool simulated = g_str_equal(detail_or_dash(agent, "scaffold"), "simulated");
+        bool simulated = agent_is_simulated(json_object_get(agent, "details"));
         table_add(table, "%s%s", json_text_at(agent, "agent"), simulated ? " (simulated)" : "");
         table_add(table, "%s", detail_or_dash(agent, "provider"));
         table_add(table, "%s", detail_or_dash(agent, "released"));

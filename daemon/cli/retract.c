@@ -36,11 +36,6 @@ static bool check_use(const struct invocation *call, struct error *err)
     return true;
 }
 
-static long long count(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 static void print_results(const json_t *results, const char *counted)
 {
     struct table *table = table_new((const char *[]){"Benchmark", "Agent", ">Runs", NULL});
@@ -50,7 +45,7 @@ static void print_results(const json_t *results, const char *counted)
     json_array_foreach (results, i, result) {
         table_add(table, "%s", json_text_at(result, "benchmark"));
         table_add(table, "%s", json_text_at(result, "agent"));
-        table_add(table, "%lld", count(result, counted));
+        table_add(table, "%zu", json_count_at(result, counted));
     }
     table_print(table, 2);
 }
@@ -59,20 +54,20 @@ static void print_outcome(const struct invocation *call, const json_t *outcome)
 {
     bool purges = call_has(call, "purge"), undoes = call_has(call, "undo");
     const char *counted = purges ? "deleted" : "runs";
-    long long id = count(outcome, "id"), runs = count(outcome, counted);
-    long long sources = count(outcome, "sources"), kept = count(outcome, "kept");
+    size_t id = json_count_at(outcome, "id"), runs = json_count_at(outcome, counted);
+    size_t sources = json_count_at(outcome, "sources"), kept = json_count_at(outcome, "kept");
     g_autofree char *of =
-        sources ? g_strdup_printf(" of %lld source%s", sources, text_plural((double)sources))
+        sources ? g_strdup_printf(" of %zu source%s", sources, text_plural((double)sources))
                 : g_strdup("");
 
     if (call_has(call, "dry-run"))
-        print_text(STYLE_BOLD, 0, "This would %s %lld run%s%s. Nothing was changed.",
+        print_text(STYLE_BOLD, 0, "This would %s %zu run%s%s. Nothing was changed.",
                    purges   ? "delete"
                    : undoes ? "bring back"
                             : "withdraw",
                    runs, text_plural((double)runs), of);
     else
-        print_text(STYLE_BOLD, 0, "%s %lld %s %lld run%s%s.",
+        print_text(STYLE_BOLD, 0, "%s %zu %s %zu run%s%s.",
                    undoes ? "Undoing retraction" : "Retraction", id,
                    purges   ? "deleted"
                    : undoes ? "brought back"
@@ -82,10 +77,10 @@ static void print_outcome(const struct invocation *call, const json_t *outcome)
         print_results(json_object_get(outcome, "results"), counted);
     if (kept > 0)
         print_text(STYLE_WARNING, 0,
-                   "Kept: %lld run%s that other sources also sent; see the view relix.sources.",
+                   "Kept: %zu run%s that other sources also sent; see the view relix.sources.",
                    kept, text_plural((double)kept));
     if (!purges && !undoes && !call_has(call, "dry-run"))
-        print_text(STYLE_PLAIN, 0, "To take it back: relix retract --undo %lld", id);
+        print_text(STYLE_PLAIN, 0, "To take it back: relix retract --undo %zu", id);
 }
 
 static char *describe_target(const json_t *retraction)
@@ -109,8 +104,8 @@ static void print_list(const json_t *retractions)
         print_text(STYLE_PLAIN, 0, "Nothing has been retracted.");
     json_array_foreach (retractions, i, row) {
         g_autofree char *target = describe_target(row);
-        print_text(STYLE_BOLD, 0, "%lld %s: %s", count(row, "id"), json_text_at(row, "state"),
-                   target);
+        print_text(STYLE_BOLD, 0, "%zu %s: %s", json_count_at(row, "id"),
+                   json_text_at(row, "state"), target);
         print_text(STYLE_PLAIN, 2, "made by %s at %s", json_text_at(row, "made_by"),
                    json_text_at(row, "made_at"));
         if (json_text_at(row, "reason"))

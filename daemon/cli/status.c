@@ -15,18 +15,13 @@ static void print_fact(const char *label, const char *format, ...)
     print_item(0, label, VALUE_COLUMN, text);
 }
 
-static long long count(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 static void print_site(const json_t *site)
 {
     const char *host = json_text_at(site, "host"), *directory = json_text_at(site, "directory");
 
     if (json_text_at(site, "published_at"))
-        print_fact("Last publish", "%s, snapshot %lld, to %s:%s",
-                   json_text_at(site, "published_at"), count(site, "snapshot"), host, directory);
+        print_fact("Last publish", "%s, snapshot %zu, to %s:%s", json_text_at(site, "published_at"),
+                   json_count_at(site, "snapshot"), host, directory);
     if (json_text_at(site, "failure"))
         print_fact("Publish FAILED", "%s, to %s:%s: %s", json_text_at(site, "failed_at"), host,
                    directory, json_text_at(site, "failure"));
@@ -36,23 +31,23 @@ static void print_summary(const json_t *summary)
 {
     const json_t *sites = json_object_get(summary, "sites");
     const char *received = json_text_at(summary, "last_received_at");
-    g_autofree char *size = g_format_size(count(summary, "database_bytes"));
+    g_autofree char *size = g_format_size((guint64)json_number_at(summary, "database_bytes"));
 
-    print_fact("Runs", "%lld", count(summary, "runs"));
-    print_fact("Results", "%lld (agents: %lld, benchmarks: %lld)", count(summary, "results"),
-               count(summary, "agents"), count(summary, "benchmarks"));
-    print_fact("Stale results", "%lld", count(summary, "stale_results"));
-    print_fact("Sources", "%lld%s%s", count(summary, "sources"), received ? ", the last at " : "",
-               received ? received : "");
-    if (count(summary, "rejects") > 0)
-        print_fact("Rejects", "%lld, %lld in the last day; the view relix.rejects says why",
-                   count(summary, "rejects"), count(summary, "rejects_last_day"));
+    print_fact("Runs", "%zu", json_count_at(summary, "runs"));
+    print_fact("Results", "%zu (agents: %zu, benchmarks: %zu)", json_count_at(summary, "results"),
+               json_count_at(summary, "agents"), json_count_at(summary, "benchmarks"));
+    print_fact("Stale results", "%zu", json_count_at(summary, "stale_results"));
+    print_fact("Sources", "%zu%s%s", json_count_at(summary, "sources"),
+               received ? ", the last at " : "", received ? received : "");
+    if (json_count_at(summary, "rejects") > 0)
+        print_fact("Rejects", "%zu, %zu in the last day; the view relix.rejects says why",
+                   json_count_at(summary, "rejects"), json_count_at(summary, "rejects_last_day"));
     else
         print_fact("Rejects", "0");
-    print_fact("Retractions", "%lld", count(summary, "retractions"));
+    print_fact("Retractions", "%zu", json_count_at(summary, "retractions"));
     print_fact("Database", "%s", size);
     if (json_text_at(summary, "snapshot_at"))
-        print_fact("Snapshot", "%lld, made at %s", count(summary, "snapshot"),
+        print_fact("Snapshot", "%zu, made at %s", json_count_at(summary, "snapshot"),
                    json_text_at(summary, "snapshot_at"));
     if (!json_text_at(summary, "last_published_at"))
         print_fact("Last publish", "never");

@@ -103,7 +103,7 @@ static enum http_status admit_with_token(const struct access *access, const char
                                          struct grant *grant, struct error *why)
 {
     const json_t *token = json_object_get(access->keyring, hash);
-    if (!token || json_is_true(json_object_get(token, "revoked"))) {
+    if (!token || json_true_at(token, "revoked")) {
         error_set(why, ERR_USAGE, "this token is %s", token ? "revoked" : "unknown");
         return STATUS_UNAUTHORIZED;
     }

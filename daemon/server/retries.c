@@ -71,7 +71,7 @@ static bool review_one(const struct harvester *harvester, const json_t *trial,
         return true;
 
     enum whereabouts found = locate(path);
-    bool retried = json_is_true(json_object_get(trial, "replaced")) ||
+    bool retried = json_true_at(trial, "replaced") ||
                    (found == TRIAL_MISSING && json_object_get(missing_before, id));
     if (found == TRIAL_MISSING)
         json_object_set_new(missing, id, json_true());

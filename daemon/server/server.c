@@ -128,7 +128,6 @@ static void prepare_process(void)
     enum { LARGE_BLOCK_BYTES = 4 << 20 };
     struct rlimit files;
 
-    signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     event_set_log_callback(on_libevent_message);
     /* Left to itself, malloc would raise this and keep the memory of large uploads. */

@@ -77,7 +77,7 @@ static void take_opened(struct commit *commit, const json_t *opened)
         result->arrivals = json_integer_value(json_array_get(row, 1));
         result->mixed_models |= batch_models_differ(result->details, json_array_get(row, 2));
     }
-    commit->batches_retracted = json_is_true(json_object_get(opened, "batches_retracted"));
+    commit->batches_retracted = json_true_at(opened, "batches_retracted");
 }
 
 static bool open_ingest(struct commit *commit, struct error *err)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/analysis/decide/names.h"
+#include "daemon/analysis/field.h"
 #include "daemon/logs/value.h"
 #include "embedded.h"
 
@@ -74,7 +75,7 @@ json_t *agents_parse_changes(char *const *words, struct error *err)
 
 static bool is_logged_as_simulated(const json_t *agent)
 {
-    return json_says(json_object_get(agent, "details"), "scaffold", "simulated") &&
+    return agent_is_simulated(json_object_get(agent, "details")) &&
            !json_object_get(json_object_get(agent, "overrides"), "scaffold");
 }
 

@@ -39,7 +39,7 @@ static bool add_subject(struct inquiry *inquiry, const char *agent, struct error
     if (field_find(field, agent, &place)) {
         subject->place = place;
         subject->sample = field->samples[place];
-        subject->simulated = json_says(field->agents[place].details, "scaffold", "simulated");
+        subject->simulated = agent_is_simulated(field->agents[place].details);
     }
     subject->assessment = assess(subject->sample, &field->method, field->bootstrap);
     subject->unranked = board_unranked(inquiry->board, subject->place);

@@ -1,5 +1,6 @@
 #include "daemon/publish/pages/pages.h"
 
+#include "daemon/analysis/standings.h"
 #include "daemon/publish/charts/field.h"
 #include "daemon/publish/csv.h"
 #include "daemon/publish/figure.h"
@@ -7,8 +8,6 @@
 #include "daemon/publish/pages/scorecard.h"
 #include "daemon/publish/pages/slices.h"
 #include "daemon/publish/slug.h"
-
-enum { MATRIX_AGENTS = 20 }; /* among whom every pair is published */
 
 static void add_heat_column(json_t *heat, const json_t *results, enum metric metric)
 {
@@ -77,7 +76,7 @@ static json_t *matrix_of(const struct benchmark *benchmark)
         g_autofree char *slug = slug_of_pair(json_text_at(pair, "a"), json_text_at(pair, "b"));
         json_object_set_new(published, slug, json_true());
     }
-    size_t all = json_array_size(benchmark->results), count = MIN(all, MATRIX_AGENTS);
+    size_t all = json_array_size(benchmark->results), count = MIN(all, STANDINGS_COMPARED);
     if (count < 2)
         return NULL;
     json_t *rows = json_array();

@@ -20,13 +20,12 @@ static json_t *row_of(const json_t *pair, enum metric metric, const struct axis 
     if (!change)
         return NULL;
     const struct metric_info *info = &metric_catalog[metric];
-    const char *verdict = json_text_at(change, "verdict");
     json_t *bar = axis_bar(axis, json_number_at(change, "difference"),
                            json_number_at(change, "low"), json_number_at(change, "high"));
     return json_pack("{ss ss sb sO sb sb so}", "name", info->name, "title", info->title, "is_part",
                      info->kind == KIND_CORE, "change", change, "better",
-                     g_strcmp0(verdict, "better") == 0, "worse", g_strcmp0(verdict, "worse") == 0,
-                     "bar", bar);
+                     json_says(change, "verdict", "better"), "worse",
+                     json_says(change, "verdict", "worse"), "bar", bar);
 }
 
 /* The index and accuracy, then each dimension with its metrics. */
