@@ -14,6 +14,9 @@ static json_t *load_into_throwaway(struct invocation *call, struct error *err)
     json_object_clear((json_t *)call->scope.method);
     if (!loading_check_paths(call, err) || !session_open_throwaway(call, err))
         return NULL;
+    if (!call->quiet && (call_has(call, "db") || call_has(call, "data-dir")))
+        print_message("note: with paths, report neither reads nor changes your store; "
+                      "to keep these runs there, use 'relix ingest'");
 
     struct committer *committer = committer_start(call->store);
     json_t *receipt = loading_run(call, committer, NULL, err);

@@ -83,6 +83,14 @@ def test_the_trend_is_the_least_squares_slope_over_release_dates(relix):
         trend["accuracy"]["value"] - trend["reliability"]["value"])
 
 
+def test_naming_a_store_beside_paths_draws_a_note_and_stores_nothing(relix):
+    relix.ingest([record(agent="kept")])
+    log = relix.write("runs.jsonl", [record(agent="passing")])
+    done = relix.run("report", log, "--db", relix.db)
+    assert "use 'relix ingest'" in done.stderr and "kept" not in done.stdout
+    assert relix.value("SELECT agent FROM relix.runs") == "kept"
+
+
 def test_method_options_affect_one_command_alone(simulated):
     stored = simulated.index()
     same = simulated.index("--seed", "1")
