@@ -1,7 +1,6 @@
 """Benchmarks of the metrics: the paper's scale, growth, and very large results."""
 import random
 import shlex
-import tempfile
 from pathlib import Path
 from typing import Iterator
 
@@ -15,21 +14,19 @@ def paper(bench: Bench) -> Iterator[Row]:
     hal_logs.write_results(logs, agents=15, tasks=165, runs=5)
     peer = bench.median(lambda: run([*shlex.split(bench.peer or ""), logs])) if bench.peer else None
 
-    def whole_site(*store: object) -> Cost:
-        return run([RELIX, "report", logs, *store, "--site", tempfile.mkdtemp(dir=bench.directory)])
-
     def on_the_server() -> Cost:
         with bench.database() as db:
-            return whole_site("--db", db)
+            stored = run([RELIX, "ingest", "--db", db, logs])
+            published = run([RELIX, "publish", "--db", db, "--site", bench.new_site()])
+        return Cost(stored.seconds + published.seconds, max(stored.megabytes, published.megabytes))
 
-    def on_a_new_cluster() -> Cost:
-        with tempfile.TemporaryDirectory() as state:
-            return whole_site("--data-dir", state)
+    def on_a_throwaway_cluster() -> Cost:
+        return run([RELIX, "report", logs, "--site", bench.new_site()])
 
     for work, cost, target in (
             ("stored runs to index.json", bench.first_report(logs), 50),
-            ("log files to the whole site", bench.median(on_the_server), 10),
-            ("the same, first creating a private PostgreSQL", bench.median(on_a_new_cluster), 10)):
+            ("log files to the whole site, durable", bench.median(on_the_server), 10),
+            ("the same by `relix report`", bench.median(on_a_throwaway_cluster), 10)):
         if peer is None:
             yield Row(f"49,500 runs: {work}", cost, "no --peer given")
         else:
@@ -70,7 +67,6 @@ def large(bench: Bench) -> Iterator[Row]:
     for work, logs in cases.items():
         with bench.database() as db:
             run([RELIX, "ingest", "--db", db, logs])
-            site = tempfile.mkdtemp(dir=bench.directory)
-            cost = run([RELIX, "publish", "--db", db, "--site", site])
+            cost = run([RELIX, "publish", "--db", db, "--site", bench.new_site()])
         yield Row(f"{work}: stored runs to the site", cost, "", "target 60 s, 1,000 MB",
                   cost.seconds < 60 and cost.megabytes < 1000)

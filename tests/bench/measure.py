@@ -55,6 +55,9 @@ class Bench:
         yield self.server.conninfo(name, "farm")
         self.server.admin(f"DROP DATABASE {name} WITH (FORCE)")
 
+    def new_site(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.directory))
+
     def simulate(self, **sizes: int) -> Path:
         """A file of agents x benchmarks x tasks x trials x 4 simulated runs."""
         flags = [f"--{name}={value}" for name, value in sizes.items()]

@@ -5,7 +5,6 @@ import json
 import socket
 import statistics
 import subprocess
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +40,7 @@ class Daemon:
 def serving(bench: Bench, db: str, *options: str) -> Iterator[Daemon]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    site = Path(tempfile.mkdtemp(dir=bench.directory))
+    site = bench.new_site()
     process = subprocess.Popen([RELIX, "serve", "--quiet", "--db", db, "--site", site, "--listen",
                                 f"127.0.0.1:{port}", *options])
     try:
