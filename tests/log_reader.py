@@ -1,5 +1,6 @@
 """Reads logs with tests/tools/read-logs, which shows all that a reader yields with no database."""
 import json
+import os
 import resource
 import subprocess
 from dataclasses import dataclass, field
@@ -30,7 +31,7 @@ class Read:
         return [(reject["line"], reject["message"]) for reject in self.rejects]
 
 
-def read(content: Any, *options: str, memory_cap: int = 0) -> Read:
+def read(content: Any, *options: str, memory_cap: int = 0, threads: int = 3) -> Read:
     """content is a path, or what to send through a pipe: bytes, text, or a list of JSON lines."""
     def cap_memory() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (memory_cap, memory_cap))
@@ -39,6 +40,7 @@ def read(content: Any, *options: str, memory_cap: int = 0) -> Read:
     content = harness.jsonl(content) if isinstance(content, list) else content
     done = subprocess.run([TOOL, *options, path], capture_output=True, timeout=120,
                           input=content.encode() if isinstance(content, str) else content,
+                          env={**os.environ, "RELIX_THREADS": str(threads)},
                           preexec_fn=cap_memory if memory_cap else None)
     assert (done.returncode, done.stderr.decode()) == (0, "")
     found = Read()

@@ -47,10 +47,12 @@ librelix_a_SOURCES += \
 	daemon/logs/settings.c daemon/logs/settings.h \
 	daemon/logs/shape.c daemon/logs/shape.h \
 	daemon/logs/stream.h \
+	daemon/logs/turns.c daemon/logs/turns.h \
 	daemon/logs/validate.c daemon/logs/validate.h \
 	daemon/logs/validate_lists.c \
 	daemon/logs/validate_names.c \
 	daemon/logs/validator.c \
 	daemon/logs/value.c daemon/logs/value.h \
 	daemon/logs/value_time.c \
+	daemon/logs/walk.c daemon/logs/walk.h \
 	daemon/logs/write.c daemon/logs/write.h

@@ -1,33 +1,27 @@
 /* Sources, one by one: files, directory trees, standard input and uploads. */
 #include "daemon/logs/read.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "daemon/logs/pattern.h"
 #include "daemon/logs/recognise.h"
+#include "daemon/logs/turns.h"
 #include "daemon/logs/validate.h"
+#include "daemon/logs/walk.h"
 
-typedef struct request {
+struct request {
     const struct read_options *options;
     struct sink *sink;
     struct error *err;
+    GHashTable **remembered;
     const char *root; /* of the tree it was met in, where not every file is meant for us */
     bool growing;
     struct bookmark from;
-    GHashTable *remembered;
-} request_t;
-
-static void request_clear(struct request *request)
-{
-    g_clear_pointer(&request->remembered, g_hash_table_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request_t, request_clear)
+};
 
 static bool is_meant_as_log(struct request *request, const struct recognition *seen)
 {
@@ -115,7 +109,7 @@ static bool read_source(struct request *request, const char *name, const char *p
         .source = {valid_name, seen.format ? seen.format->name : NULL,
                    .companion = seen.verdict == SEEN_COMPANION},
         .input = input,
-        .remembered = &request->remembered,
+        .remembered = request->remembered,
         .growing = request->growing,
         .sink = sink,
         .sink_error = request->err,
@@ -148,7 +142,7 @@ static bool read_file(struct request *request, const char *path, bool *opened)
     return read;
 }
 
-/* One entry that cannot be opened must not cost the rest of a tree. */
+/* For the cause in request->err. */
 static bool reject_entry(struct request *request, const char *path)
 {
     g_autofree char *name = g_utf8_make_valid(path, -1);
@@ -164,62 +158,40 @@ static bool reject_entry(struct request *request, const char *path)
            sink->end(sink, &source, request->err);
 }
 
-static int is_visible(const struct dirent *entry)
+/* Some entries of a tree. */
+struct stretch {
+    const struct request *request;
+    const struct walk_entry *entries;
+};
+
+static bool read_entry(size_t index, struct sink *sink, void *context, struct error *err)
 {
-    return entry->d_name[0] != '.';
+    const struct stretch *stretch = context;
+    const struct walk_entry *entry = &stretch->entries[index];
+    struct request request = *stretch->request;
+    bool opened = false;
+
+    request.sink = sink;
+    request.err = err;
+    errno = entry->error;
+    bool read = entry->error ? error_errno(err, "cannot open %s", entry->path)
+                             : read_file(&request, entry->path, &opened);
+    return read || (!opened && reject_entry(&request, entry->path));
 }
 
-static int by_name(const struct dirent **a, const struct dirent **b)
+static bool read_entries(const struct walk_entry *entries, size_t count, void *context,
+                         struct error *err)
 {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static bool read_entry(struct request *request, const char *path, GHashTable *visited);
-
-static bool read_directory(struct request *request, const char *path, GHashTable *visited,
-                           bool *opened)
-{
-    struct dirent **entries;
-    int count = scandir(path, &entries, is_visible, by_name);
-    bool read = true;
-
-    *opened = count >= 0;
-    if (!*opened)
-        return error_errno(request->err, "cannot open %s", path);
-    for (int i = 0; i < count; i++) {
-        g_autofree char *inner = g_build_filename(path, entries[i]->d_name, NULL);
-        read = read && read_entry(request, inner, visited);
-        free(entries[i]);
-    }
-    free(entries);
-    return read;
-}
-
-/* Links can lead in a circle. */
-static bool is_first_visit(GHashTable *visited, const struct stat *directory)
-{
-    return g_hash_table_add(visited, g_strdup_printf("%ju:%ju", (uintmax_t)directory->st_dev,
-                                                     (uintmax_t)directory->st_ino));
-}
-
-static bool read_entry(struct request *request, const char *path, GHashTable *visited)
-{
-    struct stat status;
-    bool opened = false, read = true;
-
-    if (stat(path, &status) != 0)
-        read = error_errno(request->err, "cannot open %s", path);
-    else if (S_ISREG(status.st_mode))
-        read = read_file(request, path, &opened);
-    else if (S_ISDIR(status.st_mode) && is_first_visit(visited, &status))
-        read = read_directory(request, path, visited, &opened);
-    return read || (!opened && reject_entry(request, path));
+    const struct request *request = context;
+    return read_in_turns(count, read_entry, &(struct stretch){request, entries}, request->sink,
+                         err);
 }
 
 bool logs_read_path(const char *path, const struct read_options *options, struct sink *sink,
                     struct error *err)
 {
-    g_auto(request_t) request = {options, sink, err};
+    g_autoptr(GHashTable) remembered = NULL;
+    struct request request = {options, sink, err, &remembered};
     struct stat status;
     bool opened;
 
@@ -231,16 +203,16 @@ bool logs_read_path(const char *path, const struct read_options *options, struct
     if (!S_ISDIR(status.st_mode))
         return read_file(&request, absolute, &opened);
 
-    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    is_first_visit(visited, &status);
     request.root = absolute;
-    return read_directory(&request, absolute, visited, &opened);
+    return walk_tree(absolute, read_entries, &request, err);
 }
 
 bool logs_read_growing(const char *path, struct bookmark from, const struct read_options *options,
                        struct sink *sink, struct error *err)
 {
-    g_auto(request_t) request = {options, sink, err, .root = "/", .growing = true, .from = from};
+    g_autoptr(GHashTable) remembered = NULL;
+    struct request request = {options,         sink,        err, &remembered, .root = "/",
+                              .growing = true, .from = from};
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     bool opened;
 
@@ -250,6 +222,7 @@ bool logs_read_growing(const char *path, struct bookmark from, const struct read
 bool logs_read_buffer(const char *name, const void *data, size_t size,
                       const struct read_options *options, struct sink *sink, struct error *err)
 {
-    g_auto(request_t) request = {options, sink, err};
+    g_autoptr(GHashTable) remembered = NULL;
+    struct request request = {options, sink, err, &remembered};
     return read_source(&request, name, NULL, input_from_memory(data, size));
 }

@@ -31,8 +31,9 @@ struct reject {
     bool over_limit;
 };
 
-/* Receives what is read, on the reading thread: begin, then runs, rejects and notices, then end,
- * one source at a time. Arguments live for the call alone. Returning false stops the reading. */
+/* Receives what is read: begin, then runs, rejects and notices, then end, one source at a time.
+ * The calls for a directory come from several threads, but never two at once. Arguments live for
+ * the call alone. Returning false stops the reading. */
 struct sink {
     bool (*begin)(struct sink *sink, const struct source *source, struct error *err);
     /* line: where the record starts; in an archive, the member's number */
@@ -43,6 +44,8 @@ struct sink {
     bool (*end)(struct sink *sink, const struct source *source, struct error *err);
     /* Optional. The reader is about to look for this file beside the source. */
     void (*consult)(struct sink *sink, const char *path);
+    /* Optional. Returns once the sources before this one have ended. */
+    void (*await_turn)(struct sink *sink);
 };
 
 /* Bad content goes to sink.reject. These fail only when the sink does, or when the path that was

@@ -1,5 +1,5 @@
 /* The sink that stores what a reader finds. It fills a batch while the committer writes the one
- * before, so memory does not grow with the log. It belongs to the reading thread. */
+ * before, so memory does not grow with the log. One thread at a time may use it. */
 #ifndef STORE_INTAKE_H
 #define STORE_INTAKE_H
 #include "daemon/logs/read.h"
