@@ -22,6 +22,8 @@ BINARY = BUILD / "relix"
 CORPUS = pathlib.Path(os.environ.get("RELIX_CORPUS", SOURCE.parent / "shared/corpus")).resolve()
 TAU_BENCH = "tau-bench/sierra/historical_trajectories/gpt-4o-airline.json"
 SANITIZER_WORDS = ("Sanitizer", "runtime error:", "-CRITICAL **")
+# GLib's own allocator reuses blocks unseen by the sanitizers, which hides leaks and invents races.
+CHECKED_GLIB = {"G_SLICE": "always-malloc", "G_DEBUG": "fatal-criticals"}
 
 
 def corpus(relative):
@@ -149,7 +151,7 @@ class Relix:
         self.env = {name: value for name, value in os.environ.items()
                     if not name.startswith(("RELIX_", "PG"))}
         self.env.update(RELIX_DB=db or "", RELIX_DATA_DIR=str(self.directory / "state"),
-                        G_SLICE="always-malloc", G_DEBUG="fatal-criticals")
+                        **CHECKED_GLIB)
 
     def start(self, *arguments, env=None, **options):
         return subprocess.Popen([BINARY, *map(str, arguments)], cwd=self.directory,

@@ -40,7 +40,7 @@ def read(content: Any, *options: str, memory_cap: int = 0, threads: int = 3) -> 
     content = harness.jsonl(content) if isinstance(content, list) else content
     done = subprocess.run([TOOL, *options, path], capture_output=True, timeout=120,
                           input=content.encode() if isinstance(content, str) else content,
-                          env={**os.environ, "RELIX_THREADS": str(threads)},
+                          env={**os.environ, **harness.CHECKED_GLIB, "RELIX_THREADS": str(threads)},
                           preexec_fn=cap_memory if memory_cap else None)
     assert (done.returncode, done.stderr.decode()) == (0, "")
     found = Read()
