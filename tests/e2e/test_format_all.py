@@ -8,6 +8,8 @@ import subprocess
 import pytest
 
 import format_logs as logs
+import hal_logs
+import tau_logs
 from format_checks import everything_stored, ingest, runs
 from harness import SOURCE
 
@@ -68,9 +70,24 @@ def numbers_as_text(value):
     return str(value) if type(value) in (int, float) else value
 
 
+def write_hal_and_tau(directory):
+    for serial, layout in enumerate(["old", "new"]):
+        upload = hal_logs.upload("wren", [0.9, 0.1], serial=serial, layout=layout)
+        hal_logs.save(directory, upload | {"wall_clock_times": {"0": 31.5}})
+    reworded = hal_logs.upload("wren", [0.5], serial=2)
+    reworded["raw_eval_results"] = {"0": [{"variation_id": at, "score": at % 2} for at in range(3)]}
+    hal_logs.save(directory, reworded)
+    logs.write(directory / "tau2.json",
+               tau_logs.tau2_header() | {"simulations": [tau_logs.tau2_simulation()]})
+    logs.write(directory / tau_logs.standard_name(),
+               [tau_logs.tau_run(tau_logs.tool_turn("find"), reward=0.9999999)])
+
+
 def test_numbers_as_text_and_members_in_another_order_give_the_same_runs(new_relix, relix, files):
     columns = "benchmark, task, trial, status, success, score, actions, resources, violations"
-    ingest(relix, "logs")
+    columns += ", condition, variant, confidence"
+    write_hal_and_tau(relix.directory / "logs")
+    assert ingest(relix, "logs") == (26, 0, 0)
     for path in (relix.directory / "logs").rglob("*.json*"):
         texts = path.read_text().splitlines() if path.suffix == ".jsonl" else [path.read_text()]
         logs.write_lines(path, [numbers_as_text(json.loads(text)) for text in texts])

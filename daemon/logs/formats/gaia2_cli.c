@@ -31,7 +31,7 @@ static json_int_t pass_number(const char *path, const json_t *config)
             g_ascii_string_to_signed(name + strlen("run_"), 10, 1, G_MAXINT, &number, NULL))
             return number;
     }
-    return MAX(json_integer_value(pick(config, "run_number")), 1);
+    return MAX(pick_ordinal(config, "run_number"), 1);
 }
 
 /* The scaffold is the container image, and its tag the version. */

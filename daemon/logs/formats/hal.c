@@ -115,11 +115,11 @@ static void add_call(struct hal_task *task, const json_t *usage)
 {
     static const char *const counts[] = {"prompt_tokens", "completion_tokens", "input_tokens",
                                          "output_tokens"};
-    size_t first = json_number_at(usage, counts[0]) >= 0 ? 0 : 2;
+    size_t first = pick_number(usage, counts[0]) >= 0 ? 0 : 2;
 
     task->calls++;
-    task->tokens += json_number_value(json_object_get(usage, counts[first])) +
-                    json_number_value(json_object_get(usage, counts[first + 1]));
+    task->tokens +=
+        number_or(pick(usage, counts[first]), 0) + number_or(pick(usage, counts[first + 1]), 0);
 }
 
 static void add_latency(struct hal_task *task, double seconds)
@@ -140,7 +140,7 @@ static void take_call(struct hal_file *file, const struct record *record)
         return;
     json_object_foreach (json_object_get(summary, "usage"), model, usage)
         add_call(task, usage);
-    add_latency(task, json_number_at(json_object_get(summary, "weave"), "latency_ms") / 1000);
+    add_latency(task, pick_number(summary, "weave.latency_ms") / 1000);
 }
 
 /* The newer layout: each task's calls under its id. */

@@ -1,7 +1,7 @@
 /* What the files of the HAL reader share. */
 #ifndef LOGS_FORMATS_HAL_H
 #define LOGS_FORMATS_HAL_H
-#include "daemon/logs/format.h"
+#include "daemon/logs/formats/harness.h"
 
 /* What is known of one task, gathered from the several parts of a file. */
 struct hal_task {

@@ -87,8 +87,7 @@ static json_t *condition_from_arguments(const json_t *config)
     g_autofree char *variant = NULL;
 
     if (is_set(json_object_get(arguments, "enable_fault_injection"))) {
-        const char *text = json_text_at(arguments, "fault_rate");
-        double rate = text ? g_ascii_strtod(text, NULL) : json_number_at(arguments, "fault_rate");
+        double rate = pick_number(arguments, "fault_rate");
         variant = rate >= 0 && rate <= 1 ? g_strdup_printf("%.0fpct", rate * 100) : NULL;
         return condition("fault", variant);
     }

@@ -132,12 +132,17 @@ static json_t *violations_of(const json_t *safety)
     return violations;
 }
 
+static bool is_score(const json_t *value)
+{
+    return json_is_boolean(value) || !isnan(number_or(value, NAN));
+}
+
 json_t *hal_score(const json_t *result)
 {
     json_t *reward = json_object_get(result, "reward"), *score = json_object_get(result, "score");
-    if (json_is_number(reward) || json_is_boolean(reward))
+    if (is_score(reward))
         return reward;
-    return json_is_number(score) || json_is_boolean(score) ? score : NULL;
+    return is_score(score) ? score : NULL;
 }
 
 void hal_forget_facts(struct hal_task *task)
@@ -160,7 +165,7 @@ void hal_note_facts(struct hal_file *file, struct hal_task *task, const json_t *
 {
     const json_t *metrics = json_object_get(result, "metrics");
     const json_t *details = json_object_get(result, "confidence_details");
-    double cost = json_number_at(result, "cost");
+    double cost = pick_number(result, "cost");
 
     hal_forget_facts(task);
     if (!json_is_object(result) || g_hash_table_size(file->reading->options->fields))
@@ -172,9 +177,9 @@ void hal_note_facts(struct hal_file *file, struct hal_task *task, const json_t *
         json_copy(json_object_get(json_object_get(result, "abstention"), "abstained"));
     task->violations = violations_of(json_object_get(result, "llm_safety"));
     task->tool_errors = json_copy(json_object_get(details, "num_errors"));
-    task->cost = cost > 0 ? cost : json_number_at(metrics, "estimated_cost");
-    task->stated_tokens = json_number_at(metrics, "total_input_tokens") +
-                          json_number_at(metrics, "total_output_tokens");
+    task->cost = cost > 0 ? cost : pick_number(metrics, "estimated_cost");
+    task->stated_tokens =
+        pick_number(metrics, "total_input_tokens") + pick_number(metrics, "total_output_tokens");
     file->held_bytes += size_of(task->result) + size_of(task->violations) +
                         json_array_size(task->actions) * 2 * sizeof(json_t *);
 }

@@ -14,7 +14,8 @@ static json_t *run_of(const struct hal_file *file, const struct hal_task *task)
 {
     const json_t *results = json_object_get(file->document, "results");
     const json_t *latency = json_object_get(json_object_get(results, "latencies"), task->id);
-    double wall = json_number_at(json_object_get(file->document, "wall_clock_times"), task->id);
+    const json_t *walls = json_object_get(file->document, "wall_clock_times");
+    double wall = number_or(json_object_get(walls, task->id), NAN);
     json_t *run = json_copy(file->shared), *resources = json_object();
 
     json_object_set_nocheck(run, "actions", task->actions);
@@ -23,7 +24,7 @@ static json_t *run_of(const struct hal_file *file, const struct hal_task *task)
     json_object_set_nocheck(run, "violations", task->violations);
     json_object_set_nocheck(resources, "tool_errors", task->tool_errors);
     put_known(resources, "cost_usd", task->cost);
-    put_known(resources, "seconds", wall > 0 ? wall : json_number_at(latency, "total_time"));
+    put_known(resources, "seconds", wall > 0 ? wall : pick_number(latency, "total_time"));
     put_known(resources, "tokens", task->tokens > 0 ? task->tokens : task->stated_tokens);
     put_known(resources, "model_calls", task->calls);
     put_known(resources, "call_seconds", task->call_seconds / task->timed_calls);
@@ -40,7 +41,7 @@ static bool emit_variations(struct hal_file *file, const struct hal_task *task)
 
     for (size_t i = 0; go_on && i < json_array_size(task->result); i++) {
         const json_t *variation = json_array_get(task->result, i);
-        json_int_t number = json_integer_value(json_object_get(variation, "variation_id"));
+        json_int_t number = pick_ordinal(variation, "variation_id");
         g_autofree char *variant =
             hal_prompt_variant(json_object_get(file->document, "config"), number);
         json_auto_t *run = json_copy(file->shared);

@@ -45,6 +45,12 @@ double pick_number(const json_t *value, const char *path)
     return number_or(pick(value, path), NAN);
 }
 
+int pick_ordinal(const json_t *value, const char *path)
+{
+    double number = pick_number(value, path);
+    return number >= 1 && number <= G_MAXINT ? (int)number : 0;
+}
+
 json_t *pick_first(const json_t *value, const char *const *paths)
 {
     json_t *found = NULL;

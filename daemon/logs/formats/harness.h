@@ -15,6 +15,9 @@ bool pick_is(const json_t *value, const char *path, const char *word);
 /* A number, also one that is written as text. */
 double number_or(const json_t *value, double otherwise);
 
+/* A number that counts from 1; 0 when there is none. */
+int pick_ordinal(const json_t *value, const char *path);
+
 /* The first of the NULL-ended paths that has a value. */
 json_t *pick_first(const json_t *value, const char *const *paths);
 

@@ -1,5 +1,5 @@
 /* tau2-bench results: one file of all simulations, or results.json beside simulations/<id>.json. */
-#include "daemon/logs/format.h"
+#include "daemon/logs/formats/harness.h"
 #include "daemon/logs/value.h"
 
 static const double reward_tolerance = 1e-6; /* the harness's own */
@@ -135,8 +135,8 @@ static void add_message(struct trajectory *trajectory, const json_t *message)
     if (json_says(message, "role", "assistant")) {
         trajectory->answered = json_array_size(trajectory->actions);
         add_calls(trajectory, json_object_get(message, "tool_calls"));
-        trajectory->tokens += json_number_value(json_object_get(usage, "prompt_tokens")) +
-                              json_number_value(json_object_get(usage, "completion_tokens"));
+        trajectory->tokens += number_or(pick(usage, "prompt_tokens"), 0) +
+                              number_or(pick(usage, "completion_tokens"), 0);
     } else if (json_says(message, "role", "tool") && !json_says(message, "requestor", "user")) {
         add_result(trajectory, message);
     }
@@ -172,13 +172,13 @@ static void put_trajectory(json_t *run, const json_t *simulation)
     json_decref(trajectory.actions);
     json_object_set_new(run, "resources",
                         json_pack("{s:o*, s:o*, s:o*}", "tokens", if_known(trajectory.tokens),
-                                  "cost_usd", if_known(json_number_at(simulation, "agent_cost")),
-                                  "seconds", if_known(json_number_at(simulation, "duration"))));
+                                  "cost_usd", if_known(pick_number(simulation, "agent_cost")),
+                                  "seconds", if_known(pick_number(simulation, "duration"))));
 }
 
 static json_t *outcome_of(const json_t *simulation)
 {
-    double reward = json_number_at(json_object_get(simulation, "reward_info"), "reward");
+    double reward = pick_number(simulation, "reward_info.reward");
     const char *ending = json_text_at(simulation, "termination_reason");
     const char *cause = json_text_at(json_object_get(simulation, "info"), "error");
 

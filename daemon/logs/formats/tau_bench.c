@@ -1,7 +1,7 @@
 /* tau-bench result files: one JSON array of runs, under any of its four strategies. */
 #include <string.h>
 
-#include "daemon/logs/format.h"
+#include "daemon/logs/formats/harness.h"
 #include "daemon/logs/pattern.h"
 #include "daemon/logs/value.h"
 
@@ -134,7 +134,7 @@ static bool emit(struct reading *reading, const struct file *file, const json_t 
     if (json_is_string(crash)) {
         json_object_set_new(run, "status", json_string("error"));
         json_object_set(run, "reason", crash);
-    } else if (fabs(json_number_at(record, "reward") - 1) <= reward_tolerance) {
+    } else if (fabs(pick_number(record, "reward") - 1) <= reward_tolerance) {
         json_object_set_new(run, "score", json_real(1));
     } else {
         json_object_set(run, "score", json_object_get(record, "reward"));
