@@ -4,31 +4,24 @@
 #include "daemon/logs/formats/hal.h"
 #include "daemon/logs/settings.h"
 
-static void put_known(json_t *resources, const char *name, double amount)
-{
-    if (amount > 0)
-        json_object_set_new(resources, name, json_real(amount));
-}
-
 static json_t *run_of(const struct hal_file *file, const struct hal_task *task)
 {
     const json_t *results = json_object_get(file->document, "results");
     const json_t *latency = json_object_get(json_object_get(results, "latencies"), task->id);
     const json_t *walls = json_object_get(file->document, "wall_clock_times");
     double wall = number_or(json_object_get(walls, task->id), NAN);
-    json_t *run = json_copy(file->shared), *resources = json_object();
+    json_t *run = json_copy(file->shared);
 
     json_object_set_nocheck(run, "actions", task->actions);
     json_object_set_nocheck(run, "confidence", task->confidence);
     json_object_set_nocheck(run, "abstained", task->abstained);
     json_object_set_nocheck(run, "violations", task->violations);
-    json_object_set_nocheck(resources, "tool_errors", task->tool_errors);
-    put_known(resources, "cost_usd", task->cost);
-    put_known(resources, "seconds", wall > 0 ? wall : pick_number(latency, "total_time"));
-    put_known(resources, "tokens", task->tokens > 0 ? task->tokens : task->stated_tokens);
-    put_known(resources, "model_calls", task->calls);
-    put_known(resources, "call_seconds", task->call_seconds / task->timed_calls);
-    json_object_set_new(run, "resources", resources);
+    json_object_set_nocheck(put_object(run, "resources"), "tool_errors", task->tool_errors);
+    add_resource(run, "cost_usd", task->cost);
+    add_resource(run, "seconds", wall > 0 ? wall : pick_number(latency, "total_time"));
+    add_resource(run, "tokens", task->tokens > 0 ? task->tokens : task->stated_tokens);
+    add_resource(run, "model_calls", task->calls);
+    add_resource(run, "call_seconds", task->call_seconds / task->timed_calls);
     json_object_set_new(run, "task", json_string(task->id));
     json_object_set(run, "finished_at", json_object_get(latency, "last_call_timestamp"));
     return run;

@@ -151,12 +151,6 @@ static void add_tick(struct trajectory *trajectory, const json_t *tick)
         add_result(trajectory, json_array_get(results, i));
 }
 
-/* The harness writes 0 for a price or a time that it does not know. */
-static json_t *if_known(double amount)
-{
-    return amount > 0 ? json_real(amount) : NULL;
-}
-
 static void put_trajectory(json_t *run, const json_t *simulation)
 {
     const json_t *messages = json_object_get(simulation, "messages");
@@ -170,10 +164,9 @@ static void put_trajectory(json_t *run, const json_t *simulation)
     if (json_array_size(messages) || json_array_size(ticks))
         json_object_set(run, "actions", trajectory.actions);
     json_decref(trajectory.actions);
-    json_object_set_new(run, "resources",
-                        json_pack("{s:o*, s:o*, s:o*}", "tokens", if_known(trajectory.tokens),
-                                  "cost_usd", if_known(pick_number(simulation, "agent_cost")),
-                                  "seconds", if_known(pick_number(simulation, "duration"))));
+    add_resource(run, "tokens", trajectory.tokens);
+    add_resource(run, "cost_usd", pick_number(simulation, "agent_cost"));
+    add_resource(run, "seconds", pick_number(simulation, "duration"));
 }
 
 static json_t *outcome_of(const json_t *simulation)
