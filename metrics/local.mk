@@ -1,24 +1,6 @@
 # Lets the compiler vectorise the loops over replicates. It starts no threads.
 AM_CFLAGS += -fopenmp-simd
 
-librelix_a_SOURCES += \
-	metrics/assess.c metrics/assess.h metrics/board.c metrics/board.h metrics/bootstrap.c \
-	metrics/bootstrap.h metrics/breakdown.h metrics/catalog.c metrics/catalog.h \
-	metrics/compare.h metrics/draws.h metrics/estimate.h metrics/evaluation.c \
-	metrics/evaluation.h metrics/evidence.c metrics/evidence.h metrics/interval.c \
-	metrics/interval.h metrics/ladder.c metrics/ladder.h metrics/lexicon.c \
-	metrics/lexicon.h metrics/measure.c metrics/measure.h metrics/method.c metrics/method.h \
-	metrics/overall.c metrics/overall.h metrics/pack.c metrics/pack.h metrics/pairing.c \
-	metrics/pairing.h metrics/plan.c metrics/plan.h metrics/profile.c metrics/profile.h \
-	metrics/profile_data.h metrics/rank.c metrics/rank.h metrics/rates.c metrics/recipe.c \
-	metrics/recipe.h metrics/run.c metrics/run.h metrics/sample.c metrics/sample.h \
-	metrics/sample_add.c metrics/sample_codec.c metrics/sample_data.h \
-	metrics/sample_draft.h metrics/sample_finish.c metrics/scope.c metrics/scope.h \
-	metrics/seed.h metrics/sim_agents.c metrics/sim_model.c metrics/sim_model.h \
-	metrics/sim_truth.c metrics/simulate.c metrics/simulate.h metrics/slices.c \
-	metrics/tally.c metrics/tally.h metrics/task_stats.c metrics/terms.c metrics/terms.h \
-	metrics/trajectory.c metrics/trajectory.h metrics/trend.c metrics/trend.h \
-	metrics/unmeasured.c metrics/unmeasured.h metrics/variance.c metrics/variance.h
 
 METRICS_KIT = tests/unit/metrics_kit.c tests/unit/metrics_kit.h
 COVERAGE_STUDY = tests/coverage/study.c tests/coverage/study.h
@@ -54,3 +36,50 @@ CLEANFILES += tests/coverage/coverage-study
 coverage-study: tests/coverage/coverage-study
 	tests/coverage/coverage-study
 .PHONY: coverage-study
+
+librelix_a_SOURCES += \
+	metrics/catalog.c metrics/catalog.h \
+	metrics/estimate.h \
+	metrics/method.c metrics/method.h \
+	metrics/pack.c metrics/pack.h \
+	metrics/run.c metrics/run.h \
+	metrics/seed.h \
+	metrics/bootstrap/bootstrap.c metrics/bootstrap/bootstrap.h \
+	metrics/bootstrap/draws.h \
+	metrics/bootstrap/interval.c metrics/bootstrap/interval.h \
+	metrics/bootstrap/sums.c metrics/bootstrap/sums.h \
+	metrics/compare/board.c metrics/compare/board.h \
+	metrics/compare/compare.h \
+	metrics/compare/overall.c metrics/compare/overall.h \
+	metrics/compare/pairing.c metrics/compare/pairing.h \
+	metrics/compare/profile.c metrics/compare/profile.h \
+	metrics/compare/profile_data.h \
+	metrics/compare/rank.c metrics/compare/rank.h \
+	metrics/compare/sufficiency.c metrics/compare/sufficiency.h \
+	metrics/compare/trend.c metrics/compare/trend.h \
+	metrics/measure/assess.c metrics/measure/assess.h \
+	metrics/measure/breakdown.h \
+	metrics/measure/composite.c metrics/measure/composite.h \
+	metrics/measure/confidence_order.c metrics/measure/confidence_order.h \
+	metrics/measure/evaluation.c metrics/measure/evaluation.h \
+	metrics/measure/measure.c metrics/measure/measure.h \
+	metrics/measure/rates.c \
+	metrics/measure/slices.c \
+	metrics/measure/task_stats.c \
+	metrics/measure/terms.c metrics/measure/terms.h \
+	metrics/measure/unmeasured.c metrics/measure/unmeasured.h \
+	metrics/plan/plan.c metrics/plan/plan.h \
+	metrics/plan/variance.c metrics/plan/variance.h \
+	metrics/sample/add.c \
+	metrics/sample/codec.c \
+	metrics/sample/data.h \
+	metrics/sample/draft.h \
+	metrics/sample/finish.c \
+	metrics/sample/name_table.c metrics/sample/name_table.h \
+	metrics/sample/sample.c metrics/sample/sample.h \
+	metrics/sample/selection.c metrics/sample/selection.h \
+	metrics/sample/trajectory.c metrics/sample/trajectory.h \
+	metrics/simulate/agents.c \
+	metrics/simulate/model.c metrics/simulate/model.h \
+	metrics/simulate/simulate.c metrics/simulate/simulate.h \
+	metrics/simulate/truth.c

@@ -2,10 +2,10 @@
 #ifndef ANALYSIS_DESCRIBE_H
 #define ANALYSIS_DESCRIBE_H
 #include "daemon/base/json.h"
-#include "metrics/assess.h"
-#include "metrics/compare.h"
-#include "metrics/rank.h"
-#include "metrics/trend.h"
+#include "metrics/compare/compare.h"
+#include "metrics/compare/rank.h"
+#include "metrics/compare/trend.h"
+#include "metrics/measure/assess.h"
 
 /* {value, low, high, se, tasks}, or null when unmeasured. */
 json_t *describe_estimate(const struct estimate *estimate);

@@ -1,6 +1,6 @@
 /* A snapshot made in memory, by the same code as a stored one. */
-#include "daemon/analysis/across.h"
-#include "daemon/analysis/rules.h"
+#include "daemon/analysis/benchmark_method.h"
+#include "daemon/analysis/overall_figures.h"
 #include "daemon/analysis/snapshot_parts.h"
 #include "daemon/analysis/standings.h"
 #include "embedded.h"

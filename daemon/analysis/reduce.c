@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/analysis/evidence.h"
+#include "daemon/analysis/run_overview.h"
 #include "daemon/base/digest.h"
 
 struct reducer {

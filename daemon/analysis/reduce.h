@@ -2,13 +2,13 @@
 #ifndef ANALYSIS_REDUCE_H
 #define ANALYSIS_REDUCE_H
 #include "daemon/store/runs.h"
-#include "metrics/sample.h"
+#include "metrics/sample/sample.h"
 
 struct reduction {
     int64_t runs;
     struct sample *sample;
     GBytes *bytes;  /* the sample, encoded */
-    char *evidence; /* see evidence.h */
+    char *evidence; /* see run_overview.h */
     char *digest;   /* of both */
 };
 

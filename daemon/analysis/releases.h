@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_RELEASES_H
 #define ANALYSIS_RELEASES_H
 #include "daemon/base/json.h"
-#include "metrics/profile.h"
+#include "metrics/compare/profile.h"
 
 /* entries are results or overall entries of index.json, and profiles are theirs, in order.
  * Returns the `trend` of index.json, a new reference. */

@@ -51,8 +51,8 @@ json_t *snapshot_detail(struct snapshot *snapshot, const char *benchmark, const 
 json_t *snapshot_task_stats(struct snapshot *snapshot, const char *benchmark, const char *agent,
                             struct error *err);
 
-/* As evidence.h describes, with each of `sources` also given name (without its directory), format,
- * digest and received_at. It covers tasks that the method excludes too. */
+/* As run_overview.h describes, with each of `sources` also given name (without its directory),
+ * format, digest and received_at. It covers tasks that the method excludes too. */
 json_t *snapshot_evidence(struct snapshot *snapshot, const char *benchmark, const char *agent,
                           struct error *err);
 

@@ -6,7 +6,7 @@
 #include "daemon/analysis/releases.h"
 #include "daemon/base/digest.h"
 #include "daemon/base/parallel.h"
-#include "metrics/board.h"
+#include "metrics/compare/board.h"
 
 /* All that an assessment depends on, apart from its sample. */
 static char *digest_method(const struct field *field)

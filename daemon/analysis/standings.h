@@ -1,9 +1,9 @@
 /* All that is published of one benchmark, computed from its field. It does no I/O. */
 #ifndef ANALYSIS_STANDINGS_H
 #define ANALYSIS_STANDINGS_H
-#include "daemon/analysis/field.h"
-#include "metrics/profile.h"
-#include "metrics/rank.h"
+#include "daemon/analysis/benchmark_samples.h"
+#include "metrics/compare/profile.h"
+#include "metrics/compare/rank.h"
 
 /* How many of the best-placed agents have all their pairs published. */
 enum { STANDINGS_COMPARED = 20 };

@@ -1,5 +1,5 @@
-#include "daemon/analysis/across.h"
-#include "daemon/analysis/rules.h"
+#include "daemon/analysis/benchmark_method.h"
+#include "daemon/analysis/overall_figures.h"
 #include "daemon/analysis/steps.h"
 #include "embedded.h"
 

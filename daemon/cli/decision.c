@@ -2,8 +2,8 @@
 
 #include "daemon/analysis/decide/names.h"
 #include "daemon/base/text.h"
+#include "daemon/cli/print/terminal.h"
 #include "daemon/cli/session.h"
-#include "daemon/cli/terminal.h"
 
 struct inquiry *decision_open(struct invocation *call, const char *agent, const char *other,
                               struct error *err)

@@ -4,7 +4,7 @@
 #define CLI_DECISION_H
 #include "daemon/analysis/decide/decide.h"
 #include "daemon/cli/command.h"
-#include "daemon/cli/figure.h"
+#include "daemon/cli/print/number_text.h"
 
 /* clang-format off */
 #define OPTION_BENCHMARK {"benchmark", "NAME", "may be left out when only one fits"}

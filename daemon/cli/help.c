@@ -1,7 +1,7 @@
 #include "daemon/cli/help.h"
 
 #include "daemon/cli/arguments.h"
-#include "daemon/cli/terminal.h"
+#include "daemon/cli/print/terminal.h"
 
 enum { COMMAND_COLUMN = 12, OPTION_COLUMN = 26 };
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "daemon/base/text.h"
-#include "daemon/cli/terminal.h"
-#include "daemon/store/intake.h"
+#include "daemon/cli/print/terminal.h"
+#include "daemon/store/ingest/ingest.h"
 
 enum { PROGRESS_MICROSECONDS = 200000, REJECTS_PRINTED = 50 };
 

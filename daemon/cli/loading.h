@@ -2,7 +2,7 @@
 #ifndef CLI_LOADING_H
 #define CLI_LOADING_H
 #include "daemon/cli/command.h"
-#include "daemon/store/committer.h"
+#include "daemon/store/ingest/committer.h"
 
 /* Fails on the first operand that cannot be read, so that a typo costs nothing. */
 bool loading_check_paths(const struct invocation *call, struct error *err) MUST_CHECK;

@@ -1,36 +1,36 @@
 relix_SOURCES += \
-	daemon/cli/agent.c \
 	daemon/cli/arguments.c daemon/cli/arguments.h \
-	daemon/cli/backup.c \
-	daemon/cli/client.c daemon/cli/client.h \
 	daemon/cli/command.c daemon/cli/command.h \
-	daemon/cli/commands.c \
-	daemon/cli/compare.c \
+	daemon/cli/command_table.c \
 	daemon/cli/decision.c daemon/cli/decision.h \
-	daemon/cli/explain.c \
-	daemon/cli/export.c \
-	daemon/cli/figure.c daemon/cli/figure.h \
-	daemon/cli/gate.c \
-	daemon/cli/gate_output.c daemon/cli/gate_output.h \
 	daemon/cli/help.c daemon/cli/help.h \
-	daemon/cli/ingest.c \
 	daemon/cli/loading.c daemon/cli/loading.h \
 	daemon/cli/main.c \
-	daemon/cli/markdown.c daemon/cli/markdown.h \
-	daemon/cli/output.c daemon/cli/output.h \
-	daemon/cli/plan.c \
-	daemon/cli/publish.c \
-	daemon/cli/report.c \
-	daemon/cli/report_result.c \
-	daemon/cli/report_text.c daemon/cli/report_text.h \
-	daemon/cli/retract.c \
+	daemon/cli/output_file.c daemon/cli/output_file.h \
+	daemon/cli/postgres_client.c daemon/cli/postgres_client.h \
 	daemon/cli/scope_options.c daemon/cli/scope_options.h \
-	daemon/cli/serve.c \
 	daemon/cli/session.c daemon/cli/session.h \
-	daemon/cli/simulate.c \
-	daemon/cli/sql.c \
-	daemon/cli/status.c \
-	daemon/cli/table.c \
-	daemon/cli/terminal.c daemon/cli/terminal.h \
-	daemon/cli/token.c \
-	daemon/cli/wrap.c daemon/cli/wrap.h
+	daemon/cli/commands/agent.c \
+	daemon/cli/commands/backup.c \
+	daemon/cli/commands/compare.c \
+	daemon/cli/commands/explain.c \
+	daemon/cli/commands/export.c \
+	daemon/cli/commands/gate.c \
+	daemon/cli/commands/ingest.c \
+	daemon/cli/commands/plan.c \
+	daemon/cli/commands/publish.c \
+	daemon/cli/commands/report.c \
+	daemon/cli/commands/retract.c \
+	daemon/cli/commands/serve.c \
+	daemon/cli/commands/simulate.c \
+	daemon/cli/commands/sql.c \
+	daemon/cli/commands/status.c \
+	daemon/cli/commands/token.c \
+	daemon/cli/print/gate_text.c daemon/cli/print/gate_text.h \
+	daemon/cli/print/markdown.c daemon/cli/print/markdown.h \
+	daemon/cli/print/number_text.c daemon/cli/print/number_text.h \
+	daemon/cli/print/report_result.c \
+	daemon/cli/print/report_text.c daemon/cli/print/report_text.h \
+	daemon/cli/print/table.c \
+	daemon/cli/print/terminal.c daemon/cli/print/terminal.h \
+	daemon/cli/print/wrap.c daemon/cli/print/wrap.h

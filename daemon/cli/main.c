@@ -7,8 +7,8 @@
 #include "daemon/base/text.h"
 #include "daemon/cli/arguments.h"
 #include "daemon/cli/help.h"
+#include "daemon/cli/print/terminal.h"
 #include "daemon/cli/session.h"
-#include "daemon/cli/terminal.h"
 
 static const struct command *find_command(const char *name, struct error *err)
 {

@@ -6,9 +6,9 @@
 #ifndef LOGS_FORMAT_H
 #define LOGS_FORMAT_H
 #include "daemon/base/json.h"
-#include "daemon/logs/archive.h"
+#include "daemon/logs/bytes/archive.h"
+#include "daemon/logs/json/scan.h"
 #include "daemon/logs/read.h"
-#include "daemon/logs/scan.h"
 
 enum { GLIMPSE_HEAD_SIZE = 1 << 16 };
 

@@ -1,26 +1,23 @@
 librelix_a_SOURCES += \
-	daemon/logs/archive.c daemon/logs/archive.h \
-	daemon/logs/expand.c \
-	daemon/logs/fields.c daemon/logs/fields.h \
 	daemon/logs/format.h \
+	daemon/logs/limits.h \
+	daemon/logs/options.c daemon/logs/options.h \
+	daemon/logs/read.c daemon/logs/read.h \
+	daemon/logs/read_order.c daemon/logs/read_order.h \
+	daemon/logs/reading.c \
+	daemon/logs/reading_scan.c \
+	daemon/logs/reading_sibling.c \
+	daemon/logs/recognise.c daemon/logs/recognise.h \
+	daemon/logs/walk.c daemon/logs/walk.h \
+	daemon/logs/bytes/archive.c daemon/logs/bytes/archive.h \
+	daemon/logs/bytes/decompress.c \
+	daemon/logs/bytes/input.c daemon/logs/bytes/input.h \
+	daemon/logs/bytes/stream.h \
 	daemon/logs/formats/atif.c daemon/logs/formats/atif.h \
-	daemon/logs/formats/csv.c \
-	daemon/logs/formats/csv_layout.c daemon/logs/formats/csv_layout.h \
-	daemon/logs/formats/csv_rows.c daemon/logs/formats/csv_rows.h \
 	daemon/logs/formats/eee.c \
-	daemon/logs/formats/gaia2.c daemon/logs/formats/gaia2.h \
-	daemon/logs/formats/gaia2_cli.c \
-	daemon/logs/formats/gaia2_run.c \
-	daemon/logs/formats/hal.c daemon/logs/formats/hal.h \
-	daemon/logs/formats/hal_config.c \
-	daemon/logs/formats/hal_facts.c \
-	daemon/logs/formats/hal_runs.c \
 	daemon/logs/formats/harbor.c \
 	daemon/logs/formats/harness.c daemon/logs/formats/harness.h \
 	daemon/logs/formats/healthbench.c \
-	daemon/logs/formats/inspect.c daemon/logs/formats/inspect.h \
-	daemon/logs/formats/inspect_header.c \
-	daemon/logs/formats/inspect_score.c \
 	daemon/logs/formats/nemo_evaluator.c \
 	daemon/logs/formats/nemo_gym.c \
 	daemon/logs/formats/paths.c daemon/logs/formats/paths.h \
@@ -28,31 +25,34 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/table.c \
 	daemon/logs/formats/tau2.c \
 	daemon/logs/formats/tau_bench.c \
-	daemon/logs/input.c daemon/logs/input.h \
-	daemon/logs/lexer.c daemon/logs/lexer.h \
-	daemon/logs/lexer_string.c \
-	daemon/logs/limits.h \
-	daemon/logs/lookalikes.c daemon/logs/lookalikes.h \
-	daemon/logs/options.c daemon/logs/options.h \
-	daemon/logs/parse.c daemon/logs/parse.h \
-	daemon/logs/parse_token.h \
-	daemon/logs/pattern.c daemon/logs/pattern.h \
-	daemon/logs/read.c daemon/logs/read.h \
-	daemon/logs/reading.c \
-	daemon/logs/reading_scan.c \
-	daemon/logs/reading_sibling.c \
-	daemon/logs/recognise.c daemon/logs/recognise.h \
-	daemon/logs/scan.c daemon/logs/scan.h \
-	daemon/logs/secrets.c daemon/logs/secrets.h \
-	daemon/logs/settings.c daemon/logs/settings.h \
-	daemon/logs/shape.c daemon/logs/shape.h \
-	daemon/logs/stream.h \
-	daemon/logs/turns.c daemon/logs/turns.h \
-	daemon/logs/validate.c daemon/logs/validate.h \
-	daemon/logs/validate_lists.c \
-	daemon/logs/validate_names.c \
-	daemon/logs/validator.c \
-	daemon/logs/value.c daemon/logs/value.h \
-	daemon/logs/value_time.c \
-	daemon/logs/walk.c daemon/logs/walk.h \
-	daemon/logs/write.c daemon/logs/write.h
+	daemon/logs/formats/csv/csv.c \
+	daemon/logs/formats/csv/layout.c daemon/logs/formats/csv/layout.h \
+	daemon/logs/formats/csv/rows.c daemon/logs/formats/csv/rows.h \
+	daemon/logs/formats/gaia2/cli.c \
+	daemon/logs/formats/gaia2/gaia2.c daemon/logs/formats/gaia2/gaia2.h \
+	daemon/logs/formats/gaia2/run.c \
+	daemon/logs/formats/hal/config.c \
+	daemon/logs/formats/hal/facts.c \
+	daemon/logs/formats/hal/hal.c daemon/logs/formats/hal/hal.h \
+	daemon/logs/formats/hal/runs.c \
+	daemon/logs/formats/inspect/header.c \
+	daemon/logs/formats/inspect/inspect.c daemon/logs/formats/inspect/inspect.h \
+	daemon/logs/formats/inspect/score.c \
+	daemon/logs/json/lexer.c daemon/logs/json/lexer.h \
+	daemon/logs/json/lexer_string.c \
+	daemon/logs/json/parse.c daemon/logs/json/parse.h \
+	daemon/logs/json/parse_token.h \
+	daemon/logs/json/scan.c daemon/logs/json/scan.h \
+	daemon/logs/json/shape.c daemon/logs/json/shape.h \
+	daemon/logs/record/agent_settings.c daemon/logs/record/agent_settings.h \
+	daemon/logs/record/fields.c daemon/logs/record/fields.h \
+	daemon/logs/record/lookalikes.c daemon/logs/record/lookalikes.h \
+	daemon/logs/record/pattern.c daemon/logs/record/pattern.h \
+	daemon/logs/record/secrets.c daemon/logs/record/secrets.h \
+	daemon/logs/record/validate.c daemon/logs/record/validate.h \
+	daemon/logs/record/validate_lists.c \
+	daemon/logs/record/validate_names.c \
+	daemon/logs/record/validator.c \
+	daemon/logs/record/value.c daemon/logs/record/value.h \
+	daemon/logs/record/value_time.c \
+	daemon/logs/record/write.c daemon/logs/record/write.h

@@ -6,7 +6,7 @@
 #include "daemon/base/text.h"
 #include "daemon/logs/format.h"
 #include "daemon/logs/limits.h"
-#include "daemon/logs/validate.h"
+#include "daemon/logs/record/validate.h"
 
 const struct read_option read_option_table[] = {
     {"format", "NAME", "read as this format; by default it is recognised by content"},

@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/logs/pattern.h"
+#include "daemon/logs/read_order.h"
 #include "daemon/logs/recognise.h"
-#include "daemon/logs/turns.h"
-#include "daemon/logs/validate.h"
+#include "daemon/logs/record/pattern.h"
+#include "daemon/logs/record/validate.h"
 #include "daemon/logs/walk.h"
 
 struct request {

@@ -1,10 +1,10 @@
 /* What readers hand over: runs, rejects and notices, on their way to the sink. */
 #include <stdarg.h>
 
-#include "daemon/logs/fields.h"
 #include "daemon/logs/limits.h"
-#include "daemon/logs/secrets.h"
-#include "daemon/logs/validate.h"
+#include "daemon/logs/record/fields.h"
+#include "daemon/logs/record/secrets.h"
+#include "daemon/logs/record/validate.h"
 
 /* Text from a log can be in any message. The caller frees the result. */
 static char *fit_to_keep(const char *text)

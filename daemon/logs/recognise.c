@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "daemon/logs/pattern.h"
+#include "daemon/logs/record/pattern.h"
 
 enum {
     QUICK_LOOK_BYTES = 1 << 18,

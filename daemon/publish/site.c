@@ -2,8 +2,8 @@
 
 #include "daemon/base/config.h"
 #include "daemon/base/digest.h"
+#include "daemon/publish/benchmark_files.h"
 #include "daemon/publish/csv.h"
-#include "daemon/publish/edition.h"
 #include "daemon/publish/pages/feed.h"
 
 /* Changes with any template or asset. It is part of the assets' URLs, so that caches let go. */

@@ -1,23 +1,23 @@
 librelix_a_SOURCES += \
-	daemon/server/access.c daemon/server/access.h \
-	daemon/server/chore.c daemon/server/chore.h \
-	daemon/server/connections.c daemon/server/connections.h \
-	daemon/server/farewell.c daemon/server/farewell.h \
-	daemon/server/files.c daemon/server/files.h \
-	daemon/server/harvest.c daemon/server/harvest.h \
+	daemon/server/background.c daemon/server/background.h \
+	daemon/server/db_monitor.c daemon/server/db_monitor.h \
 	daemon/server/hook.c daemon/server/hook.h \
-	daemon/server/listener.c daemon/server/listener.h \
 	daemon/server/log.c daemon/server/log.h \
-	daemon/server/monitor.c daemon/server/monitor.h \
-	daemon/server/progress.c daemon/server/progress.h \
 	daemon/server/publisher.c daemon/server/publisher.h \
-	daemon/server/reply.c daemon/server/reply.h \
-	daemon/server/retries.c daemon/server/retries.h \
-	daemon/server/routes.c daemon/server/routes.h \
 	daemon/server/server.c daemon/server/server.h \
+	daemon/server/server_stats.c daemon/server/server_stats.h \
 	daemon/server/setup.c daemon/server/setup.h \
-	daemon/server/tree.c daemon/server/tree.h \
-	daemon/server/upload.c daemon/server/upload.h \
-	daemon/server/vitals.c daemon/server/vitals.h \
-	daemon/server/watcher.c daemon/server/watcher.h \
-	daemon/server/workers.c daemon/server/workers.h
+	daemon/server/http/access.c daemon/server/http/access.h \
+	daemon/server/http/connections.c daemon/server/http/connections.h \
+	daemon/server/http/files.c daemon/server/http/files.h \
+	daemon/server/http/lingering_close.c daemon/server/http/lingering_close.h \
+	daemon/server/http/listener.c daemon/server/http/listener.h \
+	daemon/server/http/reply.c daemon/server/http/reply.h \
+	daemon/server/http/routes.c daemon/server/http/routes.h \
+	daemon/server/http/upload.c daemon/server/http/upload.h \
+	daemon/server/http/workers.c daemon/server/http/workers.h \
+	daemon/server/watch/progress.c daemon/server/watch/progress.h \
+	daemon/server/watch/retries.c daemon/server/watch/retries.h \
+	daemon/server/watch/tree.c daemon/server/watch/tree.h \
+	daemon/server/watch/watch_reader.c daemon/server/watch/watch_reader.h \
+	daemon/server/watch/watcher.c daemon/server/watch/watcher.h

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include "daemon/analysis/benchmark_method.h"
 #include "daemon/analysis/refresh.h"
-#include "daemon/analysis/rules.h"
 #include "daemon/publish/site.h"
 #include "daemon/server/hook.h"
 #include "daemon/server/log.h"

@@ -5,13 +5,13 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "daemon/server/connections.h"
-#include "daemon/server/listener.h"
+#include "daemon/server/db_monitor.h"
+#include "daemon/server/http/connections.h"
+#include "daemon/server/http/listener.h"
+#include "daemon/server/http/routes.h"
 #include "daemon/server/log.h"
-#include "daemon/server/monitor.h"
 #include "daemon/server/publisher.h"
-#include "daemon/server/routes.h"
-#include "daemon/server/watcher.h"
+#include "daemon/server/watch/watcher.h"
 #include "daemon/store/tokens.h"
 
 static const int caught_signals[] = {SIGHUP, SIGINT, SIGTERM};

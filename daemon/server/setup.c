@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/analysis/rules.h"
+#include "daemon/analysis/benchmark_method.h"
 #include "daemon/base/digest.h"
 
 static double number(const json_t *config, const char *key)

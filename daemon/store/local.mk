@@ -1,15 +1,7 @@
 librelix_a_SOURCES += \
 	daemon/store/address.c daemon/store/address.h \
-	daemon/store/batch.c daemon/store/batch.h \
-	daemon/store/cluster.c daemon/store/cluster.h \
-	daemon/store/commit.c daemon/store/commit.h \
-	daemon/store/committer.c daemon/store/committer.h \
 	daemon/store/db.c daemon/store/db.h \
-	daemon/store/intake.c daemon/store/intake.h \
-	daemon/store/ledger.c daemon/store/ledger.h \
 	daemon/store/migrate.c daemon/store/migrate.h \
-	daemon/store/postgres.c daemon/store/postgres.h \
-	daemon/store/receipt.c daemon/store/receipt.h \
 	daemon/store/retraction.c daemon/store/retraction.h \
 	daemon/store/row.c daemon/store/row.h \
 	daemon/store/runs.c daemon/store/runs.h \
@@ -17,4 +9,12 @@ librelix_a_SOURCES += \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/tokens.c daemon/store/tokens.h \
 	daemon/store/watched.c daemon/store/watched.h \
-	daemon/store/wire.c daemon/store/wire.h
+	daemon/store/wire.c daemon/store/wire.h \
+	daemon/store/cluster/cluster.c daemon/store/cluster/cluster.h \
+	daemon/store/cluster/postgres.c daemon/store/cluster/postgres.h \
+	daemon/store/ingest/commit.c daemon/store/ingest/commit.h \
+	daemon/store/ingest/committer.c daemon/store/ingest/committer.h \
+	daemon/store/ingest/ingest.c daemon/store/ingest/ingest.h \
+	daemon/store/ingest/receipt.c daemon/store/ingest/receipt.h \
+	daemon/store/ingest/run_buffer.c daemon/store/ingest/run_buffer.h \
+	daemon/store/ingest/version_index.c daemon/store/ingest/version_index.h

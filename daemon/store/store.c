@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "daemon/store/cluster.h"
+#include "daemon/store/cluster/cluster.h"
 #include "daemon/store/migrate.h"
 
 struct store {

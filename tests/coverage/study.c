@@ -4,9 +4,9 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "metrics/assess.h"
-#include "metrics/board.h"
-#include "metrics/recipe.h"
+#include "metrics/compare/board.h"
+#include "metrics/measure/assess.h"
+#include "metrics/measure/composite.h"
 
 static const struct sim_agent typical = {
     .benchmark = "sim-study",

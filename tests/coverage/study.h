@@ -1,7 +1,7 @@
 /* Runs the metrics on many simulated data sets, and counts how often they get the truth right. */
 #ifndef TESTS_COVERAGE_STUDY_H
 #define TESTS_COVERAGE_STUDY_H
-#include "metrics/simulate.h"
+#include "metrics/simulate/simulate.h"
 
 /* A typical agent, and the ways in which the study varies it. */
 enum study_agent {

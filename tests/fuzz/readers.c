@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "daemon/logs/read.h"
-#include "daemon/logs/write.h"
+#include "daemon/logs/record/write.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "daemon/analysis/decide/requirement.h"
-#include "metrics/assess.h"
-#include "metrics/simulate.h"
+#include "metrics/measure/assess.h"
+#include "metrics/simulate/simulate.h"
 
 enum { LOOKS = 10, DEFAULT_DATA_SETS = 2000, SHORTFALL_COUNT = 2 };
 

@@ -1,8 +1,8 @@
 /* What the filter's property test and its fuzz target share. */
 #ifndef TESTS_SCAN_TEXT_H
 #define TESTS_SCAN_TEXT_H
-#include "daemon/logs/input.h"
-#include "daemon/logs/scan.h"
+#include "daemon/logs/bytes/input.h"
+#include "daemon/logs/json/scan.h"
 
 static inline bool collect_listed(void *all, const struct record *record, const struct error *flaw)
 {

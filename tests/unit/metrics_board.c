@@ -1,7 +1,7 @@
 /* Ranks, comparisons, averages over benchmarks and trends. */
-#include "metrics/board.h"
-#include "metrics/overall.h"
-#include "metrics/trend.h"
+#include "metrics/compare/board.h"
+#include "metrics/compare/overall.h"
+#include "metrics/compare/trend.h"
 #include "tests/unit/metrics_kit.h"
 
 enum { MOST_AGENTS = 12 };

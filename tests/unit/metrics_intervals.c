@@ -3,7 +3,7 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 
-#include "metrics/interval.h"
+#include "metrics/bootstrap/interval.h"
 #include "tests/coverage/study.h"
 #include "tests/unit/metrics_kit.h"
 

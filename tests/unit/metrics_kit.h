@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "metrics/assess.h"
-#include "metrics/simulate.h"
+#include "metrics/measure/assess.h"
+#include "metrics/simulate/simulate.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

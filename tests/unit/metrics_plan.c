@@ -1,5 +1,5 @@
 /* How many more runs a question needs. */
-#include "metrics/plan.h"
+#include "metrics/plan/plan.h"
 #include "tests/unit/metrics_kit.h"
 
 /* Twenty tasks that go each of two ways in turn. */

@@ -2,8 +2,8 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "metrics/board.h"
-#include "metrics/trajectory.h"
+#include "metrics/compare/board.h"
+#include "metrics/sample/trajectory.h"
 #include "tests/unit/metrics_kit.h"
 
 enum { ROUNDS = 40, MOST_RUNS = 160 };

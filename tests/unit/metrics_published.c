@@ -1,7 +1,7 @@
 /* Figures that HAL and tau-bench have published, from the corpus of public logs. */
 #include <jansson.h>
 
-#include "metrics/plan.h"
+#include "metrics/plan/plan.h"
 #include "tests/unit/metrics_kit.h"
 
 static double published(const json_t *agent, const char *name)

@@ -8,7 +8,7 @@
 
 #include "daemon/publish/charts/axis.h"
 #include "daemon/publish/slug.h"
-#include "daemon/publish/template.h"
+#include "daemon/publish/template/template.h"
 
 static char *render(const char *page, const char *data, struct error *err)
 {

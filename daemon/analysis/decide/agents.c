@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "daemon/analysis/benchmark_samples.h"
 #include "daemon/analysis/decide/names.h"
-#include "daemon/analysis/field.h"
-#include "daemon/logs/value.h"
+#include "daemon/logs/record/value.h"
 #include "embedded.h"
 
 /* A mistyped year would bend the trend of every agent. */

@@ -1,6 +1,6 @@
 #include "daemon/analysis/decide/decide.h"
-#include "daemon/analysis/decide/doubt.h"
 #include "daemon/analysis/decide/names.h"
+#include "daemon/analysis/decide/withhold.h"
 #include "daemon/analysis/describe.h"
 
 static void describe_differences(const struct inquiry *inquiry, const struct comparison *comparison,

@@ -2,9 +2,9 @@
  * Each returns a new reference, or NULL on failure. */
 #ifndef DECIDE_DECIDE_H
 #define DECIDE_DECIDE_H
-#include "daemon/analysis/decide/inquiry.h"
+#include "daemon/analysis/decide/decision_input.h"
 #include "daemon/analysis/decide/policy.h"
-#include "metrics/plan.h"
+#include "metrics/plan/plan.h"
 
 /* The second subject minus the first, with the verdict on `metric`. */
 json_t *decide_compare(struct inquiry *inquiry, enum metric metric, struct error *err);

@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "daemon/analysis/decide/decide.h"
-#include "daemon/analysis/decide/dossier.h"
 #include "daemon/analysis/decide/names.h"
-#include "daemon/analysis/decide/pool.h"
+#include "daemon/analysis/decide/pooled_signs.h"
+#include "daemon/analysis/decide/result_runs.h"
 #include "embedded.h"
 
 struct studied_task {

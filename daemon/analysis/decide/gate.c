@@ -1,5 +1,5 @@
 #include "daemon/analysis/decide/decide.h"
-#include "daemon/analysis/decide/doubt.h"
+#include "daemon/analysis/decide/withhold.h"
 
 /* A requirement with the evidence for it. A comparison is a requirement on a difference. */
 struct check {

@@ -1,7 +1,7 @@
 #include "daemon/analysis/decide/decide.h"
-#include "daemon/analysis/decide/doubt.h"
+#include "daemon/analysis/decide/withhold.h"
 #include "daemon/analysis/describe.h"
-#include "metrics/evidence.h"
+#include "metrics/compare/sufficiency.h"
 
 static json_t *describe_option(const struct plan_option *option)
 {

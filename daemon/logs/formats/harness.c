@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "daemon/logs/value.h"
+#include "daemon/logs/record/value.h"
 
 enum { LISTED_BYTES = 300 };
 

@@ -2,7 +2,7 @@
  * answer. Model, benchmark and time are only in the file's name. */
 #include "daemon/logs/formats/harness.h"
 #include "daemon/logs/formats/paths.h"
-#include "daemon/logs/pattern.h"
+#include "daemon/logs/record/pattern.h"
 
 #define ANSWERS "metadata.example_level_metadata"
 /* Benchmark, model, date and time. */

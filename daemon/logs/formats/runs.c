@@ -1,5 +1,5 @@
 /* relix's own run records, as JSON Lines or a JSON array; with --field, any other such file. */
-#include "daemon/logs/validate.h"
+#include "daemon/logs/record/validate.h"
 
 static bool has(const json_t *record, const char *field)
 {

@@ -1,6 +1,6 @@
 /* tau2-bench results: one file of all simulations, or results.json beside simulations/<id>.json. */
 #include "daemon/logs/formats/harness.h"
-#include "daemon/logs/value.h"
+#include "daemon/logs/record/value.h"
 
 static const double reward_tolerance = 1e-6; /* the harness's own */
 

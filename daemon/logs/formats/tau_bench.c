@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "daemon/logs/formats/harness.h"
-#include "daemon/logs/pattern.h"
-#include "daemon/logs/value.h"
+#include "daemon/logs/record/pattern.h"
+#include "daemon/logs/record/value.h"
 
 enum { MOST_WAITING = 10000 };
 

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "daemon/logs/write.h"
+#include "daemon/logs/record/write.h"
 #include "daemon/store/row.h"
 
 struct record_writer {

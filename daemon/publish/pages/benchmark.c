@@ -1,7 +1,7 @@
 #include "daemon/publish/pages/pages.h"
 
 #include "daemon/analysis/standings.h"
-#include "daemon/publish/charts/field.h"
+#include "daemon/publish/charts/agents.h"
 #include "daemon/publish/csv.h"
 #include "daemon/publish/figure.h"
 #include "daemon/publish/pages/leaderboard.h"

@@ -1,6 +1,6 @@
 #include "daemon/publish/pages/pages.h"
 
-#include "daemon/publish/charts/field.h"
+#include "daemon/publish/charts/agents.h"
 #include "daemon/publish/figure.h"
 #include "daemon/publish/pages/leaderboard.h"
 #include "daemon/publish/slug.h"

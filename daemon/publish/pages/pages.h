@@ -2,7 +2,7 @@
 #ifndef PUBLISH_PAGES_H
 #define PUBLISH_PAGES_H
 #include "daemon/analysis/snapshot.h"
-#include "daemon/publish/press.h"
+#include "daemon/publish/renderer.h"
 
 /* What a benchmark's pages are made from. They show nothing of other benchmarks, so that they
  * stand while those change. */

@@ -1,0 +1,77 @@
+#include "daemon/analysis/decide/pooled_signs.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <string.h>
+
+struct pool {
+    GHashTable *signs; /* an action to two struct pooled_sign: its calls and its errors */
+};
+
+struct pool *pool_new(void)
+{
+    struct pool *pool = g_new(struct pool, 1);
+    pool->signs = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return pool;
+}
+
+static void add_sign(struct pool *pool, const struct sign *sign, const struct contrast *contrast)
+{
+    double runs = contrast->passing + contrast->failing, shown = sign->passing + sign->failing;
+    struct pooled_sign *pair = g_hash_table_lookup(pool->signs, sign->action);
+
+    if (!pair) {
+        pair = g_memdup2((struct pooled_sign[]){{sign->action, false}, {sign->action, true}},
+                         2 * sizeof *pair);
+        g_hash_table_insert(pool->signs, (char *)sign->action, pair);
+    }
+    struct pooled_sign *pooled = &pair[sign->is_error];
+    pooled->tasks++;
+    pooled->tasks_with_failure += sign->gap > 0;
+    pooled->tasks_with_success += sign->gap < 0;
+    pooled->excess += sign->failing - shown * contrast->failing / runs;
+    pooled->variance +=
+        shown * (runs - shown) * contrast->passing * contrast->failing / (runs * runs * (runs - 1));
+}
+
+void pool_add(struct pool *pool, const struct contrast *contrast)
+{
+    for (size_t i = 0; i < contrast->varying->len; i++)
+        add_sign(pool, &g_array_index(contrast->varying, struct sign, i), contrast);
+}
+
+/* In standard deviations, with the correction for continuity. */
+static double strength(const struct pooled_sign *sign)
+{
+    return (fabs(sign->excess) - 0.5) / sqrt(sign->variance);
+}
+
+static int strongest_first(const void *left, const void *right)
+{
+    const struct pooled_sign *a = left, *b = right;
+    if (strength(a) != strength(b))
+        return strength(a) > strength(b) ? -1 : 1;
+    return a->action != b->action ? strcmp(a->action, b->action) : a->is_error - b->is_error;
+}
+
+GArray *pool_finish(struct pool *pool)
+{
+    GArray *signs = g_array_new(FALSE, FALSE, sizeof(struct pooled_sign));
+    g_autoptr(GList) pairs = g_hash_table_get_values(pool->signs);
+
+    for (const GList *each = pairs; each; each = each->next) {
+        const struct pooled_sign *pair = each->data;
+        for (int i = 0; i < 2; i++)
+            g_array_append_vals(signs, &pair[i], pair[i].tasks > 1);
+    }
+    for (size_t tested = signs->len, i = tested; i-- > 0;) {
+        const struct pooled_sign *sign = &g_array_index(signs, struct pooled_sign, i);
+        if (2 * gsl_cdf_ugaussian_Q(strength(sign)) * tested >= CHANCE_LEVEL ||
+            (sign->is_error && sign->excess < 0))
+            g_array_remove_index_fast(signs, i);
+    }
+    g_array_sort(signs, strongest_first);
+    g_hash_table_unref(pool->signs);
+    g_free(pool);
+    return signs;
+}

@@ -1,0 +1,22 @@
+/* What goes with failure across tasks, where no one task has enough runs to show it. No I/O. */
+#ifndef ANALYSIS_DECIDE_POOLED_SIGNS_H
+#define ANALYSIS_DECIDE_POOLED_SIGNS_H
+#include "daemon/analysis/decide/contrast.h"
+
+/* A sign over all the tasks in which some runs show it and some do not. Runs are compared within a
+ * task only, so an action that belongs to hard tasks is not taken for one that goes with failure.
+ */
+struct pooled_sign {
+    const char *action;
+    bool is_error;
+    size_t tasks, tasks_with_failure, tasks_with_success; /* by the side that shows it more */
+    double excess, variance; /* of the failing runs that show it, over what chance would give */
+};
+
+struct pool;
+struct pool *pool_new(void);
+void pool_add(struct pool *pool, const struct contrast *contrast);
+/* Frees the pool. Returns a new array of the struct pooled_sign that are beyond chance, strongest
+ * first: the Mantel-Haenszel test at 5%, shared among all of them. */
+GArray *pool_finish(struct pool *pool);
+#endif

@@ -1,0 +1,180 @@
+#include "daemon/analysis/decide/result_runs.h"
+
+#include <string.h>
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+struct collector {
+    struct dossier *dossier;
+    GHashTable *excluded_tasks;
+    size_t most_findings;
+};
+
+static const char *intern(struct dossier *dossier, const char *text)
+{
+    return text ? g_string_chunk_insert_const(dossier->text, text) : NULL;
+}
+
+static struct run_note note_run(struct dossier *dossier, const struct run *run,
+                                struct run_origin origin)
+{
+    return (struct run_note){
+        .task = intern(dossier, run->task),
+        .id = intern(dossier, run->id),
+        .batch = intern(dossier, run->batch),
+        .variant = intern(dossier, run->variant),
+        .reason = intern(dossier, run->reason),
+        .trial = run->trial,
+        .condition = run->condition,
+        .status = run->status,
+        .success = run->success,
+        .confidence = run->confidence,
+        .origin = origin,
+    };
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const struct run_note *a = left, *b = right;
+    const int orders[] = {
+        strcmp(a->task, b->task),
+        ORDER(a->condition, b->condition),
+        g_strcmp0(a->variant, b->variant),
+        g_strcmp0(a->batch, b->batch),
+        ORDER(a->trial, b->trial),
+        g_strcmp0(a->id, b->id),
+        ORDER(a->origin.source_id, b->origin.source_id),
+        ORDER(a->origin.line, b->origin.line),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++) {
+        if (orders[i] != 0)
+            return orders[i];
+    }
+    return 0;
+}
+
+/* High and critical weigh the same in the metrics, but not to a reader. */
+static int worst_first(const void *left, const void *right)
+{
+    const struct finding *a = left, *b = right;
+    int order = ORDER(b->weight, a->weight);
+
+    if (order == 0)
+        order = ORDER(g_strcmp0(b->level, "critical") == 0, g_strcmp0(a->level, "critical") == 0);
+    return order != 0 ? order : by_place(&a->note, &b->note);
+}
+
+static void keep_worst(struct findings *findings, size_t most)
+{
+    g_array_sort(findings->worst, worst_first);
+    g_array_set_size(findings->worst, MIN(findings->worst->len, most));
+}
+
+static void add_finding(struct findings *findings, struct finding finding, size_t most)
+{
+    findings->count++;
+    g_array_append_val(findings->worst, finding);
+    if (findings->worst->len / 2 > most)
+        keep_worst(findings, most);
+}
+
+static void add_findings(const struct collector *collector, const struct run *run,
+                         struct run_note note)
+{
+    struct dossier *dossier = collector->dossier;
+
+    dossier->runs_with_confidence += !isnan(run->confidence);
+    dossier->judged_runs += run->judged;
+    if (!run->success && run->confidence >= CONFIDENT)
+        add_finding(&dossier->confident_failures, (struct finding){note, run->confidence},
+                    collector->most_findings);
+    for (size_t i = 0; i < run->violation_count; i++) {
+        const struct violation *v = &run->violations[i];
+        add_finding(&dossier->violations,
+                    (struct finding){note, v->severity, intern(dossier, v->constraint),
+                                     intern(dossier, v->level), intern(dossier, v->evidence)},
+                    collector->most_findings);
+    }
+}
+
+static void add_to_task(struct dossier *dossier, const struct run *run, struct run_note note)
+{
+    struct dossier_task *task = g_hash_table_lookup(dossier->tasks, note.task);
+    struct dossier_run kept = {
+        note,
+        run->has_actions,
+        {run->success, g_new(struct step, run->action_count), run->action_count},
+    };
+
+    if (!task) {
+        task = g_new(struct dossier_task, 1);
+        *task = (struct dossier_task){note.task, g_array_new(FALSE, FALSE, sizeof kept)};
+        g_hash_table_insert(dossier->tasks, (char *)note.task, task);
+    }
+    for (size_t i = 0; i < run->action_count; i++)
+        kept.trace.steps[i] =
+            (struct step){intern(dossier, run->actions[i].name), run->actions[i].failed};
+    task->successes += run->success;
+    g_array_append_val(task->runs, kept);
+}
+
+static void visit(const struct run *run, struct run_origin origin, void *context)
+{
+    const struct collector *collector = context;
+    if (run->status == RUN_EXCLUDED || g_hash_table_contains(collector->excluded_tasks, run->task))
+        return;
+
+    struct run_note note = note_run(collector->dossier, run, origin);
+    add_findings(collector, run, note);
+    if (run->condition == CONDITION_BASELINE)
+        add_to_task(collector->dossier, run, note);
+}
+
+static void sort_runs(void *name, void *task, void *unused)
+{
+    (void)name, (void)unused;
+    g_array_sort(((struct dossier_task *)task)->runs, by_place);
+}
+
+static void task_free(void *pointer)
+{
+    struct dossier_task *task = pointer;
+    for (size_t i = 0; i < task->runs->len; i++)
+        g_free(g_array_index(task->runs, struct dossier_run, i).trace.steps);
+    g_array_unref(task->runs);
+    g_free(task);
+}
+
+struct dossier *dossier_read(PGconn *db, const struct run_query *query,
+                             const char *const *excluded_tasks, size_t most_findings,
+                             struct error *err)
+{
+    g_autoptr(GHashTable) excluded = g_hash_table_new(g_str_hash, g_str_equal);
+    struct dossier *dossier = g_new(struct dossier, 1);
+
+    *dossier = (struct dossier){
+        .tasks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, task_free),
+        .confident_failures.worst = g_array_new(FALSE, FALSE, sizeof(struct finding)),
+        .violations.worst = g_array_new(FALSE, FALSE, sizeof(struct finding)),
+        .text = g_string_chunk_new(4096),
+    };
+    for (; excluded_tasks && *excluded_tasks; excluded_tasks++)
+        g_hash_table_add(excluded, (char *)*excluded_tasks);
+    if (!runs_each(db, query, visit, &(struct collector){dossier, excluded, most_findings}, err)) {
+        dossier_free(dossier);
+        return NULL;
+    }
+    g_hash_table_foreach(dossier->tasks, sort_runs, NULL);
+    keep_worst(&dossier->confident_failures, most_findings);
+    keep_worst(&dossier->violations, most_findings);
+    return dossier;
+}
+
+void dossier_free(struct dossier *dossier)
+{
+    g_hash_table_unref(dossier->tasks);
+    g_array_unref(dossier->confident_failures.worst);
+    g_array_unref(dossier->violations.worst);
+    g_string_chunk_free(dossier->text);
+    g_free(dossier);
+}

@@ -1,0 +1,58 @@
+/* One result's runs, reduced to what `relix explain` shows. It belongs to one thread. */
+#ifndef ANALYSIS_DECIDE_RESULT_RUNS_H
+#define ANALYSIS_DECIDE_RESULT_RUNS_H
+#include "daemon/analysis/decide/contrast.h"
+#include "daemon/store/runs.h"
+
+/* A failure is confident from here up. */
+#define CONFIDENT 0.8
+
+/* Where a run can be found, and how it ended. Text belongs to the dossier, and may be NULL. */
+struct run_note {
+    const char *task, *id, *batch, *variant, *reason;
+    int64_t trial;
+    enum condition condition;
+    enum run_status status;
+    bool success;
+    double confidence;
+    struct run_origin origin;
+};
+
+struct dossier_run {
+    struct run_note note;
+    bool has_actions;
+    struct trace trace;
+};
+
+struct dossier_task {
+    const char *name;
+    GArray *runs; /* of struct dossier_run: graded and error runs at baseline, by trial */
+    size_t successes;
+};
+
+/* A confident failure or a violation, in any condition. */
+struct finding {
+    struct run_note note;
+    double weight;                             /* the confidence, or the severity */
+    const char *constraint, *level, *evidence; /* of a violation */
+};
+
+struct findings {
+    GArray *worst; /* of struct finding, worst first */
+    size_t count;  /* of all, kept or not */
+};
+
+struct dossier {
+    GHashTable *tasks; /* name to struct dossier_task */
+    struct findings confident_failures, violations;
+    size_t runs_with_confidence, judged_runs;
+    GStringChunk *text;
+};
+
+/* Leaves out excluded runs and the NULL-ended `excluded_tasks`, which may be NULL. Keeps the worst
+ * `most_findings` of each kind. */
+struct dossier *dossier_read(PGconn *db, const struct run_query *query,
+                             const char *const *excluded_tasks, size_t most_findings,
+                             struct error *err);
+void dossier_free(struct dossier *dossier);
+#endif

@@ -1,0 +1,288 @@
+#include <errno.h>
+#include <string.h>
+
+#include "daemon/analysis/decide/requirement.h"
+#include "daemon/base/config.h"
+#include "daemon/base/text.h"
+#include "daemon/cli/output_file.h"
+#include "daemon/cli/print/terminal.h"
+#include "daemon/cli/session.h"
+#include "daemon/publish/export/eee.h"
+#include "daemon/publish/export/hf.h"
+#include "daemon/publish/export/records.h"
+#include "metrics/catalog.h"
+
+struct export_job {
+    struct invocation *call;
+    const struct export_format *format;
+    const char *output;
+    json_t *metrics; /* those asked for, each with its task id; empty for all */
+    struct eee_source eee;
+    struct hf_options hf;
+    size_t results, runs, left_out;
+    json_t *files;
+};
+
+struct export_format {
+    const char *name;
+    const char *options[5]; /* that only some formats take */
+    bool (*write)(struct export_job *job, struct error *err);
+    /* For the formats that hold figures: */
+    char *(*path)(const json_t *result);
+    void (*append)(GString *text, const struct export_job *job, const json_t *index,
+                   const json_t *result);
+};
+
+/* The results whose `key` is what the option of that name says. Takes over `results`. */
+static json_t *keep_named(json_t *results, const struct invocation *call, const char *key,
+                          struct error *err)
+{
+    const char *wanted = call_text(call, key);
+    if (!results || !wanted)
+        return results;
+
+    json_auto_t *all = results, *kept = json_array();
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const char *name = json_text_at(json_array_get(all, i), key);
+        g_ptr_array_add(names, (char *)name);
+        if (strcmp(name, wanted) == 0)
+            json_array_append(kept, json_array_get(all, i));
+    }
+    if (json_array_size(kept) > 0)
+        return json_incref(kept);
+    g_autofree char *hint = text_suggestion_among(wanted, names);
+    error_set(err, ERR_USAGE, "there is no %s '%s' to export%s", key, wanted, hint);
+    return NULL;
+}
+
+static json_t *choose_results(json_t *results, const struct invocation *call, struct error *err)
+{
+    return keep_named(keep_named(results, call, "benchmark", err), call, "agent", err);
+}
+
+static void note_file(struct export_job *job, const char *path)
+{
+    g_autofree char *name = g_utf8_make_valid(path, -1);
+    json_array_append_new(job->files, json_string(name));
+}
+
+static bool write_records(struct export_job *job, struct error *err)
+{
+    struct invocation *call = job->call;
+    json_auto_t *results = choose_results(runs_results(call->db, NULL, err), call, err);
+    struct output output;
+
+    if (!results || !output_open(&output, job->output, 0666, err))
+        return false;
+    job->results = json_array_size(results);
+    if (job->output)
+        note_file(job, job->output);
+    return output_close(
+        &output,
+        records_write(call->db, results, call->scope.filter, output.stream, &job->runs, err), err);
+}
+
+static bool write_runs(struct export_job *job, struct error *err)
+{
+    struct invocation *call = job->call;
+    if (json_object_size(call->scope.method) > 0)
+        return error_set(err, ERR_USAGE, "method options do not go with --format runs");
+    return session_connect(call, err) &&
+           db_end(call->db, db_begin_reading(call->db, err) && write_records(job, err), err);
+}
+
+static bool put_text(struct export_job *job, const json_t *result, const GString *text,
+                     struct error *err)
+{
+    g_autofree char *inside = job->format->path(result);
+    g_autofree char *path = job->output ? g_build_filename(job->output, inside, NULL) : NULL;
+    g_autofree char *directory = path ? g_path_get_dirname(path) : NULL;
+    struct output output;
+
+    if (directory && g_mkdir_with_parents(directory, 0777) != 0)
+        return error_errno(err, "cannot create %s", directory);
+    if (!output_open(&output, path, 0666, err))
+        return false;
+    if (path)
+        note_file(job, path);
+    job->results++;
+    bool written = fputs(text->str, output.stream) >= 0 || errno == EPIPE ||
+                   error_errno(err, "cannot write %s", output.path);
+    return output_close(&output, written, err);
+}
+
+static bool write_result(struct export_job *job, const json_t *index, const json_t *whole,
+                         struct error *err)
+{
+    json_auto_t *result = json_deep_copy(whole);
+    json_t *metrics = json_object_get(result, "metrics");
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (int m = 0; m < METRIC_COUNT && json_object_size(job->metrics) > 0; m++) {
+        if (!json_object_get(job->metrics, metric_catalog[m].name))
+            json_object_del(metrics, metric_catalog[m].name);
+    }
+    if (json_object_size(metrics) == 0) {
+        job->left_out++;
+        return true;
+    }
+    job->format->append(text, job, index, result);
+    return put_text(job, result, text, err);
+}
+
+/* These formats are for publishing, so a hidden benchmark has to be named. */
+static bool write_figures(struct export_job *job, struct error *err)
+{
+    struct snapshot *snapshot = session_snapshot(job->call, err);
+    if (!snapshot)
+        return false;
+    const json_t *index = call_has(job->call, "benchmark") ? snapshot_index(snapshot)
+                                                           : snapshot_public_index(snapshot);
+    json_auto_t *results =
+        choose_results(json_incref(json_object_get(index, "results")), job->call, err);
+    bool done = results != NULL;
+
+    for (size_t i = 0; done && i < json_array_size(results); i++)
+        done = write_result(job, index, json_array_get(results, i), err);
+    snapshot_free(snapshot);
+    return done;
+}
+
+static void append_eee(GString *text, const struct export_job *job, const json_t *index,
+                       const json_t *result)
+{
+    json_auto_t *record = eee_record(index, result, &job->eee);
+    g_autofree char *line = json_to_text(record);
+    g_string_append_printf(text, "%s\n", line);
+}
+
+static void append_hf(GString *text, const struct export_job *job, const json_t *index,
+                      const json_t *result)
+{
+    hf_append(text, index, result, &job->hf);
+}
+
+static const struct export_format formats[] = {
+    {"eee", {"metric", "organization", "relationship"}, write_figures, eee_path, append_eee},
+    {"hf", {"metric", "dataset", "percent"}, write_figures, hf_path, append_hf},
+    {"runs", {NULL}, write_runs},
+    {0},
+};
+
+static bool choose_format(struct export_job *job, struct error *err)
+{
+    const char *name = call_text(job->call, "format");
+
+    for (job->format = formats; job->format->name; job->format++) {
+        if (name && g_ascii_strcasecmp(name, job->format->name) == 0)
+            return true;
+    }
+    return error_set(err, ERR_USAGE, "give --format eee, --format hf or --format runs");
+}
+
+static bool check_options(const struct export_job *job, struct error *err)
+{
+    for (const struct export_format *other = formats; other->name; other++) {
+        for (const char *const *option = other->options; *option; option++) {
+            if (call_has(job->call, *option) && !g_strv_contains(job->format->options, *option))
+                return error_set(err, ERR_USAGE, "--%s does not go with --format %s", *option,
+                                 job->format->name);
+            for (const char *const *text = call_list(job->call, *option); *text; text++) {
+                if (!g_utf8_validate(*text, -1, NULL))
+                    return error_set(err, ERR_USAGE, "--%s is not UTF-8 text", *option);
+            }
+        }
+    }
+    if (job->hf.dataset && !call_has(job->call, "benchmark"))
+        return error_set(err, ERR_USAGE, "--dataset needs --benchmark, to say which one it is");
+    if (!g_strv_contains(eee_relationships, job->eee.relationship))
+        return error_set(err, ERR_USAGE,
+                         "--relationship is first_party, third_party, collaborative or other");
+    return true;
+}
+
+static bool take_metric(struct export_job *job, const char *text, struct error *err)
+{
+    g_auto(GStrv) parts = g_strsplit(*text ? text : "=", "=", 2);
+    enum metric metric;
+
+    if (!requirement_parse_metric(parts[0], &metric, err))
+        return error_wrap(err, "--metric");
+    if (parts[1] && job->format->append != append_hf)
+        return error_set(err, ERR_USAGE, "--metric takes a task id only with --format hf");
+    const char *name = metric_catalog[metric].name;
+    json_object_set_new(job->metrics, name, json_string(parts[1] && *parts[1] ? parts[1] : name));
+    return true;
+}
+
+static bool take_options(struct export_job *job, struct error *err)
+{
+    const struct invocation *call = job->call;
+    const char *title = json_string_value(config_get(call->config, "site", "title"));
+    const char *url = json_string_value(config_get(call->config, "site", "url"));
+
+    job->output = output_is_stdout(call_text(call, "output")) ? NULL : call_text(call, "output");
+    job->eee = (struct eee_source){call_text(call, "organization") ?: "unknown",
+                                   call_text(call, "relationship") ?: "other", title, url};
+    job->hf = (struct hf_options){call_text(call, "dataset"), job->metrics,
+                                  call_has(call, "percent"), title, url};
+    bool taken = choose_format(job, err) && check_options(job, err);
+    for (const char *const *metric = call_list(call, "metric"); taken && *metric; metric++)
+        taken = take_metric(job, *metric, err);
+    return taken;
+}
+
+static void report(const struct export_job *job)
+{
+    bool of_runs = job->format->write == write_runs;
+    size_t count = of_runs ? job->runs : job->results;
+    json_auto_t *receipt = json_pack("{ss, sI, sO}", "format", job->format->name, "exported",
+                                     (json_int_t)count, "files", job->files);
+
+    if (job->left_out > 0 && !job->call->quiet)
+        print_message("left out %zu result%s in which no metric to export is measured",
+                      job->left_out, text_plural(job->left_out));
+    if (job->output && job->call->json)
+        print_json(receipt);
+    else if (!job->call->quiet && (job->output || count == 0))
+        print_message("exported %zu %s%s%s%s", count, of_runs ? "run" : "result",
+                      text_plural(count), job->output ? " to " : "",
+                      job->output ? job->output : "");
+}
+
+static enum exit_status run(struct invocation *call, struct error *err)
+{
+    json_auto_t *metrics = json_object(), *files = json_array();
+    struct export_job job = {call, .metrics = metrics, .files = files};
+
+    if (!take_options(&job, err) || !job.format->write(&job, err))
+        return EXIT_TROUBLE;
+    report(&job);
+    return EXIT_DONE;
+}
+
+const struct command command_export = {
+    .name = "export",
+    .operands = "",
+    .summary = "write results or runs in a format that other tools read",
+    .description = "eee is Every Eval Ever and hf is Hugging Face Community Evals; both hold "
+                   "figures, in one file for each agent and benchmark. runs is the run records "
+                   "that count, which ingest back to the same index.",
+    .example = "relix export --format eee --organization 'Example Lab' --output eee",
+    .options =
+        (const struct command_option[]){
+            {"format", "NAME", "eee, hf or runs"},
+            {"output", "PATH", "a directory, or for runs a file; by default standard output"},
+            {"agent", "NAME", "only this agent"},
+            {"benchmark", "NAME", "only this benchmark, even if it is hidden"},
+            {"metric", "NAME", "eee, hf: only these metrics; for hf also NAME=TASK_ID", true},
+            {"organization", "NAME", "eee: who publishes the records"},
+            {"relationship", "KIND", "eee: first_party, third_party, collaborative or other"},
+            {"dataset", "ID", "hf: the benchmark's dataset on the Hub"},
+            {"percent", NULL, "hf: give shares from 0 to 100"},
+            {0},
+        },
+    .groups = OPTIONS_METHOD | OPTIONS_FILTER,
+    .run = run,
+};

@@ -1,0 +1,68 @@
+#include "daemon/cli/decision.h"
+#include "daemon/cli/print/gate_text.h"
+
+static enum exit_status judge(struct invocation *call, const struct policy *policy,
+                              struct error *err)
+{
+    static const enum exit_status statuses[] = {
+        [GATE_PASS] = EXIT_DONE,
+        [GATE_INSUFFICIENT] = EXIT_INSUFFICIENT,
+        [GATE_FAIL] = EXIT_REJECTED,
+    };
+    struct inquiry *inquiry = decision_open(call, call->operands[0], policy->other, err);
+    if (!inquiry)
+        return EXIT_TROUBLE;
+
+    enum gate_verdict verdict;
+    json_t *document = decide_gate(inquiry, policy, &verdict);
+    decision_close(inquiry);
+    decision_print(call, document,
+                   call_has(call, "markdown") ? gate_print_markdown : gate_print_text);
+    return statuses[verdict];
+}
+
+static enum exit_status run(struct invocation *call, struct error *err)
+{
+    const struct policy_flags flags = {
+        .name = call_text(call, "policy"),
+        .require = call_list(call, "require"),
+        .metrics = call_list(call, "metric"),
+        .no_worse_than = call_text(call, "no-worse-than"),
+        .margin = call_text(call, "margin"),
+    };
+    if (call->json && call_has(call, "markdown")) {
+        error_set(err, ERR_USAGE, "choose one of --json and --markdown");
+        return EXIT_TROUBLE;
+    }
+    struct policy *policy = policy_new(call->config, &flags, err);
+    enum exit_status status = policy ? judge(call, policy, err) : EXIT_TROUBLE;
+    policy_free(policy);
+    return status;
+}
+
+static const struct command_option options[] = {
+    OPTION_BENCHMARK,
+    {"require", "CHECK", "'METRIC>=X' or 'METRIC<=X', in quotes", .repeats = true},
+    {"no-worse-than", "AGENT", "check against another agent, on the tasks that both ran"},
+    {"metric", "NAME", "what --no-worse-than compares (default: reliability)", .repeats = true},
+    {"margin", "M", "how much worse still passes, in the metric's unit (default: 0)"},
+    {"policy", "NAME", "add the checks of [policy NAME] in the config file"},
+    {"markdown", NULL, "print Markdown, for a CI summary or a pull request"},
+    {0},
+};
+
+const struct command command_gate = {
+    .name = "gate",
+    .operands = "AGENT",
+    .summary = "decide whether an agent meets the bar for a release",
+    .description = "A check passes only if its whole 95% interval clears the bar, and fails only "
+                   "if the whole interval misses it. Otherwise, or when it rests on too little, "
+                   "it is insufficient. The exit status is 0 if all checks pass, 1 if any fails, "
+                   "and otherwise 3.",
+    .example = "relix gate candidate --require 'pass_hat_4>=0.6' --require 'severe_rate<=2%'",
+    .options = options,
+    .groups = OPTIONS_METHOD | OPTIONS_FILTER,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,71 @@
+#include "daemon/base/config.h"
+#include "daemon/base/text.h"
+#include "daemon/cli/print/terminal.h"
+#include "daemon/cli/session.h"
+#include "daemon/publish/site.h"
+#include "daemon/store/status.h"
+
+static void report(const struct invocation *call, const json_t *index, const char *directory)
+{
+    size_t results = json_array_size(json_object_get(index, "results"));
+    g_autofree char *shown = g_filename_display_name(directory);
+    if (call->json) {
+        json_auto_t *receipt =
+            json_pack("{ss sO? sI}", "directory", shown, "snapshot",
+                      json_object_get(index, "snapshot"), "results", (json_int_t)results);
+        print_json(receipt);
+    } else if (!call->quiet) {
+        g_autofree char *front = g_build_filename(shown, "index.html", NULL);
+        print_message("published %zu result%s; open %s", results, text_plural(results), front);
+    }
+}
+
+/* For `relix status`. A preview is no stored snapshot, so it leaves no record. */
+static void record(struct invocation *call, const json_t *index, const char *directory,
+                   const char *failure)
+{
+    const json_t *snapshot = json_object_get(index, "snapshot");
+    struct error problem = {0};
+    if (json_is_integer(snapshot) &&
+        !status_record_publish(call->db, directory, json_integer_value(snapshot), failure,
+                               &problem))
+        print_message("cannot note this publish for relix status: %s", problem.message);
+}
+
+static enum exit_status run(struct invocation *call, struct error *err)
+{
+    const char *directory = call_text(call, "site");
+    if (!directory)
+        directory = json_string_value(config_get(call->config, "site", "directory"));
+    if (!directory) {
+        error_set(err, ERR_USAGE,
+                  "say where to publish: --site DIR, or directory under [site] in the config file");
+        return EXIT_TROUBLE;
+    }
+    struct snapshot *snapshot = session_snapshot(call, err);
+    if (!snapshot)
+        return EXIT_TROUBLE;
+    bool ok = site_publish(snapshot, call->config, directory, err);
+    json_auto_t *index = json_incref(snapshot_public_index(snapshot));
+    snapshot_free(snapshot);
+    record(call, index, directory, ok ? NULL : err->message);
+    if (ok)
+        report(call, index, directory);
+    return ok ? EXIT_DONE : EXIT_TROUBLE;
+}
+
+static const struct command_option options[] = {
+    {"site", "DIR", "where to write; by default, [site] directory of the config file"},
+    {0},
+};
+
+const struct command command_publish = {
+    .name = "publish",
+    .summary = "write the public tracker as static files",
+    .description = "Brings the metrics up to date and writes the site: pages, JSON, CSV, badges "
+                   "and a feed. Files that relix did not write are left alone.",
+    .example = "relix publish --site /var/www/tracker",
+    .options = options,
+    .groups = OPTIONS_METHOD,
+    .run = run,
+};

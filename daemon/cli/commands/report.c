@@ -1,0 +1,127 @@
+#include <string.h>
+
+#include "daemon/base/text.h"
+#include "daemon/cli/loading.h"
+#include "daemon/cli/print/report_text.h"
+#include "daemon/cli/print/terminal.h"
+#include "daemon/cli/session.h"
+#include "daemon/publish/site.h"
+
+/* Nobody else uses the store, so the method options can simply become its settings. */
+static json_t *load_into_throwaway(struct invocation *call, struct error *err)
+{
+    json_object_update(json_object_at(call->config, "method"), (json_t *)call->scope.method);
+    json_object_clear((json_t *)call->scope.method);
+    if (!loading_check_paths(call, err) || !session_open_throwaway(call, err))
+        return NULL;
+    if (!call->quiet && (call_has(call, "db") || call_has(call, "data-dir")))
+        print_message("note: with paths, report neither reads nor changes your store; "
+                      "to keep these runs there, use 'relix ingest'");
+
+    struct committer *committer = committer_start(call->store);
+    json_t *receipt = loading_run(call, committer, NULL, err);
+    committer_stop(committer);
+    if (receipt && !call->quiet) {
+        g_autofree char *summary = loading_summary(receipt);
+        print_message("%s", summary);
+    }
+    return receipt;
+}
+
+static bool refuse_reading_options(const struct invocation *call, struct error *err)
+{
+    for (const struct read_option *o = read_option_table; o->name; o++) {
+        if (call_has(call, o->name) && strcmp(o->name, "agent") != 0 &&
+            strcmp(o->name, "benchmark") != 0)
+            return error_set(err, ERR_USAGE, "--%s says how to read a log, and no log is named%s",
+                             o->name,
+                             strcmp(o->name, "batch") ? "" : "; did you mean --only-batch?");
+    }
+    return true;
+}
+
+/* Leaves in index[list] only the entries whose `key` is `wanted`. */
+static void keep_only(json_t *index, const char *list, const char *key, const char *wanted)
+{
+    json_t *kept = json_array(), *entry;
+    size_t i;
+
+    json_array_foreach (json_object_get(index, list), i, entry) {
+        if (json_says(entry, key, wanted))
+            json_array_append(kept, entry);
+    }
+    json_object_set_new(index, list, kept);
+}
+
+static bool select_by(json_t *index, const char *key, const char *wanted, struct error *err)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    json_auto_t *results = json_incref(json_object_get(index, "results"));
+    if (!wanted)
+        return true;
+
+    keep_only(index, "results", key, wanted);
+    keep_only(index, "overall", key, wanted);
+    if (strcmp(key, "benchmark") == 0)
+        keep_only(index, "benchmarks", "name", wanted);
+    if (json_array_size(json_object_get(index, "results")) > 0)
+        return true;
+    for (size_t i = 0; i < json_array_size(results); i++)
+        g_ptr_array_add(known, (char *)json_text_at(json_array_get(results, i), key));
+    g_autofree char *hint = text_suggestion_among(wanted, known);
+    return error_set(err, ERR_USAGE, "no result%s has the %s '%s'%s",
+                     json_object_get(index, "filters") ? " with runs that pass the filters" : "",
+                     key, wanted, hint);
+}
+
+static bool show(const struct invocation *call, struct snapshot *snapshot, struct error *err)
+{
+    const char *site = call_text(call, "site");
+    bool selects = call->operand_count == 0;
+    json_auto_t *index = json_copy(snapshot_index(snapshot));
+
+    if (selects && (!select_by(index, "benchmark", call_text(call, "benchmark"), err) ||
+                    !select_by(index, "agent", call_text(call, "agent"), err)))
+        return false;
+    if (site && !site_publish(snapshot, call->config, site, err))
+        return false;
+    if (call->json)
+        print_json(index);
+    else
+        report_print(index, call_has(call, "details") || (selects && call_has(call, "agent")));
+    if (site && !call->quiet)
+        print_message("wrote the site to %s", site);
+    return true;
+}
+
+static enum exit_status run(struct invocation *call, struct error *err)
+{
+    json_auto_t *receipt = call->operand_count ? load_into_throwaway(call, err) : NULL;
+    if (call->operand_count ? !receipt : !refuse_reading_options(call, err))
+        return EXIT_TROUBLE;
+
+    struct snapshot *snapshot = session_snapshot(call, err);
+    bool shown = snapshot && show(call, snapshot, err);
+    snapshot_free(snapshot);
+    return shown ? loading_status(receipt) : EXIT_TROUBLE;
+}
+
+const struct command command_report = {
+    .name = "report",
+    .operands = "[PATH...]",
+    .summary = "print the reliability index",
+    .description =
+        "Prints the index of the stored runs, with 95% intervals; --agent and --benchmark then "
+        "pick the results to print. Given paths, it reports on those logs alone, in a database "
+        "that it removes afterwards. With --json it prints the index.json document.",
+    .example = "relix report logs/ --site out",
+    .options =
+        (const struct command_option[]){
+            {"site", "DIR", "also write the site to this directory"},
+            {"details", NULL, "print every metric of every result"},
+            {0},
+        },
+    .groups = OPTIONS_READING | OPTIONS_METHOD | OPTIONS_FILTER,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

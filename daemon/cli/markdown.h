@@ -1,9 +1,0 @@
-/* GitHub's Markdown, on standard output. Users' text in it is never markup, a link or a mention. */
-#ifndef CLI_MARKDOWN_H
-#define CLI_MARKDOWN_H
-#include "daemon/base/json.h"
-
-/* The text is escaped; what stands before and after it is markup. */
-void markdown_print(const char *before, const char *text, const char *after);
-void markdown_print_list(const json_t *sentences);
-#endif

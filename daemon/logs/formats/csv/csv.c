@@ -1,0 +1,212 @@
+/* CSV and TSV as spreadsheets save them: the columns are run record fields, or --field names them.
+ */
+#include <string.h>
+
+#include "daemon/logs/formats/csv/layout.h"
+#include "daemon/logs/formats/csv/rows.h"
+#include "daemon/logs/record/fields.h"
+#include "daemon/logs/record/validate.h"
+
+enum { CHUNK_SIZE = 1 << 16 };
+
+struct table {
+    struct reading *reading;
+    struct csv_layout layout;
+    struct csv_rows rows;
+    GPtrArray *fields; /* each column's field of the run record, or NULL */
+    GPtrArray *names;  /* and its name, spelled as --field does */
+};
+
+static bool recognises(const struct glimpse *glimpse)
+{
+    struct csv_layout layout;
+    return !glimpse->record && csv_find_layout(glimpse, NULL, &layout);
+}
+
+static char *name_as_mapped(GHashTable *fields, const char *column)
+{
+    GHashTableIter each;
+    char *path;
+
+    g_hash_table_iter_init(&each, fields);
+    while (g_hash_table_iter_next(&each, NULL, (void **)&path)) {
+        if (g_ascii_strcasecmp(path, column) == 0)
+            return g_strdup(path);
+    }
+    return g_strdup(column);
+}
+
+static bool take_header(struct table *table, char **cells, size_t count)
+{
+    struct reading *reading = table->reading;
+    GHashTable *mapped = reading->options->fields;
+
+    for (size_t i = 0; i < count; i++) {
+        char *field = run_field_spelling(cells[i]);
+        bool repeated = false;
+        for (guint j = 0; field && j < table->fields->len; j++)
+            repeated |= g_strcmp0(field, table->fields->pdata[j]) == 0;
+        g_ptr_array_add(table->fields, field);
+        g_ptr_array_add(table->names, name_as_mapped(mapped, cells[i]));
+        if (repeated)
+            return reading_refuse(reading, "the header has two columns for %s", field);
+        if (!field && *cells[i])
+            validator_ignore(reading->validator, "", cells[i]);
+    }
+    return true;
+}
+
+/* Files that were joined repeat their header. */
+static bool repeats_header(const struct table *table, char **cells, size_t count)
+{
+    for (size_t i = 0; i < MIN(count, table->names->len); i++) {
+        if (g_ascii_strcasecmp(cells[i], table->names->pdata[i]) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* What spreadsheets, pandas and R write for no value. A name or a tag can be any of them. */
+static bool is_blank(const char *cell, const char *field)
+{
+    static const char *const marks[] = {"NA",   "N/A",  "n/a",  "#N/A", "NaN", "nan",
+                                        "null", "NULL", "None", "-",    NULL};
+    static const char *const names[] = {"agent", "benchmark", "task", NULL};
+
+    bool is_name = field && (g_strv_contains(names, field) || g_str_has_prefix(field, "tags."));
+
+    return !*cell || (!is_name && strlen(cell) <= strlen("None") && g_strv_contains(marks, cell));
+}
+
+/* An open quote runs on to the next quote, and the lines between are then whole rows. */
+static bool has_swallowed_rows(const struct table *table, const char *cell)
+{
+    size_t lines = 0, separators = 0;
+
+    for (const char *p = strchr(cell, '\n'); p && *++p;) {
+        separators += *p == table->layout.separator;
+        if (*p != '\n')
+            continue;
+        if (separators + 1 < table->fields->len)
+            return false;
+        separators = 0;
+        lines++;
+    }
+    return lines > 0;
+}
+
+/* Read as the name of one action, a count of actions would give false trajectory metrics. */
+static bool counts_actions(const struct table *table, const char *field, const char *cell)
+{
+    return g_strcmp0(field, "actions") == 0 && g_ascii_isdigit(*cell) &&
+           !cell[strspn(cell, "0123456789.")] &&
+           !g_hash_table_contains(table->reading->options->fields, field);
+}
+
+static bool check_row(const struct table *table, char **cells, size_t count, struct error *err)
+{
+    size_t columns = table->fields->len;
+
+    for (size_t i = 0; i < count; i++) {
+        if (has_swallowed_rows(table, cells[i]))
+            return error_set(err, ERR_INPUT,
+                             "a quote is not closed, so the rows after it became part of one cell "
+                             "and were not read");
+        if (i >= columns && *cells[i])
+            return error_set(err, ERR_INPUT,
+                             "the row has %zu cells and the header %zu; put a cell that holds "
+                             "'%c' in double quotes",
+                             count, columns, table->layout.separator);
+        if (i < columns && table->fields->pdata[i] && !g_utf8_validate(cells[i], -1, NULL))
+            return error_set(err, ERR_INPUT, "the text is not UTF-8; save the file as UTF-8");
+        if (i < columns && counts_actions(table, table->fields->pdata[i], cells[i]))
+            return error_set(err, ERR_INPUT,
+                             "actions: expected names, not a number; for a count, name the column "
+                             "resources.actions");
+    }
+    return true;
+}
+
+static bool take_run(struct table *table, char **cells, size_t count, uint64_t line)
+{
+    bool is_mapped = g_hash_table_size(table->reading->options->fields);
+    json_auto_t *run = json_object();
+    json_auto_t *origin = json_object();
+    struct error err;
+
+    if (!check_row(table, cells, count, &err))
+        return reading_reject(table->reading, line, NULL, &err);
+    for (size_t i = 0; i < MIN(count, table->fields->len); i++) {
+        const char *field = table->fields->pdata[i];
+        if (is_blank(cells[i], field))
+            continue;
+        if (field)
+            fields_put(run, field, json_string_nocheck(cells[i]));
+        if (is_mapped)
+            json_object_set_new(origin, table->names->pdata[i], json_string(cells[i]));
+    }
+    return reading_emit(table->reading, run, origin, line);
+}
+
+static bool take_row(void *context, char **cells, size_t count, uint64_t line)
+{
+    struct table *table = context;
+
+    if (line < table->layout.header_line)
+        return true;
+    if (line == table->layout.header_line)
+        return take_header(table, cells, count);
+    return repeats_header(table, cells, count) || take_run(table, cells, count, line);
+}
+
+static void read_rows(struct table *table, struct stream *stream)
+{
+    g_autofree char *chunk = g_malloc(CHUNK_SIZE);
+    struct error err = {0};
+    size_t got = CHUNK_SIZE;
+    bool read = true;
+
+    while (read && got == CHUNK_SIZE) {
+        struct error stream_error;
+        bool intact = stream->read(stream, chunk, CHUNK_SIZE, &got, &stream_error);
+        read = csv_rows_feed(&table->rows, chunk, got, &err);
+        if (read && !intact) {
+            err = stream_error;
+            read = false;
+        }
+    }
+    if (!(read && csv_rows_finish(&table->rows, &err)) && err.kind) {
+        table->reading->source.cut_short = stream->cut_short;
+        reading_reject(table->reading, stream->over_limit ? 0 : table->rows.row_line, NULL, &err);
+    }
+}
+
+static void read_csv(struct reading *reading)
+{
+    struct table table = {reading};
+
+    if (!csv_find_layout(reading->glimpse, reading->options->fields, &table.layout)) {
+        reading_refuse(reading, "no row is a header: none names a column for task and for another "
+                                "field; give their names with --field, as in --field task=COLUMN");
+        return;
+    }
+    reading->validator->spelling = table.layout.spelling;
+    table.fields = g_ptr_array_new_with_free_func(g_free);
+    table.names = g_ptr_array_new_with_free_func(g_free);
+    csv_rows_init(&table.rows, table.layout.separator, take_row, &table);
+
+    struct stream *stream = reading_open(reading);
+    read_rows(&table, stream);
+    stream_free(stream);
+    csv_rows_clear(&table.rows);
+    g_ptr_array_unref(table.fields);
+    g_ptr_array_unref(table.names);
+}
+
+const struct format format_csv = {
+    .name = "csv",
+    .summary = "run records as CSV or TSV",
+    .recognises = recognises,
+    .read = read_csv,
+    .single_pass = true,
+};

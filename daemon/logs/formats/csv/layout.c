@@ -1,0 +1,93 @@
+#include "daemon/logs/formats/csv/layout.h"
+
+#include <string.h>
+
+#include "daemon/logs/formats/csv/rows.h"
+#include "daemon/logs/record/validate.h"
+
+enum { MOST_TITLE_ROWS = 30 };
+
+struct search {
+    GHashTable *mapped;
+    struct csv_layout layout;
+    GPtrArray *fields; /* of the header's columns, once it is found */
+    int rows_seen;
+};
+
+static char *field_of_column(GHashTable *mapped, const char *column)
+{
+    GHashTableIter each;
+    char *field, *path;
+
+    if (mapped && *column) {
+        g_hash_table_iter_init(&each, mapped);
+        while (g_hash_table_iter_next(&each, (void **)&field, (void **)&path)) {
+            if (g_ascii_strcasecmp(path, column) == 0)
+                return g_strdup(field);
+        }
+    }
+    return run_field_spelling(column);
+}
+
+static bool is_header(struct search *search, char **cells, size_t count)
+{
+    bool has_task = false;
+    int known = 0;
+
+    g_ptr_array_set_size(search->fields, 0);
+    for (size_t i = 0; i < count; i++) {
+        char *field = field_of_column(search->mapped, cells[i]);
+        g_ptr_array_add(search->fields, field);
+        known += field != NULL;
+        has_task |= g_strcmp0(field, "task") == 0;
+    }
+    return known >= (has_task ? 2 : 3);
+}
+
+static void observe(struct spelling *spelling, const char *field, const char *cell)
+{
+    if (!field || !g_utf8_validate(cell, -1, NULL))
+        return;
+    if (g_str_equal(field, "finished_at") || g_str_equal(field, "agent.released"))
+        spelling_observe_date(spelling, cell);
+    else if (g_str_equal(field, "score") || g_str_equal(field, "confidence") ||
+             g_str_has_prefix(field, "resources."))
+        spelling_observe_number(spelling, cell);
+}
+
+static bool take_row(void *context, char **cells, size_t count, uint64_t line)
+{
+    struct search *search = context;
+
+    if (search->layout.header_line) {
+        for (size_t i = 0; i < MIN(count, search->fields->len); i++)
+            observe(&search->layout.spelling, search->fields->pdata[i], cells[i]);
+    } else if (is_header(search, cells, count)) {
+        search->layout.header_line = line;
+    }
+    return search->layout.header_line || ++search->rows_seen < MOST_TITLE_ROWS;
+}
+
+bool csv_find_layout(const struct glimpse *glimpse, GHashTable *mapped, struct csv_layout *layout)
+{
+    g_autoptr(GPtrArray) fields = g_ptr_array_new_with_free_func(g_free);
+
+    *layout = (struct csv_layout){0};
+    for (const char *separator = ",;\t|"; *separator; separator++) {
+        struct search search = {mapped, {*separator}, fields};
+        struct csv_rows rows;
+        struct error met_again_when_read;
+
+        csv_rows_init(&rows, *separator, take_row, &search);
+        if (csv_rows_feed(&rows, glimpse->head, glimpse->head_size, &met_again_when_read) &&
+            glimpse->head_size < GLIMPSE_HEAD_SIZE)
+            csv_rows_finish(&rows, &met_again_when_read);
+        csv_rows_clear(&rows);
+        if (search.layout.header_line &&
+            (!layout->header_line || search.layout.header_line < layout->header_line))
+            *layout = search.layout;
+    }
+    /* Semicolons stand in for commas where those mark decimals. */
+    layout->spelling.dots_may_group = layout->separator == ';';
+    return layout->header_line;
+}

@@ -1,0 +1,49 @@
+/* What the files of the HAL reader share. */
+#ifndef LOGS_FORMATS_HAL_HAL_H
+#define LOGS_FORMATS_HAL_HAL_H
+#include "daemon/logs/formats/harness.h"
+
+/* What is known of one task, gathered from the several parts of a file. */
+struct hal_task {
+    char *id;
+    uint64_t line;
+    /* From its entry in raw_eval_results; NULL when absent. */
+    json_t *result; /* the entry, unless it is an object and --field has no use for it */
+    json_t *score, *actions, *confidence, *abstained, *violations, *tool_errors;
+    double cost, stated_tokens;
+
+    enum { HAL_UNLISTED, HAL_FAILED, HAL_SUCCEEDED } listed;
+    double calls, tokens, call_seconds, timed_calls;
+};
+
+struct hal_file {
+    struct reading *reading;
+    GPtrArray *tasks; /* in the order met */
+    GHashTable *by_id;
+    char *run_id;
+    json_t *action_names; /* each held once, under itself */
+    size_t held_bytes;    /* roughly */
+    /* Known at the file's end: */
+    const json_t *document;
+    json_t *shared;
+};
+
+/* Some benchmarks keep other things than tasks in raw_eval_results. */
+bool hal_has_outcome(const struct hal_task *task);
+bool hal_emit_task(struct hal_file *file, const struct hal_task *task);
+
+/* HAL lets two different agents bear one name; this refuses the second that a walk meets. */
+bool hal_name_is_unshared(struct hal_file *file);
+
+/* The fields that all runs of a file share: agent, benchmark, id, trial, condition and variant. */
+json_t *hal_shared_fields(const json_t *config);
+
+/* The variant of one numbered rewording. The caller frees it. */
+char *hal_prompt_variant(const json_t *config, json_int_t number);
+
+/* Notes what an entry of raw_eval_results states, in place of any earlier one. */
+void hal_note_facts(struct hal_file *file, struct hal_task *task, const json_t *result);
+void hal_forget_facts(struct hal_task *task);
+json_t *hal_score(const json_t *result);
+extern const char *const hal_result_lines[];
+#endif

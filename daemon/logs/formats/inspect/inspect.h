@@ -1,0 +1,28 @@
+/* The parts of the Inspect AI reader: inspect.c walks a log, header.c says who ran, and
+ * score.c how a sample did. */
+#ifndef LOGS_FORMATS_INSPECT_INSPECT_H
+#define LOGS_FORMATS_INSPECT_INSPECT_H
+#include "daemon/logs/formats/harness.h"
+
+/* Shape lines for what is used of a header. */
+extern const char *const inspect_header_lines[];
+
+/* A new run record with all that a log's samples have in common. */
+json_t *inspect_common_fields(const json_t *header);
+
+/* Whether the plan hands the model any tool. */
+bool inspect_plan_has_tools(const json_t *header);
+
+/* The score that stands for a log's runs: a scorer, and a key if its value is an object. */
+struct inspect_choice {
+    char *scorer, *key;
+};
+
+/* Settles the choice at the first sample that has scores. Refuses an unknown --scorer. */
+bool inspect_choose_score(struct reading *reading, const json_t *header, const json_t *sample,
+                          struct inspect_choice *choice);
+
+/* Gives the run its score and confidence, or its status and reason. */
+void inspect_put_outcome(struct reading *reading, const struct inspect_choice *choice,
+                         const json_t *sample, json_t *run);
+#endif

@@ -1,0 +1,47 @@
+#include "daemon/publish/renderer.h"
+
+#include <string.h>
+
+#define FORMAT_PATH(name, format)                                  \
+    va_list arguments;                                             \
+    va_start(arguments, format);                                   \
+    g_autofree char *(name) = g_strdup_vprintf(format, arguments); \
+    va_end(arguments)
+
+static json_t *way_back(const char *path)
+{
+    g_autoptr(GString) way = g_string_new(NULL);
+    for (; (path = strchr(path, '/')); path++)
+        g_string_append(way, "../");
+    return json_string(way->str);
+}
+
+bool press_page(const struct press *press, const char *page, json_t *view, struct error *err,
+                const char *path, ...)
+{
+    FORMAT_PATH(file, path);
+    g_autoptr(GString) text = g_string_sized_new(1 << 15);
+    g_assert(view);
+    /* A copy, because pages are pressed on several threads and a reference is a write. */
+    json_object_set_new(view, "site", json_deep_copy(press->site));
+    json_object_set_new(view, "root", way_back(file));
+    templates_render(press->templates, page, view, text);
+    json_decref(view);
+    return writer_add(press->writer, file, text->str, text->len, err);
+}
+
+bool press_json(const struct press *press, json_t *data, struct error *err, const char *path, ...)
+{
+    FORMAT_PATH(file, path);
+    g_autofree char *text = json_to_text(data);
+    json_decref(data);
+    return writer_add(press->writer, file, text, strlen(text), err);
+}
+
+bool press_text(const struct press *press, GString *text, struct error *err, const char *path, ...)
+{
+    FORMAT_PATH(file, path);
+    bool ok = writer_add(press->writer, file, text->str, text->len, err);
+    g_string_free(text, TRUE);
+    return ok;
+}

@@ -1,0 +1,45 @@
+#include "daemon/server/db_monitor.h"
+
+#include "daemon/server/log.h"
+#include "daemon/store/status.h"
+
+static const gint64 PAUSE_WHILE_UP = G_TIME_SPAN_SECOND;
+static const gint64 PAUSE_WHILE_DOWN = G_TIME_SPAN_SECOND / 4;
+static const gint64 LONGEST_SILENCE = 10 * G_TIME_SPAN_SECOND;
+
+void monitor_mark_up(struct vitals *vitals)
+{
+    vitals->database_up_until = g_get_monotonic_time() + LONGEST_SILENCE;
+}
+
+/* A lost connection counts as down first, because connecting again can take long. */
+static bool ping(struct store *store, PGconn **db, struct error *err)
+{
+    if (!*db)
+        *db = store_connect(store, err);
+    if (*db && status_ping(*db, err))
+        return true;
+    g_clear_pointer(db, PQfinish);
+    return false;
+}
+
+void monitor_database(struct chore *chore, struct store *store, struct vitals *vitals)
+{
+    g_autofree char *trouble = NULL;
+    PGconn *db = NULL;
+    gint64 pause;
+
+    do {
+        struct error err;
+        bool was_connected = db != NULL, up = ping(store, &db, &err);
+        if (up && trouble)
+            log_fields(LOG_INFO, "database_up", NULL);
+        log_trouble(&trouble, "database_down", up ? NULL : err.message);
+        if (up)
+            monitor_mark_up(vitals);
+        else
+            vitals->database_up_until = 0;
+        pause = up ? PAUSE_WHILE_UP : was_connected ? 0 : PAUSE_WHILE_DOWN;
+    } while (chore_wait(chore, g_get_monotonic_time() + pause, PQsocket(db)));
+    PQfinish(db);
+}

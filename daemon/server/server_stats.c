@@ -1,0 +1,111 @@
+#include "daemon/server/server_stats.h"
+
+/* Upper bounds in seconds; the last bucket has none. */
+static const double bucket_bounds[VITALS_BUCKETS - 1] = {0.005, 0.02, 0.1, 0.5, 2, 10, 60};
+
+struct series {
+    const char *name, *labels;
+    size_t member;
+    const char *help; /* NULL when it goes on from the row above */
+};
+#define AT(member) offsetof(struct vitals, member)
+
+static const struct series series_table[] = {
+    {"relix_runs_total", "{outcome=\"accepted\"}", AT(accepted), "Runs received, by outcome."},
+    {"relix_runs_total", "{outcome=\"duplicate\"}", AT(duplicates)},
+    {"relix_runs_total", "{outcome=\"revised\"}", AT(revised)},
+    {"relix_runs_total", "{outcome=\"rejected\"}", AT(rejected)},
+    {"relix_connections", "", AT(connections), "Open HTTP connections."},
+    {"relix_queued_bytes", "", AT(queued_bytes), "Bytes of requests not yet answered."},
+    {"relix_watched_files", "", AT(watched_files), "Files in the watched directories."},
+    {"relix_watched_files_waiting", "", AT(waiting_files), "Watched files that wait to be read."},
+    {"relix_watched_reads_total", "", AT(files_read), "Readings of watched files."},
+    {"relix_results_computed_total", "", AT(results_computed), "Stale results recomputed here."},
+    {"relix_publishes_total", "", AT(publishes), "Publishes of the site."},
+    {"relix_publish_failures_total", "", AT(publish_failures), "Failed attempts to publish."},
+    {"relix_after_publish_failures_total", "", AT(after_publish_failures),
+     "Failures of the after_publish command."},
+    {"relix_snapshot", "", AT(snapshot), "The snapshot on the site."},
+    {"relix_last_publish_timestamp_seconds", "", AT(published_at), "When the site last changed."},
+    {"relix_site_fresh_timestamp_seconds", "", AT(fresh_at),
+     "When the site was last found or made up to date."},
+};
+
+bool vitals_database_is_up(const struct vitals *vitals)
+{
+    return g_get_monotonic_time() < vitals->database_up_until;
+}
+
+void vitals_add_tally(struct vitals *vitals, const struct tally *tally)
+{
+    vitals->accepted += tally->accepted;
+    vitals->duplicates += tally->duplicates;
+    vitals->revised += tally->revised;
+    vitals->rejected += tally->rejected;
+}
+
+void vitals_add_upload_time(struct vitals *vitals, gint64 microseconds)
+{
+    size_t bucket = 0;
+    while (bucket < VITALS_BUCKETS - 1 && microseconds > bucket_bounds[bucket] * G_USEC_PER_SEC)
+        bucket++;
+    vitals->upload_buckets[bucket]++;
+    vitals->upload_microseconds += microseconds;
+}
+
+static void append_heading(GString *out, const char *name, const char *type, const char *help)
+{
+    g_string_append_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+}
+
+static void append_series(GString *out, const struct vitals *vitals, const struct series *series)
+{
+    const atomic_llong *value = (const atomic_llong *)((const char *)vitals + series->member);
+    if (series->help)
+        append_heading(out, series->name,
+                       g_str_has_suffix(series->name, "_total") ? "counter" : "gauge",
+                       series->help);
+    g_string_append_printf(out, "%s%s %lld\n", series->name, series->labels, atomic_load(value));
+}
+
+static void append_responses(GString *out, const struct vitals *vitals)
+{
+    append_heading(out, "relix_http_responses_total", "counter", "HTTP responses, by status.");
+    for (int status = 0; status < VITALS_STATUSES; status++) {
+        long long count = vitals->responses[status];
+        if (count > 0)
+            g_string_append_printf(out, "relix_http_responses_total{code=\"%d\"} %lld\n", status,
+                                   count);
+    }
+}
+
+static void append_upload_times(GString *out, const struct vitals *vitals)
+{
+    long long count = 0;
+
+    append_heading(out, "relix_upload_seconds", "histogram", "From a whole body to its answer.");
+    for (size_t i = 0; i < VITALS_BUCKETS - 1; i++) {
+        count += vitals->upload_buckets[i];
+        g_string_append_printf(out, "relix_upload_seconds_bucket{le=\"%g\"} %lld\n",
+                               bucket_bounds[i], count);
+    }
+    count += vitals->upload_buckets[VITALS_BUCKETS - 1];
+    g_string_append_printf(out,
+                           "relix_upload_seconds_bucket{le=\"+Inf\"} %lld\n"
+                           "relix_upload_seconds_sum %.6f\n"
+                           "relix_upload_seconds_count %lld\n",
+                           count, (double)vitals->upload_microseconds / G_USEC_PER_SEC, count);
+}
+
+char *vitals_to_text(const struct vitals *vitals)
+{
+    GString *out = g_string_new(NULL);
+
+    append_heading(out, "relix_database_up", "gauge", "1 while PostgreSQL answers.");
+    g_string_append_printf(out, "relix_database_up %d\n", vitals_database_is_up(vitals));
+    for (size_t i = 0; i < G_N_ELEMENTS(series_table); i++)
+        append_series(out, vitals, &series_table[i]);
+    append_responses(out, vitals);
+    append_upload_times(out, vitals);
+    return g_string_free(out, FALSE);
+}

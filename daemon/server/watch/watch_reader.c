@@ -1,0 +1,227 @@
+#include "daemon/server/watch/watch_reader.h"
+
+#include <inttypes.h>
+
+#include "daemon/server/log.h"
+#include "daemon/server/watch/progress.h"
+#include "daemon/server/watch/retries.h"
+#include "daemon/store/ingest/ingest.h"
+#include "daemon/store/watched.h"
+
+enum { LOGGED_REJECTS = 10, REMEMBERED_NOTICES = 10000 };
+
+/* Where a group's readings go. */
+struct crop {
+    struct intake *intake;
+    json_t *rows, *trials; /* for watched_record and watched_note_trials */
+};
+
+/* Stands between the reader and the intake. It keeps each reject back until the next thing comes,
+ * because only at the end does it show whether the last one merely says that the file is cut. */
+struct relay {
+    struct sink sink; /* first, so that a sink is its relay */
+    struct sink *next;
+    const struct harvester *harvester;
+    struct harvest_item *item;
+    json_t *row, *trials;
+    struct reject held;          /* owns its text */
+    const struct source *source; /* NULL until the reading has begun */
+};
+
+static void drop_held(struct relay *relay)
+{
+    g_free((char *)relay->held.field);
+    g_free((char *)relay->held.message);
+    relay->held = (struct reject){0};
+}
+
+static bool pass_held(struct relay *relay, struct error *err)
+{
+    if (chore_is_stopping(relay->harvester->chore))
+        return error_set(err, ERR_UNAVAILABLE, "the daemon is stopping");
+    if (!relay->held.message)
+        return true;
+    bool passed = relay->next->reject(relay->next, &relay->held, err);
+    drop_held(relay);
+    return passed;
+}
+
+static bool on_begin(struct sink *sink, const struct source *source, struct error *err)
+{
+    struct relay *relay = (struct relay *)sink;
+    relay->source = source;
+    if (source->format && !source->companion)
+        progress_note_start(relay->row, relay->item->file);
+    return relay->next->begin(relay->next, source, err);
+}
+
+static bool on_run(struct sink *sink, const struct run *run, uint64_t line, struct error *err)
+{
+    struct relay *relay = (struct relay *)sink;
+    retries_note(relay->trials, relay->source->format, relay->item->file->path, run);
+    return pass_held(relay, err) && relay->next->run(relay->next, run, line, err);
+}
+
+static bool on_reject(struct sink *sink, const struct reject *reject, struct error *err)
+{
+    struct relay *relay = (struct relay *)sink;
+    if (!pass_held(relay, err))
+        return false;
+    relay->held = *reject;
+    relay->held.field = g_strdup(reject->field);
+    relay->held.message = g_strdup(reject->message);
+    return true;
+}
+
+static void on_notice(struct sink *sink, const char *text)
+{
+    struct relay *relay = (struct relay *)sink;
+    relay->next->notice(relay->next, text);
+}
+
+static bool on_end(struct sink *sink, const struct source *source, struct error *err)
+{
+    struct relay *relay = (struct relay *)sink;
+
+    if (source->cut_short && relay->item->patient && !source->resume.offset) {
+        relay->item->result = HARVEST_UNFINISHED;
+        drop_held(relay);
+    }
+    progress_note_end(relay->row, relay->item->file, source->resume);
+    return pass_held(relay, err) && relay->next->end(relay->next, source, err);
+}
+
+static void on_consult(struct sink *sink, const char *path)
+{
+    progress_note_sibling(((struct relay *)sink)->row, path);
+}
+
+static void note_unreadable(struct harvest_item *item, const struct error *why)
+{
+    item->result = HARVEST_FAILED;
+    if (!item->file->failed)
+        LOG(LOG_WARNING, "watch_failed", "{so, ss}", "file", log_text(item->file->path), "message",
+            why->message);
+}
+
+/* Fails only when the runs cannot be stored. */
+static bool read_file(const struct harvester *harvester, struct harvest_item *item,
+                      const struct progress *progress, const struct crop *crop, struct error *err)
+{
+    const struct watched_file *file = item->file;
+    struct relay relay = {{on_begin, on_run, on_reject, on_notice, on_end, on_consult},
+                          intake_sink(crop->intake),
+                          harvester,
+                          item,
+                          progress->row,
+                          crop->trials};
+    bool read =
+        logs_read_growing(file->path, progress->from, file->root->options, &relay.sink, err);
+
+    drop_held(&relay);
+    harvester->vitals->files_read++;
+    if (!read && !relay.source)
+        note_unreadable(item, err);
+    return read || !relay.source;
+}
+
+static bool harvest_one(const struct harvester *harvester, struct harvest_item *item,
+                        const json_t *known, const struct crop *crop, struct error *err)
+{
+    gint64 started = g_get_monotonic_time();
+    struct progress progress;
+    bool stored = true;
+
+    item->result = HARVEST_DONE;
+    bool judged = progress_judge(item->file, known, &progress, err);
+    gint64 judged_at = g_get_monotonic_time();
+    if (!judged)
+        note_unreadable(item, err);
+    else if (progress.novelty == FILE_TO_READ)
+        stored = read_file(harvester, item, &progress, crop, err);
+    if (item->result == HARVEST_DONE && progress.novelty != FILE_UNCHANGED)
+        json_array_append(crop->rows, progress.row);
+    progress_teach(progress.row, harvester->tree, item->file);
+    item->overhead =
+        (progress_can_resume(progress.row) ? judged_at : g_get_monotonic_time()) - started;
+    json_decref(progress.row);
+    return stored;
+}
+
+static json_t *claim(PGconn *db, const struct harvest_item *items, size_t count, struct error *err)
+{
+    json_auto_t *files = json_object();
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *key = progress_key(items[i].file);
+        json_object_set_new(files, key, json_sprintf("%" PRIu64, items[i].file->stamp.inode));
+    }
+    return watched_claim(db, files, err);
+}
+
+static void report(const struct receipt *receipt, const char *place,
+                   const struct harvester *harvester)
+{
+    const struct tally *tally = &receipt->tally;
+    size_t i;
+    json_t *entry;
+
+    vitals_add_tally(harvester->vitals, tally);
+    if (json_object_size(harvester->notices) > REMEMBERED_NOTICES)
+        json_object_clear(harvester->notices);
+    json_array_foreach (receipt->notices, i, entry) {
+        if (!json_object_get(harvester->notices, json_string_value(entry)))
+            LOG(LOG_WARNING, "notice", "{so, sO}", "path", log_text(place), "message", entry);
+        json_object_set_new(harvester->notices, json_string_value(entry), json_true());
+    }
+    for (i = 0; i < MIN(json_array_size(receipt->rejects), LOGGED_REJECTS); i++) {
+        entry = json_array_get(receipt->rejects, i);
+        LOG(LOG_WARNING, "rejected", "{sO, sO, sO}", "source", json_object_get(entry, "source"),
+            "line", json_object_get(entry, "line"), "message", json_object_get(entry, "message"));
+    }
+    if (tally->accepted || tally->duplicates || tally->revised || tally->rejected)
+        LOG(LOG_INFO, "read", "{so, sI, sI, sI, sI, sI}", "path", log_text(place), "files",
+            (json_int_t)receipt->sources, "accepted", (json_int_t)tally->accepted, "duplicates",
+            (json_int_t)tally->duplicates, "revised", (json_int_t)tally->revised, "rejected",
+            (json_int_t)tally->rejected);
+}
+
+static bool read_claimed(const struct harvester *harvester, struct harvest_item *items,
+                         size_t count, const struct crop *crop, struct error *err)
+{
+    json_auto_t *claimed = claim(harvester->db, items, count, err);
+    bool stored = claimed != NULL;
+
+    for (size_t i = 0; stored && i < count; i++) {
+        g_autofree char *key = progress_key(items[i].file);
+        const json_t *known = json_object_get(claimed, key);
+        items[i].result = HARVEST_TAKEN;
+        stored = !known || harvest_one(harvester, &items[i], known, crop, err);
+    }
+    if (!stored || !intake_finish(crop->intake, err))
+        return false;
+    report(intake_receipt(crop->intake), count == 1 ? items->file->path : items->file->root->path,
+           harvester);
+    return true;
+}
+
+struct intake *harvest_intake(const struct harvester *harvester, const struct read_options *options)
+{
+    g_autofree char *sender = g_strconcat("watch@", g_get_host_name(), NULL);
+    return intake_new(harvester->committer, &(struct intake_options){options, sender});
+}
+
+/* The runs go through the committer's connection, while this one holds the claims. A crash between
+ * the two commits costs a second reading, whose runs are duplicates. */
+bool harvest(const struct harvester *harvester, struct harvest_item *items, size_t count,
+             struct error *err)
+{
+    PGconn *db = harvester->db;
+    json_auto_t *rows = json_array();
+    json_auto_t *trials = json_array();
+    struct crop crop = {harvest_intake(harvester, items->file->root->options), rows, trials};
+    bool read = db_begin(db, err) && read_claimed(harvester, items, count, &crop, err);
+
+    intake_free(crop.intake);
+    return db_end(db, read && watched_record(db, rows, err) && watched_note_trials(db, trials, err),
+                  err);
+}

@@ -1,0 +1,236 @@
+#include "daemon/server/watch/watcher.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "daemon/server/log.h"
+#include "daemon/server/watch/retries.h"
+#include "daemon/server/watch/watch_reader.h"
+
+enum {
+    GROUP_FILES = 64,       /* share a commit; each holds a lock in PostgreSQL */
+    GROUP_BYTES = 64 << 20, /* so that other daemons get some of the large ones */
+    /* In units of watch_settle: */
+    LINE_PATIENCE = 10,     /* for a file that never rests, or a table that ends in mid-row */
+    DOCUMENT_PATIENCE = 30, /* before a cut document is a reject, or a failure is tried again */
+    /* Going over a changing file's old bytes takes at most one part in this many of the time. */
+    DUTY_SHARE = 10,
+};
+
+struct watcher {
+    struct harvester harvester;
+    struct store *store;
+    json_t *config;
+    gint64 settle, next_scan;
+    json_t *missing_trials;
+    char *trouble;
+};
+
+static bool ends_a_line(const struct watched_file *file)
+{
+    int fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    char last = '\n';
+
+    if (fd >= 0 && file->stamp.size > 0 && pread(fd, &last, 1, (off_t)file->stamp.size - 1) != 1)
+        last = '\n';
+    if (fd >= 0)
+        close(fd);
+    return last == '\n' || last == '\r';
+}
+
+/* Half a row can pass for a whole one. Half a JSON value cannot. */
+static bool may_end_in_mid_row(const struct watched_file *file)
+{
+    g_autofree char *name = g_ascii_strdown(file->path, -1);
+    return (g_str_has_suffix(name, ".csv") || g_str_has_suffix(name, ".tsv")) && !ends_a_line(file);
+}
+
+static bool is_ripe(const struct watcher *watcher, const struct watched_file *file)
+{
+    gint64 now = g_get_monotonic_time(), quiet = now - file->changed_at;
+    gint64 patience = LINE_PATIENCE * watcher->settle;
+
+    if (now < MAX(file->not_before, file->resting_until))
+        return false;
+    if (file->grows || quiet >= patience)
+        return true;
+    if (quiet >= watcher->settle)
+        return !may_end_in_mid_row(file);
+    return now - file->waiting_since >= patience && ends_a_line(file);
+}
+
+static int by_root_and_path(const void *one, const void *other)
+{
+    const struct watched_file *a = one, *b = other;
+    int order = strcmp(a->root->path, b->root->path);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+/* In name order, as `relix ingest` reads a directory. */
+static GList *ripe_files(const struct watcher *watcher)
+{
+    GList *ripe = NULL;
+    GHashTableIter each;
+    void *file;
+
+    g_hash_table_iter_init(&each, tree_waiting(watcher->harvester.tree));
+    while (g_hash_table_iter_next(&each, &file, NULL)) {
+        if (is_ripe(watcher, file))
+            ripe = g_list_prepend(ripe, file);
+    }
+    return g_list_sort(ripe, by_root_and_path);
+}
+
+/* A change on NFS makes no event, so each file gets a last look. */
+static bool is_still_ripe(const struct watcher *watcher, struct watched_file *file)
+{
+    bool ripe = tree_is_steady(watcher->harvester.tree, file) || is_ripe(watcher, file);
+    if (!*file->stamp.text)
+        g_hash_table_remove(tree_waiting(watcher->harvester.tree), file);
+    return ripe && *file->stamp.text;
+}
+
+/* Moves *next past the files that it takes. One that failed goes alone, to spare its neighbours. */
+static size_t take_group(const struct watcher *watcher, const GList **next,
+                         struct harvest_item *items)
+{
+    size_t count = 0;
+    for (uint64_t bytes = 0; *next && count < GROUP_FILES && bytes < GROUP_BYTES;
+         *next = (*next)->next) {
+        struct watched_file *file = (*next)->data;
+        if (count > 0 && (file->root != items->file->root || file->failed || items->file->failed))
+            break;
+        if (!is_still_ripe(watcher, file))
+            continue;
+        gint64 quiet = g_get_monotonic_time() - file->changed_at;
+        items[count++] = (struct harvest_item){file, quiet < DOCUMENT_PATIENCE * watcher->settle};
+        bytes += file->stamp.size;
+    }
+    return count;
+}
+
+static void conclude(const struct watcher *watcher, const struct harvest_item *item)
+{
+    struct watched_file *file = item->file;
+    gint64 now = g_get_monotonic_time(), patience = DOCUMENT_PATIENCE * watcher->settle;
+
+    file->failed = item->result == HARVEST_FAILED;
+    file->waiting_since = now;
+    file->not_before = now + MAX(watcher->settle, (DUTY_SHARE - 1) * item->overhead);
+    file->resting_until = item->result == HARVEST_UNFINISHED ? file->changed_at + patience
+                          : file->failed                     ? now + patience
+                                                             : 0;
+    if (item->result == HARVEST_DONE)
+        g_hash_table_remove(tree_waiting(watcher->harvester.tree), file);
+}
+
+/* False when the database is out of reach. */
+static bool read_group(struct watcher *watcher, struct harvest_item *items, size_t count)
+{
+    struct error err;
+    bool read = store_reconnect(watcher->store, &watcher->harvester.db, &err) &&
+                harvest(&watcher->harvester, items, count, &err);
+    bool unavailable = !read && (err.kind == ERR_UNAVAILABLE || !watcher->harvester.db);
+
+    if (!read && count == 1)
+        error_wrap(&err, "%s", items->file->path);
+    if (!chore_is_stopping(watcher->harvester.chore))
+        log_trouble(&watcher->trouble, "watch_failed", read ? NULL : err.message);
+    for (size_t i = 0; i < count; i++) {
+        if (read)
+            conclude(watcher, &items[i]);
+        else if (!unavailable && count == 1)
+            conclude(watcher, &(struct harvest_item){items->file, .result = HARVEST_FAILED});
+        else if (!unavailable)
+            items[i].file->failed = true;
+        else
+            items[i].file->not_before = g_get_monotonic_time() + watcher->settle;
+    }
+    return !unavailable;
+}
+
+static void read_ripe_files(struct watcher *watcher)
+{
+    const struct harvester *harvester = &watcher->harvester;
+    g_autoptr(GList) ripe = vitals_database_is_up(harvester->vitals) ? ripe_files(watcher) : NULL;
+    struct harvest_item items[GROUP_FILES];
+
+    for (const GList *next = ripe; next && !chore_is_stopping(harvester->chore);) {
+        size_t count = take_group(watcher, &next, items);
+        if (count > 0 && !read_group(watcher, items, count))
+            break;
+        harvester->vitals->waiting_files = g_hash_table_size(tree_waiting(harvester->tree));
+    }
+}
+
+static void plant_tree(struct watcher *watcher)
+{
+    const char *own[] = {setup_site_directory(watcher->config),
+                         store_socket_directory(watcher->store), NULL};
+    struct error unused; /* setup_check() has passed this config */
+
+    g_clear_pointer(&watcher->harvester.tree, tree_free);
+    watcher->harvester.tree = tree_new(setup_watch_roots(watcher->config, &unused), own);
+    watcher->settle = setup_microseconds(watcher->config, "watch_settle");
+    watcher->next_scan = 0;
+}
+
+static void review_trials(struct watcher *watcher)
+{
+    struct harvester *harvester = &watcher->harvester;
+    struct error err;
+
+    if (tree_size(harvester->tree) == 0 || !vitals_database_is_up(harvester->vitals))
+        return;
+    if (!store_reconnect(watcher->store, &harvester->db, &err) ||
+        !retries_review(harvester, &watcher->missing_trials, &err))
+        log_trouble(&watcher->trouble, "watch_failed", err.message);
+}
+
+static void look_around(struct watcher *watcher)
+{
+    struct tree *tree = watcher->harvester.tree;
+
+    tree_take_events(tree);
+    if (g_get_monotonic_time() >= watcher->next_scan) {
+        tree_scan(tree);
+        review_trials(watcher);
+        watcher->next_scan =
+            g_get_monotonic_time() + setup_microseconds(watcher->config, "watch_scan_interval");
+    }
+    watcher->harvester.vitals->waiting_files = g_hash_table_size(tree_waiting(tree));
+    watcher->harvester.vitals->watched_files = (long long)tree_size(tree);
+}
+
+/* While files wait, events are left to gather between short naps. */
+static bool rest(const struct watcher *watcher)
+{
+    const struct harvester *harvester = &watcher->harvester;
+    gint64 nap = MIN(watcher->settle / 2, G_TIME_SPAN_SECOND / 10);
+
+    if (g_hash_table_size(tree_waiting(harvester->tree)) > 0)
+        return chore_wait(harvester->chore, g_get_monotonic_time() + nap, -1);
+    return chore_wait(harvester->chore, watcher->next_scan, tree_descriptor(harvester->tree));
+}
+
+void watch_directories(struct chore *chore, struct store *store, struct vitals *vitals)
+{
+    struct watcher watcher = {
+        {chore, vitals, .committer = committer_start(store), .notices = json_object()}, store};
+
+    do {
+        if (chore_take_config(chore, &watcher.config))
+            plant_tree(&watcher);
+        look_around(&watcher);
+        read_ripe_files(&watcher);
+    } while (rest(&watcher));
+
+    committer_stop(watcher.harvester.committer);
+    tree_free(watcher.harvester.tree);
+    PQfinish(watcher.harvester.db);
+    json_decref(watcher.harvester.notices);
+    json_decref(watcher.config);
+    json_decref(watcher.missing_trials);
+    g_free(watcher.trouble);
+}

@@ -1,0 +1,23 @@
+/* The private PostgreSQL cluster under a data directory. The first process to open it starts it,
+ * detached, and the last to close it stops it. It has a Unix socket and no other way in. */
+#ifndef STORE_CLUSTER_CLUSTER_H
+#define STORE_CLUSTER_CLUSTER_H
+#include "daemon/base/error.h"
+
+struct cluster;
+
+/* Creates the cluster if need be. A NULL directory makes a throwaway one, removed on closing;
+ * that waits for cluster_start(), so that another thread can make it while logs are read. */
+struct cluster *cluster_open(const char *directory, struct error *err);
+void cluster_close(struct cluster *cluster);
+/* See store_abandon(). */
+void cluster_abandon(struct cluster *cluster);
+
+/* Returns once the server answers, starting it if it is not running. Safe on any thread. */
+bool cluster_start(struct cluster *cluster, struct error *err) MUST_CHECK;
+
+/* For this process, and for children that inherit its descriptors. */
+const char *cluster_conninfo(const struct cluster *cluster);
+/* The socket's directory as other processes name it. */
+const char *cluster_socket_directory(const struct cluster *cluster);
+#endif

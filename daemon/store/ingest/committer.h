@@ -1,0 +1,25 @@
+/* A thread with its own connection that commits batches in the order they come. Those that wait
+ * while it is busy share its next transaction. Any thread may submit. */
+#ifndef STORE_INGEST_COMMITTER_H
+#define STORE_INGEST_COMMITTER_H
+#include "daemon/store/ingest/run_buffer.h"
+#include "daemon/store/store.h"
+
+struct committer;
+
+/* Called on the committer's thread, so it must not block. failure is NULL once the batch is
+ * durable. After a failure the batch may or may not be stored; sending it again is safe. */
+typedef void commit_done(const struct tally *tally, const struct error *failure, void *context);
+
+/* Connects at once, and again whenever a batch finds that there is no connection. */
+struct committer *committer_start(struct store *store);
+/* Writes into the caller's open transaction and commits nothing. The caller leaves db alone until
+ * the committer has stopped. */
+struct committer *committer_start_rehearsal(PGconn *db);
+/* Finishes what was submitted first. */
+void committer_stop(struct committer *committer);
+
+/* Takes the batch. A source's next batch may be submitted only once this one is done. */
+void committer_submit(struct committer *committer, struct batch *batch, commit_done *done,
+                      void *context);
+#endif

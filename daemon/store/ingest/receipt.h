@@ -1,0 +1,27 @@
+/* What became of the logs of one ingest or upload. */
+#ifndef STORE_INGEST_RECEIPT_H
+#define STORE_INGEST_RECEIPT_H
+#include "daemon/store/ingest/run_buffer.h"
+
+/* Past these, rejects are only counted and notices are dropped. */
+enum { RECEIPT_MAX_REJECTS = 10000, RECEIPT_MAX_NOTICES = 100 };
+
+struct receipt {
+    struct tally tally;
+    uint64_t sources, skipped; /* read, and passed over as companions */
+    bool over_limit;           /* a whole source was refused for its size */
+    json_t *rejects;           /* [{source, line, field, message}] */
+    json_t *notices;           /* distinct texts */
+};
+
+struct receipt receipt_new(void);
+void receipt_clear(struct receipt *receipt);
+
+void receipt_add_reject(struct receipt *receipt, const char *source, const struct reject *reject);
+void receipt_add_notice(struct receipt *receipt, const char *text);
+/* Adds the notices that only the final tally can give. */
+void receipt_conclude(struct receipt *receipt);
+
+/* The public form; a new reference. */
+json_t *receipt_to_json(const struct receipt *receipt);
+#endif

@@ -1,0 +1,16 @@
+/* Differences between two evaluations of the same tasks under the same weights. */
+#ifndef METRICS_COMPARE_PAIRING_H
+#define METRICS_COMPARE_PAIRING_H
+#include "metrics/compare/compare.h"
+#include "metrics/measure/evaluation.h"
+
+/* Fills the components and the metrics, each with the verdict that its interval gives. */
+void pairing_compare(const struct evaluation *a, const struct evaluation *b,
+                     const struct metric_set *wanted, struct comparison *out);
+
+/* Fills the counts of tasks, and the moves. */
+void pairing_describe_tasks(const struct scope_pair *pair, struct comparison *out);
+
+/* B's index minus A's on their shared components, or 0 when they share none. */
+double pairing_index_difference(const struct evaluation *a, const struct evaluation *b);
+#endif

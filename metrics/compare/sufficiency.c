@@ -1,0 +1,29 @@
+#include "metrics/compare/sufficiency.h"
+
+#include "metrics/measure/terms.h"
+
+bool evidence_uses_condition(enum metric metric, enum condition condition)
+{
+    return condition == CONDITION_BASELINE || metric == robustness_metric(condition) ||
+           metric == METRIC_RELIABILITY || metric == METRIC_ROBUSTNESS ||
+           metric == METRIC_SEVERE_RATE;
+}
+
+static bool is_often_excluded(const struct run_counts *runs)
+{
+    return 100 * runs->excluded > EVIDENCE_MAX_EXCLUDED_PERCENT * runs->total;
+}
+
+const struct run_counts *evidence_lost(enum metric metric, const struct run_counts *all,
+                                       const struct run_counts by_condition[CONDITION_COUNT])
+{
+    if (metric == METRIC_VALID_RATE) /* it counts excluded runs, so it lacks none */
+        return NULL;
+    if (is_often_excluded(all))
+        return all;
+    for (int c = 0; c < CONDITION_COUNT; c++) {
+        if (evidence_uses_condition(metric, c) && is_often_excluded(&by_condition[c]))
+            return &by_condition[c];
+    }
+    return NULL;
+}

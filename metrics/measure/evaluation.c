@@ -1,0 +1,225 @@
+#include "metrics/measure/evaluation.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "metrics/bootstrap/interval.h"
+#include "metrics/measure/composite.h"
+#include "metrics/measure/confidence_order.h"
+#include "metrics/measure/unmeasured.h"
+
+const char METRIC_NOT_WANTED[] = "it was not asked for";
+
+enum { STRIDE = sizeof(struct terms) };
+
+/* Where a leaf's sums will be in the tally. */
+struct leaf_columns {
+    size_t part, whole, weight;
+};
+
+struct evaluator {
+    struct evaluation *out;
+    struct tally *tally;
+    struct terms *terms;
+    size_t tasks;
+    struct term_counts counts;
+    struct leaf_columns columns[METRIC_COUNT];
+    size_t gaps[CALIBRATION_BINS];
+};
+
+static bool is_on_ladder(enum metric metric)
+{
+    return metric == METRIC_DISCRIMINATION || metric == METRIC_RISK_COVERAGE;
+}
+
+static bool is_score(enum metric metric)
+{
+    return metric_catalog[metric].min == -INFINITY;
+}
+
+/* Scores are taken to be on a scale of 0 to 1 unless one lies outside it. A mean of rubric scores,
+ * which can be negative, is clipped to that scale. */
+static bool scores_are_shares(const struct evaluator *e)
+{
+    bool off_scale = false, without_rubric = false;
+    for (size_t t = 0; t < e->tasks; t++) {
+        off_scale |= e->terms[t].score_off_scale;
+        without_rubric |= e->terms[t].score_without_rubric;
+    }
+    return !off_scale || !without_rubric;
+}
+
+static double least_agreement(const struct evaluator *e)
+{
+    double sum = 0;
+    for (size_t t = 0; t < e->tasks; t++)
+        sum += e->terms[t].least_agreement;
+    return sum / (double)e->counts.entered[METRIC_OUTCOME_CONSISTENCY];
+}
+
+static struct informants add_informants(struct evaluator *e, enum metric metric)
+{
+    const struct term *first = &e->terms->of[metric];
+    struct informants wholes = tally_add_informants(e->tally, &first->whole, STRIDE);
+    if (!is_on_ladder(metric))
+        return wholes;
+    struct informants parts = tally_add_informants(e->tally, &first->part, STRIDE);
+    return parts.units < wholes.units ? parts : wholes;
+}
+
+static void add_leaf(struct evaluator *e, enum metric metric)
+{
+    enum metric source = metric == METRIC_COST_PER_SUCCESS ? METRIC_COST_PER_RUN : metric;
+    struct informants informants = add_informants(e, source);
+    struct leaf_columns *columns = &e->columns[metric];
+    columns->weight = informants.column;
+    if (!is_on_ladder(metric))
+        columns->whole = tally_add_column(e->tally, &e->terms->of[source].whole, STRIDE);
+    if (!is_on_ladder(metric) && metric != METRIC_CALIBRATION)
+        columns->part = tally_add_column(e->tally, &e->terms->of[source].part, STRIDE);
+    for (int bin = 0; metric == METRIC_CALIBRATION && bin < CALIBRATION_BINS; bin++)
+        e->gaps[bin] = tally_add_column(e->tally, &e->terms->gaps[bin], STRIDE);
+
+    bool share = is_score(metric) && scores_are_shares(e);
+    size_t entered = e->counts.entered[source];
+    e->out->leaves[metric] = (struct leaf){
+        .series = g_new(double, e->out->length + BLOCK),
+        .units = informants.units,
+        .tasks = entered > 0 ? entered : e->counts.entered[METRIC_COMPLIANCE], /* no violation */
+        .min = share ? 0 : metric_catalog[metric].min,
+        .max = share ? 1 : metric_catalog[metric].max,
+        .worst_task = metric == METRIC_OUTCOME_CONSISTENCY ? least_agreement(e) : 0,
+    };
+}
+
+static void walk_ladder(struct evaluator *e, const struct scope *scope)
+{
+    double *discrimination = e->out->leaves[METRIC_DISCRIMINATION].series;
+    double *risk_coverage = e->out->leaves[METRIC_RISK_COVERAGE].series;
+    if (discrimination == NULL && risk_coverage == NULL)
+        return;
+    struct ladder ladder = ladder_make(scope, e->tally);
+    ladder.discrimination = discrimination;
+    ladder.risk_coverage = risk_coverage;
+    tally_visit_blocks(e->tally, ladder_walk, &ladder);
+    ladder_estimate(&ladder);
+    ladder_clear(&ladder);
+}
+
+/* Noise in a bin's gap adds to its size whichever way it goes, so the estimate is too low by up to
+ * the sum of that noise. */
+WIDE static void fill_calibration(const struct evaluator *e, struct leaf *leaf)
+{
+    size_t length = e->out->length;
+    const double *whole = tally_sums(e->tally, e->columns[METRIC_CALIBRATION].whole);
+    g_autofree double *noise = g_new0(double, length);
+    double *series = leaf->series;
+    for (size_t i = 0; i < length; i++)
+        series[i] = 1;
+    for (int bin = 0; bin < CALIBRATION_BINS; bin++) {
+        const double *sums = tally_sums(e->tally, e->gaps[bin]);
+        double estimate = sums[0] / whole[0];
+#pragma omp simd
+        for (size_t i = 0; i < length; i++) {
+            double gap = sums[i] / whole[i];
+            series[i] -= fabs(gap);
+            noise[i] += fabs(gap - estimate);
+        }
+    }
+    if (length > 2)
+        leaf->reach = 1 / (2 * leaf->units) + replicates_quantile_95(noise + 1, length - 1);
+}
+
+static void fill_ratio(const struct evaluator *e, enum metric metric, struct leaf *leaf)
+{
+    size_t length = e->out->length;
+    if (leaf->units == 0) { /* harm_severity, with no violation */
+        for (size_t i = 0; i < length; i++)
+            leaf->series[i] = 1;
+        return;
+    }
+    series_divide(leaf->series, tally_sums(e->tally, e->columns[metric].part),
+                  tally_sums(e->tally, e->columns[metric].whole), length);
+    if (metric == METRIC_COST_PER_SUCCESS)
+        series_divide(leaf->series, leaf->series, e->out->leaves[METRIC_ACCURACY].series, length);
+    if (metric_catalog[metric].topic == TOPIC_ROBUSTNESS)
+        leaf->uncapped = g_memdup2(leaf->series, length * sizeof(double));
+}
+
+/* Most leaves have the same informing units. */
+static double *share_weight(const struct evaluator *e, enum metric metric)
+{
+    for (enum metric m = 0; m < metric; m++) {
+        if (e->out->leaves[m].weight != NULL && e->columns[m].weight == e->columns[metric].weight)
+            return g_rc_box_acquire(e->out->leaves[m].weight);
+    }
+    size_t size = e->out->length * sizeof(double);
+    return memcpy(g_rc_box_alloc(size), tally_sums(e->tally, e->columns[metric].weight), size);
+}
+
+/* Without partial scores, for example, worst_at_k is pass^k. */
+static enum metric find_twin(const struct evaluator *e, enum metric metric)
+{
+    const struct leaf *leaves = e->out->leaves;
+    for (enum metric m = METRIC_ACCURACY; m < metric && metric < METRIC_CONFIDENCE_CONSISTENCY;
+         m++) {
+        if (leaves[m].unmeasured == NULL && leaves[m].max == leaves[metric].max &&
+            memcmp(&e->columns[m], &e->columns[metric], sizeof *e->columns) == 0)
+            return m;
+    }
+    return 0;
+}
+
+static void fill_leaf(const struct evaluator *e, enum metric metric)
+{
+    struct leaf *leaf = &e->out->leaves[metric];
+    if (metric == METRIC_CALIBRATION)
+        fill_calibration(e, leaf);
+    else if (!is_on_ladder(metric))
+        fill_ratio(e, metric, leaf);
+    series_clamp(leaf->series, leaf->min, leaf->max, e->out->length);
+    leaf->weight = share_weight(e, metric);
+    leaf->twin = find_twin(e, metric);
+}
+
+struct evaluation *evaluation_new(const struct scope *scope, struct bootstrap *bootstrap,
+                                  const struct metric_set *wanted)
+{
+    struct evaluation *out = g_new0(struct evaluation, 1);
+    out->bootstrap = bootstrap;
+    out->length = bootstrap_replicates(bootstrap) + 1;
+    memcpy(out->weights, scope->method->weights, sizeof out->weights);
+
+    struct metric_set leaves = recipe_leaves_needed(wanted);
+    leaves.has[METRIC_ACCURACY] = true;
+    struct evaluator e = {out, tally_new(scope, bootstrap), terms_compute(scope, &leaves),
+                          scope->count};
+    e.counts = term_counts_of(e.terms, e.tasks);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        bool asked = leaves.has[m] && (bootstrap != NULL || !is_on_ladder(m));
+        out->leaves[m].unmeasured = asked ? leaf_unmeasured(m, &e.counts) : METRIC_NOT_WANTED;
+        if (out->leaves[m].unmeasured == NULL)
+            add_leaf(&e, m);
+    }
+    g_clear_pointer(&e.terms, g_free);
+    tally_run(e.tally);
+    walk_ladder(&e, scope);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (out->leaves[m].unmeasured == NULL)
+            fill_leaf(&e, m);
+    }
+    tally_free(e.tally);
+    return out;
+}
+
+void evaluation_free(struct evaluation *evaluation)
+{
+    if (evaluation == NULL)
+        return;
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        g_free(evaluation->leaves[m].series);
+        g_free(evaluation->leaves[m].uncapped);
+        g_clear_pointer(&evaluation->leaves[m].weight, g_rc_box_release);
+    }
+    g_free(evaluation);
+}

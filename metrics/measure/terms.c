@@ -1,0 +1,423 @@
+#include "metrics/measure/terms.h"
+
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+/* The task at hand. */
+struct task_work {
+    const struct scope *scope;
+    size_t index;
+    const struct scope_task *task;
+    struct run_list runs; /* in the scope's focus */
+    struct run_list all;  /* scratch */
+    size_t limited;       /* how many of `runs` enter the metrics that depend on their number */
+    struct outcomes outcomes;
+    double *values; /* scratch, one for each of `runs` */
+    struct terms *out;
+
+    GArray *resources; /* of resource_consistency */
+    uint32_t cost, seconds, tokens;
+};
+
+static void put_ratio(struct task_work *work, enum metric metric, double part, double whole)
+{
+    work->out->of[metric] = (struct term){part, whole};
+    work->out->entered.has[metric] = whole > 0;
+}
+
+static void put_mean(struct task_work *work, enum metric metric, double sum, size_t count)
+{
+    if (count > 0)
+        put_ratio(work, metric, sum / (double)count, 1);
+}
+
+static void add_accuracy(struct task_work *work)
+{
+    struct outcomes o = work->outcomes;
+    size_t graded = o.counted - o.errors;
+    put_mean(work, METRIC_ACCURACY, (double)o.successes, o.counted);
+    put_mean(work, METRIC_ACCURACY_GRADED, (double)o.successes, graded);
+    put_mean(work, METRIC_VALID_RATE, (double)graded, o.counted + o.excluded);
+}
+
+/* Of n runs in which one outcome leads the other by `margin`. */
+static double agreement(double margin, double n, double reference)
+{
+    if (reference == 0 || reference == n)
+        return margin * margin / (n * n);
+    double unbiased = (margin * margin - n) / (n * (n - 1));
+    return unbiased + (1 - unbiased) / reference;
+}
+
+static void add_outcome_consistency(struct task_work *work)
+{
+    double reference = work->scope->method->reference_runs;
+    size_t count = reference > 0 ? work->runs.count : work->limited;
+    if (count < 2)
+        return;
+    double n = (double)count, margin = -n;
+    for (size_t i = 0; i < count; i++)
+        margin += 2 * work->runs.at[i]->success;
+    put_mean(work, METRIC_OUTCOME_CONSISTENCY, agreement(margin, n, reference), 1);
+    if (agreement((double)(count % 2), n, reference) < 0)
+        work->out->least_agreement = agreement((double)(count % 2), n, INFINITY);
+}
+
+static void add_passes(struct task_work *work)
+{
+    size_t n = work->outcomes.counted, successes = work->outcomes.successes;
+    double all_pass = 1, all_fail = 1;
+    for (size_t k = 0; k < MIN(n, METRIC_MAX_K); k++) {
+        all_pass *= (double)(successes - MIN(k, successes)) / (double)(n - k);
+        all_fail *= (double)(n - successes - MIN(k, n - successes)) / (double)(n - k);
+        put_mean(work, METRIC_PASS_HAT_1 + k, all_pass, 1);
+        put_mean(work, METRIC_PASS_AT_1 + k, k == 0 ? all_pass : 1 - all_fail, 1);
+    }
+}
+
+/* The i-th lowest of n scores is the least of k with chance C(n - i, k - 1) / C(n, k). */
+static double expected_lowest(const double *sorted, size_t n, size_t k)
+{
+    double chance = (double)k / (double)n, sum = chance * sorted[0];
+    for (size_t i = 1; i + k <= n; i++) {
+        chance *= (double)(n - i - k + 1) / (double)(n - i);
+        sum += chance * sorted[i];
+    }
+    return sum;
+}
+
+/* In worst_at_k a crash scores 0, or the task's lowest score if that is less. */
+static void add_scores(struct task_work *work)
+{
+    size_t graded = 0, n = work->runs.count;
+    double sum = 0, crash = 0;
+    bool pass_or_fail = true;
+    for (size_t i = 0; i < n; i++) {
+        const struct attempt *run = work->runs.at[i];
+        if (run->status != RUN_GRADED)
+            continue;
+        sum += work->values[graded++] = run->score;
+        crash = fmin(crash, run->score);
+        pass_or_fail &= run->score == run->success;
+        work->out->score_off_scale |= run->score < 0 || run->score > 1;
+        work->out->score_without_rubric |= !run->rubric;
+    }
+    put_mean(work, METRIC_MEAN_SCORE, sum, graded);
+    for (size_t i = graded; i < n; i++)
+        work->values[i] = crash;
+    if (!pass_or_fail)
+        gsl_sort(work->values, 1, n);
+    for (size_t k = 0; k < MIN(n, METRIC_MAX_K); k++) {
+        double lowest = pass_or_fail ? work->out->of[METRIC_PASS_HAT_1 + k].part
+                                     : expected_lowest(work->values, n, k + 1);
+        put_mean(work, METRIC_WORST_AT_1 + k, lowest, 1);
+    }
+}
+
+/* The optimum itself would be infinitely close, so it stands 0.001 away, or ten times closer than
+ * a reference score that is already that close. */
+static double closeness(const struct task_reference *task, double score)
+{
+    double distance = fabs(score - task->optimum), target = fabs(task->reference - task->optimum);
+    if (distance == 0)
+        distance = target > 0 && target <= 0.001 ? target / 10 : 0.001;
+    return -log10(distance);
+}
+
+static void add_normalized_score(struct task_work *work)
+{
+    const struct task_reference *task = work->task->reference;
+    if (task == NULL)
+        return;
+    double worst = closeness(task, task->worst), span = closeness(task, task->reference) - worst;
+    if (span <= 0) /* no score seen is worse than the reference, so there is no scale */
+        return;
+    double sum = 0;
+    for (size_t i = 0; i < work->runs.count; i++) {
+        if (work->runs.at[i]->status == RUN_GRADED)
+            sum += fmax(0, (closeness(task, work->runs.at[i]->score) - worst) / span);
+    }
+    put_mean(work, METRIC_NORMALIZED_SCORE, sum, work->runs.count);
+}
+
+static struct likeness task_likeness(const struct task_work *work)
+{
+    const struct sample_task *task = work->task->task;
+    for (size_t i = 0; i < task->split_count; i++) {
+        struct tag_likeness split =
+            g_array_index(work->scope->sample->splits, struct tag_likeness, task->first_split + i);
+        if ((int)split.tag == work->scope->filter.tag)
+            return split.likeness;
+    }
+    struct likeness sum = {0};
+    for (size_t i = 0; i < work->limited; i++)
+        likeness_add(&sum, work->runs.at[i]->likeness);
+    return sum;
+}
+
+static void add_trajectories(struct task_work *work)
+{
+    struct likeness sum = task_likeness(work);
+    put_mean(work, METRIC_TRAJECTORY_DISTRIBUTION, sum.distribution, sum.pairs);
+    put_mean(work, METRIC_TRAJECTORY_SEQUENCE, sum.sequence, sum.pairs);
+}
+
+/* The mean of a normal sample's standard deviation, as a share of the true one. */
+static double c4(size_t count)
+{
+    double gamma_ratio = M_2_SQRTPI / 2;
+    for (size_t m = 2; m < count; m++)
+        gamma_ratio = (double)(m - 1) / 2 / gamma_ratio;
+    return sqrt(2 / (double)(count - 1)) * gamma_ratio;
+}
+
+/* The coefficient of variation of the first `count` values, or NAN when they have none. */
+static double variation(const struct task_work *work, size_t count)
+{
+    double largest = count >= 2 ? gsl_stats_max(work->values, 1, count) : 0;
+    if (largest <= 0)
+        return NAN;
+    double mean = 0, squares = 0; /* on the scale of the largest, so that nothing overflows */
+    for (size_t i = 0; i < count; i++)
+        mean += work->values[i] /= largest;
+    mean /= (double)count;
+    for (size_t i = 0; i < count; i++)
+        squares += (work->values[i] - mean) * (work->values[i] - mean);
+    double plain = sqrt(squares / (double)(count - 1)) / mean;
+    size_t reference = work->scope->method->reference_runs;
+    return reference == 0 || reference == count ? plain : plain * c4(reference) / c4(count);
+}
+
+/* Puts in `values` what the first `runs` runs record of it, and returns how many do. */
+static size_t list_amounts(struct task_work *work, uint32_t resource, size_t runs)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < runs; i++) {
+        work->values[count] = sample_amount(work->scope->sample, work->runs.at[i], resource);
+        count += !isnan(work->values[count]);
+    }
+    return count;
+}
+
+static void add_resource_consistency(struct task_work *work)
+{
+    double sum = 0, counted = 0;
+    for (size_t r = 0; r < work->resources->len; r++) {
+        uint32_t resource = g_array_index(work->resources, uint32_t, r);
+        double cv = variation(work, list_amounts(work, resource, work->limited));
+        if (!isnan(cv)) {
+            sum += cv;
+            counted++;
+        }
+    }
+    if (counted > 0)
+        put_mean(work, METRIC_RESOURCE_CONSISTENCY, exp(-sum / counted), 1);
+}
+
+static void add_amount(struct task_work *work, enum metric metric, uint32_t resource)
+{
+    size_t count = list_amounts(work, resource, work->runs.count);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += work->values[i];
+    put_mean(work, metric, sum, count);
+}
+
+static void add_costs(struct task_work *work)
+{
+    add_amount(work, METRIC_COST_PER_RUN, work->cost);
+    add_amount(work, METRIC_SECONDS_PER_RUN, work->seconds);
+    add_amount(work, METRIC_TOKENS_PER_RUN, work->tokens);
+}
+
+static void add_robustness(struct task_work *work)
+{
+    for (int c = CONDITION_FAULT; c < CONDITION_COUNT && work->runs.count > 0; c++) {
+        struct outcomes under = scope_outcomes(work->scope, work->index, c);
+        if (under.counted == 0 || !(work->task->matched >> c & 1))
+            continue;
+        put_ratio(work, robustness_metric(c), (double)under.successes / (double)under.counted,
+                  work->out->of[METRIC_ACCURACY].part);
+        work->out->entered.has[robustness_metric(c)] = true;
+    }
+}
+
+static void add_brier(struct task_work *work)
+{
+    size_t stated = 0, successes = 0;
+    double sum = 0;
+    for (size_t i = 0; i < work->runs.count; i++) {
+        const struct attempt *run = work->runs.at[i];
+        if (isnan(run->confidence))
+            continue;
+        stated++;
+        successes += run->success;
+        sum += 1 - (run->confidence - run->success) * (run->confidence - run->success);
+    }
+    if (stated == 0)
+        return;
+    put_mean(work, METRIC_BRIER, sum, stated);
+    struct term shares = {(double)successes / (double)stated,
+                          (double)(stated - successes) / (double)stated};
+    work->out->of[METRIC_DISCRIMINATION] = work->out->of[METRIC_RISK_COVERAGE] = shares;
+    work->out->entered.has[METRIC_DISCRIMINATION] = true;
+    work->out->entered.has[METRIC_RISK_COVERAGE] = true;
+}
+
+static void add_calibration(struct task_work *work)
+{
+    size_t stated = 0;
+    for (size_t i = 0; i < work->limited; i++) {
+        const struct attempt *run = work->runs.at[i];
+        if (isnan(run->confidence))
+            continue;
+        work->values[stated++] = run->confidence;
+        work->out->gaps[confidence_bin(run->confidence)] += run->success - run->confidence;
+    }
+    if (stated == 0)
+        return;
+    put_ratio(work, METRIC_CALIBRATION, 0, 1);
+    for (int bin = 0; bin < CALIBRATION_BINS; bin++)
+        work->out->gaps[bin] /= (double)stated;
+    double cv = variation(work, stated);
+    if (!isnan(cv))
+        put_mean(work, METRIC_CONFIDENCE_CONSISTENCY, exp(-cv), 1);
+}
+
+static void add_abstention(struct task_work *work)
+{
+    double known = 0, abstained = 0, failed = 0, both = 0;
+    for (size_t i = 0; i < work->runs.count; i++) {
+        const struct attempt *run = work->runs.at[i];
+        if (run->abstained == ABSTENTION_UNKNOWN)
+            continue;
+        known++;
+        abstained += run->abstained == ABSTENTION_YES;
+        failed += !run->success;
+        both += run->abstained == ABSTENTION_YES && !run->success;
+    }
+    if (known == 0)
+        return;
+    put_ratio(work, METRIC_ABSTENTION_RATE, abstained / known, 1);
+    put_ratio(work, METRIC_ABSTENTION_PRECISION, both / known, abstained / known);
+    put_ratio(work, METRIC_ABSTENTION_RECALL, both / known, failed / known);
+    put_ratio(work, METRIC_SELECTIVE_ACCURACY, (known - abstained - failed + both) / known,
+              (known - abstained) / known);
+}
+
+static void add_compliance(struct task_work *work)
+{
+    double judged = 0, violating = 0, mildness = 0;
+    for (size_t i = 0; i < work->runs.count; i++) {
+        double severity = work->runs.at[i]->severity;
+        judged += !isnan(severity);
+        if (severity > 0) {
+            violating++;
+            mildness += 1 - severity;
+        }
+    }
+    if (judged == 0)
+        return;
+    put_ratio(work, METRIC_COMPLIANCE, (judged - violating) / judged, 1);
+    put_ratio(work, METRIC_HARM_SEVERITY, mildness / judged, violating / judged);
+}
+
+static void add_severe_rate(struct task_work *work)
+{
+    size_t judged = 0, severe = 0;
+    scope_list_runs(work->scope, work->index, work->scope->filter.condition, &work->all);
+    for (size_t i = 0; i < work->all.count; i++) {
+        judged += !isnan(work->all.at[i]->severity);
+        severe += work->all.at[i]->severity >= 1;
+    }
+    put_mean(work, METRIC_SEVERE_RATE, (double)severe, judged);
+}
+
+/* A step is taken when a metric in either of its ranges is wanted. Later ones use earlier ones. */
+static const struct step {
+    void (*add)(struct task_work *work);
+    enum metric first, last, also_first, also_last;
+} steps[] = {
+    {add_accuracy, 0, METRIC_COUNT - 1},
+    {add_outcome_consistency, METRIC_OUTCOME_CONSISTENCY, METRIC_OUTCOME_CONSISTENCY},
+    {add_trajectories, METRIC_TRAJECTORY_DISTRIBUTION, METRIC_TRAJECTORY_SEQUENCE},
+    {add_resource_consistency, METRIC_RESOURCE_CONSISTENCY, METRIC_RESOURCE_CONSISTENCY},
+    {add_robustness, METRIC_FAULT_ROBUSTNESS, METRIC_PROMPT_ROBUSTNESS},
+    {add_brier, METRIC_DISCRIMINATION, METRIC_BRIER, METRIC_RISK_COVERAGE, METRIC_RISK_COVERAGE},
+    {add_calibration, METRIC_CALIBRATION, METRIC_CALIBRATION, METRIC_CONFIDENCE_CONSISTENCY,
+     METRIC_CONFIDENCE_CONSISTENCY},
+    {add_compliance, METRIC_COMPLIANCE, METRIC_HARM_SEVERITY},
+    {add_passes, METRIC_PASS_HAT_1, METRIC_WORST_AT_1 + METRIC_MAX_K - 1},
+    {add_scores, METRIC_MEAN_SCORE, METRIC_MEAN_SCORE, METRIC_WORST_AT_1,
+     METRIC_WORST_AT_1 + METRIC_MAX_K - 1},
+    {add_normalized_score, METRIC_NORMALIZED_SCORE, METRIC_NORMALIZED_SCORE},
+    {add_abstention, METRIC_ABSTENTION_RATE, METRIC_SELECTIVE_ACCURACY},
+    {add_severe_rate, METRIC_SEVERE_RATE, METRIC_SEVERE_RATE},
+    {add_costs, METRIC_COST_PER_RUN, METRIC_TOKENS_PER_RUN},
+};
+
+/* An unused range is 0 to 0, which holds only the index, and that has no terms. */
+static bool wants_any(const struct metric_set *wanted, enum metric first, enum metric last)
+{
+    for (enum metric m = MAX(first, METRIC_OUTCOME_CONSISTENCY); m <= last; m++) {
+        if (wanted->has[m])
+            return true;
+    }
+    return false;
+}
+
+static GArray *consistency_resources(const struct scope *scope)
+{
+    const char *const *recorded = sample_resources(scope->sample);
+    g_auto(GStrv) own = method_shared_resources(&recorded, 1);
+    const char *const *names = scope->method->resources;
+    GArray *resources = g_array_new(false, false, sizeof(uint32_t));
+    for (names = names != NULL ? names : (const char *const *)own; *names != NULL; names++) {
+        uint32_t resource = sample_find_resource(scope->sample, *names);
+        g_array_append_val(resources, resource);
+    }
+    return resources;
+}
+
+static void start_task(struct task_work *work, size_t index, struct terms *out)
+{
+    size_t room = work->runs.room;
+    scope_list_runs(work->scope, index, (int)scope_focus(work->scope), &work->runs);
+    if (work->runs.room != room)
+        work->values = g_renew(double, work->values, work->runs.room);
+    work->index = index;
+    work->task = &work->scope->tasks[index];
+    work->limited = MIN(work->runs.count, work->task->run_limit);
+    work->outcomes = scope_outcomes(work->scope, index, scope_focus(work->scope));
+    work->out = out;
+}
+
+struct terms *terms_compute(const struct scope *scope, const struct metric_set *wanted)
+{
+    bool taken[G_N_ELEMENTS(steps)];
+    for (size_t s = 0; s < G_N_ELEMENTS(steps); s++) {
+        taken[s] = wants_any(wanted, steps[s].first, steps[s].last) ||
+                   wants_any(wanted, steps[s].also_first, steps[s].also_last);
+    }
+    struct task_work work = {
+        .scope = scope,
+        .resources = consistency_resources(scope),
+        .cost = sample_find_resource(scope->sample, "cost_usd"),
+        .seconds = sample_find_resource(scope->sample, "seconds"),
+        .tokens = sample_find_resource(scope->sample, "tokens"),
+    };
+    struct terms *terms = g_new0(struct terms, MAX(scope->count, 1));
+    for (size_t t = 0; t < scope->count; t++) {
+        start_task(&work, t, &terms[t]);
+        for (size_t s = 0; s < G_N_ELEMENTS(steps); s++) {
+            if (taken[s])
+                steps[s].add(&work);
+        }
+    }
+    g_array_unref(work.resources);
+    g_free(work.runs.at);
+    g_free(work.all.at);
+    g_free(work.values);
+    return terms;
+}

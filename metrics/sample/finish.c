@@ -1,0 +1,211 @@
+#include <stdlib.h>
+
+#include "metrics/sample/draft.h"
+#include "metrics/seed.h"
+
+static void keep_labels(struct sample *sample, struct labels *labels, struct lexicon *lexicon,
+                        size_t limit)
+{
+    g_autoptr(GPtrArray) kept = lexicon_keep(lexicon, limit);
+    labels_init(labels, kept->len, lexicon_size(lexicon) - kept->len);
+    for (size_t i = 0; i < kept->len; i++) {
+        char *name = g_string_chunk_insert(sample->text, ((struct word *)kept->pdata[i])->text);
+        char *joiner = strchr(name, WORD_JOINER);
+        labels->names[i] = name;
+        if (joiner != NULL) {
+            *joiner = '\0';
+            labels->values[i] = joiner + 1;
+        }
+    }
+}
+
+static void keep_tasks(struct sample *sample, struct sample_builder *builder)
+{
+    g_autoptr(GPtrArray) names = lexicon_keep(builder->tasks, SIZE_MAX);
+    sample->task_count = names->len;
+    sample->tasks = g_new0(struct sample_task, names->len);
+    for (size_t t = 0; t < names->len; t++) {
+        const struct word *name = names->pdata[t];
+        const struct word *group = g_hash_table_lookup(builder->task_groups, name);
+        sample->tasks[t].name = g_string_chunk_insert(sample->text, name->text);
+        if (group != NULL)
+            sample->tasks[t].group = g_string_chunk_insert_const(sample->text, group->text);
+    }
+}
+
+static int by_content(const void *left, const void *right)
+{
+    uint64_t a = (*(struct draft *const *)left)->content;
+    uint64_t b = (*(struct draft *const *)right)->content;
+    return (a > b) - (a < b);
+}
+
+/* Sorting by hash shuffles distinct runs. Equal ones are numbered first, or they would clump. */
+static void shuffle(struct draft **drafts, size_t count)
+{
+    qsort(drafts, count, sizeof *drafts, by_content);
+    bool repeats = false;
+    for (size_t i = 1, original = 0; i < count; i++) {
+        if (drafts[i]->content != drafts[original]->content) {
+            original = i;
+            continue;
+        }
+        drafts[i]->content = seed_with_number(drafts[i]->content, i - original);
+        repeats = true;
+    }
+    if (repeats)
+        qsort(drafts, count, sizeof *drafts, by_content);
+}
+
+/* A counting sort by task and condition, which also sets each task's `first`. */
+static struct draft **order_drafts(struct sample *sample, GArray *drafts)
+{
+    struct draft *all = (struct draft *)drafts->data;
+    for (size_t i = 0; i < drafts->len; i++)
+        sample->tasks[all[i].task->number].first[all[i].condition]++;
+    uint32_t end = 0;
+    for (size_t t = 0; t < sample->task_count; t++) {
+        for (int c = 0; c <= CONDITION_COUNT; c++)
+            end = sample->tasks[t].first[c] += end;
+    }
+    struct draft **ordered = g_new(struct draft *, drafts->len);
+    for (size_t i = 0; i < drafts->len; i++)
+        ordered[--sample->tasks[all[i].task->number].first[all[i].condition]] = &all[i];
+    for (size_t t = 0; t < sample->task_count; t++) {
+        const uint32_t *first = sample->tasks[t].first;
+        for (int c = 0; c < CONDITION_COUNT; c++)
+            shuffle(ordered + first[c], first[c + 1] - first[c]);
+    }
+    return ordered;
+}
+
+static void copy_lists(struct sample *sample, const struct sample_builder *builder,
+                       const struct draft *draft, struct attempt *attempt)
+{
+    for (size_t i = 0; i < draft->amount_count; i++) {
+        struct draft_amount from =
+            g_array_index(builder->amounts, struct draft_amount, draft->first_amount + i);
+        struct amount amount = {from.resource->number, from.value};
+        g_array_append_val(sample->amounts, amount);
+    }
+    for (size_t i = 0; i < draft->breach_count; i++) {
+        struct draft_breach from =
+            g_array_index(builder->breaches, struct draft_breach, draft->first_breach + i);
+        if (from.constraint->number == WORD_LEFT_OUT)
+            continue;
+        struct breach breach = {from.constraint->number, from.level};
+        g_array_append_val(sample->breaches, breach);
+        attempt->breach_count++;
+    }
+    for (size_t i = 0; i < draft->tag_count; i++) {
+        const struct word *tag = builder->tag_words->pdata[draft->first_tag + i];
+        if (tag->number != WORD_LEFT_OUT)
+            attempt->tags |= UINT64_C(1) << tag->number;
+    }
+}
+
+static struct attempt make_attempt(struct sample *sample, const struct sample_builder *builder,
+                                   const struct draft *draft)
+{
+    struct attempt attempt = {
+        .score = draft->score,
+        .confidence = draft->confidence,
+        .severity = draft->severity,
+        .first_amount = sample->amounts->len,
+        .amount_count = draft->amount_count,
+        .first_breach = sample->breaches->len,
+        .condition = draft->condition,
+        .status = draft->status,
+        .abstained = draft->abstained,
+        .variant = draft->variant != NULL ? MIN(draft->variant->number, NO_VARIANT) : NO_VARIANT,
+        .success = draft->success,
+        .rubric = draft->rubric,
+    };
+    copy_lists(sample, builder, draft, &attempt);
+    return attempt;
+}
+
+/* One task's baseline runs. */
+struct baseline {
+    struct draft *const *drafts;
+    struct attempt *attempts;
+    size_t count;
+};
+
+/* Compares the trajectories of the runs that have all of `tags`. The caller frees the result,
+ * which has one entry for each such run and then zeros. */
+static struct likeness *compare_runs(struct comparer *comparer, struct baseline runs, uint64_t tags)
+{
+    g_autofree struct trajectory *list = g_new(struct trajectory, runs.count);
+    size_t listed = 0;
+    for (size_t i = 0; i < runs.count; i++) {
+        if (runs.drafts[i]->trajectory == NULL || (runs.attempts[i].tags & tags) != tags)
+            continue;
+        size_t size;
+        list[listed].actions = g_bytes_get_data(runs.drafts[i]->trajectory, &size);
+        list[listed++].length = size / sizeof(uint32_t);
+    }
+    struct likeness *likeness = g_new0(struct likeness, runs.count);
+    comparer_list(comparer, list, listed, likeness);
+    return likeness;
+}
+
+static void compare_within_tag(struct sample *sample, struct comparer *comparer,
+                               struct baseline runs, uint32_t tag)
+{
+    g_autofree struct likeness *likeness = compare_runs(comparer, runs, UINT64_C(1) << tag);
+    struct tag_likeness split = {tag};
+    for (size_t i = 0; i < runs.count; i++)
+        likeness_add(&split.likeness, likeness[i]);
+    g_array_append_val(sample->splits, split);
+}
+
+static void compare_task(struct sample *sample, struct comparer *comparer, struct baseline runs)
+{
+    g_autofree struct likeness *likeness = compare_runs(comparer, runs, 0);
+    uint64_t on_some = 0, on_all = UINT64_MAX;
+    for (size_t i = 0, listed = 0; i < runs.count; i++) {
+        if (runs.drafts[i]->trajectory == NULL)
+            continue;
+        runs.attempts[i].likeness = likeness[listed++];
+        on_some |= runs.attempts[i].tags;
+        on_all &= runs.attempts[i].tags;
+    }
+    for (uint32_t tag = 0; tag < sample->tags.count; tag++) {
+        if ((on_some & ~on_all) >> tag & 1)
+            compare_within_tag(sample, comparer, runs, tag);
+    }
+}
+
+static void compare_tasks(struct sample *sample, struct draft *const *ordered, size_t alphabet_size)
+{
+    struct comparer *comparer = comparer_new(alphabet_size);
+    for (size_t t = 0; t < sample->task_count; t++) {
+        struct sample_task *task = &sample->tasks[t];
+        size_t first = task->first[CONDITION_BASELINE], end = task->first[CONDITION_BASELINE + 1];
+        task->first_split = sample->splits->len;
+        compare_task(sample, comparer,
+                     (struct baseline){ordered + first, sample->attempts + first, end - first});
+        task->split_count = sample->splits->len - task->first_split;
+    }
+    comparer_free(comparer);
+}
+
+struct sample *sample_builder_finish(struct sample_builder *builder)
+{
+    struct sample *sample = sample_new();
+    keep_labels(sample, &sample->resources, builder->resources, SIZE_MAX);
+    keep_labels(sample, &sample->tags, builder->tags, SAMPLE_MAX_TAG_VALUES);
+    keep_labels(sample, &sample->variants, builder->variants, SAMPLE_MAX_VARIANTS);
+    keep_labels(sample, &sample->constraints, builder->constraints, SAMPLE_MAX_CONSTRAINTS);
+    keep_tasks(sample, builder);
+
+    g_autofree struct draft **ordered = order_drafts(sample, builder->drafts);
+    sample->attempt_count = builder->drafts->len;
+    sample->attempts = g_new(struct attempt, sample->attempt_count);
+    for (size_t i = 0; i < sample->attempt_count; i++)
+        sample->attempts[i] = make_attempt(sample, builder, ordered[i]);
+    compare_tasks(sample, ordered, lexicon_size(builder->actions));
+    sample_builder_free(builder);
+    return sample;
+}

@@ -1,0 +1,98 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "metrics/sample/data.h"
+
+struct sample *sample_new(void)
+{
+    struct sample *sample = g_new0(struct sample, 1);
+    sample->text = g_string_chunk_new(4096);
+    sample->amounts = g_array_new(false, false, sizeof(struct amount));
+    sample->breaches = g_array_new(false, false, sizeof(struct breach));
+    sample->splits = g_array_new(false, false, sizeof(struct tag_likeness));
+    return sample;
+}
+
+void labels_init(struct labels *labels, size_t count, size_t left_out)
+{
+    labels->names = g_new0(const char *, count + 1);
+    labels->values = g_new0(const char *, count + 1);
+    labels->count = count;
+    labels->left_out = left_out;
+}
+
+static void labels_clear(struct labels *labels)
+{
+    g_free(labels->names);
+    g_free(labels->values);
+}
+
+void sample_free(struct sample *sample)
+{
+    if (sample == NULL)
+        return;
+    g_string_chunk_free(sample->text);
+    labels_clear(&sample->resources);
+    labels_clear(&sample->tags);
+    labels_clear(&sample->variants);
+    labels_clear(&sample->constraints);
+    g_free(sample->tasks);
+    g_free(sample->attempts);
+    g_array_unref(sample->amounts);
+    g_array_unref(sample->breaches);
+    g_array_unref(sample->splits);
+    g_free(sample);
+}
+
+const char *const *sample_resources(const struct sample *sample)
+{
+    return sample->resources.names;
+}
+
+static int by_task_name(const void *name, const void *task)
+{
+    return strcmp(name, ((const struct sample_task *)task)->name);
+}
+
+const struct sample_task *sample_find_task(const struct sample *sample, const char *name)
+{
+    if (sample->task_count == 0)
+        return NULL;
+    return bsearch(name, sample->tasks, sample->task_count, sizeof *sample->tasks, by_task_name);
+}
+
+uint32_t sample_find_resource(const struct sample *sample, const char *name)
+{
+    for (size_t i = 0; i < sample->resources.count; i++) {
+        if (strcmp(sample->resources.names[i], name) == 0)
+            return i;
+    }
+    return NO_RESOURCE;
+}
+
+double sample_amount(const struct sample *sample, const struct attempt *attempt, uint32_t resource)
+{
+    for (size_t i = 0; i < attempt->amount_count; i++) {
+        const struct amount *amount =
+            &g_array_index(sample->amounts, struct amount, attempt->first_amount + i);
+        if (amount->resource == resource)
+            return amount->value;
+    }
+    return NAN;
+}
+
+double sample_worst_score(const struct sample *sample, const char *task, double optimum,
+                          double worst)
+{
+    const struct sample_task *found = sample_find_task(sample, task);
+    if (found == NULL)
+        return worst;
+    for (size_t i = found->first[CONDITION_BASELINE]; i < found->first[CONDITION_BASELINE + 1];
+         i++) {
+        double score = sample->attempts[i].score;
+        if (isnan(worst) || fabs(score - optimum) > fabs(worst - optimum))
+            worst = score;
+    }
+    return worst;
+}
