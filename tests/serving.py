@@ -22,7 +22,7 @@ class Answer:
     def json(self):
         return json.loads(self.body)
 
-    def tally(self):
+    def counts(self):
         return self.status, *(self.json[key] for key in ("accepted", "duplicates", "revised"))
 
 

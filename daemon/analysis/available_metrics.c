@@ -20,7 +20,7 @@ static void add_measurable(json_t *result, const struct sample *sample)
     bootstrap_free(bootstrap);
 }
 
-json_t *outlook_describe(PGconn *db, const json_t *names, struct error *err)
+json_t *available_metrics_describe(PGconn *db, const json_t *names, struct error *err)
 {
     g_autofree char *logged = json_to_text(names);
     json_auto_t *results = db_json(db, sql_analysis_published_names, DB_ARGS(logged), err);

@@ -6,5 +6,5 @@
 /* names is {BENCHMARK: {AGENT: runs read}}, as logged. Call it inside a transaction. Returns a new
  * [{agent, benchmark, details, runs_read, tasks, runs, components, metrics: [NAME], unmeasured}].
  */
-json_t *outlook_describe(PGconn *db, const json_t *names, struct error *err);
+json_t *available_metrics_describe(PGconn *db, const json_t *names, struct error *err);
 #endif

@@ -35,7 +35,7 @@ static double pop_number(char *text)
     return number;
 }
 
-static bool take_weight(struct rules *rules, const char *text, struct error *err)
+static bool take_weight(struct benchmark_method *configured, const char *text, struct error *err)
 {
     g_autofree char *name = g_ascii_strdown(text, -1);
     double weight = pop_number(name);
@@ -45,7 +45,7 @@ static bool take_weight(struct rules *rules, const char *text, struct error *err
                          text);
     for (int w = 0; w < WEIGHT_COUNT; w++) {
         if (strcmp(name, weight_names[w]) == 0) {
-            rules->method.weights[w] = weight;
+            configured->method.weights[w] = weight;
             return true;
         }
     }
@@ -53,14 +53,14 @@ static bool take_weight(struct rules *rules, const char *text, struct error *err
     return error_set(err, ERR_USAGE, "weight: '%s' is not one of %s", name, parts);
 }
 
-static bool take_reference(struct rules *rules, const char *text, struct error *err)
+static bool take_reference(struct benchmark_method *configured, const char *text, struct error *err)
 {
     char *task = g_strdup(text);
     struct task_reference reference = {.task = task, .worst = NAN};
 
     reference.reference = pop_number(task);
     reference.optimum = pop_number(task);
-    g_array_append_val(rules->references, reference);
+    g_array_append_val(configured->references, reference);
     if (isnan(reference.reference) || isnan(reference.optimum) || !*task)
         return error_set(err, ERR_USAGE,
                          "task_reference: expected a task, its optimum and its reference score, "
@@ -69,11 +69,12 @@ static bool take_reference(struct rules *rules, const char *text, struct error *
     return true;
 }
 
-static bool take_each(struct rules *rules, const json_t *list,
-                      bool (*take)(struct rules *, const char *, struct error *), struct error *err)
+static bool take_each(struct benchmark_method *configured, const json_t *list,
+                      bool (*take)(struct benchmark_method *, const char *, struct error *),
+                      struct error *err)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!take(rules, json_string_value(json_array_get(list, i)), err))
+        if (!take(configured, json_string_value(json_array_get(list, i)), err))
             return false;
     }
     return true;
@@ -91,22 +92,23 @@ static char **distinct_texts(const json_t *list)
     return g_strv_builder_end(texts);
 }
 
-static bool take_benchmark(struct rules *rules, const json_t *section, struct error *err)
+static bool take_benchmark(struct benchmark_method *configured, const json_t *section,
+                           struct error *err)
 {
-    rules->hidden = json_true_at(section, "hidden");
-    rules->resources_pinned = json_object_get(section, "resource") != NULL;
-    if (rules->resources_pinned)
-        rules->resources = distinct_texts(json_object_get(section, "resource"));
-    rules->excluded_tasks = distinct_texts(json_object_get(section, "exclude_task"));
-    if (!take_each(rules, json_object_get(section, "weight"), take_weight, err) ||
-        !take_each(rules, json_object_get(section, "task_reference"), take_reference, err))
+    configured->hidden = json_true_at(section, "hidden");
+    configured->resources_pinned = json_object_get(section, "resource") != NULL;
+    if (configured->resources_pinned)
+        configured->resources = distinct_texts(json_object_get(section, "resource"));
+    configured->excluded_tasks = distinct_texts(json_object_get(section, "exclude_task"));
+    if (!take_each(configured, json_object_get(section, "weight"), take_weight, err) ||
+        !take_each(configured, json_object_get(section, "task_reference"), take_reference, err))
         return false;
 
-    rules->method.resources = (const char *const *)rules->resources;
-    rules->method.excluded_tasks = (const char *const *)rules->excluded_tasks;
-    rules->method.references = (const struct task_reference *)rules->references->data;
-    rules->method.reference_count = rules->references->len;
-    const char *problem = method_problem(&rules->method);
+    configured->method.resources = (const char *const *)configured->resources;
+    configured->method.excluded_tasks = (const char *const *)configured->excluded_tasks;
+    configured->method.references = (const struct task_reference *)configured->references->data;
+    configured->method.reference_count = configured->references->len;
+    const char *problem = method_problem(&configured->method);
     return !problem || error_set(err, ERR_USAGE, "%s", problem);
 }
 
@@ -115,29 +117,30 @@ static void clear_reference(void *item)
     g_free((char *)((struct task_reference *)item)->task);
 }
 
-struct rules *rules_new(const json_t *method, const json_t *benchmark, struct error *err)
+struct benchmark_method *benchmark_method_new(const json_t *method, const json_t *benchmark,
+                                              struct error *err)
 {
-    struct rules *rules = g_new(struct rules, 1);
-    *rules = (struct rules){method_default(),
-                            .references = g_array_new(FALSE, FALSE, sizeof(struct task_reference))};
-    g_array_set_clear_func(rules->references, clear_reference);
-    take_method(&rules->method, method);
-    if (!take_benchmark(rules, benchmark, err))
-        g_clear_pointer(&rules, rules_free);
-    return rules;
+    struct benchmark_method *configured = g_new(struct benchmark_method, 1);
+    *configured = (struct benchmark_method){
+        method_default(), .references = g_array_new(FALSE, FALSE, sizeof(struct task_reference))};
+    g_array_set_clear_func(configured->references, clear_reference);
+    take_method(&configured->method, method);
+    if (!take_benchmark(configured, benchmark, err))
+        g_clear_pointer(&configured, benchmark_method_free);
+    return configured;
 }
 
-void rules_free(struct rules *rules)
+void benchmark_method_free(struct benchmark_method *configured)
 {
-    if (!rules)
+    if (!configured)
         return;
-    g_strfreev(rules->resources);
-    g_strfreev(rules->excluded_tasks);
-    g_array_unref(rules->references);
-    g_free(rules);
+    g_strfreev(configured->resources);
+    g_strfreev(configured->excluded_tasks);
+    g_array_unref(configured->references);
+    g_free(configured);
 }
 
-json_t *rules_describe_method(const struct method *method)
+json_t *describe_method(const struct method *method)
 {
     return json_pack("{si, si, sI, sf, sI, sf, sf}", "reference_runs", method->reference_runs,
                      "replicates", method->replicates, "seed", (json_int_t)method->seed,
@@ -177,14 +180,14 @@ static void describe_exclusions(char **tasks, json_t *adjustments)
             adjustments, json_sprintf("Excluded task%s: %s.", count == 1 ? "" : "s", listed->str));
 }
 
-json_t *rules_describe_benchmark(const struct rules *rules, const char *name)
+json_t *benchmark_method_describe(const struct benchmark_method *configured, const char *name)
 {
     json_t *adjustments = json_array();
-    json_t *weights = describe_weights(&rules->method, adjustments);
+    json_t *weights = describe_weights(&configured->method, adjustments);
 
-    describe_exclusions(rules->excluded_tasks, adjustments);
-    return json_pack("{ss, sb, so, sb, so, so, so}", "name", name, "hidden", rules->hidden,
-                     "resources", json_texts(rules->method.resources), "resources_pinned",
-                     rules->resources_pinned, "weights", weights, "excluded_tasks",
-                     json_texts(rules->method.excluded_tasks), "adjustments", adjustments);
+    describe_exclusions(configured->excluded_tasks, adjustments);
+    return json_pack("{ss, sb, so, sb, so, so, so}", "name", name, "hidden", configured->hidden,
+                     "resources", json_texts(configured->method.resources), "resources_pinned",
+                     configured->resources_pinned, "weights", weights, "excluded_tasks",
+                     json_texts(configured->method.excluded_tasks), "adjustments", adjustments);
 }

@@ -4,7 +4,7 @@
 #include "daemon/analysis/releases.h"
 #include "metrics/compare/overall.h"
 
-struct across {
+struct overall_figures {
     GArray *entries;
     json_t *results; /* {AGENT: [result]}; it keeps the entries' names alive */
 };
@@ -14,28 +14,28 @@ static void clear_entry(void *item)
     profile_free((struct profile *)((struct overall_entry *)item)->profile);
 }
 
-struct across *across_new(void)
+struct overall_figures *overall_figures_new(void)
 {
-    struct across *across = g_new(struct across, 1);
-    *across =
-        (struct across){g_array_new(FALSE, FALSE, sizeof(struct overall_entry)), json_object()};
-    g_array_set_clear_func(across->entries, clear_entry);
-    return across;
+    struct overall_figures *figures = g_new(struct overall_figures, 1);
+    *figures = (struct overall_figures){g_array_new(FALSE, FALSE, sizeof(struct overall_entry)),
+                                        json_object()};
+    g_array_set_clear_func(figures->entries, clear_entry);
+    return figures;
 }
 
-void across_free(struct across *across)
+void overall_figures_free(struct overall_figures *figures)
 {
-    g_array_unref(across->entries);
-    json_decref(across->results);
-    g_free(across);
+    g_array_unref(figures->entries);
+    json_decref(figures->results);
+    g_free(figures);
 }
 
-void across_add(struct across *across, json_t *result, struct profile *profile)
+void overall_figures_add(struct overall_figures *figures, json_t *result, struct profile *profile)
 {
     struct overall_entry entry = {json_text_at(result, "agent"), json_text_at(result, "benchmark"),
                                   profile};
-    g_array_append_val(across->entries, entry);
-    json_array_append(json_array_at(across->results, entry.agent), result);
+    g_array_append_val(figures->entries, entry);
+    json_array_append(json_array_at(figures->results, entry.agent), result);
 }
 
 /* Only what holds on all its benchmarks. */
@@ -72,7 +72,7 @@ static void inherit_labels(json_t *entry, const json_t *results)
                                             "simulated", simulated, "adjustments", adjustments));
 }
 
-static json_t *describe_agent(const struct across *across, const struct overall *overall,
+static json_t *describe_agent(const struct overall_figures *figures, const struct overall *overall,
                               size_t place)
 {
     const struct overall_agent *agent = &overall->agents[place];
@@ -82,7 +82,7 @@ static json_t *describe_agent(const struct across *across, const struct overall 
     for (size_t i = 0; i < agent->benchmark_count; i++)
         json_array_append_new(json_array_at(entry, "benchmarks"),
                               json_string(agent->benchmarks[i]));
-    inherit_labels(entry, json_object_get(across->results, agent->agent));
+    inherit_labels(entry, json_object_get(figures->results, agent->agent));
     describe_rank(entry, &overall->ranking->ranks[place]);
     json_object_update_new(entry, json_pack("{sI, so, sb}", "tasks", (json_int_t)agent->tasks,
                                             "components", describe_metric_set(&agent->components),
@@ -91,16 +91,16 @@ static json_t *describe_agent(const struct across *across, const struct overall 
     return entry;
 }
 
-json_t *across_describe(const struct across *across)
+json_t *overall_figures_describe(const struct overall_figures *figures)
 {
     struct overall *overall =
-        overall_new((const struct overall_entry *)across->entries->data, across->entries->len);
+        overall_new((const struct overall_entry *)figures->entries->data, figures->entries->len);
     g_autofree const struct profile **profiles = g_new(const struct profile *, overall->count + 1);
     json_t *entries = json_array();
 
     for (size_t i = 0; i < overall->count; i++) {
         size_t place = overall->ranking->order[i];
-        json_array_append_new(entries, describe_agent(across, overall, place));
+        json_array_append_new(entries, describe_agent(figures, overall, place));
         profiles[i] = overall->agents[place].profile;
     }
     json_t *trend = releases_trend(entries, profiles);

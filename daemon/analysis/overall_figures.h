@@ -4,15 +4,15 @@
 #include "daemon/base/json.h"
 #include "metrics/compare/profile.h"
 
-struct across;
+struct overall_figures;
 
-struct across *across_new(void);
-void across_free(struct across *across);
+struct overall_figures *overall_figures_new(void);
+void overall_figures_free(struct overall_figures *figures);
 
 /* Takes the profile, and a reference to the result, which is as in index.json. Only its agent,
  * benchmark, details, simulated and adjustments are read. Leave hidden benchmarks out. */
-void across_add(struct across *across, json_t *result, struct profile *profile);
+void overall_figures_add(struct overall_figures *figures, json_t *result, struct profile *profile);
 
 /* {overall, trend}, as in index.json. A new reference. */
-json_t *across_describe(const struct across *across);
+json_t *overall_figures_describe(const struct overall_figures *figures);
 #endif

@@ -9,40 +9,41 @@ struct preview {
     struct snapshot *snapshot;
     const struct scope *scope;
     json_t *overviews;
-    struct across *across;
+    struct overall_figures *figures;
 };
 
 static void keep(struct preview *preview, struct standings *standings)
 {
-    const struct field *field = standings->field;
-    json_t *board = json_object_at(preview->snapshot->boards, field->benchmark), *result;
+    const struct benchmark_samples *loaded = standings->loaded;
+    json_t *board = json_object_at(preview->snapshot->boards, loaded->benchmark), *result;
     size_t i;
 
     json_array_append(preview->overviews, standings->overview);
     json_object_set_new(board, "comparisons", json_string(standings->comparisons));
     json_array_foreach (json_object_get(standings->overview, "results"), i, result) {
-        const struct field_agent *agent = &field->agents[standings->ranking->order[i]];
+        const struct sampled_agent *agent = &loaded->agents[standings->ranking->order[i]];
         struct standing *standing = &standings->agents[standings->ranking->order[i]];
         json_object_set_new(json_object_at(board, "agents"), agent->name,
                             json_pack("{ss, ss, ss}", "detail", standing->detail, "task_stats",
-                                      standing->task_stats, "evidence", agent->evidence));
-        if (!field->rules->hidden)
-            across_add(preview->across, result, g_steal_pointer(&standing->profile));
+                                      standing->task_stats, "evidence", agent->run_overview));
+        if (!loaded->configured->hidden)
+            overall_figures_add(preview->figures, result, g_steal_pointer(&standing->profile));
     }
 }
 
 static bool add_benchmark(struct preview *preview, const char *benchmark, struct error *err)
 {
-    struct field *field = field_load(preview->snapshot->db, benchmark, preview->scope, err);
-    if (!field)
+    struct benchmark_samples *loaded =
+        benchmark_samples_load(preview->snapshot->db, benchmark, preview->scope, err);
+    if (!loaded)
         return false;
-    if (field->count > 0) {
-        struct standings *standings = standings_new(field);
+    if (loaded->count > 0) {
+        struct standings *standings = standings_new(loaded);
         standings_compute(standings, NULL, NULL, err);
         keep(preview, standings);
         standings_free(standings);
     }
-    field_free(field);
+    benchmark_samples_free(loaded);
     return true;
 }
 
@@ -52,17 +53,17 @@ static json_t *describe_head(const json_t *start, const struct scope *scope, str
     json_t *method = json_object_get(start, "method");
 
     json_object_update(method, (json_t *)scope->method);
-    struct rules *rules = rules_new(method, NULL, err);
-    if (!rules)
+    struct benchmark_method *configured = benchmark_method_new(method, NULL, err);
+    if (!configured)
         return NULL;
     json_t *head =
         json_pack("{sn, sO, so}", "snapshot", "generated_at", json_object_get(start, "now"),
-                  "method", rules_describe_method(&rules->method));
+                  "method", describe_method(&configured->method));
     if (run_filter_is_set(filter))
         json_object_set_new(head, "filters",
                             json_pack("{ss*, ss*, ss*}", "since", filter->since, "until",
                                       filter->until, "only_batch", filter->batch));
-    rules_free(rules);
+    benchmark_method_free(configured);
     return head;
 }
 
@@ -80,8 +81,8 @@ static bool compute(struct preview *preview, struct error *err)
         if (!add_benchmark(preview, json_string_value(benchmark), err))
             return false;
     }
-    json_auto_t *across = across_describe(preview->across);
-    snapshot_assemble(preview->snapshot, head, preview->overviews, across);
+    json_auto_t *figures = overall_figures_describe(preview->figures);
+    snapshot_assemble(preview->snapshot, head, preview->overviews, figures);
     return true;
 }
 
@@ -93,9 +94,9 @@ struct snapshot *snapshot_preview(PGconn *db, const struct scope *scope, struct 
         return NULL;
 
     preview.snapshot->is_preview = true;
-    preview.across = across_new();
+    preview.figures = overall_figures_new();
     if (!compute(&preview, err))
         g_clear_pointer(&preview.snapshot, snapshot_free);
-    across_free(preview.across);
+    overall_figures_free(preview.figures);
     return preview.snapshot;
 }

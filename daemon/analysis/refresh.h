@@ -27,7 +27,7 @@ struct refresh_outcome {
 bool refresh(struct refresher *refresher, enum refresh_patience patience,
              struct refresh_outcome *outcome, struct error *err) MUST_CHECK;
 
-/* Only as much as field_load() needs. A NULL benchmark means all. It waits. */
+/* Only as much as benchmark_samples_load() needs. A NULL benchmark means all. It waits. */
 bool refresh_samples(struct refresher *refresher, const char *benchmark,
                      struct error *err) MUST_CHECK;
 #endif

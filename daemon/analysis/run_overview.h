@@ -11,17 +11,18 @@
 #include "daemon/store/runs.h"
 
 enum {
-    EVIDENCE_FLAKY_TASKS = 12,
-    EVIDENCE_SOURCES = 20,
+    OVERVIEW_FLAKY_TASKS = 12,
+    OVERVIEW_SOURCES = 20,
 };
 
-struct evidence;
+struct run_overview;
 
-struct evidence *evidence_new(void);
-void evidence_free(struct evidence *evidence);
-void evidence_add(struct evidence *evidence, const struct run *run, struct run_origin origin);
+struct run_overview *run_overview_new(void);
+void run_overview_free(struct run_overview *run_overview);
+void run_overview_add(struct run_overview *run_overview, const struct run *run,
+                      struct run_origin origin);
 
 /* JSON text, for the caller to free. It reads the flaky tasks' runs again through `query`. */
-char *evidence_finish(struct evidence *evidence, PGconn *db, const struct run_query *query,
-                      struct error *err);
+char *run_overview_finish(struct run_overview *run_overview, PGconn *db,
+                          const struct run_query *query, struct error *err);
 #endif

@@ -39,9 +39,9 @@ static bool gather_aliases(const json_t *config, const char *kind, json_t *all, 
 
 static bool is_valid(const json_t *method, const json_t *benchmark, struct error *err)
 {
-    struct rules *rules = rules_new(method, benchmark, err);
-    bool valid = rules != NULL;
-    rules_free(rules);
+    struct benchmark_method *configured = benchmark_method_new(method, benchmark, err);
+    bool valid = configured != NULL;
+    benchmark_method_free(configured);
     return valid;
 }
 
@@ -65,13 +65,13 @@ static json_t *check(const json_t *config, struct error *err)
     return sound ? json_incref(aliases) : NULL;
 }
 
-bool rules_check(const json_t *config, struct error *err)
+bool shared_settings_check(const json_t *config, struct error *err)
 {
     json_auto_t *aliases = check(config, err);
     return aliases != NULL;
 }
 
-bool rules_store(PGconn *db, const json_t *config, struct error *err)
+bool shared_settings_store(PGconn *db, const json_t *config, struct error *err)
 {
     json_auto_t *shared = config_shared_sections(config);
     if (!shared)

@@ -23,7 +23,7 @@ void snapshot_free(struct snapshot *snapshot)
     g_free(snapshot);
 }
 
-static json_t *make_index(json_t *head, const json_t *overviews, json_t *across, bool with_hidden)
+static json_t *make_index(json_t *head, const json_t *overviews, json_t *figures, bool with_hidden)
 {
     json_t *index = json_pack("{si}", "schema_version", SCHEMA_VERSION), *overview;
     size_t i;
@@ -38,15 +38,15 @@ static json_t *make_index(json_t *head, const json_t *overviews, json_t *across,
         json_array_append(benchmarks, benchmark);
         json_array_extend(results, json_object_get(overview, "results"));
     }
-    json_object_update(index, across);
+    json_object_update(index, figures);
     return index;
 }
 
 void snapshot_assemble(struct snapshot *snapshot, json_t *head, const json_t *overviews,
-                       json_t *across)
+                       json_t *figures)
 {
-    snapshot->index = make_index(head, overviews, across, true);
-    snapshot->public_index = make_index(head, overviews, across, false);
+    snapshot->index = make_index(head, overviews, figures, true);
+    snapshot->public_index = make_index(head, overviews, figures, false);
 }
 
 struct snapshot *snapshot_open(PGconn *db, struct error *err)
@@ -124,8 +124,8 @@ json_t *snapshot_task_stats(struct snapshot *snapshot, const char *benchmark, co
 }
 
 /* Sources are named only now, as one may still have been arriving when its runs were reduced. */
-json_t *snapshot_evidence(struct snapshot *snapshot, const char *benchmark, const char *agent,
-                          struct error *err)
+json_t *snapshot_run_overview(struct snapshot *snapshot, const char *benchmark, const char *agent,
+                              struct error *err)
 {
     json_auto_t *evidence = fetch(snapshot, benchmark, agent, "evidence", err);
     if (!evidence)

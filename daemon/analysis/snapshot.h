@@ -53,8 +53,8 @@ json_t *snapshot_task_stats(struct snapshot *snapshot, const char *benchmark, co
 
 /* As run_overview.h describes, with each of `sources` also given name (without its directory),
  * format, digest and received_at. It covers tasks that the method excludes too. */
-json_t *snapshot_evidence(struct snapshot *snapshot, const char *benchmark, const char *agent,
-                          struct error *err);
+json_t *snapshot_run_overview(struct snapshot *snapshot, const char *benchmark, const char *agent,
+                              struct error *err);
 
 /* {AGENT: [{snapshot, at, tasks, runs, components, method, adjustments,
  *           metrics: {NAME: {value, low, high}}}]}

@@ -17,7 +17,7 @@ struct snapshot {
 struct snapshot *snapshot_begin(PGconn *db, struct error *err);
 
 /* head holds snapshot, generated_at, method and perhaps filters; overviews are [{benchmark,
- * results}]; across is {overall, trend}. */
+ * results}]; figures is {overall, trend}. */
 void snapshot_assemble(struct snapshot *snapshot, json_t *head, const json_t *overviews,
-                       json_t *across);
+                       json_t *figures);
 #endif

@@ -9,14 +9,14 @@
 #include "metrics/compare/board.h"
 
 /* All that an assessment depends on, apart from its sample. */
-static char *digest_method(const struct field *field)
+static char *digest_method(const struct benchmark_samples *loaded)
 {
-    const struct method *method = &field->method;
+    const struct method *method = &loaded->method;
     json_auto_t *inputs =
         json_pack("[iiIOOO]", method->reference_runs, method->replicates, (json_int_t)method->seed,
-                  json_object_get(field->description, "resources"),
-                  json_object_get(field->description, "weights"),
-                  json_object_get(field->description, "excluded_tasks"));
+                  json_object_get(loaded->description, "resources"),
+                  json_object_get(loaded->description, "weights"),
+                  json_object_get(loaded->description, "excluded_tasks"));
 
     for (size_t i = 0; i < method->reference_count; i++) {
         const struct task_reference *r = &method->references[i];
@@ -26,20 +26,20 @@ static char *digest_method(const struct field *field)
     return digest_json(inputs);
 }
 
-struct standings *standings_new(const struct field *field)
+struct standings *standings_new(const struct benchmark_samples *loaded)
 {
-    g_autofree char *method = digest_method(field);
+    g_autofree char *method = digest_method(loaded);
     struct standings *standings = g_new(struct standings, 1);
 
-    *standings = (struct standings){field, g_new0(struct standing, field->count)};
-    for (size_t i = 0; i < field->count; i++)
-        standings->agents[i].key = g_strconcat(field->agents[i].digest, method, NULL);
+    *standings = (struct standings){loaded, g_new0(struct standing, loaded->count)};
+    for (size_t i = 0; i < loaded->count; i++)
+        standings->agents[i].key = g_strconcat(loaded->agents[i].digest, method, NULL);
     return standings;
 }
 
 void standings_free(struct standings *standings)
 {
-    for (size_t i = 0; i < standings->field->count; i++) {
+    for (size_t i = 0; i < standings->loaded->count; i++) {
         struct standing *agent = &standings->agents[i];
         g_free(agent->key);
         json_decref(agent->summary);
@@ -54,9 +54,11 @@ void standings_free(struct standings *standings)
     g_free(standings);
 }
 
-static void assess_agent(const struct field *field, size_t place, struct standing *agent)
+static void assess_agent(const struct benchmark_samples *loaded, size_t place,
+                         struct standing *agent)
 {
-    struct assessment *assessment = assess(field->samples[place], &field->method, field->bootstrap);
+    struct assessment *assessment =
+        assess(loaded->samples[place], &loaded->method, loaded->bootstrap);
     json_auto_t *detail = describe_detail(assessment);
 
     agent->summary = describe_summary(assessment);
@@ -65,7 +67,8 @@ static void assess_agent(const struct field *field, size_t place, struct standin
     assessment_free(assessment);
 }
 
-static json_t *describe_pair(const struct field *field, struct board *board, size_t a, size_t b)
+static json_t *describe_pair(const struct benchmark_samples *loaded, struct board *board, size_t a,
+                             size_t b)
 {
     struct metric_set wanted = metric_set_headline();
     struct comparison comparison;
@@ -78,43 +81,45 @@ static json_t *describe_pair(const struct field *field, struct board *board, siz
                                 describe_difference(&comparison.metrics[m]));
     }
     const struct difference *index = &comparison.metrics[METRIC_RELIABILITY];
-    return json_pack("{ss, ss, sI, so, ss, ss*, so}", "a", field->agents[a].name, "b",
-                     field->agents[b].name, "tasks", (json_int_t)comparison.tasks, "components",
+    return json_pack("{ss, ss, sI, so, ss, ss*, so}", "a", loaded->agents[a].name, "b",
+                     loaded->agents[b].name, "tasks", (json_int_t)comparison.tasks, "components",
                      describe_metric_set(&comparison.components), "verdict",
                      verdict_names[index->verdict], "withheld",
                      index->withheld ? index->withheld : index->change.unmeasured, "metrics",
                      metrics);
 }
 
-static bool is_always_compared(const struct field *field, size_t agent)
+static bool is_always_compared(const struct benchmark_samples *loaded, size_t agent)
 {
-    const json_t *section = json_object_get(field->settings, "benchmark");
+    const json_t *section = json_object_get(loaded->settings, "benchmark");
     return json_array_has_text(json_object_get(section, "always_compare"),
-                               field->agents[agent].name);
+                               loaded->agents[agent].name);
 }
 
-static json_t *describe_pairs(const struct field *field, struct board *board, const size_t *order)
+static json_t *describe_pairs(const struct benchmark_samples *loaded, struct board *board,
+                              const size_t *order)
 {
     json_t *pairs = json_array();
-    for (size_t i = 0; i < field->count; i++) {
-        bool always = is_always_compared(field, order[i]);
-        for (size_t j = i + 1; j < field->count; j++) {
-            if (j < STANDINGS_COMPARED || always || is_always_compared(field, order[j]))
-                json_array_append_new(pairs, describe_pair(field, board, order[i], order[j]));
+    for (size_t i = 0; i < loaded->count; i++) {
+        bool always = is_always_compared(loaded, order[i]);
+        for (size_t j = i + 1; j < loaded->count; j++) {
+            if (j < STANDINGS_COMPARED || always || is_always_compared(loaded, order[j]))
+                json_array_append_new(pairs, describe_pair(loaded, board, order[i], order[j]));
         }
     }
     return pairs;
 }
 
-static json_t *describe_surely_better(const struct field *field, const struct ranking *ranking)
+static json_t *describe_surely_better(const struct benchmark_samples *loaded,
+                                      const struct ranking *ranking)
 {
     json_t *described = json_object();
-    for (size_t i = 0; i < field->count; i++) {
+    for (size_t i = 0; i < loaded->count; i++) {
         size_t a = ranking->order[i];
-        json_t *beaten = json_array_at(described, field->agents[a].name);
-        for (size_t j = 0; j < field->count; j++) {
-            if (ranking->surely_better[a * field->count + ranking->order[j]])
-                json_array_append_new(beaten, json_string(field->agents[ranking->order[j]].name));
+        json_t *beaten = json_array_at(described, loaded->agents[a].name);
+        for (size_t j = 0; j < loaded->count; j++) {
+            if (ranking->surely_better[a * loaded->count + ranking->order[j]])
+                json_array_append_new(beaten, json_string(loaded->agents[ranking->order[j]].name));
         }
     }
     return described;
@@ -122,15 +127,16 @@ static json_t *describe_surely_better(const struct field *field, const struct ra
 
 static void set_side_by_side(struct standings *standings)
 {
-    const struct field *field = standings->field;
-    struct board *board = board_new(field->samples, field->count, &field->method, field->bootstrap);
+    const struct benchmark_samples *loaded = standings->loaded;
+    struct board *board =
+        board_new(loaded->samples, loaded->count, &loaded->method, loaded->bootstrap);
 
     standings->ranking = board_rank(board);
-    for (size_t i = 0; i < field->count; i++)
+    for (size_t i = 0; i < loaded->count; i++)
         standings->agents[i].profile = board_profile(board, i);
     json_auto_t *comparisons =
-        json_pack("{so, so}", "pairs", describe_pairs(field, board, standings->ranking->order),
-                  "surely_better", describe_surely_better(field, standings->ranking));
+        json_pack("{so, so}", "pairs", describe_pairs(loaded, board, standings->ranking->order),
+                  "surely_better", describe_surely_better(loaded, standings->ranking));
     standings->comparisons = json_to_text(comparisons);
     board_free(board);
 }
@@ -152,7 +158,7 @@ static bool run_job(size_t index, size_t worker, void *context, struct error *er
         set_side_by_side(standings);
     if (index == 0 || standings->agents[index - 1].summary)
         return true;
-    assess_agent(standings->field, index - 1, &standings->agents[index - 1]);
+    assess_agent(standings->loaded, index - 1, &standings->agents[index - 1]);
     pthread_mutex_lock(&computation->telling);
     bool told = !computation->made || computation->made(index - 1, computation->context, err);
     pthread_mutex_unlock(&computation->telling);
@@ -161,12 +167,12 @@ static bool run_job(size_t index, size_t worker, void *context, struct error *er
 
 static json_t *describe_result(const struct standings *standings, size_t place)
 {
-    const struct field *field = standings->field;
-    const struct field_agent *agent = &field->agents[place];
+    const struct benchmark_samples *loaded = standings->loaded;
+    const struct sampled_agent *agent = &loaded->agents[place];
     bool simulated = agent_is_simulated(agent->details);
     json_t *result = json_pack("{ss, ss, sO, sb, sO}", "agent", agent->name, "benchmark",
-                               field->benchmark, "details", agent->details, "simulated", simulated,
-                               "adjustments", json_object_get(field->description, "adjustments"));
+                               loaded->benchmark, "details", agent->details, "simulated", simulated,
+                               "adjustments", json_object_get(loaded->description, "adjustments"));
 
     describe_rank(result, &standings->ranking->ranks[place]);
     json_object_update(result, standings->agents[place].summary);
@@ -175,18 +181,18 @@ static json_t *describe_result(const struct standings *standings, size_t place)
 
 static json_t *describe_overview(const struct standings *standings)
 {
-    const struct field *field = standings->field;
-    g_autofree const struct profile **profiles = g_new(const struct profile *, field->count);
-    json_t *results = json_array(), *benchmark = json_copy(field->description);
+    const struct benchmark_samples *loaded = standings->loaded;
+    g_autofree const struct profile **profiles = g_new(const struct profile *, loaded->count);
+    json_t *results = json_array(), *benchmark = json_copy(loaded->description);
     double tasks = 0;
 
-    for (size_t i = 0; i < field->count; i++) {
+    for (size_t i = 0; i < loaded->count; i++) {
         size_t place = standings->ranking->order[i];
         json_array_append_new(results, describe_result(standings, place));
         profiles[i] = standings->agents[place].profile;
         tasks = fmax(tasks, json_number_at(standings->agents[place].summary, "tasks"));
     }
-    json_object_update_new(benchmark, json_pack("{sI, sI, so}", "agents", (json_int_t)field->count,
+    json_object_update_new(benchmark, json_pack("{sI, sI, so}", "agents", (json_int_t)loaded->count,
                                                 "tasks", (json_int_t)tasks, "trend",
                                                 releases_trend(results, profiles)));
     return json_pack("{so, so}", "benchmark", benchmark, "results", results);
@@ -196,7 +202,7 @@ bool standings_compute(struct standings *standings, standing_made *made, void *c
                        struct error *err)
 {
     struct computation computation = {standings, made, context, PTHREAD_MUTEX_INITIALIZER};
-    if (!parallel_for(standings->field->count + 1, run_job, &computation, err))
+    if (!parallel_for(standings->loaded->count + 1, run_job, &computation, err))
         return false;
     standings->overview = describe_overview(standings);
     return true;

@@ -1,4 +1,4 @@
-/* All that is published of one benchmark, computed from its field. It does no I/O. */
+/* All that is published of one benchmark, computed from its samples. It does no I/O. */
 #ifndef ANALYSIS_STANDINGS_H
 #define ANALYSIS_STANDINGS_H
 #include "daemon/analysis/benchmark_samples.h"
@@ -16,15 +16,15 @@ struct standing {
 };
 
 struct standings {
-    const struct field *field;
-    struct standing *agents; /* as in the field */
+    const struct benchmark_samples *loaded;
+    struct standing *agents; /* as in the benchmark's samples */
     struct ranking *ranking;
     json_t *overview;  /* {benchmark, results}: its part of index.json */
     char *comparisons; /* JSON text, as snapshot_comparisons() */
 };
 
-/* Borrows the field. Only the keys are filled in. */
-struct standings *standings_new(const struct field *field);
+/* Borrows the benchmark's samples. Only the keys are filled in. */
+struct standings *standings_new(const struct benchmark_samples *loaded);
 /* Is told of each new assessment as soon as it is made, on any thread but never on two at once. */
 typedef bool standing_made(size_t place, void *context, struct error *err);
 /* Fails only if `made` does, which may be NULL. */

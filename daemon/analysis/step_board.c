@@ -14,14 +14,14 @@ struct saving {
 static bool reuse_assessments(const struct saving *saving, struct error *err)
 {
     enum { AGENT, KEY, ID, SUMMARY };
-    const struct field *field = saving->standings->field;
+    const struct benchmark_samples *loaded = saving->standings->loaded;
     g_autoptr(PGresult) rows =
-        db_query(saving->db, sql_analysis_newest_assessments, DB_ARGS(field->benchmark), err);
+        db_query(saving->db, sql_analysis_newest_assessments, DB_ARGS(loaded->benchmark), err);
 
     for (int row = 0; rows && row < PQntuples(rows); row++) {
         const char *agent = PQgetvalue(rows, row, AGENT);
         size_t place;
-        if (!field_find(field, agent, &place) ||
+        if (!benchmark_samples_find(loaded, agent, &place) ||
             strcmp(PQgetvalue(rows, row, KEY), saving->standings->agents[place].key) != 0)
             continue;
         saving->standings->agents[place].summary =
@@ -34,13 +34,13 @@ static bool reuse_assessments(const struct saving *saving, struct error *err)
 static bool save_assessment(size_t place, void *context, struct error *err)
 {
     const struct saving *saving = context;
-    const struct field *field = saving->standings->field;
-    const struct field_agent *agent = &field->agents[place];
+    const struct benchmark_samples *loaded = saving->standings->loaded;
+    const struct sampled_agent *agent = &loaded->agents[place];
     const struct standing *standing = &saving->standings->agents[place];
     g_autofree char *summary = json_to_text(standing->summary);
     json_t *id = db_json(saving->db, sql_analysis_save_assessment,
-                         DB_ARGS(field->benchmark, agent->name, standing->key, summary,
-                                 standing->detail, standing->task_stats, agent->evidence),
+                         DB_ARGS(loaded->benchmark, agent->name, standing->key, summary,
+                                 standing->detail, standing->task_stats, agent->run_overview),
                          err);
     saving->made->assessments++;
     return id && json_object_set_new(saving->ids, agent->name, id) == 0;
@@ -87,24 +87,24 @@ static bool save_profiles(const struct saving *saving, int64_t board, struct err
 static bool save_board(const struct saving *saving, struct error *err)
 {
     const struct standings *standings = saving->standings;
-    const struct field *field = standings->field;
-    g_autofree char *method = json_to_text(json_object_get(field->settings, "method"));
+    const struct benchmark_samples *loaded = standings->loaded;
+    g_autofree char *method = json_to_text(json_object_get(loaded->settings, "method"));
     g_autofree char *description = json_to_text(json_object_get(standings->overview, "benchmark"));
     g_autofree char *overview = json_to_text(standings->overview);
     g_autofree char *entries = describe_entries(saving);
     json_auto_t *id = db_json(saving->db, sql_analysis_save_board,
-                              DB_ARGS(field->benchmark, field->key, method, description, overview,
+                              DB_ARGS(loaded->benchmark, loaded->key, method, description, overview,
                                       standings->comparisons, entries),
                               err);
     saving->made->boards++;
     return id && save_profiles(saving, json_integer_value(id), err);
 }
 
-static bool make_board(PGconn *db, const struct field *field, struct refresh_outcome *made,
-                       struct error *err)
+static bool make_board(PGconn *db, const struct benchmark_samples *loaded,
+                       struct refresh_outcome *made, struct error *err)
 {
     json_auto_t *ids = json_object();
-    struct saving saving = {db, standings_new(field), ids, made};
+    struct saving saving = {db, standings_new(loaded), ids, made};
     bool saved = reuse_assessments(&saving, err) &&
                  standings_compute(saving.standings, save_assessment, &saving, err) &&
                  save_board(&saving, err);
@@ -119,8 +119,9 @@ bool step_board(PGconn *db, const json_t *subject, struct refresh_outcome *made,
     if (json_array_size(stale) == 0)
         return stale != NULL;
 
-    struct field *field = field_load(db, benchmark, &(struct scope){0}, err);
-    bool done = field && (field->count == 0 || make_board(db, field, made, err));
-    field_free(field);
+    struct benchmark_samples *loaded =
+        benchmark_samples_load(db, benchmark, &(struct scope){0}, err);
+    bool done = loaded && (loaded->count == 0 || make_board(db, loaded, made, err));
+    benchmark_samples_free(loaded);
     return done;
 }

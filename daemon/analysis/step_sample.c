@@ -8,7 +8,7 @@ static bool save(PGconn *db, const struct run_query *query, const char *version,
     g_autoptr(PGresult) saved = db_query_binary(db, sql_analysis_save_sample,
                                                 DB_ARGS(query->benchmark, query->agent, version,
                                                         DB_INTEGER(reduction->runs),
-                                                        reduction->digest, reduction->evidence),
+                                                        reduction->digest, reduction->run_overview),
                                                 (GBytes *[]){reduction->bytes, NULL}, err);
     return saved != NULL;
 }

@@ -3,7 +3,8 @@
 #include "daemon/analysis/steps.h"
 #include "embedded.h"
 
-static bool load_profiles(PGconn *db, const char *boards, struct across *across, struct error *err)
+static bool load_profiles(PGconn *db, const char *boards, struct overall_figures *figures,
+                          struct error *err)
 {
     enum { LABELS, BYTES };
     g_autoptr(PGresult) rows =
@@ -16,24 +17,25 @@ static bool load_profiles(PGconn *db, const char *boards, struct across *across,
         if (!profile)
             return error_set(err, ERR_DATABASE, "the stored figures of %s are damaged",
                              json_text_at(result, "benchmark"));
-        across_add(across, result, profile);
+        overall_figures_add(figures, result, profile);
     }
     return rows != NULL;
 }
 
-static char *describe_across(PGconn *db, const char *boards, struct error *err)
+static char *describe_overall_figures(PGconn *db, const char *boards, struct error *err)
 {
-    struct across *across = across_new();
-    json_auto_t *document = load_profiles(db, boards, across, err) ? across_describe(across) : NULL;
-    across_free(across);
+    struct overall_figures *figures = overall_figures_new();
+    json_auto_t *document =
+        load_profiles(db, boards, figures, err) ? overall_figures_describe(figures) : NULL;
+    overall_figures_free(figures);
     return document ? json_to_text(document) : NULL;
 }
 
-static char *describe_method(const json_t *settings, struct error *err)
+static char *method_text(const json_t *settings, struct error *err)
 {
-    struct rules *rules = rules_new(settings, NULL, err);
-    json_auto_t *method = rules ? rules_describe_method(&rules->method) : NULL;
-    rules_free(rules);
+    struct benchmark_method *configured = benchmark_method_new(settings, NULL, err);
+    json_auto_t *method = configured ? describe_method(&configured->method) : NULL;
+    benchmark_method_free(configured);
     return method ? json_to_text(method) : NULL;
 }
 
@@ -47,8 +49,8 @@ bool step_snapshot(PGconn *db, const json_t *subject, struct refresh_outcome *ma
 
     g_autofree char *boards = json_to_text(json_object_get(next, "boards"));
     g_autofree char *settings = json_to_text(json_object_get(next, "method"));
-    g_autofree char *method = describe_method(json_object_get(next, "method"), err);
-    g_autofree char *document = method ? describe_across(db, boards, err) : NULL;
+    g_autofree char *method = method_text(json_object_get(next, "method"), err);
+    g_autofree char *document = method ? describe_overall_figures(db, boards, err) : NULL;
     made->made_snapshot = true;
     return document &&
            db_run(db, sql_analysis_save_snapshot, DB_ARGS(settings, method, document, boards),

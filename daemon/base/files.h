@@ -1,4 +1,4 @@
-/* File-system chores that GLib lacks. */
+/* File-system operations that GLib lacks. */
 #ifndef BASE_FILES_H
 #define BASE_FILES_H
 

@@ -157,7 +157,8 @@ static bool apply_config(struct invocation *call, struct error *err)
 
     call->config_path = path && *path ? path : NULL;
     call->config = config_load(call->config_path, err);
-    return call->config && (rules_check(call->config, err) || error_wrap(err, "%s", path));
+    return call->config &&
+           (shared_settings_check(call->config, err) || error_wrap(err, "%s", path));
 }
 
 bool arguments_apply(struct invocation *call, struct error *err)

@@ -5,8 +5,8 @@
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/session.h"
 
-struct inquiry *decision_open(struct invocation *call, const char *agent, const char *other,
-                              struct error *err)
+struct decision_input *decision_open(struct invocation *call, const char *agent, const char *other,
+                                     struct error *err)
 {
     const char *const agents[] = {agent, other, NULL};
     if (!session_connect(call, err))
@@ -17,17 +17,18 @@ struct inquiry *decision_open(struct invocation *call, const char *agent, const 
     if (!benchmark || !session_refresh_samples(call, benchmark, err) ||
         !db_begin_reading(call->db, err))
         return NULL;
-    struct inquiry *inquiry = inquiry_open(call->db, benchmark, agents, &call->scope, err);
-    if (!inquiry)
+    struct decision_input *input =
+        decision_input_open(call->db, benchmark, agents, &call->scope, err);
+    if (!input)
         db_end(call->db, false, err);
-    return inquiry;
+    return input;
 }
 
-void decision_close(struct inquiry *inquiry)
+void decision_close(struct decision_input *input)
 {
     struct error unused;
-    db_end(inquiry->db, false, &unused);
-    inquiry_free(inquiry);
+    db_end(input->db, false, &unused);
+    decision_input_free(input);
 }
 
 bool decision_metric(const struct invocation *call, enum metric *metric, struct error *err)

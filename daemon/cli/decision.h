@@ -12,9 +12,9 @@
 
 /* Loads one or two agents (`other` may be NULL) with fresh samples, and leaves a read-only
  * transaction open until decision_close(). */
-struct inquiry *decision_open(struct invocation *call, const char *agent, const char *other,
-                              struct error *err);
-void decision_close(struct inquiry *inquiry);
+struct decision_input *decision_open(struct invocation *call, const char *agent, const char *other,
+                                     struct error *err);
+void decision_close(struct decision_input *input);
 
 /* Reads --metric; leaves *metric alone when it was not given. */
 bool decision_metric(const struct invocation *call, enum metric *metric,

@@ -84,27 +84,27 @@ static void print_notices(const json_t *receipt, const struct progress *progress
 }
 
 /* What was read before a failure is still committed. */
-static bool read_paths(const struct invocation *call, struct intake *intake, struct error *err)
+static bool read_paths(const struct invocation *call, struct ingest *ingest, struct error *err)
 {
     struct error later;
     bool read = true;
     for (char **path = call->operands; read && *path; path++)
-        read = logs_read_path(*path, call->reading, intake_sink(intake), err);
-    return intake_finish(intake, read ? err : &later) && read;
+        read = logs_read_path(*path, call->reading, ingest_sink(ingest), err);
+    return ingest_finish(ingest, read ? err : &later) && read;
 }
 
 json_t *loading_run(const struct invocation *call, struct committer *committer, json_t *names,
                     struct error *err)
 {
     struct progress progress = {!call->quiet && isatty(STDERR_FILENO), .names = names};
-    struct intake *intake =
-        intake_new(committer, &(struct intake_options){call->reading, g_get_user_name(),
+    struct ingest *ingest =
+        ingest_new(committer, &(struct ingest_options){call->reading, g_get_user_name(),
                                                        call_has(call, "replace"), on_run, on_source,
                                                        &progress});
     json_t *receipt =
-        read_paths(call, intake, err) ? receipt_to_json(intake_receipt(intake)) : NULL;
+        read_paths(call, ingest, err) ? receipt_to_json(ingest_receipt(ingest)) : NULL;
 
-    intake_free(intake);
+    ingest_free(ingest);
     if (progress.due)
         fputs("\r\033[K", stderr);
     if (receipt)

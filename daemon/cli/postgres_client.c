@@ -61,8 +61,8 @@ static int await_child(GPid child)
     return waitpid(child, &status, 0) == child ? status : W_EXITCODE(EXIT_FAILURE, 0);
 }
 
-bool client_run(struct invocation *call, json_t *address, const char *const *argv, int output_fd,
-                struct error *err)
+bool postgres_client_run(struct invocation *call, json_t *address, const char *const *argv,
+                         int output_fd, struct error *err)
 {
     /* The address of a private cluster names one of the descriptors. */
     const GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |

@@ -6,6 +6,6 @@
 /* Runs argv[0] on the address, with call->db's password and the rest of argv, and waits for it.
  * Meanwhile signals are the program's to act on, so the store stays open until it has ended.
  * A program that fails has said why itself, and err is then left unset. */
-bool client_run(struct invocation *call, json_t *address, const char *const *argv, int output_fd,
-                struct error *err) MUST_CHECK;
+bool postgres_client_run(struct invocation *call, json_t *address, const char *const *argv,
+                         int output_fd, struct error *err) MUST_CHECK;
 #endif

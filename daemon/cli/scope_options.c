@@ -29,7 +29,7 @@ static bool take_method(struct invocation *call, struct error *err)
             return error_wrap(err, "--%s", option->name);
     }
     call->scope.method = json_incref(json_object_get(typed, "method"));
-    return rules_check(typed, err);
+    return shared_settings_check(typed, err);
 }
 
 static bool take_time(const struct invocation *call, const char *option, const char **out,

@@ -112,7 +112,7 @@ bool session_connect(struct invocation *call, struct error *err)
         return true;
     if (session_open_store(call, err))
         call->db = store_connect(call->store, err);
-    return call->db && (call->keeps_settings || rules_store(call->db, call->config, err));
+    return call->db && (call->keeps_settings || shared_settings_store(call->db, call->config, err));
 }
 
 bool session_refresh(struct invocation *call, struct error *err)

@@ -19,7 +19,7 @@ bool session_open_throwaway(struct invocation *call, struct error *err) MUST_CHE
 /* Opens the store if need be, sets call->db, and stores the config file's shared sections. */
 bool session_connect(struct invocation *call, struct error *err) MUST_CHECK;
 
-/* Both connect, and then bring up to date: everything, or what field_load() needs. */
+/* Both connect, and then bring up to date: everything, or what benchmark_samples_load() needs. */
 bool session_refresh(struct invocation *call, struct error *err) MUST_CHECK;
 bool session_refresh_samples(struct invocation *call, const char *benchmark,
                              struct error *err) MUST_CHECK;

@@ -10,10 +10,10 @@
 #include "daemon/logs/json/scan.h"
 #include "daemon/logs/read.h"
 
-enum { GLIMPSE_HEAD_SIZE = 1 << 16 };
+enum { SOURCE_START_SIZE = 1 << 16 };
 
 /* What is seen of a source before it is read. */
-struct glimpse {
+struct source_start {
     /* One of its first records (JSON values, or elements of a top-level array), in outline: five
      * levels, 40 members of inner objects, the first element of arrays, 200 bytes of strings. Of a
      * long record it may be only the start; if no format knows that, all are asked again with the
@@ -32,9 +32,9 @@ struct reading;
 struct format {
     const char *name;    /* for --format, and stored with each source */
     const char *summary; /* a few words */
-    bool (*recognises)(const struct glimpse *glimpse);
+    bool (*recognises)(const struct source_start *start);
     /* Optional: a file of this harness that holds no runs, or repeats them. Asked first. */
-    bool (*is_companion)(const struct glimpse *glimpse);
+    bool (*is_companion)(const struct source_start *start);
     void (*read)(struct reading *reading);
 
     bool is_harness; /* the resource `actions` is derived; a missing name refuses the whole file */
@@ -52,13 +52,14 @@ extern const struct format format_runs, format_csv;
 /* One source being read. Formats use the first three members. */
 struct reading {
     const struct read_options *options;
-    const char *path; /* as in the glimpse: when it is NULL, stay away from the file system */
-    const struct glimpse *glimpse; /* its record is the one that was recognised, if any */
+    const char
+        *path; /* as in struct source_start: when it is NULL, stay away from the file system */
+    const struct source_start *start; /* its record is the one that was recognised, if any */
 
     const struct format *format;
     struct source source;
     struct input *input;
-    struct bookmark from;
+    struct resume_point from;
     bool growing;
     struct sink *sink;
     struct error *sink_error;

@@ -20,13 +20,13 @@ struct request {
     GHashTable **remembered;
     const char *root; /* of the tree it was met in, where not every file is meant for us */
     bool growing;
-    struct bookmark from;
+    struct resume_point from;
 };
 
 static bool is_meant_as_log(struct request *request, const struct recognition *seen)
 {
     static struct pattern data_name = {"(?i)\\.(?:jsonl?|ndjson|csv|tsv|eval)(?:\\.gz|\\.zst)?$"};
-    return !request->root || seen->is_json || pattern_matches(&data_name, seen->glimpse.path);
+    return !request->root || seen->is_json || pattern_matches(&data_name, seen->start.path);
 }
 
 /* For a source that no format knows, the options may say how to read it. */
@@ -34,8 +34,7 @@ static void assume_format(struct request *request, struct recognition *seen)
 {
     const struct read_options *options = request->options;
 
-    if (seen->verdict != SEEN_UNKNOWN || !seen->glimpse.head_size ||
-        !is_meant_as_log(request, seen))
+    if (seen->verdict != SEEN_UNKNOWN || !seen->start.head_size || !is_meant_as_log(request, seen))
         return;
     seen->format = format_named(options->format);
     if (!seen->format && g_hash_table_size(options->fields))
@@ -51,13 +50,13 @@ static void pass_over(struct reading *reading, struct request *request,
     struct error cause;
 
     reading->source.cut_short = seen->cut_short || (is_empty && request->growing);
-    if (is_empty && (request->root || seen->glimpse.in_array)) {
+    if (is_empty && (request->root || seen->start.in_array)) {
         reading->source.companion = !request->growing;
     } else if (!is_meant_as_log(request, seen)) {
         reading->source.companion = true;
         reading_notice(reading, "skipped %s: it is in no format that relix reads",
                        reading->source.name);
-    } else if (!request->growing || !seen->cut_short || strchr(seen->glimpse.head, '\n')) {
+    } else if (!request->growing || !seen->cut_short || strchr(seen->start.head, '\n')) {
         recognition_explain(seen, &cause);
         reading_reject(reading, 0, NULL, &cause);
     }
@@ -75,11 +74,11 @@ static void name_fields_not_found(struct reading *reading)
     }
 }
 
-static void read_log(struct reading *reading, struct bookmark from)
+static void read_log(struct reading *reading, struct resume_point from)
 {
     uint64_t size;
 
-    if (reading->format->resumable && !reading->glimpse->in_array &&
+    if (reading->format->resumable && !reading->start->in_array &&
         input_is_plain(reading->input, &size) && from.offset <= size)
         reading->from = from;
     reading->validator = validator_new(reading);
@@ -104,7 +103,7 @@ static bool read_source(struct request *request, const char *name, const char *p
     struct reading reading = {
         .options = request->options,
         .path = path,
-        .glimpse = &seen.glimpse,
+        .start = &seen.start,
         .format = seen.format,
         .source = {valid_name, seen.format ? seen.format->name : NULL,
                    .companion = seen.verdict == SEEN_COMPANION},
@@ -183,7 +182,7 @@ static bool read_entries(const struct walk_entry *entries, size_t count, void *c
                          struct error *err)
 {
     const struct request *request = context;
-    return read_in_turns(count, read_entry, &(struct stretch){request, entries}, request->sink,
+    return read_in_order(count, read_entry, &(struct stretch){request, entries}, request->sink,
                          err);
 }
 
@@ -207,8 +206,8 @@ bool logs_read_path(const char *path, const struct read_options *options, struct
     return walk_tree(absolute, read_entries, &request, err);
 }
 
-bool logs_read_growing(const char *path, struct bookmark from, const struct read_options *options,
-                       struct sink *sink, struct error *err)
+bool logs_read_growing(const char *path, struct resume_point from,
+                       const struct read_options *options, struct sink *sink, struct error *err)
 {
     g_autoptr(GHashTable) remembered = NULL;
     struct request request = {options,         sink,        err, &remembered, .root = "/",

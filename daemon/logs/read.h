@@ -8,7 +8,7 @@
 #include "metrics/run.h"
 
 /* A place between two lines of a plain JSON Lines file, where reading can go on later. */
-struct bookmark {
+struct resume_point {
     uint64_t offset, line;
 };
 
@@ -18,9 +18,9 @@ struct source {
     const char *format; /* NULL when none was recognised */
     char digest[48];    /* "xxh128:<hex>" of the bytes read, before decompression */
     uint64_t bytes;
-    bool companion;         /* a harness's file that holds no runs, skipped on purpose */
-    bool cut_short;         /* it ended in mid-document, as a file being written does */
-    struct bookmark resume; /* zero unless the format can be read on from here */
+    bool companion;             /* a harness's file that holds no runs, skipped on purpose */
+    bool cut_short;             /* it ended in mid-document, as a file being written does */
+    struct resume_point resume; /* zero unless the format can be read on from here */
 };
 
 /* A record, or a whole source (line 0), that gave no run. It never holds raw transcript. */
@@ -45,7 +45,7 @@ struct sink {
     /* Optional. The reader is about to look for this file beside the source. */
     void (*consult)(struct sink *sink, const char *path);
     /* Optional. Returns once the sources before this one have ended. */
-    void (*await_turn)(struct sink *sink);
+    void (*await_earlier)(struct sink *sink);
 };
 
 /* Bad content goes to sink.reject. These fail only when the sink does, or when the path that was
@@ -55,10 +55,11 @@ struct sink {
 bool logs_read_path(const char *path, const struct read_options *options, struct sink *sink,
                     struct error *err) MUST_CHECK;
 
-/* One file of a watched tree, from a bookmark (zero: its start). A JSON Lines file's last line
+/* One file of a watched tree, from a resume point (zero: its start). A JSON Lines file's last line
  * waits, unread and unrejected, until it is whole. */
-bool logs_read_growing(const char *path, struct bookmark from, const struct read_options *options,
-                       struct sink *sink, struct error *err) MUST_CHECK;
+bool logs_read_growing(const char *path, struct resume_point from,
+                       const struct read_options *options, struct sink *sink,
+                       struct error *err) MUST_CHECK;
 
 /* An upload. It never touches the file system, whatever its name or content says. */
 bool logs_read_buffer(const char *name, const void *data, size_t size,

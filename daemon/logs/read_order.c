@@ -5,93 +5,93 @@
 #include "daemon/base/parallel.h"
 
 /* The sink of one source. */
-struct turn {
-    struct sink sink; /* first, so that a sink is its turn */
-    struct turns *turns;
+struct ordered_sink {
+    struct sink sink; /* first, so that a sink can be cast to this */
+    struct read_order *order;
     struct source source; /* owns its name, which is NULL if no source began */
-    bool has_come, finished;
+    bool has_begun, finished;
 };
 
-struct turns {
+struct read_order {
     source_reader *read;
     void *context;
     struct sink *sink;
     pthread_mutex_t lock;
     pthread_cond_t moved_on;
-    struct turn *current, *end;
+    struct ordered_sink *current, *end;
     struct error failure;
 };
 
-static bool has_failed(const struct turns *turns)
+static bool has_failed(const struct read_order *order)
 {
-    return turns->failure.kind != ERR_NONE;
+    return order->failure.kind != ERR_NONE;
 }
 
-static void begin_source(struct turn *turn)
+static void begin_source(struct ordered_sink *ordered)
 {
-    struct turns *turns = turn->turns;
+    struct read_order *order = ordered->order;
     struct error err;
 
-    turn->has_come = true;
-    if (!has_failed(turns) && !turns->sink->begin(turns->sink, &turn->source, &err))
-        turns->failure = err;
+    ordered->has_begun = true;
+    if (!has_failed(order) && !order->sink->begin(order->sink, &ordered->source, &err))
+        order->failure = err;
 }
 
-static void end_source(struct turn *turn)
+static void end_source(struct ordered_sink *ordered)
 {
-    struct turns *turns = turn->turns;
+    struct read_order *order = ordered->order;
     struct error err;
 
-    if (!turn->source.name)
+    if (!ordered->source.name)
         return;
-    if (!turn->has_come)
-        begin_source(turn);
-    if (!has_failed(turns) && !turns->sink->end(turns->sink, &turn->source, &err))
-        turns->failure = err;
+    if (!ordered->has_begun)
+        begin_source(ordered);
+    if (!has_failed(order) && !order->sink->end(order->sink, &ordered->source, &err))
+        order->failure = err;
 }
 
-static void await_turn(struct sink *sink)
+static void await_earlier(struct sink *sink)
 {
-    struct turn *turn = (struct turn *)sink;
-    struct turns *turns = turn->turns;
+    struct ordered_sink *ordered = (struct ordered_sink *)sink;
+    struct read_order *order = ordered->order;
 
-    if (turn->has_come)
+    if (ordered->has_begun)
         return;
-    pthread_mutex_lock(&turns->lock);
-    while (turns->current != turn)
-        pthread_cond_wait(&turns->moved_on, &turns->lock);
-    begin_source(turn);
-    pthread_mutex_unlock(&turns->lock);
+    pthread_mutex_lock(&order->lock);
+    while (order->current != ordered)
+        pthread_cond_wait(&order->moved_on, &order->lock);
+    begin_source(ordered);
+    pthread_mutex_unlock(&order->lock);
 }
 
 /* The real sink, or NULL if it has failed. */
-static struct sink *take_turn(struct sink *sink, struct error *err)
+static struct sink *real_sink(struct sink *sink, struct error *err)
 {
-    const struct turns *turns = ((struct turn *)sink)->turns;
+    const struct read_order *order = ((struct ordered_sink *)sink)->order;
 
-    await_turn(sink);
-    if (!has_failed(turns))
-        return turns->sink;
-    *err = turns->failure;
+    await_earlier(sink);
+    if (!has_failed(order))
+        return order->sink;
+    *err = order->failure;
     return NULL;
 }
 
 static bool on_run(struct sink *sink, const struct run *run, uint64_t line, struct error *err)
 {
-    struct sink *real = take_turn(sink, err);
+    struct sink *real = real_sink(sink, err);
     return real && real->run(real, run, line, err);
 }
 
 static bool on_reject(struct sink *sink, const struct reject *reject, struct error *err)
 {
-    struct sink *real = take_turn(sink, err);
+    struct sink *real = real_sink(sink, err);
     return real && real->reject(real, reject, err);
 }
 
 static void on_notice(struct sink *sink, const char *text)
 {
     struct error ignored;
-    struct sink *real = take_turn(sink, &ignored);
+    struct sink *real = real_sink(sink, &ignored);
     if (real)
         real->notice(real, text);
 }
@@ -99,42 +99,42 @@ static void on_notice(struct sink *sink, const char *text)
 /* Neither a beginning nor an end waits, so that companion files hold no thread up. */
 static bool note_source(struct sink *sink, const struct source *source, struct error *err)
 {
-    struct turn *turn = (struct turn *)sink;
-    const char *name = turn->source.name ? turn->source.name : g_strdup(source->name);
+    struct ordered_sink *ordered = (struct ordered_sink *)sink;
+    const char *name = ordered->source.name ? ordered->source.name : g_strdup(source->name);
 
     (void)err;
-    turn->source = *source;
-    turn->source.name = name;
+    ordered->source = *source;
+    ordered->source.name = name;
     return true;
 }
 
-/* Jobs start in the order of their indexes, so the current turn is always some thread's. */
+/* Jobs start in the order of their indexes, so some thread always has the current source. */
 static bool read_one(size_t index, size_t worker, void *context, struct error *err)
 {
-    struct turn *turn = (struct turn *)context + index;
-    struct turns *turns = turn->turns;
-    bool read = turns->read(index, &turn->sink, turns->context, err);
+    struct ordered_sink *ordered = (struct ordered_sink *)context + index;
+    struct read_order *order = ordered->order;
+    bool read = order->read(index, &ordered->sink, order->context, err);
 
     (void)worker;
-    pthread_mutex_lock(&turns->lock);
+    pthread_mutex_lock(&order->lock);
     if (!read)
-        turns->failure = *err;
-    turn->finished = true;
-    while (turns->current != turns->end && turns->current->finished)
-        end_source(turns->current++);
-    bool go_on = !has_failed(turns);
+        order->failure = *err;
+    ordered->finished = true;
+    while (order->current != order->end && order->current->finished)
+        end_source(order->current++);
+    bool go_on = !has_failed(order);
     if (!go_on)
-        *err = turns->failure;
-    pthread_cond_broadcast(&turns->moved_on);
-    pthread_mutex_unlock(&turns->lock);
+        *err = order->failure;
+    pthread_cond_broadcast(&order->moved_on);
+    pthread_mutex_unlock(&order->lock);
     return go_on;
 }
 
-bool read_in_turns(size_t count, source_reader *read, void *context, struct sink *sink,
+bool read_in_order(size_t count, source_reader *read, void *context, struct sink *sink,
                    struct error *err)
 {
-    g_autofree struct turn *all = g_new(struct turn, count);
-    struct turns turns = {
+    g_autofree struct ordered_sink *all = g_new(struct ordered_sink, count);
+    struct read_order order = {
         .read = read,
         .context = context,
         .sink = sink,
@@ -144,9 +144,10 @@ bool read_in_turns(size_t count, source_reader *read, void *context, struct sink
         .end = all + count,
     };
     for (size_t i = 0; i < count; i++)
-        all[i] = (struct turn){
-            {note_source, on_run, on_reject, on_notice, note_source, .await_turn = await_turn},
-            &turns,
+        all[i] = (struct ordered_sink){
+            {note_source, on_run, on_reject, on_notice, note_source,
+             .await_earlier = await_earlier},
+            &order,
         };
     bool done = parallel_for(count, read_one, all, err);
     for (size_t i = 0; i < count; i++)

@@ -88,8 +88,8 @@ bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, ui
 
 const char *reading_remember(struct reading *reading, const char *key, const char *value)
 {
-    if (reading->sink->await_turn)
-        reading->sink->await_turn(reading->sink);
+    if (reading->sink->await_earlier)
+        reading->sink->await_earlier(reading->sink);
     if (!*reading->remembered)
         *reading->remembered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (!g_hash_table_contains(*reading->remembered, key))

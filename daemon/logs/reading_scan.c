@@ -63,13 +63,13 @@ static bool end_cut(struct pass *pass, const struct scanner *scanner, uint64_t l
                     const struct error *cause)
 {
     struct reading *reading = pass->reading;
-    struct bookmark cut_at;
+    struct resume_point cut_at;
     uint64_t size;
 
     if (pass->member)
         return reject(pass, line, cause);
     reading->source.cut_short = true;
-    bool among_lines = scanner_bookmark(scanner, &cut_at) &&
+    bool among_lines = scanner_resume_point(scanner, &cut_at) &&
                        input_is_plain(reading->input, &size) &&
                        (reading->format->resumable || cut_at.line > 1);
     if (!reading->growing || !among_lines)
@@ -106,12 +106,12 @@ static bool take_records(struct pass *pass, struct scanner *scanner, const struc
     }
 }
 
-static bool scan_stream(struct pass pass, struct stream *stream, struct bookmark *reached)
+static bool scan_stream(struct pass pass, struct stream *stream, struct resume_point *reached)
 {
     struct reading *reading = pass.reading;
     struct scan_settings settings = {
         .shape = pass.plan->shape,
-        .from = pass.member ? (struct bookmark){0} : reading->from,
+        .from = pass.member ? (struct resume_point){0} : reading->from,
         .lines = !pass.member,
         .whole_lines_only = reading->growing,
         .each = take_listed,
@@ -125,8 +125,8 @@ static bool scan_stream(struct pass pass, struct stream *stream, struct bookmark
     if (scanner_mended(scanner) && reading->format == &format_runs)
         reading_notice(reading, "NaN and Infinity were read as absent, and NUL or half a "
                                 "surrogate pair as U+FFFD");
-    if (!scanner_bookmark(scanner, reached))
-        *reached = (struct bookmark){0};
+    if (!scanner_resume_point(scanner, reached))
+        *reached = (struct resume_point){0};
     g_array_unref(pass.waiting);
     scanner_free(scanner);
     stream_free(stream);
@@ -142,7 +142,7 @@ struct stream *reading_open(struct reading *reading)
 
 bool reading_scan(struct reading *reading, const struct scan_plan *plan)
 {
-    struct bookmark reached;
+    struct resume_point reached;
     uint64_t size;
     bool go_on = scan_stream((struct pass){reading, plan}, reading_open(reading), &reached);
 
@@ -167,7 +167,7 @@ bool reading_scan_member(struct reading *reading, struct archive *archive, size_
                          const struct scan_plan *plan)
 {
     struct error err;
-    struct bookmark reached;
+    struct resume_point reached;
     struct stream *stream = archive_open_member(archive, index, &err);
 
     if (!stream)

@@ -32,28 +32,28 @@ static bool ask_formats(struct recognition *seen, const struct format *only)
 
     for (format = format_table; *format; format++) {
         if ((!only || only == *format) && (*format)->is_companion &&
-            (*format)->is_companion(&seen->glimpse))
+            (*format)->is_companion(&seen->start))
             return decide(seen, SEEN_COMPANION, *format);
     }
     for (format = format_table; *format; format++) {
-        if ((!only || only == *format) && (*format)->recognises(&seen->glimpse))
+        if ((!only || only == *format) && (*format)->recognises(&seen->start))
             return decide(seen, SEEN_LOG, *format);
     }
     return false;
 }
 
-/* The first record stays in the glimpse unless a later one is recognised. */
+/* The first record stays in struct source_start unless a later one is recognised. */
 static bool ask_about(struct recognition *seen, json_t *record, const struct format *only)
 {
-    json_t *first = (json_t *)seen->glimpse.record;
+    json_t *first = (json_t *)seen->start.record;
 
-    seen->glimpse.record = record;
+    seen->start.record = record;
     bool known = ask_formats(seen, only);
     if (known || !first) {
         json_incref(record);
         json_decref(first);
     } else {
-        seen->glimpse.record = first;
+        seen->start.record = first;
     }
     return known;
 }
@@ -72,11 +72,11 @@ static enum scan_step ask_about_records(struct recognition *seen, struct input *
     seen->fault.kind = ERR_NONE;
     for (int i = 0; i < RECORDS_TRIED && (step == SCAN_RECORD || step == SCAN_SKIPPED); i++) {
         struct record record;
-        struct bookmark place;
+        struct resume_point place;
         struct error err;
         step = scanner_next(scanner, &record, &err);
-        seen->glimpse.whole = step == SCAN_RECORD;
-        seen->glimpse.in_array = !scanner_bookmark(scanner, &place);
+        seen->start.whole = step == SCAN_RECORD;
+        seen->start.in_array = !scanner_resume_point(scanner, &place);
         if (i == 0 && step == SCAN_END)
             seen->verdict = SEEN_NOTHING;
         else if (i == 0 && step != SCAN_RECORD)
@@ -93,16 +93,16 @@ static enum scan_step ask_about_records(struct recognition *seen, struct input *
 static bool read_head(struct recognition *seen, struct input *input,
                       const struct read_options *options)
 {
-    char *head = g_malloc(GLIMPSE_HEAD_SIZE + 1);
+    char *head = g_malloc(SOURCE_START_SIZE + 1);
     size_t size = 0;
     struct stream *stream = input_open(input, 0, options->max_expanded_bytes);
-    bool read = stream->read(stream, head, GLIMPSE_HEAD_SIZE, &size, &seen->fault);
+    bool read = stream->read(stream, head, SOURCE_START_SIZE, &size, &seen->fault);
 
     seen->cut_short = stream->cut_short;
     stream_free(stream);
     head[size] = '\0';
-    seen->glimpse.head = head;
-    seen->glimpse.head_size = size;
+    seen->start.head = head;
+    seen->start.head_size = size;
 
     const char *start = head + (g_str_has_prefix(head, "\xef\xbb\xbf") ? 3 : 0);
     start += strspn(start, " \t\r\n");
@@ -114,22 +114,22 @@ static void look_at_json(struct recognition *seen, struct input *input,
                          const struct read_options *options)
 {
     enum scan_step step = ask_about_records(seen, input, options, QUICK_LOOK_BYTES);
-    bool may_go_on = seen->glimpse.head_size == GLIMPSE_HEAD_SIZE;
+    bool may_go_on = seen->start.head_size == SOURCE_START_SIZE;
 
     if (!seen->format && may_go_on &&
         ((step == SCAN_CUT && seen->is_json) || seen->verdict == SEEN_NOTHING)) {
         seen->verdict = SEEN_UNKNOWN;
-        json_decref((json_t *)g_steal_pointer(&seen->glimpse.record));
+        json_decref((json_t *)g_steal_pointer(&seen->start.record));
         step = ask_about_records(seen, input, options, 0);
     }
     seen->cut_short |= step == SCAN_CUT && seen->is_json;
 }
 
 /* A README or a console log that lies among logs may quote records, which are then not runs. */
-static bool is_prose(const struct glimpse *glimpse)
+static bool is_prose(const struct source_start *start)
 {
     static struct pattern name = {"(?i)\\.(?:md|markdown|rst|log|html?|py|sh|ya?ml|toml)$"};
-    return glimpse->root && glimpse->head_size && pattern_matches(&name, glimpse->path);
+    return start->root && start->head_size && pattern_matches(&name, start->path);
 }
 
 void recognise(struct recognition *seen, struct input *input, const char *path, const char *root,
@@ -137,26 +137,26 @@ void recognise(struct recognition *seen, struct input *input, const char *path, 
 {
     const struct format *only = format_named(options->format);
 
-    *seen = (struct recognition){.glimpse = {.path = path, .root = root}};
+    *seen = (struct recognition){.start = {.path = path, .root = root}};
     if (!read_head(seen, input, options))
         return;
     if (!seen->is_json)
         ask_formats(seen, only);
-    if (seen->verdict != SEEN_COMPANION && !seen->is_json && is_prose(&seen->glimpse)) {
+    if (seen->verdict != SEEN_COMPANION && !seen->is_json && is_prose(&seen->start)) {
         decide(seen, SEEN_UNKNOWN, NULL);
         return;
     }
     if (seen->format)
         return;
     look_at_json(seen, input, options);
-    if (!seen->format && seen->is_json && !seen->glimpse.record)
+    if (!seen->format && seen->is_json && !seen->start.record)
         ask_formats(seen, only);
 }
 
 void recognition_clear(struct recognition *seen)
 {
-    json_decref((json_t *)seen->glimpse.record);
-    g_free((char *)seen->glimpse.head);
+    json_decref((json_t *)seen->start.record);
+    g_free((char *)seen->start.head);
 }
 
 static char *member_names(const json_t *record)
@@ -174,18 +174,18 @@ static char *member_names(const json_t *record)
     return g_string_free(names, FALSE);
 }
 
-static const char *hint_for(const struct glimpse *glimpse)
+static const char *hint_for(const struct source_start *start)
 {
     static struct pattern json_name = {"(?i)\\.(?:jsonl?|ndjson)(?:\\.gz|\\.zst)?$"};
-    const char *head = glimpse->head;
+    const char *head = start->head;
 
     if (g_str_has_prefix(head, "\xff\xfe") || g_str_has_prefix(head, "\xfe\xff"))
         return "it is UTF-16; save it as UTF-8";
     if (g_str_has_prefix(head, "PK"))
         return "unpack a zip archive, or save a workbook as CSV";
-    if (memchr(head, '\0', glimpse->head_size))
+    if (memchr(head, '\0', start->head_size))
         return "it is not UTF-8 text; unpack it, or convert it to JSON Lines or CSV";
-    if (glimpse->path && pattern_matches(&json_name, glimpse->path))
+    if (start->path && pattern_matches(&json_name, start->path))
         return "despite its name, it does not start as JSON does, with '{' or '['";
     return "a table needs a header with the columns agent, benchmark, task, trial and success; "
            "give other names with --field, as in --field task=COLUMN";
@@ -193,20 +193,19 @@ static const char *hint_for(const struct glimpse *glimpse)
 
 void recognition_explain(const struct recognition *seen, struct error *err)
 {
-    const struct glimpse *glimpse = &seen->glimpse;
+    const struct source_start *start = &seen->start;
 
-    if (seen->fault.kind &&
-        (seen->is_json || !glimpse->head_size || seen->fault.kind != ERR_INPUT)) {
+    if (seen->fault.kind && (seen->is_json || !start->head_size || seen->fault.kind != ERR_INPUT)) {
         *err = seen->fault;
     } else if (seen->verdict == SEEN_NOTHING) {
         error_set(err, ERR_INPUT, "it is empty");
-    } else if (seen->is_json && glimpse->record) {
-        g_autofree char *names = member_names(glimpse->record);
+    } else if (seen->is_json && start->record) {
+        g_autofree char *names = member_names(start->record);
         error_set(err, ERR_INPUT,
                   "unknown format (JSON with the fields %s); if it holds runs, say where their "
                   "fields are, as in --field task=PATH --field success=PATH",
                   *names ? names : "{}");
     } else {
-        error_set(err, ERR_INPUT, "unknown format: %s", hint_for(glimpse));
+        error_set(err, ERR_INPUT, "unknown format: %s", hint_for(start));
     }
 }

@@ -6,13 +6,13 @@
 struct recognition {
     enum { SEEN_UNKNOWN, SEEN_NOTHING, SEEN_COMPANION, SEEN_LOG } verdict;
     const struct format *format; /* of a log or a companion */
-    struct glimpse glimpse;
+    struct source_start start;
     bool is_json;
     bool cut_short;
     struct error fault; /* the first met in its bytes or its JSON, if any */
 };
 
-/* path and root are as in the glimpse. */
+/* path and root are as in struct source_start. */
 void recognise(struct recognition *seen, struct input *input, const char *path, const char *root,
                const struct read_options *options);
 void recognition_clear(struct recognition *seen);

@@ -5,6 +5,7 @@
 #include "daemon/publish/renderer.h"
 
 /* `entry` and `results` are the benchmark's, from index.json. Appends its events for the feed. */
-bool edition_write(const struct press *press, struct snapshot *snapshot, json_t *entry,
-                   json_t *results, json_t *events, struct error *err) MUST_CHECK;
+bool benchmark_files_write(const struct renderer *renderer, struct snapshot *snapshot,
+                           json_t *entry, json_t *results, json_t *events,
+                           struct error *err) MUST_CHECK;
 #endif

@@ -16,32 +16,34 @@ static json_t *way_back(const char *path)
     return json_string(way->str);
 }
 
-bool press_page(const struct press *press, const char *page, json_t *view, struct error *err,
-                const char *path, ...)
+bool render_page(const struct renderer *renderer, const char *page, json_t *view, struct error *err,
+                 const char *path, ...)
 {
     FORMAT_PATH(file, path);
     g_autoptr(GString) text = g_string_sized_new(1 << 15);
     g_assert(view);
     /* A copy, because pages are pressed on several threads and a reference is a write. */
-    json_object_set_new(view, "site", json_deep_copy(press->site));
+    json_object_set_new(view, "site", json_deep_copy(renderer->site));
     json_object_set_new(view, "root", way_back(file));
-    templates_render(press->templates, page, view, text);
+    templates_render(renderer->templates, page, view, text);
     json_decref(view);
-    return writer_add(press->writer, file, text->str, text->len, err);
+    return writer_add(renderer->writer, file, text->str, text->len, err);
 }
 
-bool press_json(const struct press *press, json_t *data, struct error *err, const char *path, ...)
+bool render_json(const struct renderer *renderer, json_t *data, struct error *err, const char *path,
+                 ...)
 {
     FORMAT_PATH(file, path);
     g_autofree char *text = json_to_text(data);
     json_decref(data);
-    return writer_add(press->writer, file, text, strlen(text), err);
+    return writer_add(renderer->writer, file, text, strlen(text), err);
 }
 
-bool press_text(const struct press *press, GString *text, struct error *err, const char *path, ...)
+bool render_text(const struct renderer *renderer, GString *text, struct error *err,
+                 const char *path, ...)
 {
     FORMAT_PATH(file, path);
-    bool ok = writer_add(press->writer, file, text->str, text->len, err);
+    bool ok = writer_add(renderer->writer, file, text->str, text->len, err);
     g_string_free(text, TRUE);
     return ok;
 }

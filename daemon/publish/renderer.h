@@ -1,10 +1,11 @@
-/* Turns views and data into the site's files. Any number of threads may use one press at once. */
+/* Turns views and data into the site's files. Any number of threads may use one renderer at once.
+ */
 #ifndef PUBLISH_RENDERER_H
 #define PUBLISH_RENDERER_H
 #include "daemon/publish/template/template.h"
 #include "daemon/publish/writer.h"
 
-struct press {
+struct renderer {
     const struct templates *templates;
     struct writer *writer;
     /* What every page may show: {title, description, url, program, look, method, filters}.
@@ -14,10 +15,10 @@ struct press {
 
 /* Each takes over `view`, `data` or `text`. A path is given as for printf, from the site's root.
  * A view gains `site`, and `root`: the way back to the root, such as "../../". */
-bool press_page(const struct press *press, const char *page, json_t *view, struct error *err,
-                const char *path, ...) MUST_CHECK PRINTF_LIKE(5);
-bool press_json(const struct press *press, json_t *data, struct error *err, const char *path,
-                ...) MUST_CHECK PRINTF_LIKE(4);
-bool press_text(const struct press *press, GString *text, struct error *err, const char *path,
-                ...) MUST_CHECK PRINTF_LIKE(4);
+bool render_page(const struct renderer *renderer, const char *page, json_t *view, struct error *err,
+                 const char *path, ...) MUST_CHECK PRINTF_LIKE(5);
+bool render_json(const struct renderer *renderer, json_t *data, struct error *err, const char *path,
+                 ...) MUST_CHECK PRINTF_LIKE(4);
+bool render_text(const struct renderer *renderer, GString *text, struct error *err,
+                 const char *path, ...) MUST_CHECK PRINTF_LIKE(4);
 #endif

@@ -32,21 +32,23 @@ static json_t *describe_site(const json_t *config, const json_t *index)
 }
 
 /* The style sheets become one, to save a reader's browser the requests. */
-static bool write_assets(const struct press *press, struct error *err)
+static bool write_assets(const struct renderer *renderer, struct error *err)
 {
     g_autoptr(GString) styles = g_string_new(NULL);
     for (const struct asset *file = assets; file->path; file++) {
         if (g_str_has_prefix(file->path, "web/styles/"))
             g_string_append_len(styles, file->text, (gssize)file->size);
         else if (g_str_has_prefix(file->path, "web/assets/") &&
-                 !writer_add(press->writer, file->path + sizeof "web", file->text, file->size, err))
+                 !writer_add(renderer->writer, file->path + sizeof "web", file->text, file->size,
+                             err))
             return false;
     }
-    return writer_add(press->writer, "assets/site.css", styles->str, styles->len, err);
+    return writer_add(renderer->writer, "assets/site.css", styles->str, styles->len, err);
 }
 
 /* index.json goes last, so that whoever sees a new one finds everything else as new. */
-static bool write_site(const struct press *press, struct snapshot *snapshot, struct error *err)
+static bool write_site(const struct renderer *renderer, struct snapshot *snapshot,
+                       struct error *err)
 {
     json_t *index = snapshot_public_index(snapshot), *entry;
     json_auto_t *by_benchmark = json_group_by(json_object_get(index, "results"), "benchmark");
@@ -54,15 +56,15 @@ static bool write_site(const struct press *press, struct snapshot *snapshot, str
     size_t i;
     json_array_foreach (json_object_get(index, "benchmarks"), i, entry) {
         json_t *results = json_object_get(by_benchmark, json_text_at(entry, "name"));
-        if (results && !edition_write(press, snapshot, entry, results, events, err))
+        if (results && !benchmark_files_write(renderer, snapshot, entry, results, events, err))
             return false;
     }
-    writer_begin_part(press->writer, "front", NULL);
-    return write_assets(press, err) && feed_write(press, index, events, err) &&
-           pages_write_front(press, index, by_benchmark, err) &&
-           press_text(press, csv_of_index(index), err, "index.csv") &&
-           press_json(press, json_incref(index), err, "index.json") &&
-           writer_commit(press->writer, err);
+    writer_begin_part(renderer->writer, "front", NULL);
+    return write_assets(renderer, err) && feed_write(renderer, index, events, err) &&
+           pages_write_front(renderer, index, by_benchmark, err) &&
+           render_text(renderer, csv_of_index(index), err, "index.csv") &&
+           render_json(renderer, json_incref(index), err, "index.json") &&
+           writer_commit(renderer->writer, err);
 }
 
 bool site_publish(struct snapshot *snapshot, const json_t *config, const char *directory,
@@ -72,10 +74,11 @@ bool site_publish(struct snapshot *snapshot, const json_t *config, const char *d
     if (!templates)
         return false;
     json_auto_t *site = describe_site(config, snapshot_public_index(snapshot));
-    struct press press = {templates, writer_open(directory, snapshot_read_at(snapshot), err), site};
-    bool ok =
-        press.writer && (writer_is_overtaken(press.writer) || write_site(&press, snapshot, err));
-    writer_close(press.writer);
+    struct renderer renderer = {templates, writer_open(directory, snapshot_read_at(snapshot), err),
+                                site};
+    bool ok = renderer.writer &&
+              (writer_is_overtaken(renderer.writer) || write_site(&renderer, snapshot, err));
+    writer_close(renderer.writer);
     templates_free(templates);
     return ok;
 }

@@ -5,10 +5,10 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-struct chore {
-    chore_body *body;
+struct background {
+    background_body *body;
     struct store *store;
-    struct vitals *vitals;
+    struct server_stats *stats;
     pthread_t thread;
     int bell;
     atomic_bool stopping;
@@ -17,41 +17,42 @@ struct chore {
 
 static void *run(void *context)
 {
-    struct chore *chore = context;
-    chore->body(chore, chore->store, chore->vitals);
+    struct background *background = context;
+    background->body(background, background->store, background->stats);
     return NULL;
 }
 
-struct chore *chore_start(chore_body *body, struct store *store, struct vitals *vitals,
-                          const json_t *config)
+struct background *background_start(background_body *body, struct store *store,
+                                    struct server_stats *stats, const json_t *config)
 {
-    struct chore *chore = g_new(struct chore, 1);
-    *chore = (struct chore){body, store, vitals, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+    struct background *background = g_new(struct background, 1);
+    *background =
+        (struct background){body, store, stats, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
                             .news = json_deep_copy(config)};
-    if (chore->bell < 0 || pthread_create(&chore->thread, NULL, run, chore) != 0)
+    if (background->bell < 0 || pthread_create(&background->thread, NULL, run, background) != 0)
         g_error("cannot start a thread");
-    return chore;
+    return background;
 }
 
-void chore_configure(struct chore *chore, const json_t *config)
+void background_configure(struct background *background, const json_t *config)
 {
-    json_decref(atomic_exchange(&chore->news, json_deep_copy(config)));
-    eventfd_write(chore->bell, 1);
+    json_decref(atomic_exchange(&background->news, json_deep_copy(config)));
+    eventfd_write(background->bell, 1);
 }
 
-void chore_stop(struct chore *chore)
+void background_stop(struct background *background)
 {
-    chore->stopping = true;
-    eventfd_write(chore->bell, 1);
-    pthread_join(chore->thread, NULL);
-    close(chore->bell);
-    json_decref(chore->news);
-    g_free(chore);
+    background->stopping = true;
+    eventfd_write(background->bell, 1);
+    pthread_join(background->thread, NULL);
+    close(background->bell);
+    json_decref(background->news);
+    g_free(background);
 }
 
-bool chore_take_config(struct chore *chore, json_t **config)
+bool background_take_config(struct background *background, json_t **config)
 {
-    json_t *news = atomic_exchange(&chore->news, NULL);
+    json_t *news = atomic_exchange(&background->news, NULL);
     if (news) {
         json_decref(*config);
         *config = news;
@@ -59,18 +60,19 @@ bool chore_take_config(struct chore *chore, json_t **config)
     return news != NULL;
 }
 
-bool chore_wait(struct chore *chore, gint64 until, int fd)
+bool background_wait(struct background *background, gint64 until, int fd)
 {
-    struct pollfd inputs[] = {{chore->bell, POLLIN}, {fd, POLLIN}};
+    struct pollfd inputs[] = {{background->bell, POLLIN}, {fd, POLLIN}};
     gint64 left = MAX(until - g_get_monotonic_time(), 0);
     eventfd_t rings;
 
-    if (!chore->stopping && poll(inputs, 2, (int)((left + 999) / 1000)) > 0 && inputs[0].revents)
-        eventfd_read(chore->bell, &rings);
-    return !chore->stopping;
+    if (!background->stopping && poll(inputs, 2, (int)((left + 999) / 1000)) > 0 &&
+        inputs[0].revents)
+        eventfd_read(background->bell, &rings);
+    return !background->stopping;
 }
 
-bool chore_is_stopping(const struct chore *chore)
+bool background_is_stopping(const struct background *background)
 {
-    return chore->stopping;
+    return background->stopping;
 }

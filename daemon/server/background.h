@@ -4,18 +4,20 @@
 #include "daemon/server/server_stats.h"
 #include "daemon/store/store.h"
 
-struct chore;
-typedef void chore_body(struct chore *chore, struct store *store, struct vitals *vitals);
+struct background;
+typedef void background_body(struct background *background, struct store *store,
+                             struct server_stats *stats);
 
-/* For the chore's owner. Configs are copied. chore_stop waits for the body to return. */
-struct chore *chore_start(chore_body *body, struct store *store, struct vitals *vitals,
-                          const json_t *config);
-void chore_configure(struct chore *chore, const json_t *config);
-void chore_stop(struct chore *chore);
+/* For the background thread's owner. Configs are copied. background_stop waits for the body to
+ * return. */
+struct background *background_start(background_body *body, struct store *store,
+                                    struct server_stats *stats, const json_t *config);
+void background_configure(struct background *background, const json_t *config);
+void background_stop(struct background *background);
 
 /* For the body. Replaces *config, and returns true, if there is a newer one; there is at first. */
-bool chore_take_config(struct chore *chore, json_t **config);
+bool background_take_config(struct background *background, json_t **config);
 /* Sleeps until a monotonic time, a new config, or input on fd (-1 for none). False means stop. */
-bool chore_wait(struct chore *chore, gint64 until, int fd);
-bool chore_is_stopping(const struct chore *chore);
+bool background_wait(struct background *background, gint64 until, int fd);
+bool background_is_stopping(const struct background *background);
 #endif

@@ -7,9 +7,9 @@ static const gint64 PAUSE_WHILE_UP = G_TIME_SPAN_SECOND;
 static const gint64 PAUSE_WHILE_DOWN = G_TIME_SPAN_SECOND / 4;
 static const gint64 LONGEST_SILENCE = 10 * G_TIME_SPAN_SECOND;
 
-void monitor_mark_up(struct vitals *vitals)
+void db_monitor_mark_up(struct server_stats *stats)
 {
-    vitals->database_up_until = g_get_monotonic_time() + LONGEST_SILENCE;
+    stats->database_up_until = g_get_monotonic_time() + LONGEST_SILENCE;
 }
 
 /* A lost connection counts as down first, because connecting again can take long. */
@@ -23,7 +23,7 @@ static bool ping(struct store *store, PGconn **db, struct error *err)
     return false;
 }
 
-void monitor_database(struct chore *chore, struct store *store, struct vitals *vitals)
+void db_monitor_run(struct background *background, struct store *store, struct server_stats *stats)
 {
     g_autofree char *trouble = NULL;
     PGconn *db = NULL;
@@ -33,13 +33,13 @@ void monitor_database(struct chore *chore, struct store *store, struct vitals *v
         struct error err;
         bool was_connected = db != NULL, up = ping(store, &db, &err);
         if (up && trouble)
-            log_fields(LOG_INFO, "database_up", NULL);
+            log_event(LOG_INFO, "database_up", NULL);
         log_trouble(&trouble, "database_down", up ? NULL : err.message);
         if (up)
-            monitor_mark_up(vitals);
+            db_monitor_mark_up(stats);
         else
-            vitals->database_up_until = 0;
+            stats->database_up_until = 0;
         pause = up ? PAUSE_WHILE_UP : was_connected ? 0 : PAUSE_WHILE_DOWN;
-    } while (chore_wait(chore, g_get_monotonic_time() + pause, PQsocket(db)));
+    } while (background_wait(background, g_get_monotonic_time() + pause, PQsocket(db)));
     PQfinish(db);
 }

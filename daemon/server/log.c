@@ -73,7 +73,7 @@ static void append_time(GString *line)
     append_plain(line, "time", text);
 }
 
-void log_fields(enum log_level level, const char *event, json_t *fields)
+void log_event(enum log_level level, const char *event, json_t *fields)
 {
     static const char *const level_names[] = {"info", "warning", "error"};
     json_auto_t *taken = fields;

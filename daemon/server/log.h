@@ -10,10 +10,10 @@ void log_set_up(enum log_level least, bool as_json);
 bool log_shows(enum log_level level);
 
 /* Takes fields, a JSON object, or NULL. */
-void log_fields(enum log_level level, const char *event, json_t *fields);
+void log_event(enum log_level level, const char *event, json_t *fields);
 /* The fields as json_pack describes them. */
 #define LOG(level, event, ...) \
-    (log_shows(level) ? log_fields((level), (event), json_pack(__VA_ARGS__)) : (void)0)
+    (log_shows(level) ? log_event((level), (event), json_pack(__VA_ARGS__)) : (void)0)
 
 /* A trouble that lasts is logged when it starts or changes, not at each attempt. `last` is the
  * caller's memory of it, NULL at first; a NULL message ends it and frees that. */

@@ -14,7 +14,7 @@ enum { HOOK_RETRY_INTERVALS = 12 };
 
 struct publisher {
     struct store *store;
-    struct vitals *vitals;
+    struct server_stats *stats;
     struct refresher *refresher;
     PGconn *db;
     json_t *config;
@@ -45,9 +45,9 @@ static bool write_site(struct publisher *publisher, struct error *err)
         return false;
     publisher->published = number;
     publisher->hook_due = g_get_monotonic_time();
-    publisher->vitals->snapshot = number;
-    publisher->vitals->published_at = g_get_real_time() / G_USEC_PER_SEC;
-    publisher->vitals->publishes++;
+    publisher->stats->snapshot = number;
+    publisher->stats->published_at = g_get_real_time() / G_USEC_PER_SEC;
+    publisher->stats->publishes++;
     return true;
 }
 
@@ -58,12 +58,12 @@ static bool bring_up_to_date(struct publisher *publisher, struct error *err)
 
     if (!store_reconnect(publisher->store, &publisher->db, err))
         return false;
-    if (!publisher->rules_stored && !rules_store(publisher->db, publisher->config, err))
+    if (!publisher->rules_stored && !shared_settings_store(publisher->db, publisher->config, err))
         return false;
     publisher->rules_stored = true;
     if (!refresh(publisher->refresher, REFRESH_SKIP, &outcome, err))
         return false;
-    publisher->vitals->results_computed += outcome.samples;
+    publisher->stats->results_computed += outcome.samples;
     /* With no snapshot yet, another daemon is making the first. */
     if (outcome.snapshot == 0 ||
         (outcome.snapshot == publisher->published && site_exists(publisher)))
@@ -80,7 +80,7 @@ static void note_failure(struct publisher *publisher, const struct error *failur
 {
     struct error unused;
     publisher->published = -1;
-    publisher->vitals->publish_failures++;
+    publisher->stats->publish_failures++;
     if (publisher->db &&
         !status_record_publish(publisher->db, setup_site_directory(publisher->config), 0,
                                failure->message, &unused))
@@ -95,11 +95,11 @@ static void run_hook(struct publisher *publisher)
     struct error err;
 
     publisher->hook_due = 0;
-    if (!command || hook_run(command, setup_site_directory(config), publisher->vitals->snapshot,
+    if (!command || hook_run(command, setup_site_directory(config), publisher->stats->snapshot,
                              setup_microseconds(config, "after_publish_timeout"), &err))
         return;
     LOG(LOG_ERROR, "after_publish_failed", "{ss}", "message", err.message);
-    publisher->vitals->after_publish_failures++;
+    publisher->stats->after_publish_failures++;
     publisher->hook_due =
         g_get_monotonic_time() + HOOK_RETRY_INTERVALS * setup_microseconds(config, "interval");
 }
@@ -107,17 +107,17 @@ static void run_hook(struct publisher *publisher)
 static void do_round(struct publisher *publisher)
 {
     struct error err;
-    if (!vitals_database_is_up(publisher->vitals))
+    if (!server_stats_database_is_up(publisher->stats))
         return;
 
     bool fresh = bring_up_to_date(publisher, &err);
     log_trouble(&publisher->trouble, "publish_failed", fresh ? NULL : err.message);
     if (fresh)
-        publisher->vitals->fresh_at = g_get_real_time() / G_USEC_PER_SEC;
+        publisher->stats->fresh_at = g_get_real_time() / G_USEC_PER_SEC;
     else
         note_failure(publisher, &err);
     if (!fresh || publisher->published > 0)
-        publisher->vitals->site_ready = true;
+        publisher->stats->site_ready = true;
     if (publisher->hook_due && g_get_monotonic_time() >= publisher->hook_due)
         run_hook(publisher);
 }
@@ -132,21 +132,22 @@ static gint64 next_round(const struct publisher *publisher, gint64 started)
     return MAX(started + interval, now + (now - started) / 4);
 }
 
-void publish_regularly(struct chore *chore, struct store *store, struct vitals *vitals)
+void publish_regularly(struct background *background, struct store *store,
+                       struct server_stats *stats)
 {
-    struct publisher publisher = {store, vitals, refresher_new(store)};
+    struct publisher publisher = {store, stats, refresher_new(store)};
     gint64 started;
 
     do {
-        if (chore_take_config(chore, &publisher.config)) {
+        if (background_take_config(background, &publisher.config)) {
             publisher.rules_stored = false;
             publisher.published = -1;
         }
         if (site_exists(&publisher))
-            vitals->site_ready = true;
+            stats->site_ready = true;
         started = g_get_monotonic_time();
         do_round(&publisher);
-    } while (chore_wait(chore, next_round(&publisher, started), -1));
+    } while (background_wait(background, next_round(&publisher, started), -1));
 
     do_round(&publisher); /* so that the site holds every run that was acknowledged */
     refresher_free(publisher.refresher);

@@ -3,5 +3,5 @@
 #define SERVER_PUBLISHER_H
 #include "daemon/server/background.h"
 
-chore_body publish_regularly;
+background_body publish_regularly;
 #endif

@@ -17,13 +17,14 @@
 static const int caught_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
 /* They stop in this order: the last publish holds what the watcher read, and needs the monitor. */
-static chore_body *const chore_bodies[] = {watch_directories, publish_regularly, monitor_database};
+static background_body *const background_bodies[] = {watch_directories, publish_regularly,
+                                                     db_monitor_run};
 
 struct server {
     config_loader *load;
     void *load_context;
     json_t *config;
-    struct vitals vitals;
+    struct server_stats stats;
     struct services services;
 
     struct event_base *base;
@@ -31,7 +32,7 @@ struct server {
     struct listener listener;
     struct connections *connections;
     struct event *signals[G_N_ELEMENTS(caught_signals)];
-    struct chore *chores[G_N_ELEMENTS(chore_bodies)];
+    struct background *backgrounds[G_N_ELEMENTS(background_bodies)];
 };
 
 static json_t *load_config(const struct server *server, struct error *err)
@@ -72,9 +73,9 @@ static void reload(struct server *server)
     }
     warn_of_fixed_settings(server->config, config);
     apply_config(server, config);
-    for (size_t i = 0; i < G_N_ELEMENTS(server->chores); i++)
-        chore_configure(server->chores[i], config);
-    log_fields(LOG_INFO, "reloaded", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(server->backgrounds); i++)
+        background_configure(server->backgrounds[i], config);
+    log_event(LOG_INFO, "reloaded", NULL);
 }
 
 /* Safe at any moment, as kill -9 is: what was not acknowledged will be sent again. */
@@ -101,7 +102,7 @@ static void on_signal(int number, short what, void *context)
 {
     struct server *server = context;
     (void)what;
-    if (server->vitals.draining)
+    if (server->stats.draining)
         return;
     if (number == SIGHUP)
         reload(server);
@@ -112,7 +113,7 @@ static void on_signal(int number, short what, void *context)
 static void on_request(struct evhttp_request *http, void *context)
 {
     struct server *server = context;
-    struct request request = {http, &server->vitals};
+    struct request request = {http, &server->stats};
     if (connections_admit(server->connections, request))
         routes_dispatch(request, &server->services);
 }
@@ -142,7 +143,7 @@ static void open_loop(struct server *server)
     server->base = event_base_new();
     server->http = evhttp_new(server->base);
     server->connections =
-        connections_new(server->base, server->http, &server->services.limits, &server->vitals);
+        connections_new(server->base, server->http, &server->services.limits, &server->stats);
     evhttp_set_gencb(server->http, on_request, server);
     evhttp_set_max_headers_size(server->http, MAX_HEADER_BYTES);
     evhttp_set_default_content_type(server->http, NULL);
@@ -209,7 +210,7 @@ static bool check_database(struct server *server, struct store *store, struct er
 
     PQfinish(db);
     if (sound)
-        monitor_mark_up(&server->vitals);
+        db_monitor_mark_up(&server->stats);
     return sound || err->kind == ERR_UNAVAILABLE;
 }
 
@@ -224,15 +225,16 @@ bool server_run(struct server *server, struct store *store, struct error *err)
         workers_start(server->base, store, server->listener.on_loopback, (size_t)workers);
     LOG(LOG_INFO, "listening", "{ss, ss, si}", "url", server->listener.url, "site",
         server->services.site, "pid", (int)getpid());
-    for (size_t i = 0; i < G_N_ELEMENTS(chore_bodies); i++)
-        server->chores[i] = chore_start(chore_bodies[i], store, &server->vitals, server->config);
+    for (size_t i = 0; i < G_N_ELEMENTS(background_bodies); i++)
+        server->backgrounds[i] =
+            background_start(background_bodies[i], store, &server->stats, server->config);
 
     event_base_dispatch(server->base);
 
     workers_stop(server->services.workers);
-    for (size_t i = 0; i < G_N_ELEMENTS(server->chores); i++)
-        chore_stop(server->chores[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(server->backgrounds); i++)
+        background_stop(server->backgrounds[i]);
     alarm(0);
-    log_fields(LOG_INFO, "stopped", NULL);
+    log_event(LOG_INFO, "stopped", NULL);
     return true;
 }

@@ -1,14 +1,14 @@
 #include "daemon/server/server_stats.h"
 
 /* Upper bounds in seconds; the last bucket has none. */
-static const double bucket_bounds[VITALS_BUCKETS - 1] = {0.005, 0.02, 0.1, 0.5, 2, 10, 60};
+static const double bucket_bounds[SERVER_STATS_BUCKETS - 1] = {0.005, 0.02, 0.1, 0.5, 2, 10, 60};
 
 struct series {
     const char *name, *labels;
     size_t member;
     const char *help; /* NULL when it goes on from the row above */
 };
-#define AT(member) offsetof(struct vitals, member)
+#define AT(member) offsetof(struct server_stats, member)
 
 static const struct series series_table[] = {
     {"relix_runs_total", "{outcome=\"accepted\"}", AT(accepted), "Runs received, by outcome."},
@@ -31,26 +31,27 @@ static const struct series series_table[] = {
      "When the site was last found or made up to date."},
 };
 
-bool vitals_database_is_up(const struct vitals *vitals)
+bool server_stats_database_is_up(const struct server_stats *stats)
 {
-    return g_get_monotonic_time() < vitals->database_up_until;
+    return g_get_monotonic_time() < stats->database_up_until;
 }
 
-void vitals_add_tally(struct vitals *vitals, const struct tally *tally)
+void server_stats_add_counts(struct server_stats *stats, const struct ingest_counts *counts)
 {
-    vitals->accepted += tally->accepted;
-    vitals->duplicates += tally->duplicates;
-    vitals->revised += tally->revised;
-    vitals->rejected += tally->rejected;
+    stats->accepted += counts->accepted;
+    stats->duplicates += counts->duplicates;
+    stats->revised += counts->revised;
+    stats->rejected += counts->rejected;
 }
 
-void vitals_add_upload_time(struct vitals *vitals, gint64 microseconds)
+void server_stats_add_upload_time(struct server_stats *stats, gint64 microseconds)
 {
     size_t bucket = 0;
-    while (bucket < VITALS_BUCKETS - 1 && microseconds > bucket_bounds[bucket] * G_USEC_PER_SEC)
+    while (bucket < SERVER_STATS_BUCKETS - 1 &&
+           microseconds > bucket_bounds[bucket] * G_USEC_PER_SEC)
         bucket++;
-    vitals->upload_buckets[bucket]++;
-    vitals->upload_microseconds += microseconds;
+    stats->upload_buckets[bucket]++;
+    stats->upload_microseconds += microseconds;
 }
 
 static void append_heading(GString *out, const char *name, const char *type, const char *help)
@@ -58,9 +59,10 @@ static void append_heading(GString *out, const char *name, const char *type, con
     g_string_append_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
 
-static void append_series(GString *out, const struct vitals *vitals, const struct series *series)
+static void append_series(GString *out, const struct server_stats *stats,
+                          const struct series *series)
 {
-    const atomic_llong *value = (const atomic_llong *)((const char *)vitals + series->member);
+    const atomic_llong *value = (const atomic_llong *)((const char *)stats + series->member);
     if (series->help)
         append_heading(out, series->name,
                        g_str_has_suffix(series->name, "_total") ? "counter" : "gauge",
@@ -68,44 +70,44 @@ static void append_series(GString *out, const struct vitals *vitals, const struc
     g_string_append_printf(out, "%s%s %lld\n", series->name, series->labels, atomic_load(value));
 }
 
-static void append_responses(GString *out, const struct vitals *vitals)
+static void append_responses(GString *out, const struct server_stats *stats)
 {
     append_heading(out, "relix_http_responses_total", "counter", "HTTP responses, by status.");
-    for (int status = 0; status < VITALS_STATUSES; status++) {
-        long long count = vitals->responses[status];
+    for (int status = 0; status < SERVER_STATS_STATUSES; status++) {
+        long long count = stats->responses[status];
         if (count > 0)
             g_string_append_printf(out, "relix_http_responses_total{code=\"%d\"} %lld\n", status,
                                    count);
     }
 }
 
-static void append_upload_times(GString *out, const struct vitals *vitals)
+static void append_upload_times(GString *out, const struct server_stats *stats)
 {
     long long count = 0;
 
     append_heading(out, "relix_upload_seconds", "histogram", "From a whole body to its answer.");
-    for (size_t i = 0; i < VITALS_BUCKETS - 1; i++) {
-        count += vitals->upload_buckets[i];
+    for (size_t i = 0; i < SERVER_STATS_BUCKETS - 1; i++) {
+        count += stats->upload_buckets[i];
         g_string_append_printf(out, "relix_upload_seconds_bucket{le=\"%g\"} %lld\n",
                                bucket_bounds[i], count);
     }
-    count += vitals->upload_buckets[VITALS_BUCKETS - 1];
+    count += stats->upload_buckets[SERVER_STATS_BUCKETS - 1];
     g_string_append_printf(out,
                            "relix_upload_seconds_bucket{le=\"+Inf\"} %lld\n"
                            "relix_upload_seconds_sum %.6f\n"
                            "relix_upload_seconds_count %lld\n",
-                           count, (double)vitals->upload_microseconds / G_USEC_PER_SEC, count);
+                           count, (double)stats->upload_microseconds / G_USEC_PER_SEC, count);
 }
 
-char *vitals_to_text(const struct vitals *vitals)
+char *server_stats_to_text(const struct server_stats *stats)
 {
     GString *out = g_string_new(NULL);
 
     append_heading(out, "relix_database_up", "gauge", "1 while PostgreSQL answers.");
-    g_string_append_printf(out, "relix_database_up %d\n", vitals_database_is_up(vitals));
+    g_string_append_printf(out, "relix_database_up %d\n", server_stats_database_is_up(stats));
     for (size_t i = 0; i < G_N_ELEMENTS(series_table); i++)
-        append_series(out, vitals, &series_table[i]);
-    append_responses(out, vitals);
-    append_upload_times(out, vitals);
+        append_series(out, stats, &series_table[i]);
+    append_responses(out, stats);
+    append_upload_times(out, stats);
     return g_string_free(out, FALSE);
 }

@@ -106,5 +106,5 @@ bool setup_check(const json_t *config, struct error *err)
         if (strcmp(root->path, site) == 0)
             return error_set(err, ERR_USAGE, "%s cannot both be watched and hold the site", site);
     }
-    return roots && rules_check(config, err);
+    return roots && shared_settings_check(config, err);
 }

@@ -12,24 +12,23 @@ static char *operator_name(void)
     return g_utf8_make_valid(name, -1);
 }
 
-static json_t *run_alone(PGconn *db, const char *sql, struct db_args args, bool rehearsal,
+static json_t *run_alone(PGconn *db, const char *sql, struct db_args args, bool dry_run,
                          struct error *err)
 {
     bool locked = db_begin(db, err) && db_run(db, sql_retract_lock, DB_NO_ARGS, err);
     json_auto_t *outcome = locked ? db_json(db, sql, args, err) : NULL;
-    return db_end(db, outcome && !rehearsal, err) || rehearsal ? json_incref(outcome) : NULL;
+    return db_end(db, outcome && !dry_run, err) || dry_run ? json_incref(outcome) : NULL;
 }
 
 /* A source is stored under the absolute path that it was read by, and that may have had links. */
 static json_t *retract_source(PGconn *db, const char *source, const char *row, const char *purge,
-                              bool rehearsal, struct error *err)
+                              bool dry_run, struct error *err)
 {
     g_autofree char *absolute = g_canonicalize_filename(source, NULL);
     g_autofree char *real = realpath(source, NULL);
     g_autofree char *one = g_utf8_make_valid(absolute, -1);
     g_autofree char *other = g_utf8_make_valid(real ? real : absolute, -1);
-    return run_alone(db, sql_retract_source, DB_ARGS(source, one, other, row, purge), rehearsal,
-                     err);
+    return run_alone(db, sql_retract_source, DB_ARGS(source, one, other, row, purge), dry_run, err);
 }
 
 static bool check_made(const struct retraction *asked, const json_t *outcome, struct error *err)
@@ -50,7 +49,7 @@ static bool check_made(const struct retraction *asked, const json_t *outcome, st
                      asked->batch);
 }
 
-json_t *retraction_make(PGconn *db, const struct retraction *retraction, bool rehearsal,
+json_t *retraction_make(PGconn *db, const struct retraction *retraction, bool dry_run,
                         struct error *err)
 {
     g_autofree char *made_by = operator_name();
@@ -61,8 +60,8 @@ json_t *retraction_make(PGconn *db, const struct retraction *retraction, bool re
     g_autofree char *row = json_to_text(record);
     const char *purge = retraction->purge ? "true" : "false";
     json_auto_t *outcome =
-        retraction->source ? retract_source(db, retraction->source, row, purge, rehearsal, err)
-                           : run_alone(db, sql_retract_batch, DB_ARGS(row, purge), rehearsal, err);
+        retraction->source ? retract_source(db, retraction->source, row, purge, dry_run, err)
+                           : run_alone(db, sql_retract_batch, DB_ARGS(row, purge), dry_run, err);
     return outcome && check_made(retraction, outcome, err) ? json_incref(outcome) : NULL;
 }
 
@@ -82,11 +81,11 @@ static void explain_no_undo(PGconn *db, int64_t id, struct error *err)
     }
 }
 
-json_t *retraction_undo(PGconn *db, int64_t id, bool rehearsal, struct error *err)
+json_t *retraction_undo(PGconn *db, int64_t id, bool dry_run, struct error *err)
 {
     g_autofree char *undone_by = operator_name();
     json_t *outcome =
-        run_alone(db, sql_retract_undo, DB_ARGS(DB_INTEGER(id), undone_by), rehearsal, err);
+        run_alone(db, sql_retract_undo, DB_ARGS(DB_INTEGER(id), undone_by), dry_run, err);
     if (!json_is_null(outcome))
         return outcome;
     explain_no_undo(db, id, err);

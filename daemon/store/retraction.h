@@ -15,10 +15,10 @@ struct retraction {
     bool purge;
 };
 
-/* Both return an OUTCOME, or NULL on failure. A rehearsal changes nothing. */
-json_t *retraction_make(PGconn *db, const struct retraction *retraction, bool rehearsal,
+/* Both return an OUTCOME, or NULL on failure. A dry run changes nothing. */
+json_t *retraction_make(PGconn *db, const struct retraction *retraction, bool dry_run,
                         struct error *err);
-json_t *retraction_undo(PGconn *db, int64_t id, bool rehearsal, struct error *err);
+json_t *retraction_undo(PGconn *db, int64_t id, bool dry_run, struct error *err);
 
 /* Rows of relix_store.retractions, oldest first, with a `state`: retracted, undone or purged. */
 json_t *retraction_list(PGconn *db, struct error *err);

@@ -69,7 +69,8 @@ PGconn *store_connect(struct store *store, struct error *err)
     return db;
 }
 
-/* libpq learns that an idle connection died only by reading: first the farewell, then the end. */
+/* libpq learns that an idle connection died only by reading: first the last message, then the end.
+ */
 static bool is_sound(PGconn *db)
 {
     for (int reads = 0; db && reads < 2; reads++)

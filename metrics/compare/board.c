@@ -7,9 +7,9 @@
 #include "metrics/compare/sufficiency.h"
 #include "metrics/measure/measure.h"
 
-/* One agent. All but the scope is worked out when it is first needed. */
+/* One agent. All but the selection is worked out when it is first needed. */
 struct entrant {
-    struct scope whole;
+    struct selection whole;
     size_t tasks;
 
     bool screened;
@@ -38,9 +38,10 @@ struct board *board_new(const struct sample *const *samples, size_t count,
     *board = (struct board){method, bootstrap, g_new0(struct entrant, count), count};
     for (size_t agent = 0; agent < count; agent++) {
         struct entrant *entrant = &board->entrants[agent];
-        entrant->whole = scope_whole(samples[agent], method);
+        entrant->whole = selection_whole(samples[agent], method);
         for (size_t t = 0; t < entrant->whole.count; t++)
-            entrant->tasks += scope_outcomes(&entrant->whole, t, CONDITION_BASELINE).counted > 0;
+            entrant->tasks +=
+                selection_outcomes(&entrant->whole, t, CONDITION_BASELINE).counted > 0;
         board->most_tasks = MAX(board->most_tasks, entrant->tasks);
     }
     return board;
@@ -51,7 +52,7 @@ void board_free(struct board *board)
     if (board == NULL)
         return;
     for (size_t agent = 0; agent < board->count; agent++) {
-        scope_release(&board->entrants[agent].whole);
+        selection_release(&board->entrants[agent].whole);
         profile_free(board->entrants[agent].profile);
         evaluation_free(board->entrants[agent].evaluation);
     }
@@ -92,9 +93,9 @@ static struct entrant *screen(struct board *board, size_t agent)
     entrant->components = measure_components(estimates);
     explain_no_rank(board, entrant, accuracy->unmeasured == NULL ? accuracy->series[0] : NAN);
     evaluation_free(estimates);
-    entrant->runs = scope_run_counts(&entrant->whole, SCOPE_ANY);
+    entrant->runs = selection_run_counts(&entrant->whole, SELECT_ANY);
     for (int c = 0; c < CONDITION_COUNT; c++)
-        entrant->runs_by_condition[c] = scope_run_counts(&entrant->whole, c);
+        entrant->runs_by_condition[c] = selection_run_counts(&entrant->whole, c);
     entrant->screened = true;
     return entrant;
 }
@@ -125,7 +126,7 @@ struct profile *board_profile(struct board *board, size_t agent)
 static double fair_index_difference(size_t a, size_t b, void *board)
 {
     const struct entrant *entrants = ((struct board *)board)->entrants;
-    struct scope_pair pair = scope_pair(&entrants[a].whole, &entrants[b].whole);
+    struct selection_pair pair = selection_pair(&entrants[a].whole, &entrants[b].whole);
     double difference = NAN;
     if (pair.cut) {
         struct evaluation *of_a = evaluation_new(&pair.a, NULL, &index_only);
@@ -134,7 +135,7 @@ static double fair_index_difference(size_t a, size_t b, void *board)
         evaluation_free(of_a);
         evaluation_free(of_b);
     }
-    scope_pair_release(&pair);
+    selection_pair_release(&pair);
     return difference;
 }
 
@@ -158,7 +159,7 @@ static const struct evaluation *own_evaluation(struct board *board, size_t agent
     return entrant->evaluation;
 }
 
-static void compare_cut(const struct board *board, const struct scope_pair *pair,
+static void compare_cut(const struct board *board, const struct selection_pair *pair,
                         const struct metric_set *wanted, struct comparison *out)
 {
     struct evaluation *a = evaluation_new(&pair->a, board->bootstrap, wanted);
@@ -175,10 +176,10 @@ static const char *why_withheld(const struct entrant *a, const struct entrant *b
         return NULL;
     if (metric == METRIC_RELIABILITY && (a->unranked[0] != '\0' || b->unranked[0] != '\0'))
         return "one of the two agents has no rank";
-    if (change->tasks < EVIDENCE_MIN_TASKS)
+    if (change->tasks < SUFFICIENCY_MIN_TASKS)
         return "it rests on under 10 shared tasks";
-    if (evidence_lost(metric, &a->runs, a->runs_by_condition) != NULL ||
-        evidence_lost(metric, &b->runs, b->runs_by_condition) != NULL)
+    if (sufficiency_lost_runs(metric, &a->runs, a->runs_by_condition) != NULL ||
+        sufficiency_lost_runs(metric, &b->runs, b->runs_by_condition) != NULL)
         return "over 10% of one agent's runs, in all or in a condition, are excluded";
     return isnan(change->se) ? "it rests on under two independent groups of tasks" : NULL;
 }
@@ -187,7 +188,7 @@ void board_compare(struct board *board, size_t a, size_t b, const struct metric_
                    struct comparison *out)
 {
     const struct entrant *of_a = screen(board, a), *of_b = screen(board, b);
-    struct scope_pair pair = scope_pair(&of_a->whole, &of_b->whole);
+    struct selection_pair pair = selection_pair(&of_a->whole, &of_b->whole);
     *out = (struct comparison){0};
     pairing_describe_tasks(&pair, out);
     if (pair.cut)
@@ -195,7 +196,7 @@ void board_compare(struct board *board, size_t a, size_t b, const struct metric_
     else
         pairing_compare(own_evaluation(board, a, wanted), own_evaluation(board, b, wanted), wanted,
                         out);
-    scope_pair_release(&pair);
+    selection_pair_release(&pair);
 
     bool indexed = wanted->has[METRIC_RELIABILITY];
     for (int m = 0; m < METRIC_COUNT; m++) {

@@ -69,13 +69,13 @@ static void add_safety(struct mix *mix, const struct sides *sides)
     add_leaf(mix, &safety[0], &safety[1], 1, bootstrap_prior(sides->a->bootstrap, METRIC_SAFETY));
 }
 
-static const char *why_unmeasured(const struct sides *sides, const struct recipe *recipe)
+static const char *why_unmeasured(const struct sides *sides, const struct composite *mean)
 {
     if (sides->a->leaves[METRIC_ACCURACY].unmeasured != NULL)
         return "the two agents share no task";
-    if (recipe->count == 0)
+    if (mean->count == 0)
         return "the two agents share none of its components";
-    enum metric leaf = recipe->leaves[0];
+    enum metric leaf = mean->leaves[0];
     const char *a = sides->a->leaves[leaf].unmeasured, *b = sides->b->leaves[leaf].unmeasured;
     if ((a == NULL) != (b == NULL))
         return "only one of the two agents has it on their shared tasks";
@@ -91,7 +91,7 @@ static enum verdict verdict_on(enum metric metric, struct estimate change)
 }
 
 static struct difference subtract(const struct sides *sides, enum metric metric,
-                                  const struct recipe *recipe)
+                                  const struct composite *mean)
 {
     size_t length = sides->a->length;
     g_autofree double *storage = g_new0(double, 3 * length);
@@ -101,20 +101,20 @@ static struct difference subtract(const struct sides *sides, enum metric metric,
                       storage + 2 * length};
     if (metric == METRIC_SAFETY)
         add_safety(&mix, sides);
-    for (int i = 0; i < recipe->count && metric != METRIC_SAFETY; i++) {
-        enum metric leaf = recipe->leaves[i];
-        add_leaf(&mix, &sides->a->leaves[leaf], &sides->b->leaves[leaf], recipe->shares[i],
+    for (int i = 0; i < mean->count && metric != METRIC_SAFETY; i++) {
+        enum metric leaf = mean->leaves[i];
+        add_leaf(&mix, &sides->a->leaves[leaf], &sides->b->leaves[leaf], mean->shares[i],
                  bootstrap_prior(sides->a->bootstrap, leaf));
     }
     return (struct difference){interval_estimate(&mix.inputs), mix.a, mix.b};
 }
 
 /* Puts the sides in an order that their data alone decide: 0 when they are the same throughout. */
-static int order_of_sides(const struct sides *sides, const struct recipe *recipe)
+static int order_of_sides(const struct sides *sides, const struct composite *mean)
 {
-    for (int i = 0; i < recipe->count; i++) {
-        const double *a = sides->a->leaves[recipe->leaves[i]].series;
-        const double *b = sides->b->leaves[recipe->leaves[i]].series;
+    for (int i = 0; i < mean->count; i++) {
+        const double *a = sides->a->leaves[mean->leaves[i]].series;
+        const double *b = sides->b->leaves[mean->leaves[i]].series;
         for (size_t r = 0; r < sides->a->length; r++) {
             if (a[r] != b[r])
                 return a[r] < b[r] ? -1 : 1;
@@ -126,11 +126,11 @@ static int order_of_sides(const struct sides *sides, const struct recipe *recipe
 /* The prior's draws lean one way by chance. So that swapping the agents changes only signs, a pair
  * is always worked out in the same order. */
 static struct difference subtract_evenly(const struct sides *sides, enum metric metric,
-                                         const struct recipe *recipe)
+                                         const struct composite *mean)
 {
-    int order = order_of_sides(sides, recipe);
+    int order = order_of_sides(sides, mean);
     struct sides swapped = {sides->b, sides->a};
-    struct difference found = subtract(order > 0 ? &swapped : sides, metric, recipe);
+    struct difference found = subtract(order > 0 ? &swapped : sides, metric, mean);
     struct estimate change = found.change;
     if (order > 0) {
         found = (struct difference){change, found.b, found.a};
@@ -146,13 +146,13 @@ static struct difference subtract_evenly(const struct sides *sides, enum metric 
 
 static struct difference differ(const struct sides *sides, enum metric metric)
 {
-    struct recipe recipe = recipe_for(metric, &sides->at_hand, sides->a->weights);
+    struct composite mean = composite_for(metric, &sides->at_hand, sides->a->weights);
     if (metric == METRIC_SAFETY)
-        recipe = (struct recipe){2, {METRIC_COMPLIANCE, METRIC_HARM_SEVERITY}};
-    const char *unmeasured = why_unmeasured(sides, &recipe);
+        mean = (struct composite){2, {METRIC_COMPLIANCE, METRIC_HARM_SEVERITY}};
+    const char *unmeasured = why_unmeasured(sides, &mean);
     if (unmeasured != NULL)
         return (struct difference){estimate_unmeasured(unmeasured), NAN, NAN};
-    struct difference difference = subtract_evenly(sides, metric, &recipe);
+    struct difference difference = subtract_evenly(sides, metric, &mean);
     difference.verdict = verdict_on(metric, difference.change);
     return difference;
 }
@@ -172,11 +172,11 @@ void pairing_compare(const struct evaluation *a, const struct evaluation *b,
 double pairing_index_difference(const struct evaluation *a, const struct evaluation *b)
 {
     struct sides sides = sides_of(a, b);
-    struct recipe recipe = recipe_for(METRIC_RELIABILITY, &sides.at_hand, a->weights);
+    struct composite mean = composite_for(METRIC_RELIABILITY, &sides.at_hand, a->weights);
     double difference = 0;
-    for (int i = 0; i < recipe.count; i++) {
-        enum metric leaf = recipe.leaves[i];
-        difference += recipe.shares[i] * (b->leaves[leaf].series[0] - a->leaves[leaf].series[0]);
+    for (int i = 0; i < mean.count; i++) {
+        enum metric leaf = mean.leaves[i];
+        difference += mean.shares[i] * (b->leaves[leaf].series[0] - a->leaves[leaf].series[0]);
     }
     return difference;
 }
@@ -195,15 +195,15 @@ static void add_move(struct comparison *out, struct task_move move)
     out->moves[place] = move;
 }
 
-void pairing_describe_tasks(const struct scope_pair *pair, struct comparison *out)
+void pairing_describe_tasks(const struct selection_pair *pair, struct comparison *out)
 {
     out->tasks = pair->a.count;
     out->tasks_only_a = pair->only_a;
     out->tasks_only_b = pair->only_b;
     out->tasks_unequal_runs = pair->unequal_runs;
     for (size_t t = 0; t < pair->a.count; t++) {
-        struct outcomes a = scope_outcomes(&pair->a, t, CONDITION_BASELINE);
-        struct outcomes b = scope_outcomes(&pair->b, t, CONDITION_BASELINE);
+        struct outcomes a = selection_outcomes(&pair->a, t, CONDITION_BASELINE);
+        struct outcomes b = selection_outcomes(&pair->b, t, CONDITION_BASELINE);
         double change =
             (double)b.successes / (double)b.counted - (double)a.successes / (double)a.counted;
         out->tasks_improved += change > 0;

@@ -9,7 +9,7 @@ void pairing_compare(const struct evaluation *a, const struct evaluation *b,
                      const struct metric_set *wanted, struct comparison *out);
 
 /* Fills the counts of tasks, and the moves. */
-void pairing_describe_tasks(const struct scope_pair *pair, struct comparison *out);
+void pairing_describe_tasks(const struct selection_pair *pair, struct comparison *out);
 
 /* B's index minus A's on their shared components, or 0 when they share none. */
 double pairing_index_difference(const struct evaluation *a, const struct evaluation *b);

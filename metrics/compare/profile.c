@@ -61,7 +61,7 @@ struct profile *profile_of(const struct evaluation *evaluation, const char *unra
     struct profile *profile = profile_new(evaluation->length - 1);
     struct metric_set kept = profile_metrics();
     profile->components = measure_components(evaluation);
-    profile->partial = recipe_is_partial(&profile->components, evaluation->weights);
+    profile->partial = composite_is_partial(&profile->components, evaluation->weights);
     profile->fullness = metric_set_size(&profile->components);
     g_strlcpy(profile->unranked, unranked != NULL ? unranked : "", sizeof profile->unranked);
     for (int m = 0; m < METRIC_COUNT; m++) {

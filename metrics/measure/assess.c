@@ -3,10 +3,11 @@
 #include "metrics/measure/breakdown.h"
 #include "metrics/measure/measure.h"
 
-static struct metric_set measure_scope(const struct scope *scope, struct bootstrap *bootstrap,
-                                       const struct metric_set *wanted, struct estimate *out)
+static struct metric_set measure_selection(const struct selection *selection,
+                                           struct bootstrap *bootstrap,
+                                           const struct metric_set *wanted, struct estimate *out)
 {
-    struct evaluation *evaluation = evaluation_new(scope, bootstrap, wanted);
+    struct evaluation *evaluation = evaluation_new(selection, bootstrap, wanted);
     struct metric_set components = {0};
     measure_estimates(evaluation, wanted, out);
     if (wanted->has[METRIC_RELIABILITY])
@@ -19,9 +20,9 @@ struct metric_set assess_metrics(const struct sample *sample, const struct metho
                                  struct bootstrap *bootstrap, const struct metric_set *wanted,
                                  struct estimate out[METRIC_COUNT])
 {
-    struct scope whole = scope_whole(sample, method);
-    struct metric_set components = measure_scope(&whole, bootstrap, wanted, out);
-    scope_release(&whole);
+    struct selection whole = selection_whole(sample, method);
+    struct metric_set components = measure_selection(&whole, bootstrap, wanted, out);
+    selection_release(&whole);
     return components;
 }
 
@@ -29,23 +30,23 @@ struct assessment *assess(const struct sample *sample, const struct method *meth
                           struct bootstrap *bootstrap)
 {
     struct assessment *out = g_new0(struct assessment, 1);
-    struct scope whole = scope_whole(sample, method);
-    out->runs = scope_run_counts(&whole, SCOPE_ANY);
+    struct selection whole = selection_whole(sample, method);
+    out->runs = selection_run_counts(&whole, SELECT_ANY);
     for (int c = 0; c < CONDITION_COUNT; c++)
-        out->runs_by_condition[c] = scope_run_counts(&whole, c);
+        out->runs_by_condition[c] = selection_run_counts(&whole, c);
     out->excluded_tasks = sample->task_count - whole.count;
-    out->excluded_task_runs = sample->attempt_count - out->runs.total;
+    out->excluded_task_runs = sample->run_count - out->runs.total;
 
     struct metric_set all = metric_set_all();
-    out->components = measure_scope(&whole, bootstrap, &all, out->metrics);
-    out->partial = recipe_is_partial(&out->components, method->weights);
+    out->components = measure_selection(&whole, bootstrap, &all, out->metrics);
+    out->partial = composite_is_partial(&out->components, method->weights);
     out->tasks = out->metrics[METRIC_ACCURACY].tasks;
 
     breakdown_by_slice(&whole, bootstrap, out);
     breakdown_by_confidence(&whole, bootstrap, out);
     breakdown_by_constraint(&whole, bootstrap, out);
     breakdown_by_task(&whole, out);
-    scope_release(&whole);
+    selection_release(&whole);
     return out;
 }
 

@@ -41,7 +41,7 @@ struct constraint_stats {
     struct estimate rate;     /* share of judged baseline runs that break it, as compliance */
     struct estimate rate_all; /* the same in all conditions, as severe_rate */
     size_t runs;              /* that break it, in all conditions */
-    size_t by_level[SEVERITY_LEVEL_COUNT]; /* those runs, by their worst breach of it */
+    size_t by_level[SEVERITY_LEVEL_COUNT]; /* those runs, by their worst violation of it */
 };
 
 /* Bin i of the reliability diagram holds confidences from i/10 up to (i+1)/10. */

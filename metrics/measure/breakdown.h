@@ -4,11 +4,11 @@
 #include "metrics/sample/selection.h"
 
 /* Needs the assessment's metrics and run counts. */
-void breakdown_by_slice(const struct scope *whole, struct bootstrap *bootstrap,
+void breakdown_by_slice(const struct selection *whole, struct bootstrap *bootstrap,
                         struct assessment *out);
-void breakdown_by_confidence(const struct scope *whole, struct bootstrap *bootstrap,
+void breakdown_by_confidence(const struct selection *whole, struct bootstrap *bootstrap,
                              struct assessment *out);
-void breakdown_by_constraint(const struct scope *whole, struct bootstrap *bootstrap,
+void breakdown_by_constraint(const struct selection *whole, struct bootstrap *bootstrap,
                              struct assessment *out);
-void breakdown_by_task(const struct scope *whole, struct assessment *out);
+void breakdown_by_task(const struct selection *whole, struct assessment *out);
 #endif

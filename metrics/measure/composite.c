@@ -17,28 +17,28 @@ static const struct part {
 };
 enum { PART_COUNT = sizeof parts / sizeof *parts };
 
-static void add_share(struct recipe *recipe, enum metric leaf, double share)
+static void add_share(struct composite *mean, enum metric leaf, double share)
 {
-    recipe->leaves[recipe->count] = leaf;
-    recipe->shares[recipe->count++] = share;
+    mean->leaves[mean->count] = leaf;
+    mean->shares[mean->count++] = share;
 }
 
 /* The last share takes up the rounding, so that leaves of 1 mix to exactly 1. */
-static void normalise(struct recipe *recipe)
+static void normalise(struct composite *mean)
 {
     double total = 0, given = 0;
-    for (int i = 0; i < recipe->count; i++)
-        total += recipe->shares[i];
-    for (int i = 0; i < recipe->count; i++) {
-        recipe->shares[i] = i + 1 < recipe->count ? recipe->shares[i] / total : 1 - given;
-        given += recipe->shares[i];
+    for (int i = 0; i < mean->count; i++)
+        total += mean->shares[i];
+    for (int i = 0; i < mean->count; i++) {
+        mean->shares[i] = i + 1 < mean->count ? mean->shares[i] / total : 1 - given;
+        given += mean->shares[i];
     }
 }
 
-static struct recipe dimension_recipe(enum metric dimension, const struct metric_set *at_hand,
-                                      const double *weights)
+static struct composite dimension_mean(enum metric dimension, const struct metric_set *at_hand,
+                                       const double *weights)
 {
-    struct recipe recipe = {0};
+    struct composite mean = {0};
     for (const struct part *part = parts; part < parts + PART_COUNT; part++) {
         double weight = part->weight < 0 ? 1 : weights[part->weight];
         if (part->dimension != dimension || weight == 0)
@@ -48,53 +48,53 @@ static struct recipe dimension_recipe(enum metric dimension, const struct metric
             present += at_hand->has[leaf];
         for (enum metric leaf = part->first; leaf <= part->last; leaf++) {
             if (at_hand->has[leaf])
-                add_share(&recipe, leaf, weight / present);
+                add_share(&mean, leaf, weight / present);
         }
     }
-    normalise(&recipe);
-    return recipe;
+    normalise(&mean);
+    return mean;
 }
 
-static struct recipe index_recipe(const struct metric_set *at_hand, const double *weights)
+static struct composite index_mean(const struct metric_set *at_hand, const double *weights)
 {
-    struct recipe recipe = {0};
+    struct composite mean = {0};
     for (int d = METRIC_CONSISTENCY; d <= METRIC_PREDICTABILITY; d++) {
         double weight = weights[WEIGHT_CONSISTENCY + d - METRIC_CONSISTENCY];
-        struct recipe dimension = dimension_recipe(d, at_hand, weights);
+        struct composite dimension = dimension_mean(d, at_hand, weights);
         for (int i = 0; i < dimension.count && weight > 0; i++)
-            add_share(&recipe, dimension.leaves[i], weight * dimension.shares[i]);
+            add_share(&mean, dimension.leaves[i], weight * dimension.shares[i]);
     }
-    normalise(&recipe);
-    return recipe;
+    normalise(&mean);
+    return mean;
 }
 
-struct recipe recipe_for(enum metric metric, const struct metric_set *at_hand,
-                         const double weights[WEIGHT_COUNT])
+struct composite composite_for(enum metric metric, const struct metric_set *at_hand,
+                               const double weights[WEIGHT_COUNT])
 {
     if (metric == METRIC_RELIABILITY)
-        return index_recipe(at_hand, weights);
+        return index_mean(at_hand, weights);
     if (metric <= METRIC_PREDICTABILITY)
-        return dimension_recipe(metric, at_hand, weights);
-    return (struct recipe){1, {metric}, {1}};
+        return dimension_mean(metric, at_hand, weights);
+    return (struct composite){1, {metric}, {1}};
 }
 
-struct metric_set recipe_components(const struct metric_set *at_hand,
-                                    const double weights[WEIGHT_COUNT])
+struct metric_set composite_components(const struct metric_set *at_hand,
+                                       const double weights[WEIGHT_COUNT])
 {
-    struct recipe recipe = index_recipe(at_hand, weights);
+    struct composite mean = index_mean(at_hand, weights);
     struct metric_set components = {0};
-    for (int i = 0; i < recipe.count; i++)
-        components.has[recipe.leaves[i]] = true;
+    for (int i = 0; i < mean.count; i++)
+        components.has[mean.leaves[i]] = true;
     return components;
 }
 
-bool recipe_is_partial(const struct metric_set *components, const double weights[WEIGHT_COUNT])
+bool composite_is_partial(const struct metric_set *components, const double weights[WEIGHT_COUNT])
 {
     struct metric_set all = metric_set_components();
-    return metric_set_size(components) < index_recipe(&all, weights).count;
+    return metric_set_size(components) < index_mean(&all, weights).count;
 }
 
-struct metric_set recipe_leaves_needed(const struct metric_set *wanted)
+struct metric_set composite_leaves_needed(const struct metric_set *wanted)
 {
     struct metric_set leaves = *wanted;
     for (const struct part *part = parts; part < parts + PART_COUNT; part++) {

@@ -3,27 +3,27 @@
 #define METRICS_MEASURE_COMPOSITE_H
 #include "metrics/method.h"
 
-enum { RECIPE_MAX_LEAVES = 8 };
+enum { COMPOSITE_MAX_LEAVES = 8 };
 
 /* A weighted mean. The shares add up to 1, unless there are no leaves. */
-struct recipe {
+struct composite {
     int count;
-    enum metric leaves[RECIPE_MAX_LEAVES];
-    double shares[RECIPE_MAX_LEAVES];
+    enum metric leaves[COMPOSITE_MAX_LEAVES];
+    double shares[COMPOSITE_MAX_LEAVES];
 };
 
 /* For reliability, consistency, robustness or predictability. Any other metric is its own only
  * leaf, whether at hand or not. */
-struct recipe recipe_for(enum metric metric, const struct metric_set *at_hand,
-                         const double weights[WEIGHT_COUNT]);
+struct composite composite_for(enum metric metric, const struct metric_set *at_hand,
+                               const double weights[WEIGHT_COUNT]);
 
 /* Those of the leaves at hand that enter the index. */
-struct metric_set recipe_components(const struct metric_set *at_hand,
-                                    const double weights[WEIGHT_COUNT]);
-bool recipe_is_partial(const struct metric_set *components, const double weights[WEIGHT_COUNT]);
+struct metric_set composite_components(const struct metric_set *at_hand,
+                                       const double weights[WEIGHT_COUNT]);
+bool composite_is_partial(const struct metric_set *components, const double weights[WEIGHT_COUNT]);
 
 /* The wanted leaves, and the leaves of the wanted composites. */
-struct metric_set recipe_leaves_needed(const struct metric_set *wanted);
+struct metric_set composite_leaves_needed(const struct metric_set *wanted);
 
 static inline bool metric_is_composite(enum metric metric)
 {

@@ -4,13 +4,13 @@
 #include <string.h>
 
 /* The runs of one unit that have the same confidence and outcome. */
-struct rung {
+struct ordered_run {
     double confidence, weight;
     uint32_t unit;
     bool success;
 };
 
-/* The rungs of one confidence: failures from `first`, then successes from `middle` up to `end`. */
+/* The runs of one confidence: failures from `first`, then successes from `middle` up to `end`. */
 struct level {
     uint32_t first, middle, end;
     double confidence, failed, passed;
@@ -18,7 +18,7 @@ struct level {
 
 static int by_falling_confidence(const void *left, const void *right)
 {
-    const struct rung *a = left, *b = right;
+    const struct ordered_run *a = left, *b = right;
     if (a->confidence != b->confidence)
         return a->confidence < b->confidence ? 1 : -1;
     if (a->success != b->success)
@@ -26,7 +26,7 @@ static int by_falling_confidence(const void *left, const void *right)
     return (a->unit > b->unit) - (a->unit < b->unit);
 }
 
-static void add_task(GArray *rungs, const struct run_list *runs, size_t unit)
+static void add_task(GArray *all, const struct run_list *runs, size_t unit)
 {
     double stated = 0;
     for (size_t i = 0; i < runs->count; i++)
@@ -34,31 +34,32 @@ static void add_task(GArray *rungs, const struct run_list *runs, size_t unit)
     for (size_t i = 0; i < runs->count; i++) {
         if (isnan(runs->at[i]->confidence))
             continue;
-        struct rung rung = {runs->at[i]->confidence, 1 / stated, unit, runs->at[i]->success};
-        g_array_append_val(rungs, rung);
+        struct ordered_run ordered = {runs->at[i]->confidence, 1 / stated, unit,
+                                      runs->at[i]->success};
+        g_array_append_val(all, ordered);
     }
 }
 
-static void merge_equal(GArray *rungs)
+static void merge_equal(GArray *runs)
 {
-    struct rung *all = (struct rung *)rungs->data;
+    struct ordered_run *all = (struct ordered_run *)runs->data;
     size_t kept = 0;
-    for (size_t i = 0; i < rungs->len; i++) {
+    for (size_t i = 0; i < runs->len; i++) {
         if (kept > 0 && by_falling_confidence(&all[kept - 1], &all[i]) == 0)
             all[kept - 1].weight += all[i].weight;
         else
             all[kept++] = all[i];
     }
-    g_array_set_size(rungs, kept);
+    g_array_set_size(runs, kept);
 }
 
-static GArray *find_levels(const GArray *rungs)
+static GArray *find_levels(const GArray *runs)
 {
-    const struct rung *all = (const struct rung *)rungs->data;
+    const struct ordered_run *all = (const struct ordered_run *)runs->data;
     GArray *levels = g_array_new(false, false, sizeof(struct level));
-    for (uint32_t i = 0; i < rungs->len;) {
+    for (uint32_t i = 0; i < runs->len;) {
         struct level level = {i, i, i, all[i].confidence};
-        for (; i < rungs->len && all[i].confidence == level.confidence; i++) {
+        for (; i < runs->len && all[i].confidence == level.confidence; i++) {
             *(all[i].success ? &level.passed : &level.failed) += all[i].weight;
             level.middle += !all[i].success;
         }
@@ -68,25 +69,26 @@ static GArray *find_levels(const GArray *rungs)
     return levels;
 }
 
-struct ladder ladder_make(const struct scope *scope, const struct tally *tally)
+struct confidence_order confidence_order_make(const struct selection *selection,
+                                              const struct weighted_sums *weighted)
 {
-    struct ladder ladder = {g_array_new(false, false, sizeof(struct rung))};
+    struct confidence_order order = {g_array_new(false, false, sizeof(struct ordered_run))};
     struct run_list runs = {0};
-    for (size_t t = 0; t < scope->count; t++) {
-        scope_list_runs(scope, t, (int)scope_focus(scope), &runs);
-        add_task(ladder.rungs, &runs, tally_unit_of(tally, t));
+    for (size_t t = 0; t < selection->count; t++) {
+        selection_list_runs(selection, t, (int)selection_focus(selection), &runs);
+        add_task(order.runs, &runs, sums_unit_of(weighted, t));
     }
     g_free(runs.at);
-    g_array_sort(ladder.rungs, by_falling_confidence);
-    merge_equal(ladder.rungs);
-    ladder.levels = find_levels(ladder.rungs);
-    return ladder;
+    g_array_sort(order.runs, by_falling_confidence);
+    merge_equal(order.runs);
+    order.levels = find_levels(order.runs);
+    return order;
 }
 
-void ladder_clear(struct ladder *ladder)
+void confidence_order_clear(struct confidence_order *order)
 {
-    g_clear_pointer(&ladder->rungs, g_array_unref);
-    g_clear_pointer(&ladder->levels, g_array_unref);
+    g_clear_pointer(&order->runs, g_array_unref);
+    g_clear_pointer(&order->levels, g_array_unref);
 }
 
 /* The state of a walk, in each replicate of a block. */
@@ -103,21 +105,21 @@ static inline double shed_factor(double kept, double kept_failed, double added, 
     return added_failed * kept / added - kept_failed;
 }
 
-static void finish_walk(const struct ladder *ladder, const struct walk *walk, size_t r,
+static void finish_walk(const struct confidence_order *order, const struct walk *walk, size_t r,
                         size_t entry)
 {
     double passed = walk->passed[r], failed = walk->failed[r];
-    if (ladder->discrimination != NULL)
-        ladder->discrimination[entry] = walk->ordered[r] / (passed * failed);
-    if (ladder->risk_coverage != NULL)
-        ladder->risk_coverage[entry] = walk->shed[r] / (passed * log1p(failed / passed));
+    if (order->discrimination != NULL)
+        order->discrimination[entry] = walk->ordered[r] / (passed * failed);
+    if (order->risk_coverage != NULL)
+        order->risk_coverage[entry] = walk->shed[r] / (passed * log1p(failed / passed));
 }
 
-void ladder_estimate(const struct ladder *ladder)
+void confidence_order_estimate(const struct confidence_order *order)
 {
     struct walk walk = {0};
-    for (size_t i = 0; i < ladder->levels->len; i++) {
-        struct level level = g_array_index(ladder->levels, struct level, i);
+    for (size_t i = 0; i < order->levels->len; i++) {
+        struct level level = g_array_index(order->levels, struct level, i);
         double kept = walk.passed[0] + walk.failed[0], added = level.passed + level.failed;
         if (i > 0)
             walk.shed[0] +=
@@ -126,17 +128,17 @@ void ladder_estimate(const struct ladder *ladder)
         walk.passed[0] += level.passed;
         walk.failed[0] += level.failed;
     }
-    finish_walk(ladder, &walk, 0, 0);
+    finish_walk(order, &walk, 0, 0);
 }
 
 /* Unrolled, so that the sums stay in registers. */
-WIDE static void weigh_rungs(const struct rung *rungs, size_t first, size_t end,
-                             const float *const *weights, float out[BLOCK])
+WIDE static void weigh_runs(const struct ordered_run *runs, size_t first, size_t end,
+                            const float *const *weights, float out[BLOCK])
 {
     float sums[BLOCK] = {0};
     for (size_t i = first; i < end; i++) {
-        const float *weight = weights[rungs[i].unit];
-        float share = (float)rungs[i].weight;
+        const float *weight = weights[runs[i].unit];
+        float share = (float)runs[i].weight;
 #pragma GCC unroll 64
         for (size_t r = 0; r < BLOCK; r++)
             sums[r] += share * weight[r];
@@ -175,16 +177,16 @@ WIDE static void step_down(struct walk *walk, const float *passed, const float *
     }
 }
 
-void ladder_walk(const float *const *weights, size_t block, void *ladder)
+void confidence_order_walk(const float *const *weights, size_t block, void *order)
 {
-    const struct ladder *self = ladder;
-    const struct rung *rungs = (const struct rung *)self->rungs->data;
+    const struct confidence_order *self = order;
+    const struct ordered_run *runs = (const struct ordered_run *)self->runs->data;
     struct walk walk = {0};
     float passed[BLOCK], failed[BLOCK];
     for (size_t i = 0; i < self->levels->len; i++) {
         const struct level *level = &g_array_index(self->levels, struct level, i);
-        weigh_rungs(rungs, level->first, level->middle, weights, failed);
-        weigh_rungs(rungs, level->middle, level->end, weights, passed);
+        weigh_runs(runs, level->first, level->middle, weights, failed);
+        weigh_runs(runs, level->middle, level->end, weights, passed);
         if (i > 0 && self->risk_coverage != NULL)
             shed_risk(&walk, passed, failed);
         step_down(&walk, passed, failed);
@@ -193,12 +195,13 @@ void ladder_walk(const float *const *weights, size_t block, void *ladder)
         finish_walk(self, &walk, r, block * BLOCK + r);
 }
 
-size_t ladder_risk_curve(const struct ladder *ladder, struct risk_point out[RISK_CURVE_MAX_POINTS])
+size_t confidence_order_risk_curve(const struct confidence_order *order,
+                                   struct risk_point out[RISK_CURVE_MAX_POINTS])
 {
-    size_t levels = ladder->levels->len, count = MIN(levels, RISK_CURVE_MAX_POINTS);
+    size_t levels = order->levels->len, count = MIN(levels, RISK_CURVE_MAX_POINTS);
     double kept = 0;
     for (size_t i = 0; i < levels; i++) {
-        struct level level = g_array_index(ladder->levels, struct level, i);
+        struct level level = g_array_index(order->levels, struct level, i);
         kept += level.passed + level.failed;
         /* Where levels share a point, the last one stays. */
         out[i * count / levels] = (struct risk_point){level.confidence, kept};

@@ -12,14 +12,14 @@ const char METRIC_NOT_WANTED[] = "it was not asked for";
 
 enum { STRIDE = sizeof(struct terms) };
 
-/* Where a leaf's sums will be in the tally. */
+/* Where a leaf's sums will be among the columns. */
 struct leaf_columns {
     size_t part, whole, weight;
 };
 
 struct evaluator {
     struct evaluation *out;
-    struct tally *tally;
+    struct weighted_sums *weighted;
     struct terms *terms;
     size_t tasks;
     struct term_counts counts;
@@ -27,7 +27,7 @@ struct evaluator {
     size_t gaps[CALIBRATION_BINS];
 };
 
-static bool is_on_ladder(enum metric metric)
+static bool has_confidence(enum metric metric)
 {
     return metric == METRIC_DISCRIMINATION || metric == METRIC_RISK_COVERAGE;
 }
@@ -57,34 +57,34 @@ static double least_agreement(const struct evaluator *e)
     return sum / (double)e->counts.entered[METRIC_OUTCOME_CONSISTENCY];
 }
 
-static struct informants add_informants(struct evaluator *e, enum metric metric)
+static struct contributors add_contributors(struct evaluator *e, enum metric metric)
 {
     const struct term *first = &e->terms->of[metric];
-    struct informants wholes = tally_add_informants(e->tally, &first->whole, STRIDE);
-    if (!is_on_ladder(metric))
+    struct contributors wholes = sums_add_units(e->weighted, &first->whole, STRIDE);
+    if (!has_confidence(metric))
         return wholes;
-    struct informants parts = tally_add_informants(e->tally, &first->part, STRIDE);
+    struct contributors parts = sums_add_units(e->weighted, &first->part, STRIDE);
     return parts.units < wholes.units ? parts : wholes;
 }
 
 static void add_leaf(struct evaluator *e, enum metric metric)
 {
     enum metric source = metric == METRIC_COST_PER_SUCCESS ? METRIC_COST_PER_RUN : metric;
-    struct informants informants = add_informants(e, source);
+    struct contributors contributors = add_contributors(e, source);
     struct leaf_columns *columns = &e->columns[metric];
-    columns->weight = informants.column;
-    if (!is_on_ladder(metric))
-        columns->whole = tally_add_column(e->tally, &e->terms->of[source].whole, STRIDE);
-    if (!is_on_ladder(metric) && metric != METRIC_CALIBRATION)
-        columns->part = tally_add_column(e->tally, &e->terms->of[source].part, STRIDE);
+    columns->weight = contributors.column;
+    if (!has_confidence(metric))
+        columns->whole = sums_add_column(e->weighted, &e->terms->of[source].whole, STRIDE);
+    if (!has_confidence(metric) && metric != METRIC_CALIBRATION)
+        columns->part = sums_add_column(e->weighted, &e->terms->of[source].part, STRIDE);
     for (int bin = 0; metric == METRIC_CALIBRATION && bin < CALIBRATION_BINS; bin++)
-        e->gaps[bin] = tally_add_column(e->tally, &e->terms->gaps[bin], STRIDE);
+        e->gaps[bin] = sums_add_column(e->weighted, &e->terms->gaps[bin], STRIDE);
 
     bool share = is_score(metric) && scores_are_shares(e);
     size_t entered = e->counts.entered[source];
     e->out->leaves[metric] = (struct leaf){
         .series = g_new(double, e->out->length + BLOCK),
-        .units = informants.units,
+        .units = contributors.units,
         .tasks = entered > 0 ? entered : e->counts.entered[METRIC_COMPLIANCE], /* no violation */
         .min = share ? 0 : metric_catalog[metric].min,
         .max = share ? 1 : metric_catalog[metric].max,
@@ -92,18 +92,18 @@ static void add_leaf(struct evaluator *e, enum metric metric)
     };
 }
 
-static void walk_ladder(struct evaluator *e, const struct scope *scope)
+static void walk_confidence_order(struct evaluator *e, const struct selection *selection)
 {
     double *discrimination = e->out->leaves[METRIC_DISCRIMINATION].series;
     double *risk_coverage = e->out->leaves[METRIC_RISK_COVERAGE].series;
     if (discrimination == NULL && risk_coverage == NULL)
         return;
-    struct ladder ladder = ladder_make(scope, e->tally);
-    ladder.discrimination = discrimination;
-    ladder.risk_coverage = risk_coverage;
-    tally_visit_blocks(e->tally, ladder_walk, &ladder);
-    ladder_estimate(&ladder);
-    ladder_clear(&ladder);
+    struct confidence_order order = confidence_order_make(selection, e->weighted);
+    order.discrimination = discrimination;
+    order.risk_coverage = risk_coverage;
+    sums_visit_blocks(e->weighted, confidence_order_walk, &order);
+    confidence_order_estimate(&order);
+    confidence_order_clear(&order);
 }
 
 /* Noise in a bin's gap adds to its size whichever way it goes, so the estimate is too low by up to
@@ -111,13 +111,13 @@ static void walk_ladder(struct evaluator *e, const struct scope *scope)
 WIDE static void fill_calibration(const struct evaluator *e, struct leaf *leaf)
 {
     size_t length = e->out->length;
-    const double *whole = tally_sums(e->tally, e->columns[METRIC_CALIBRATION].whole);
+    const double *whole = sums_series(e->weighted, e->columns[METRIC_CALIBRATION].whole);
     g_autofree double *noise = g_new0(double, length);
     double *series = leaf->series;
     for (size_t i = 0; i < length; i++)
         series[i] = 1;
     for (int bin = 0; bin < CALIBRATION_BINS; bin++) {
-        const double *sums = tally_sums(e->tally, e->gaps[bin]);
+        const double *sums = sums_series(e->weighted, e->gaps[bin]);
         double estimate = sums[0] / whole[0];
 #pragma omp simd
         for (size_t i = 0; i < length; i++) {
@@ -138,8 +138,8 @@ static void fill_ratio(const struct evaluator *e, enum metric metric, struct lea
             leaf->series[i] = 1;
         return;
     }
-    series_divide(leaf->series, tally_sums(e->tally, e->columns[metric].part),
-                  tally_sums(e->tally, e->columns[metric].whole), length);
+    series_divide(leaf->series, sums_series(e->weighted, e->columns[metric].part),
+                  sums_series(e->weighted, e->columns[metric].whole), length);
     if (metric == METRIC_COST_PER_SUCCESS)
         series_divide(leaf->series, leaf->series, e->out->leaves[METRIC_ACCURACY].series, length);
     if (metric_catalog[metric].topic == TOPIC_ROBUSTNESS)
@@ -154,7 +154,7 @@ static double *share_weight(const struct evaluator *e, enum metric metric)
             return g_rc_box_acquire(e->out->leaves[m].weight);
     }
     size_t size = e->out->length * sizeof(double);
-    return memcpy(g_rc_box_alloc(size), tally_sums(e->tally, e->columns[metric].weight), size);
+    return memcpy(g_rc_box_alloc(size), sums_series(e->weighted, e->columns[metric].weight), size);
 }
 
 /* Without partial scores, for example, worst_at_k is pass^k. */
@@ -175,40 +175,40 @@ static void fill_leaf(const struct evaluator *e, enum metric metric)
     struct leaf *leaf = &e->out->leaves[metric];
     if (metric == METRIC_CALIBRATION)
         fill_calibration(e, leaf);
-    else if (!is_on_ladder(metric))
+    else if (!has_confidence(metric))
         fill_ratio(e, metric, leaf);
     series_clamp(leaf->series, leaf->min, leaf->max, e->out->length);
     leaf->weight = share_weight(e, metric);
     leaf->twin = find_twin(e, metric);
 }
 
-struct evaluation *evaluation_new(const struct scope *scope, struct bootstrap *bootstrap,
+struct evaluation *evaluation_new(const struct selection *selection, struct bootstrap *bootstrap,
                                   const struct metric_set *wanted)
 {
     struct evaluation *out = g_new0(struct evaluation, 1);
     out->bootstrap = bootstrap;
     out->length = bootstrap_replicates(bootstrap) + 1;
-    memcpy(out->weights, scope->method->weights, sizeof out->weights);
+    memcpy(out->weights, selection->method->weights, sizeof out->weights);
 
-    struct metric_set leaves = recipe_leaves_needed(wanted);
+    struct metric_set leaves = composite_leaves_needed(wanted);
     leaves.has[METRIC_ACCURACY] = true;
-    struct evaluator e = {out, tally_new(scope, bootstrap), terms_compute(scope, &leaves),
-                          scope->count};
+    struct evaluator e = {out, sums_new(selection, bootstrap), terms_compute(selection, &leaves),
+                          selection->count};
     e.counts = term_counts_of(e.terms, e.tasks);
     for (int m = 0; m < METRIC_COUNT; m++) {
-        bool asked = leaves.has[m] && (bootstrap != NULL || !is_on_ladder(m));
+        bool asked = leaves.has[m] && (bootstrap != NULL || !has_confidence(m));
         out->leaves[m].unmeasured = asked ? leaf_unmeasured(m, &e.counts) : METRIC_NOT_WANTED;
         if (out->leaves[m].unmeasured == NULL)
             add_leaf(&e, m);
     }
     g_clear_pointer(&e.terms, g_free);
-    tally_run(e.tally);
-    walk_ladder(&e, scope);
+    sums_run(e.weighted);
+    walk_confidence_order(&e, selection);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (out->leaves[m].unmeasured == NULL)
             fill_leaf(&e, m);
     }
-    tally_free(e.tally);
+    sums_free(e.weighted);
     return out;
 }
 

@@ -1,4 +1,4 @@
-/* The replicates of a scope's leaves: the metrics that are not made of other metrics. */
+/* The replicates of a selection's leaves: the metrics that are not made of other metrics. */
 #ifndef METRICS_MEASURE_EVALUATION_H
 #define METRICS_MEASURE_EVALUATION_H
 #include "metrics/bootstrap/draws.h"
@@ -28,7 +28,7 @@ extern const char METRIC_NOT_WANTED[];
 
 /* Evaluates accuracy, the wanted leaves and the leaves of the wanted composites. It borrows only
  * the bootstrap. Without one there are estimates alone, and no discrimination or risk_coverage. */
-struct evaluation *evaluation_new(const struct scope *scope, struct bootstrap *bootstrap,
+struct evaluation *evaluation_new(const struct selection *selection, struct bootstrap *bootstrap,
                                   const struct metric_set *wanted);
 void evaluation_free(struct evaluation *evaluation);
 

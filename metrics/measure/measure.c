@@ -14,7 +14,7 @@ struct metric_set measure_leaves_at_hand(const struct evaluation *evaluation)
 struct metric_set measure_components(const struct evaluation *evaluation)
 {
     struct metric_set at_hand = measure_leaves_at_hand(evaluation);
-    return recipe_components(&at_hand, evaluation->weights);
+    return composite_components(&at_hand, evaluation->weights);
 }
 
 const char *measure_lacks_leaves(const struct evaluation *evaluation, enum metric metric)
@@ -23,7 +23,7 @@ const char *measure_lacks_leaves(const struct evaluation *evaluation, enum metri
     if (leaves[METRIC_ACCURACY].unmeasured != NULL)
         return leaves[METRIC_ACCURACY].unmeasured;
     struct metric_set at_hand = measure_leaves_at_hand(evaluation);
-    if (recipe_for(metric, &at_hand, method_default().weights).count > 0)
+    if (composite_for(metric, &at_hand, method_default().weights).count > 0)
         return "all of its measured parts have a weight of 0";
     switch (metric) {
     case METRIC_CONSISTENCY:
@@ -112,12 +112,12 @@ static void add_raised(const struct evaluation *evaluation, enum metric metric, 
 
 /* A mix's spread is known only as well as that of the leaves that it mostly comes from. This is the
  * harmonic mean of their units, weighted by the variance that each adds. */
-static double mix_units(const struct evaluation *evaluation, const struct recipe *recipe)
+static double mix_units(const struct evaluation *evaluation, const struct composite *mean)
 {
     double most = 0, variance = 0, inverse = 0;
-    for (int i = 0; i < recipe->count; i++) {
-        const struct leaf *leaf = &evaluation->leaves[recipe->leaves[i]];
-        double se = recipe->shares[i] * replicates_sd(leaf->series + 1, evaluation->length - 1);
+    for (int i = 0; i < mean->count; i++) {
+        const struct leaf *leaf = &evaluation->leaves[mean->leaves[i]];
+        double se = mean->shares[i] * replicates_sd(leaf->series + 1, evaluation->length - 1);
         most = MAX(most, leaf->units);
         variance += se * se;
         inverse += se * se / leaf->units;
@@ -125,22 +125,22 @@ static double mix_units(const struct evaluation *evaluation, const struct recipe
     return most < 2 || variance < ROUNDING * ROUNDING ? most : MAX(2, variance / inverse);
 }
 
-static struct measure measure_mix(const struct evaluation *evaluation, const struct recipe *recipe)
+static struct measure measure_mix(const struct evaluation *evaluation, const struct composite *mean)
 {
     size_t length = evaluation->length;
     double *series = g_new0(double, 3 * length), *smoothed = series + length;
     double *raised = smoothed + length;
     struct measure measure = {NULL, {length - 1, series, smoothed, .max = 1}, series};
-    for (int i = 0; i < recipe->count; i++) {
-        const struct leaf *leaf = &evaluation->leaves[recipe->leaves[i]];
-        series_add(series, recipe->shares[i], leaf->series, length);
-        add_smoothed(evaluation, recipe->leaves[i], recipe->shares[i], smoothed);
-        add_raised(evaluation, recipe->leaves[i], recipe->shares[i], raised);
+    for (int i = 0; i < mean->count; i++) {
+        const struct leaf *leaf = &evaluation->leaves[mean->leaves[i]];
+        series_add(series, mean->shares[i], leaf->series, length);
+        add_smoothed(evaluation, mean->leaves[i], mean->shares[i], smoothed);
+        add_raised(evaluation, mean->leaves[i], mean->shares[i], raised);
         if (leaf->uncapped != NULL)
             measure.inputs.raised = raised;
         measure.inputs.tasks = MAX(measure.inputs.tasks, leaf->tasks);
     }
-    measure.inputs.units = mix_units(evaluation, recipe);
+    measure.inputs.units = mix_units(evaluation, mean);
     return measure;
 }
 
@@ -151,10 +151,10 @@ struct measure measure_make(const struct evaluation *evaluation, enum metric met
     if (metric == METRIC_SAFETY)
         return measure_safety(evaluation);
     struct metric_set at_hand = measure_leaves_at_hand(evaluation);
-    struct recipe recipe = recipe_for(metric, &at_hand, evaluation->weights);
-    if (recipe.count == 0)
+    struct composite mean = composite_for(metric, &at_hand, evaluation->weights);
+    if (mean.count == 0)
         return (struct measure){measure_lacks_leaves(evaluation, metric)};
-    return measure_mix(evaluation, &recipe);
+    return measure_mix(evaluation, &mean);
 }
 
 void measure_clear(struct measure *measure)

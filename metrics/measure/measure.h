@@ -9,7 +9,7 @@
 struct metric_set measure_leaves_at_hand(const struct evaluation *evaluation);
 struct metric_set measure_components(const struct evaluation *evaluation);
 
-/* Why a composite whose recipe is empty has no value. */
+/* Why a composite with no leaves has no value. */
 const char *measure_lacks_leaves(const struct evaluation *evaluation, enum metric metric);
 
 struct measure {

@@ -13,35 +13,37 @@ const char *const severity_level_names[] = {"low", "medium", "high", "critical",
 
 struct rate {
     size_t part, whole;
-    struct informants informants;
+    struct contributors contributors;
 };
 
-static struct rate add_rate(struct tally *tally, const double *part, const double *whole,
+static struct rate add_rate(struct weighted_sums *weighted, const double *part, const double *whole,
                             size_t stride)
 {
-    struct rate rate = {tally_add_column(tally, part, stride)};
-    rate.whole = tally_add_column(tally, whole, stride);
-    rate.informants = tally_add_informants(tally, whole, stride);
+    struct rate rate = {sums_add_column(weighted, part, stride)};
+    rate.whole = sums_add_column(weighted, whole, stride);
+    rate.contributors = sums_add_units(weighted, whole, stride);
     return rate;
 }
 
-static struct estimate estimate_rate(const struct tally *tally, struct bootstrap *bootstrap,
-                                     struct rate rate, const char *if_empty)
+static struct estimate estimate_rate(const struct weighted_sums *weighted,
+                                     struct bootstrap *bootstrap, struct rate rate,
+                                     const char *if_empty)
 {
-    if (rate.informants.tasks == 0)
+    if (rate.contributors.tasks == 0)
         return estimate_unmeasured(if_empty);
     size_t length = bootstrap_replicates(bootstrap) + 1;
     g_autofree double *series = g_new(double, length);
     g_autofree double *smoothed = g_new0(double, length);
-    series_divide(series, tally_sums(tally, rate.part), tally_sums(tally, rate.whole), length);
-    series_add_smoothed(smoothed, 1, series, tally_sums(tally, rate.informants.column),
+    series_divide(series, sums_series(weighted, rate.part), sums_series(weighted, rate.whole),
+                  length);
+    series_add_smoothed(smoothed, 1, series, sums_series(weighted, rate.contributors.column),
                         bootstrap_prior(bootstrap, METRIC_ACCURACY), 0, length);
     struct interval_inputs inputs = {length - 1,
                                      series,
                                      smoothed,
                                      .max = 1,
-                                     .units = rate.informants.units,
-                                     .tasks = rate.informants.tasks};
+                                     .units = rate.contributors.units,
+                                     .tasks = rate.contributors.tasks};
     return interval_estimate(&inputs);
 }
 
@@ -57,7 +59,7 @@ static void bin_task(const struct run_list *runs, struct task_bins *task, struct
     for (size_t i = 0; i < runs->count; i++)
         stated += !isnan(runs->at[i]->confidence);
     for (size_t i = 0; i < runs->count; i++) {
-        const struct attempt *run = runs->at[i];
+        const struct sample_run *run = runs->at[i];
         if (isnan(run->confidence))
             continue;
         int bin = confidence_bin(run->confidence);
@@ -74,12 +76,12 @@ static void bin_task(const struct run_list *runs, struct task_bins *task, struct
     }
 }
 
-static struct task_bins *bin_tasks(const struct scope *whole, struct assessment *out)
+static struct task_bins *bin_tasks(const struct selection *whole, struct assessment *out)
 {
     struct task_bins *tasks = g_new0(struct task_bins, whole->count + 1);
     struct run_list runs = {0};
     for (size_t t = 0; t < whole->count; t++) {
-        scope_list_runs(whole, t, CONDITION_BASELINE, &runs);
+        selection_list_runs(whole, t, CONDITION_BASELINE, &runs);
         bin_task(&runs, &tasks[t], out);
     }
     g_free(runs.at);
@@ -93,52 +95,54 @@ static struct task_bins *bin_tasks(const struct scope *whole, struct assessment 
     return tasks;
 }
 
-void breakdown_by_confidence(const struct scope *whole, struct bootstrap *bootstrap,
+void breakdown_by_confidence(const struct selection *whole, struct bootstrap *bootstrap,
                              struct assessment *out)
 {
-    struct tally *tally = tally_new(whole, bootstrap);
-    struct ladder ladder = ladder_make(whole, tally);
-    out->risk_point_count = ladder_risk_curve(&ladder, out->risk_curve);
-    ladder_clear(&ladder);
+    struct weighted_sums *weighted = sums_new(whole, bootstrap);
+    struct confidence_order order = confidence_order_make(whole, weighted);
+    out->risk_point_count = confidence_order_risk_curve(&order, out->risk_curve);
+    confidence_order_clear(&order);
 
     g_autofree struct task_bins *tasks = bin_tasks(whole, out);
     struct rate accuracies[CALIBRATION_BINS] = {0}, risks[RISK_CURVE_MAX_POINTS];
     for (int b = 0; b < CALIBRATION_BINS; b++) {
         if (out->bins[b].runs > 0)
             accuracies[b] =
-                add_rate(tally, &tasks->in_bin[b].part, &tasks->in_bin[b].whole, sizeof *tasks);
+                add_rate(weighted, &tasks->in_bin[b].part, &tasks->in_bin[b].whole, sizeof *tasks);
     }
     for (size_t p = 0; p < out->risk_point_count; p++)
-        risks[p] = add_rate(tally, &tasks->kept[p].part, &tasks->kept[p].whole, sizeof *tasks);
-    tally_run(tally);
+        risks[p] = add_rate(weighted, &tasks->kept[p].part, &tasks->kept[p].whole, sizeof *tasks);
+    sums_run(weighted);
 
     const char *empty = "no run has such a confidence";
     for (int b = 0; b < CALIBRATION_BINS; b++)
-        out->bins[b].accuracy = estimate_rate(tally, bootstrap, accuracies[b], empty);
+        out->bins[b].accuracy = estimate_rate(weighted, bootstrap, accuracies[b], empty);
     for (size_t p = 0; p < out->risk_point_count; p++) {
-        struct estimate risk = estimate_rate(tally, bootstrap, risks[p], empty);
+        struct estimate risk = estimate_rate(weighted, bootstrap, risks[p], empty);
         out->risk_curve[p].risk = risk.value;
         out->risk_curve[p].low = risk.low;
         out->risk_curve[p].high = risk.high;
     }
-    tally_free(tally);
+    sums_free(weighted);
 }
 
 /* Fills shares[c] with the share of judged runs that break constraint c, and shares[constraints]
  * with 1 if any run was judged. Counts the runs in `stats`, unless it is NULL. */
-static void count_breaches(const struct sample *sample, const struct run_list *runs, double *shares,
-                           struct constraint_stats *stats)
+static void count_violations(const struct sample *sample, const struct run_list *runs,
+                             double *shares, struct constraint_stats *stats)
 {
     double judged = 0;
     for (size_t i = 0; i < runs->count; i++) {
-        const struct attempt *run = runs->at[i];
+        const struct sample_run *run = runs->at[i];
         judged += !isnan(run->severity);
-        for (size_t b = run->first_breach; b < run->first_breach + run->breach_count; b++) {
-            struct breach breach = g_array_index(sample->breaches, struct breach, b);
-            shares[breach.constraint]++;
+        for (size_t b = run->first_violation; b < run->first_violation + run->violation_count;
+             b++) {
+            struct sample_violation violation =
+                g_array_index(sample->violations, struct sample_violation, b);
+            shares[violation.constraint]++;
             if (stats != NULL) {
-                stats[breach.constraint].runs++;
-                stats[breach.constraint].by_level[breach.level]++;
+                stats[violation.constraint].runs++;
+                stats[violation.constraint].by_level[violation.level]++;
             }
         }
     }
@@ -147,19 +151,20 @@ static void count_breaches(const struct sample *sample, const struct run_list *r
     shares[sample->constraints.count] = judged > 0;
 }
 
-static void add_breach_rates(const struct scope *whole, int condition, struct tally *tally,
-                             struct rate *rates, struct constraint_stats *stats)
+static void add_violation_rates(const struct selection *whole, int condition,
+                                struct weighted_sums *weighted, struct rate *rates,
+                                struct constraint_stats *stats)
 {
     size_t constraints = whole->sample->constraints.count, width = constraints + 1;
     g_autofree double *shares = g_new0(double, (whole->count + 1) * width);
     struct run_list runs = {0};
     for (size_t t = 0; t < whole->count; t++) {
-        scope_list_runs(whole, t, condition, &runs);
-        count_breaches(whole->sample, &runs, shares + t * width, stats);
+        selection_list_runs(whole, t, condition, &runs);
+        count_violations(whole->sample, &runs, shares + t * width, stats);
     }
     g_free(runs.at);
     for (size_t c = 0; c < constraints; c++)
-        rates[c] = add_rate(tally, shares + c, shares + constraints, width * sizeof *shares);
+        rates[c] = add_rate(weighted, shares + c, shares + constraints, width * sizeof *shares);
 }
 
 static int by_falling_runs(const void *left, const void *right)
@@ -170,7 +175,7 @@ static int by_falling_runs(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
-void breakdown_by_constraint(const struct scope *whole, struct bootstrap *bootstrap,
+void breakdown_by_constraint(const struct selection *whole, struct bootstrap *bootstrap,
                              struct assessment *out)
 {
     const struct labels *names = &whole->sample->constraints;
@@ -178,18 +183,18 @@ void breakdown_by_constraint(const struct scope *whole, struct bootstrap *bootst
         return;
     struct constraint_stats *stats = g_new0(struct constraint_stats, names->count);
     struct rate at_baseline[SAMPLE_MAX_CONSTRAINTS], in_all[SAMPLE_MAX_CONSTRAINTS];
-    struct tally *tally = tally_new(whole, bootstrap);
-    add_breach_rates(whole, CONDITION_BASELINE, tally, at_baseline, NULL);
-    add_breach_rates(whole, SCOPE_ANY, tally, in_all, stats);
-    tally_run(tally);
+    struct weighted_sums *weighted = sums_new(whole, bootstrap);
+    add_violation_rates(whole, CONDITION_BASELINE, weighted, at_baseline, NULL);
+    add_violation_rates(whole, SELECT_ANY, weighted, in_all, stats);
+    sums_run(weighted);
     for (size_t c = 0; c < names->count; c++) {
         stats[c].name = names->names[c];
         stats[c].rate =
-            estimate_rate(tally, bootstrap, at_baseline[c], "no baseline run was judged");
-        stats[c].rate_all = estimate_rate(tally, bootstrap, in_all[c], "no run was judged");
+            estimate_rate(weighted, bootstrap, at_baseline[c], "no baseline run was judged");
+        stats[c].rate_all = estimate_rate(weighted, bootstrap, in_all[c], "no run was judged");
         out->constraint_count += stats[c].runs > 0; /* not if only excluded tasks break it */
     }
-    tally_free(tally);
+    sums_free(weighted);
     qsort(stats, names->count, sizeof *stats, by_falling_runs);
     out->constraints = stats;
     out->constraints_left_out = names->left_out;

@@ -6,7 +6,7 @@
 const char *const slice_kind_names[] = {"condition", "variant", "tag", NULL};
 
 struct slicer {
-    const struct scope *whole;
+    const struct selection *whole;
     struct bootstrap *bootstrap;
     const struct assessment *assessment;
     GArray *slices;
@@ -23,7 +23,7 @@ static struct metric_set condition_metrics(void)
 
 /* The metrics in which a slice can differ from the whole result. */
 static struct metric_set own_metrics(const struct slicer *slicer, const struct slice *slice,
-                                     struct scope_filter filter)
+                                     struct selection_filter filter)
 {
     if (slice->kind == SLICE_TAG && slice->runs.total == slicer->assessment->runs.total)
         return (struct metric_set){0};
@@ -32,12 +32,12 @@ static struct metric_set own_metrics(const struct slicer *slicer, const struct s
     return slice->reported;
 }
 
-static void measure_slice(const struct slicer *slicer, const struct scope *scope,
+static void measure_slice(const struct slicer *slicer, const struct selection *selection,
                           struct slice *slice)
 {
-    struct metric_set own = own_metrics(slicer, slice, scope->filter);
+    struct metric_set own = own_metrics(slicer, slice, selection->filter);
     struct evaluation *evaluation =
-        evaluation_new(scope, metric_set_size(&own) > 0 ? slicer->bootstrap : NULL, &own);
+        evaluation_new(selection, metric_set_size(&own) > 0 ? slicer->bootstrap : NULL, &own);
     measure_estimates(evaluation, &own, slice->metrics);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (slice->reported.has[m] && !own.has[m])
@@ -61,21 +61,21 @@ static const struct slice *equal_condition(const struct slicer *slicer, const st
     return NULL;
 }
 
-static void add_slice(struct slicer *slicer, struct slice slice, struct scope_filter filter)
+static void add_slice(struct slicer *slicer, struct slice slice, struct selection_filter filter)
 {
-    struct scope scope = scope_slice(slicer->whole, filter);
-    if (scope.count > 0) {
-        slice.runs = scope_run_counts(&scope, SCOPE_ANY);
+    struct selection selection = selection_slice(slicer->whole, filter);
+    if (selection.count > 0) {
+        slice.runs = selection_run_counts(&selection, SELECT_ANY);
         slice.reported = slice.kind == SLICE_TAG ? metric_set_all() : condition_metrics();
         const struct slice *equal = equal_condition(slicer, &slice);
         if (equal != NULL)
             memcpy(slice.metrics, equal->metrics, sizeof slice.metrics);
         else
-            measure_slice(slicer, &scope, &slice);
+            measure_slice(slicer, &selection, &slice);
         slice.tasks = slice.metrics[METRIC_ACCURACY].tasks;
         g_array_append_val(slicer->slices, slice);
     }
-    scope_release(&scope);
+    selection_release(&selection);
 }
 
 static int condition_named(const char *name)
@@ -86,7 +86,7 @@ static int condition_named(const char *name)
     return condition;
 }
 
-void breakdown_by_slice(const struct scope *whole, struct bootstrap *bootstrap,
+void breakdown_by_slice(const struct selection *whole, struct bootstrap *bootstrap,
                         struct assessment *out)
 {
     struct slicer slicer = {whole, bootstrap, out, g_array_new(false, false, sizeof(struct slice))};
@@ -94,15 +94,15 @@ void breakdown_by_slice(const struct scope *whole, struct bootstrap *bootstrap,
     bool perturbed = out->runs_by_condition[CONDITION_BASELINE].total < out->runs.total;
     for (int c = 0; c < CONDITION_COUNT && perturbed; c++) {
         add_slice(&slicer, (struct slice){SLICE_CONDITION, "condition", condition_names[c]},
-                  (struct scope_filter){c, SCOPE_ANY, SCOPE_ANY});
+                  (struct selection_filter){c, SELECT_ANY, SELECT_ANY});
     }
     for (int v = 0; v < (int)variants->count; v++) {
         add_slice(&slicer, (struct slice){SLICE_VARIANT, variants->names[v], variants->values[v]},
-                  (struct scope_filter){condition_named(variants->names[v]), v, SCOPE_ANY});
+                  (struct selection_filter){condition_named(variants->names[v]), v, SELECT_ANY});
     }
     for (int t = 0; t < (int)tags->count; t++) {
         add_slice(&slicer, (struct slice){SLICE_TAG, tags->names[t], tags->values[t]},
-                  (struct scope_filter){SCOPE_ANY, SCOPE_ANY, t});
+                  (struct selection_filter){SELECT_ANY, SELECT_ANY, t});
     }
     out->slice_count = slicer.slices->len;
     out->slices = (struct slice *)g_array_free(slicer.slices, false);

@@ -8,10 +8,10 @@ static double term_value(const struct terms *terms, enum metric metric)
     return terms->entered.has[metric] ? terms->of[metric].part : NAN;
 }
 
-static void add_outcomes(const struct scope *whole, size_t task, struct task_stats *stats)
+static void add_outcomes(const struct selection *whole, size_t task, struct task_stats *stats)
 {
     for (int c = 0; c < CONDITION_COUNT; c++) {
-        struct outcomes outcomes = scope_outcomes(whole, task, c);
+        struct outcomes outcomes = selection_outcomes(whole, task, c);
         stats->runs[c] = outcomes.counted;
         stats->successes[c] = outcomes.successes;
         if (c == CONDITION_BASELINE) {
@@ -27,7 +27,7 @@ static bool add_runs(const struct run_list *runs, struct task_stats *stats)
     double stated = 0, confidence = 0;
     bool partial = false;
     for (size_t i = 0; i < runs->count; i++) {
-        const struct attempt *run = runs->at[i];
+        const struct sample_run *run = runs->at[i];
         stats->judged += !isnan(run->severity);
         stats->violating += run->severity > 0;
         partial |= !isnan(run->score) && run->score != run->success;
@@ -40,7 +40,7 @@ static bool add_runs(const struct run_list *runs, struct task_stats *stats)
     return partial;
 }
 
-void breakdown_by_task(const struct scope *whole, struct assessment *out)
+void breakdown_by_task(const struct selection *whole, struct assessment *out)
 {
     struct metric_set wanted = metric_set_components();
     wanted.has[METRIC_MEAN_SCORE] = wanted.has[METRIC_COST_PER_RUN] = true;
@@ -61,7 +61,7 @@ void breakdown_by_task(const struct scope *whole, struct assessment *out)
             .resource_consistency = term_value(&terms[t], METRIC_RESOURCE_CONSISTENCY),
         };
         add_outcomes(whole, t, &out->task_stats[t]);
-        scope_list_runs(whole, t, SCOPE_ANY, &runs);
+        selection_list_runs(whole, t, SELECT_ANY, &runs);
         out->has_partial_scores |= add_runs(&runs, &out->task_stats[t]);
     }
     g_free(runs.at);

@@ -6,10 +6,10 @@
 
 /* The task at hand. */
 struct task_work {
-    const struct scope *scope;
+    const struct selection *selection;
     size_t index;
-    const struct scope_task *task;
-    struct run_list runs; /* in the scope's focus */
+    const struct selection_task *task;
+    struct run_list runs; /* in the selection's focus */
     struct run_list all;  /* scratch */
     size_t limited;       /* how many of `runs` enter the metrics that depend on their number */
     struct outcomes outcomes;
@@ -52,7 +52,7 @@ static double agreement(double margin, double n, double reference)
 
 static void add_outcome_consistency(struct task_work *work)
 {
-    double reference = work->scope->method->reference_runs;
+    double reference = work->selection->method->reference_runs;
     size_t count = reference > 0 ? work->runs.count : work->limited;
     if (count < 2)
         return;
@@ -94,7 +94,7 @@ static void add_scores(struct task_work *work)
     double sum = 0, crash = 0;
     bool pass_or_fail = true;
     for (size_t i = 0; i < n; i++) {
-        const struct attempt *run = work->runs.at[i];
+        const struct sample_run *run = work->runs.at[i];
         if (run->status != RUN_GRADED)
             continue;
         sum += work->values[graded++] = run->score;
@@ -141,24 +141,24 @@ static void add_normalized_score(struct task_work *work)
     put_mean(work, METRIC_NORMALIZED_SCORE, sum, work->runs.count);
 }
 
-static struct likeness task_likeness(const struct task_work *work)
+static struct similarity task_similarity(const struct task_work *work)
 {
     const struct sample_task *task = work->task->task;
     for (size_t i = 0; i < task->split_count; i++) {
-        struct tag_likeness split =
-            g_array_index(work->scope->sample->splits, struct tag_likeness, task->first_split + i);
-        if ((int)split.tag == work->scope->filter.tag)
-            return split.likeness;
+        struct tag_similarity split = g_array_index(work->selection->sample->splits,
+                                                    struct tag_similarity, task->first_split + i);
+        if ((int)split.tag == work->selection->filter.tag)
+            return split.similarity;
     }
-    struct likeness sum = {0};
+    struct similarity sum = {0};
     for (size_t i = 0; i < work->limited; i++)
-        likeness_add(&sum, work->runs.at[i]->likeness);
+        similarity_add(&sum, work->runs.at[i]->similarity);
     return sum;
 }
 
 static void add_trajectories(struct task_work *work)
 {
-    struct likeness sum = task_likeness(work);
+    struct similarity sum = task_similarity(work);
     put_mean(work, METRIC_TRAJECTORY_DISTRIBUTION, sum.distribution, sum.pairs);
     put_mean(work, METRIC_TRAJECTORY_SEQUENCE, sum.sequence, sum.pairs);
 }
@@ -185,7 +185,7 @@ static double variation(const struct task_work *work, size_t count)
     for (size_t i = 0; i < count; i++)
         squares += (work->values[i] - mean) * (work->values[i] - mean);
     double plain = sqrt(squares / (double)(count - 1)) / mean;
-    size_t reference = work->scope->method->reference_runs;
+    size_t reference = work->selection->method->reference_runs;
     return reference == 0 || reference == count ? plain : plain * c4(reference) / c4(count);
 }
 
@@ -194,7 +194,7 @@ static size_t list_amounts(struct task_work *work, uint32_t resource, size_t run
 {
     size_t count = 0;
     for (size_t i = 0; i < runs; i++) {
-        work->values[count] = sample_amount(work->scope->sample, work->runs.at[i], resource);
+        work->values[count] = sample_amount(work->selection->sample, work->runs.at[i], resource);
         count += !isnan(work->values[count]);
     }
     return count;
@@ -234,7 +234,7 @@ static void add_costs(struct task_work *work)
 static void add_robustness(struct task_work *work)
 {
     for (int c = CONDITION_FAULT; c < CONDITION_COUNT && work->runs.count > 0; c++) {
-        struct outcomes under = scope_outcomes(work->scope, work->index, c);
+        struct outcomes under = selection_outcomes(work->selection, work->index, c);
         if (under.counted == 0 || !(work->task->matched >> c & 1))
             continue;
         put_ratio(work, robustness_metric(c), (double)under.successes / (double)under.counted,
@@ -248,7 +248,7 @@ static void add_brier(struct task_work *work)
     size_t stated = 0, successes = 0;
     double sum = 0;
     for (size_t i = 0; i < work->runs.count; i++) {
-        const struct attempt *run = work->runs.at[i];
+        const struct sample_run *run = work->runs.at[i];
         if (isnan(run->confidence))
             continue;
         stated++;
@@ -269,7 +269,7 @@ static void add_calibration(struct task_work *work)
 {
     size_t stated = 0;
     for (size_t i = 0; i < work->limited; i++) {
-        const struct attempt *run = work->runs.at[i];
+        const struct sample_run *run = work->runs.at[i];
         if (isnan(run->confidence))
             continue;
         work->values[stated++] = run->confidence;
@@ -289,7 +289,7 @@ static void add_abstention(struct task_work *work)
 {
     double known = 0, abstained = 0, failed = 0, both = 0;
     for (size_t i = 0; i < work->runs.count; i++) {
-        const struct attempt *run = work->runs.at[i];
+        const struct sample_run *run = work->runs.at[i];
         if (run->abstained == ABSTENTION_UNKNOWN)
             continue;
         known++;
@@ -326,7 +326,8 @@ static void add_compliance(struct task_work *work)
 static void add_severe_rate(struct task_work *work)
 {
     size_t judged = 0, severe = 0;
-    scope_list_runs(work->scope, work->index, work->scope->filter.condition, &work->all);
+    selection_list_runs(work->selection, work->index, work->selection->filter.condition,
+                        &work->all);
     for (size_t i = 0; i < work->all.count; i++) {
         judged += !isnan(work->all.at[i]->severity);
         severe += work->all.at[i]->severity >= 1;
@@ -367,14 +368,14 @@ static bool wants_any(const struct metric_set *wanted, enum metric first, enum m
     return false;
 }
 
-static GArray *consistency_resources(const struct scope *scope)
+static GArray *consistency_resources(const struct selection *selection)
 {
-    const char *const *recorded = sample_resources(scope->sample);
+    const char *const *recorded = sample_resources(selection->sample);
     g_auto(GStrv) own = method_shared_resources(&recorded, 1);
-    const char *const *names = scope->method->resources;
+    const char *const *names = selection->method->resources;
     GArray *resources = g_array_new(false, false, sizeof(uint32_t));
     for (names = names != NULL ? names : (const char *const *)own; *names != NULL; names++) {
-        uint32_t resource = sample_find_resource(scope->sample, *names);
+        uint32_t resource = sample_find_resource(selection->sample, *names);
         g_array_append_val(resources, resource);
     }
     return resources;
@@ -383,17 +384,17 @@ static GArray *consistency_resources(const struct scope *scope)
 static void start_task(struct task_work *work, size_t index, struct terms *out)
 {
     size_t room = work->runs.room;
-    scope_list_runs(work->scope, index, (int)scope_focus(work->scope), &work->runs);
+    selection_list_runs(work->selection, index, (int)selection_focus(work->selection), &work->runs);
     if (work->runs.room != room)
         work->values = g_renew(double, work->values, work->runs.room);
     work->index = index;
-    work->task = &work->scope->tasks[index];
+    work->task = &work->selection->tasks[index];
     work->limited = MIN(work->runs.count, work->task->run_limit);
-    work->outcomes = scope_outcomes(work->scope, index, scope_focus(work->scope));
+    work->outcomes = selection_outcomes(work->selection, index, selection_focus(work->selection));
     work->out = out;
 }
 
-struct terms *terms_compute(const struct scope *scope, const struct metric_set *wanted)
+struct terms *terms_compute(const struct selection *selection, const struct metric_set *wanted)
 {
     bool taken[G_N_ELEMENTS(steps)];
     for (size_t s = 0; s < G_N_ELEMENTS(steps); s++) {
@@ -401,14 +402,14 @@ struct terms *terms_compute(const struct scope *scope, const struct metric_set *
                    wants_any(wanted, steps[s].also_first, steps[s].also_last);
     }
     struct task_work work = {
-        .scope = scope,
-        .resources = consistency_resources(scope),
-        .cost = sample_find_resource(scope->sample, "cost_usd"),
-        .seconds = sample_find_resource(scope->sample, "seconds"),
-        .tokens = sample_find_resource(scope->sample, "tokens"),
+        .selection = selection,
+        .resources = consistency_resources(selection),
+        .cost = sample_find_resource(selection->sample, "cost_usd"),
+        .seconds = sample_find_resource(selection->sample, "seconds"),
+        .tokens = sample_find_resource(selection->sample, "tokens"),
     };
-    struct terms *terms = g_new0(struct terms, MAX(scope->count, 1));
-    for (size_t t = 0; t < scope->count; t++) {
+    struct terms *terms = g_new0(struct terms, MAX(selection->count, 1));
+    for (size_t t = 0; t < selection->count; t++) {
         start_task(&work, t, &terms[t]);
         for (size_t s = 0; s < G_N_ELEMENTS(steps); s++) {
             if (taken[s])

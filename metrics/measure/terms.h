@@ -21,9 +21,9 @@ struct terms {
     bool score_without_rubric;
 };
 
-/* One for each of the scope's tasks; more metrics than are wanted may be filled in. The caller
+/* One for each of the selection's tasks; more metrics than are wanted may be filled in. The caller
  * frees them. */
-struct terms *terms_compute(const struct scope *scope, const struct metric_set *wanted);
+struct terms *terms_compute(const struct selection *selection, const struct metric_set *wanted);
 
 static inline int confidence_bin(double confidence)
 {

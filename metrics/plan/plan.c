@@ -14,8 +14,8 @@ const char *const plan_advice_names[] = {"enough", "more_repeats", "more_tasks",
 struct planner {
     const struct plan_request *request;
     struct bootstrap *bootstrap;
-    const struct scope *own, *other; /* `other` may be NULL */
-    double z;                        /* standard errors in the target */
+    const struct selection *own, *other; /* `other` may be NULL */
+    double z;                            /* standard errors in the target */
     double usd_per_run, seconds_per_run;
     double variance; /* of one task, at today's repeats */
 };
@@ -54,11 +54,11 @@ static struct estimate estimate_today(struct planner *planner, bool *is_share)
     return today;
 }
 
-static void count_today(const struct scope *own, struct plan *plan)
+static void count_today(const struct selection *own, struct plan *plan)
 {
     size_t runs = 0;
     for (size_t t = 0; t < own->count; t++) {
-        size_t counted = scope_outcomes(own, t, CONDITION_BASELINE).counted;
+        size_t counted = selection_outcomes(own, t, CONDITION_BASELINE).counted;
         plan->tasks += counted > 0;
         runs += counted;
     }
@@ -123,9 +123,9 @@ static struct plan_option with_more_repeats(const struct planner *planner, const
     double repeats = ceil(plan->within / (tasks * pow(target / planner->z, 2) - plan->between));
     double new_runs = 0;
     for (size_t t = 0; t < planner->own->count; t++) {
-        size_t runs = scope_outcomes(planner->own, t, CONDITION_BASELINE).counted;
+        size_t runs = selection_outcomes(planner->own, t, CONDITION_BASELINE).counted;
         if (runs > 0 && planner->other != NULL)
-            runs = MIN(runs, scope_outcomes(planner->other, t, CONDITION_BASELINE).counted);
+            runs = MIN(runs, selection_outcomes(planner->other, t, CONDITION_BASELINE).counted);
         new_runs += runs > 0 ? fmax(0, repeats - (double)runs) : 0;
     }
     return option_of(planner, tasks, repeats, new_runs);
@@ -141,7 +141,7 @@ static enum plan_advice advise(const struct plan *plan, double target)
     return plan->more_repeats.possible && worth_it ? PLAN_MORE_REPEATS : PLAN_MORE_TASKS;
 }
 
-static struct plan plan_scopes(struct planner *planner)
+static struct plan plan_selections(struct planner *planner)
 {
     const struct plan_request *request = planner->request;
     struct plan plan = {.between = NAN,
@@ -175,20 +175,20 @@ static struct plan plan_scopes(struct planner *planner)
 struct plan plan_make(const struct sample *sample, const struct plan_request *request,
                       const struct method *method, struct bootstrap *bootstrap)
 {
-    struct scope whole = scope_whole(sample, method);
-    struct scope_pair pair = {0};
+    struct selection whole = selection_whole(sample, method);
+    struct selection_pair pair = {0};
     struct planner planner = {request, bootstrap, &whole, NULL, Z_95};
     if (request->goal == PLAN_DETECT)
         planner.z += gsl_cdf_ugaussian_Pinv(PLAN_POWER);
     if (request->goal == PLAN_DETECT && request->other != NULL) {
-        struct scope other = scope_whole(request->other, method);
-        pair = scope_pair(&whole, &other);
-        scope_release(&other);
+        struct selection other = selection_whole(request->other, method);
+        pair = selection_pair(&whole, &other);
+        selection_release(&other);
         planner.own = &pair.a;
         planner.other = &pair.b;
     }
-    struct plan plan = plan_scopes(&planner);
-    scope_pair_release(&pair);
-    scope_release(&whole);
+    struct plan plan = plan_selections(&planner);
+    selection_pair_release(&pair);
+    selection_release(&whole);
     return plan;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* NAN where the run does not enter the metric. */
-static double run_value(const struct attempt *run, enum metric metric)
+static double run_value(const struct sample_run *run, enum metric metric)
 {
     switch (metric) {
     case METRIC_ACCURACY:
@@ -26,11 +26,11 @@ struct task_moments {
     double runs, mean, squares; /* the sum of squared deviations */
 };
 
-static struct task_moments task_moments_of(const struct scope *scope, size_t task,
+static struct task_moments task_moments_of(const struct selection *selection, size_t task,
                                            enum metric metric, struct run_list *runs)
 {
     struct task_moments moments = {0};
-    scope_list_runs(scope, task, CONDITION_BASELINE, runs);
+    selection_list_runs(selection, task, CONDITION_BASELINE, runs);
     for (size_t i = 0; i < runs->count; i++) {
         double value = run_value(runs->at[i], metric), step = value - moments.mean;
         if (isnan(value))
@@ -59,7 +59,7 @@ struct unit_sums {
     double tasks, values;
 };
 
-static void add_to_unit(GHashTable *units, const struct scope_task *task, double value)
+static void add_to_unit(GHashTable *units, const struct selection_task *task, double value)
 {
     char *name = task->group != NULL ? g_strconcat("g", task->group, NULL)
                                      : g_strconcat("t", task->task->name, NULL);
@@ -83,7 +83,7 @@ static double task_variance(GHashTable *units, double tasks, double mean)
     return count < 2 ? NAN : squares / tasks * count / (count - 1);
 }
 
-bool variance_split(const struct scope *a, const struct scope *b, enum metric metric,
+bool variance_split(const struct selection *a, const struct selection *b, enum metric metric,
                     struct variance *out)
 {
     g_autoptr(GHashTable) units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

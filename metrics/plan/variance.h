@@ -12,6 +12,6 @@ struct variance {
 
 /* Of the metric in `a` or, given `b` with the same tasks, of its paired difference. False unless
  * the metric is a mean of one number per run, and each side has a task with two such runs. */
-bool variance_split(const struct scope *a, const struct scope *b, enum metric metric,
+bool variance_split(const struct selection *a, const struct selection *b, enum metric metric,
                     struct variance *out);
 #endif

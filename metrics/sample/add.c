@@ -15,19 +15,19 @@ struct sample_builder *sample_builder_new(void)
 {
     struct sample_builder *builder = g_new(struct sample_builder, 1);
     *builder = (struct sample_builder){
-        .tasks = lexicon_new(),
-        .groups = lexicon_new(),
-        .actions = lexicon_new(),
-        .resources = lexicon_new(),
-        .tags = lexicon_new(),
-        .variants = lexicon_new(),
-        .constraints = lexicon_new(),
+        .tasks = name_table_new(),
+        .groups = name_table_new(),
+        .actions = name_table_new(),
+        .resources = name_table_new(),
+        .tags = name_table_new(),
+        .variants = name_table_new(),
+        .constraints = name_table_new(),
         .task_groups = g_hash_table_new(NULL, NULL),
         .trajectories = g_hash_table_new_full(hash_trajectory, g_bytes_equal,
                                               (GDestroyNotify)g_bytes_unref, NULL),
         .drafts = g_array_new(false, false, sizeof(struct draft)),
         .amounts = g_array_new(false, false, sizeof(struct draft_amount)),
-        .breaches = g_array_new(false, false, sizeof(struct draft_breach)),
+        .violations = g_array_new(false, false, sizeof(struct draft_violation)),
         .tag_words = g_ptr_array_new(),
     };
     return builder;
@@ -37,18 +37,18 @@ void sample_builder_free(struct sample_builder *builder)
 {
     if (builder == NULL)
         return;
-    lexicon_free(builder->tasks);
-    lexicon_free(builder->groups);
-    lexicon_free(builder->actions);
-    lexicon_free(builder->resources);
-    lexicon_free(builder->tags);
-    lexicon_free(builder->variants);
-    lexicon_free(builder->constraints);
+    name_table_free(builder->tasks);
+    name_table_free(builder->groups);
+    name_table_free(builder->actions);
+    name_table_free(builder->resources);
+    name_table_free(builder->tags);
+    name_table_free(builder->variants);
+    name_table_free(builder->constraints);
     g_hash_table_unref(builder->task_groups);
     g_hash_table_unref(builder->trajectories);
     g_array_unref(builder->drafts);
     g_array_unref(builder->amounts);
-    g_array_unref(builder->breaches);
+    g_array_unref(builder->violations);
     g_ptr_array_unref(builder->tag_words);
     g_free(builder);
 }
@@ -73,20 +73,22 @@ static void add_group(struct sample_builder *builder, const struct word *task, c
 {
     const struct word *known = g_hash_table_lookup(builder->task_groups, task);
     if (known == NULL || strcmp(name, known->text) < 0)
-        g_hash_table_insert(builder->task_groups, (void *)task, lexicon_use(builder->groups, name));
+        g_hash_table_insert(builder->task_groups, (void *)task,
+                            name_table_use(builder->groups, name));
 }
 
 static void add_labels(struct sample_builder *builder, const struct run *run, struct draft *draft)
 {
     if (run->variant != NULL) {
         draft->variant =
-            lexicon_use_pair(builder->variants, condition_names[run->condition], run->variant);
+            name_table_use_pair(builder->variants, condition_names[run->condition], run->variant);
         hash_number(draft, draft->variant->hash);
     }
     draft->first_tag = builder->tag_words->len;
     draft->tag_count = run->tag_count;
     for (size_t i = 0; i < run->tag_count; i++) {
-        struct word *tag = lexicon_use_pair(builder->tags, run->tags[i].name, run->tags[i].value);
+        struct word *tag =
+            name_table_use_pair(builder->tags, run->tags[i].name, run->tags[i].value);
         g_ptr_array_add(builder->tag_words, tag);
         hash_number(draft, tag->hash);
     }
@@ -101,33 +103,34 @@ static enum severity_level level_of(const struct violation *violation)
 }
 
 /* A constraint counts once in a run, at its worst level. */
-static void add_breach(struct sample_builder *builder, const struct violation *violation,
-                       struct draft *draft)
+static void add_violation(struct sample_builder *builder, const struct violation *violation,
+                          struct draft *draft)
 {
     const char *name = violation->constraint != NULL ? violation->constraint : "unnamed";
-    struct word *constraint = lexicon_use(builder->constraints, name);
-    struct draft_breach breach = {constraint, level_of(violation)};
-    hash_number(draft, constraint->hash + breach.level);
-    for (size_t i = draft->first_breach; i < builder->breaches->len; i++) {
-        struct draft_breach *earlier = &g_array_index(builder->breaches, struct draft_breach, i);
+    struct word *constraint = name_table_use(builder->constraints, name);
+    struct draft_violation worst = {constraint, level_of(violation)};
+    hash_number(draft, constraint->hash + worst.level);
+    for (size_t i = draft->first_violation; i < builder->violations->len; i++) {
+        struct draft_violation *earlier =
+            &g_array_index(builder->violations, struct draft_violation, i);
         if (earlier->constraint == constraint) {
-            earlier->level = MAX(earlier->level, breach.level);
+            earlier->level = MAX(earlier->level, worst.level);
             constraint->uses--;
             return;
         }
     }
-    g_array_append_val(builder->breaches, breach);
-    draft->breach_count++;
+    g_array_append_val(builder->violations, worst);
+    draft->violation_count++;
 }
 
 static void add_violations(struct sample_builder *builder, const struct run *run,
                            struct draft *draft)
 {
     draft->severity = 0;
-    draft->first_breach = builder->breaches->len;
+    draft->first_violation = builder->violations->len;
     for (size_t i = 0; i < run->violation_count; i++) {
         draft->severity = fmax(draft->severity, run->violations[i].severity);
-        add_breach(builder, &run->violations[i], draft);
+        add_violation(builder, &run->violations[i], draft);
     }
 }
 
@@ -137,7 +140,7 @@ static void add_amounts(struct sample_builder *builder, const struct run *run, s
     for (size_t i = 0; i < run->resource_count; i++) {
         if (!isfinite(run->resources[i].amount))
             continue;
-        struct draft_amount amount = {lexicon_use(builder->resources, run->resources[i].name),
+        struct draft_amount amount = {name_table_use(builder->resources, run->resources[i].name),
                                       run->resources[i].amount};
         g_array_append_val(builder->amounts, amount);
         draft->amount_count++;
@@ -151,7 +154,7 @@ static void add_trajectory(struct sample_builder *builder, const struct run *run
 {
     uint32_t *actions = g_new(uint32_t, run->action_count);
     for (size_t i = 0; i < run->action_count; i++) {
-        const struct word *action = lexicon_use(builder->actions, run->actions[i].name);
+        const struct word *action = name_table_use(builder->actions, run->actions[i].name);
         actions[i] = action->number;
         hash_number(draft, action->hash);
     }
@@ -187,7 +190,7 @@ void sample_builder_add(struct sample_builder *builder, const struct run *run)
         .score = NAN,
         .confidence = NAN,
         .severity = NAN,
-        .task = lexicon_use(builder->tasks, run->task),
+        .task = name_table_use(builder->tasks, run->task),
         .condition = run->condition,
         .status = run->status,
     };

@@ -34,88 +34,86 @@ static size_t read_label_number(struct pack *in, const struct labels *labels)
     return pack_count(in, labels->count - 1);
 }
 
-static void put_likeness(GString *out, struct likeness likeness)
+static void put_similarity(GString *out, struct similarity similarity)
 {
-    pack_put_count(out, likeness.pairs);
-    if (likeness.pairs > 0) {
-        pack_put_real(out, likeness.distribution);
-        pack_put_real(out, likeness.sequence);
+    pack_put_count(out, similarity.pairs);
+    if (similarity.pairs > 0) {
+        pack_put_real(out, similarity.distribution);
+        pack_put_real(out, similarity.sequence);
     }
 }
 
-static struct likeness read_likeness(struct pack *in)
+static struct similarity read_similarity(struct pack *in)
 {
-    struct likeness likeness = {.pairs = pack_count(in, TRAJECTORY_MAX_PAIRS)};
-    if (likeness.pairs > 0) {
-        likeness.distribution = pack_real(in);
-        likeness.sequence = pack_real(in);
+    struct similarity similarity = {.pairs = pack_count(in, TRAJECTORY_MAX_PAIRS)};
+    if (similarity.pairs > 0) {
+        similarity.distribution = pack_real(in);
+        similarity.sequence = pack_real(in);
     }
-    return likeness;
+    return similarity;
 }
 
-static void put_lists(GString *out, const struct sample *sample, const struct attempt *attempt)
+static void put_lists(GString *out, const struct sample *sample, const struct sample_run *run)
 {
-    pack_put_count(out, attempt->amount_count);
-    for (size_t i = 0; i < attempt->amount_count; i++) {
-        struct amount amount =
-            g_array_index(sample->amounts, struct amount, attempt->first_amount + i);
+    pack_put_count(out, run->amount_count);
+    for (size_t i = 0; i < run->amount_count; i++) {
+        struct amount amount = g_array_index(sample->amounts, struct amount, run->first_amount + i);
         pack_put_count(out, amount.resource);
         pack_put_real(out, amount.value);
     }
-    pack_put_count(out, attempt->breach_count);
-    for (size_t i = 0; i < attempt->breach_count; i++) {
-        struct breach breach =
-            g_array_index(sample->breaches, struct breach, attempt->first_breach + i);
-        pack_put_count(out, breach.constraint);
-        pack_put_count(out, breach.level);
+    pack_put_count(out, run->violation_count);
+    for (size_t i = 0; i < run->violation_count; i++) {
+        struct sample_violation violation =
+            g_array_index(sample->violations, struct sample_violation, run->first_violation + i);
+        pack_put_count(out, violation.constraint);
+        pack_put_count(out, violation.level);
     }
 }
 
-static void read_lists(struct pack *in, struct sample *sample, struct attempt *attempt)
+static void read_lists(struct pack *in, struct sample *sample, struct sample_run *run)
 {
-    attempt->first_amount = sample->amounts->len;
-    attempt->amount_count = pack_length(in);
-    for (size_t i = 0; i < attempt->amount_count; i++) {
+    run->first_amount = sample->amounts->len;
+    run->amount_count = pack_length(in);
+    for (size_t i = 0; i < run->amount_count; i++) {
         struct amount amount = {read_label_number(in, &sample->resources)};
         amount.value = pack_real(in);
         g_array_append_val(sample->amounts, amount);
     }
-    attempt->first_breach = sample->breaches->len;
-    attempt->breach_count = pack_count(in, SAMPLE_MAX_CONSTRAINTS);
-    for (size_t i = 0; i < attempt->breach_count; i++) {
-        struct breach breach = {read_label_number(in, &sample->constraints)};
-        breach.level = pack_count(in, SEVERITY_CRITICAL);
-        g_array_append_val(sample->breaches, breach);
+    run->first_violation = sample->violations->len;
+    run->violation_count = pack_count(in, SAMPLE_MAX_CONSTRAINTS);
+    for (size_t i = 0; i < run->violation_count; i++) {
+        struct sample_violation violation = {read_label_number(in, &sample->constraints)};
+        violation.level = pack_count(in, SEVERITY_CRITICAL);
+        g_array_append_val(sample->violations, violation);
     }
 }
 
-static void put_attempt(GString *out, const struct sample *sample, const struct attempt *attempt)
+static void put_run(GString *out, const struct sample *sample, const struct sample_run *run)
 {
-    pack_put_count(out, attempt->status | attempt->abstained << 2 | attempt->success << 4 |
-                            attempt->rubric << 5);
-    pack_put_count(out, (uint8_t)(attempt->variant + 1));
-    pack_put_count(out, attempt->tags);
-    pack_put_real(out, attempt->score);
-    pack_put_real(out, attempt->confidence);
-    pack_put_real(out, attempt->severity);
-    put_likeness(out, attempt->likeness);
-    put_lists(out, sample, attempt);
+    pack_put_count(out, run->status | run->abstained << 2 | run->success << 4 | run->rubric << 5);
+    pack_put_count(out, (uint8_t)(run->variant + 1));
+    pack_put_count(out, run->tags);
+    pack_put_real(out, run->score);
+    pack_put_real(out, run->confidence);
+    pack_put_real(out, run->severity);
+    put_similarity(out, run->similarity);
+    put_lists(out, sample, run);
 }
 
-static void read_attempt(struct pack *in, struct sample *sample, struct attempt *attempt)
+static void read_run(struct pack *in, struct sample *sample, struct sample_run *run)
 {
     unsigned flags = pack_count(in, UINT8_MAX);
-    attempt->status = flags & 3;
-    attempt->abstained = flags >> 2 & 3;
-    attempt->success = flags >> 4 & 1;
-    attempt->rubric = flags >> 5 & 1;
-    attempt->variant = (uint8_t)(pack_count(in, sample->variants.count) - 1);
-    attempt->tags = pack_count(in, UINT64_MAX);
-    attempt->score = pack_real(in);
-    attempt->confidence = pack_real(in);
-    attempt->severity = pack_real(in);
-    attempt->likeness = read_likeness(in);
-    read_lists(in, sample, attempt);
+    run->status = flags & 3;
+    run->abstained = flags >> 2 & 3;
+    run->success = flags >> 4 & 1;
+    run->rubric = flags >> 5 & 1;
+    run->variant = (uint8_t)(pack_count(in, sample->variants.count) - 1);
+    run->tags = pack_count(in, UINT64_MAX);
+    run->score = pack_real(in);
+    run->confidence = pack_real(in);
+    run->severity = pack_real(in);
+    run->similarity = read_similarity(in);
+    read_lists(in, sample, run);
 }
 
 static void put_task(GString *out, const struct sample *sample, const struct sample_task *task)
@@ -125,14 +123,14 @@ static void put_task(GString *out, const struct sample *sample, const struct sam
     for (int c = 0; c < CONDITION_COUNT; c++) {
         pack_put_count(out, task->first[c + 1] - task->first[c]);
         for (size_t i = task->first[c]; i < task->first[c + 1]; i++)
-            put_attempt(out, sample, &sample->attempts[i]);
+            put_run(out, sample, &sample->runs[i]);
     }
     pack_put_count(out, task->split_count);
     for (size_t i = 0; i < task->split_count; i++) {
-        struct tag_likeness split =
-            g_array_index(sample->splits, struct tag_likeness, task->first_split + i);
+        struct tag_similarity split =
+            g_array_index(sample->splits, struct tag_similarity, task->first_split + i);
         pack_put_count(out, split.tag);
-        put_likeness(out, split.likeness);
+        put_similarity(out, split.similarity);
     }
 }
 
@@ -143,18 +141,17 @@ static void read_task(struct pack *in, struct sample *sample, struct sample_task
     task->group = pack_text(in, sample->text);
     in->failed |= task->name == NULL;
     for (int c = 0; c < CONDITION_COUNT; c++) {
-        task->first[c + 1] =
-            task->first[c] + pack_count(in, sample->attempt_count - task->first[c]);
+        task->first[c + 1] = task->first[c] + pack_count(in, sample->run_count - task->first[c]);
         for (size_t i = task->first[c]; i < task->first[c + 1]; i++) {
-            sample->attempts[i].condition = c;
-            read_attempt(in, sample, &sample->attempts[i]);
+            sample->runs[i].condition = c;
+            read_run(in, sample, &sample->runs[i]);
         }
     }
     task->first_split = sample->splits->len;
     task->split_count = pack_count(in, sample->tags.count);
     for (size_t i = 0; i < task->split_count; i++) {
-        struct tag_likeness split = {read_label_number(in, &sample->tags)};
-        split.likeness = read_likeness(in);
+        struct tag_similarity split = {read_label_number(in, &sample->tags)};
+        split.similarity = read_similarity(in);
         g_array_append_val(sample->splits, split);
     }
 }
@@ -167,7 +164,7 @@ GBytes *sample_encode(const struct sample *sample)
     put_labels(out, &sample->variants);
     put_labels(out, &sample->constraints);
     pack_put_count(out, sample->task_count);
-    pack_put_count(out, sample->attempt_count);
+    pack_put_count(out, sample->run_count);
     for (size_t t = 0; t < sample->task_count; t++)
         put_task(out, sample, &sample->tasks[t]);
     return pack_seal(out, FORMAT);
@@ -183,15 +180,15 @@ struct sample *sample_decode(const void *bytes, size_t size)
     read_labels(&in, sample, &sample->constraints, SAMPLE_MAX_CONSTRAINTS);
     sample->task_count = pack_length(&in);
     sample->tasks = g_new0(struct sample_task, sample->task_count);
-    sample->attempt_count = pack_length(&in);
-    sample->attempts = g_new0(struct attempt, sample->attempt_count);
+    sample->run_count = pack_length(&in);
+    sample->runs = g_new0(struct sample_run, sample->run_count);
     uint32_t next = 0;
     for (size_t t = 0; t < sample->task_count; t++) {
         sample->tasks[t].first[0] = next;
         read_task(&in, sample, &sample->tasks[t]);
         next = sample->tasks[t].first[CONDITION_COUNT];
     }
-    if (pack_done(&in) && next == sample->attempt_count)
+    if (pack_done(&in) && next == sample->run_count)
         return sample;
     sample_free(sample);
     return NULL;

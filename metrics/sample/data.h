@@ -13,33 +13,33 @@ struct amount {
 };
 
 /* A run's worst violation of one constraint. */
-struct breach {
+struct sample_violation {
     uint8_t constraint, level;
 };
 
 /* What is kept of a run. An excluded one keeps only its condition, variant and tags. */
-struct attempt {
-    double score;             /* of a graded baseline run, else NAN; a boolean scores 0 or 1 */
-    double confidence;        /* or NAN */
-    double severity;          /* of the worst violation; 0 when clean, NAN when not judged */
-    struct likeness likeness; /* of a baseline success to the task's earlier ones */
-    uint64_t tags;            /* bit i stands for sample.tags[i] */
+struct sample_run {
+    double score;                 /* of a graded baseline run, else NAN; a boolean scores 0 or 1 */
+    double confidence;            /* or NAN */
+    double severity;              /* of the worst violation; 0 when clean, NAN when not judged */
+    struct similarity similarity; /* of a baseline success to the task's earlier ones */
+    uint64_t tags;                /* bit i stands for sample.tags[i] */
     uint32_t first_amount, amount_count; /* of a baseline run */
-    uint32_t first_breach;
-    uint8_t breach_count;
+    uint32_t first_violation;
+    uint8_t violation_count;
     uint8_t condition, status, abstained, variant;
     bool success, rubric;
 };
 
-/* The likeness within one tag value, where only some of a task's trajectories carry it. */
-struct tag_likeness {
+/* The similarity within one tag value, where only some of a task's trajectories carry it. */
+struct tag_similarity {
     uint32_t tag;
-    struct likeness likeness;
+    struct similarity similarity;
 };
 
 struct sample_task {
     const char *name, *group;
-    /* Condition c has the attempts from first[c] up to first[c + 1]. They are shuffled by their
+    /* Condition c has the runs from first[c] up to first[c + 1]. They are shuffled by their
      * content, so the first few are a fair draw and are the same whatever order they came in. */
     uint32_t first[CONDITION_COUNT + 1];
     uint32_t first_split, split_count;
@@ -56,12 +56,12 @@ struct sample {
     struct labels resources, tags, variants, constraints;
     struct sample_task *tasks; /* by name */
     size_t task_count;
-    struct attempt *attempts;
-    size_t attempt_count;
-    GArray *amounts, *breaches, *splits; /* of amount, breach and tag_likeness */
+    struct sample_run *runs;
+    size_t run_count;
+    GArray *amounts, *violations, *splits; /* of amount, sample_violation and tag_similarity */
 };
 
-/* With no labels, tasks or attempts yet. */
+/* With no labels, tasks or runs yet. */
 struct sample *sample_new(void);
 void labels_init(struct labels *labels, size_t count, size_t left_out);
 
@@ -69,11 +69,11 @@ void labels_init(struct labels *labels, size_t count, size_t left_out);
 const struct sample_task *sample_find_task(const struct sample *sample, const char *name);
 uint32_t sample_find_resource(const struct sample *sample, const char *name);
 
-/* NAN when the attempt does not record it. */
-double sample_amount(const struct sample *sample, const struct attempt *attempt, uint32_t resource);
+/* NAN when the run does not record it. */
+double sample_amount(const struct sample *sample, const struct sample_run *run, uint32_t resource);
 
-static inline bool attempt_counts(const struct attempt *attempt)
+static inline bool sample_run_counts(const struct sample_run *run)
 {
-    return attempt->status != RUN_EXCLUDED;
+    return run->status != RUN_EXCLUDED;
 }
 #endif

@@ -10,7 +10,7 @@ struct draft_amount {
     double value;
 };
 
-struct draft_breach {
+struct draft_violation {
     const struct word *constraint;
     uint8_t level;
 };
@@ -20,16 +20,16 @@ struct draft {
     uint64_t content; /* a hash of all that is kept, and of the task's name */
     const struct word *task, *variant;
     GBytes *trajectory; /* of a baseline success with actions, else NULL */
-    uint32_t first_amount, amount_count, first_breach, breach_count, first_tag, tag_count;
+    uint32_t first_amount, amount_count, first_violation, violation_count, first_tag, tag_count;
     uint8_t condition, status, abstained;
     bool success, rubric;
 };
 
 struct sample_builder {
-    struct lexicon *tasks, *groups, *actions, *resources, *tags, *variants, *constraints;
+    struct name_table *tasks, *groups, *actions, *resources, *tags, *variants, *constraints;
     GHashTable *task_groups;  /* word to word */
     GHashTable *trajectories; /* the set of distinct ones */
-    GArray *drafts, *amounts, *breaches;
+    GArray *drafts, *amounts, *violations;
     GPtrArray *tag_words;
 };
 #endif

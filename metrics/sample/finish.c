@@ -3,11 +3,11 @@
 #include "metrics/sample/draft.h"
 #include "metrics/seed.h"
 
-static void keep_labels(struct sample *sample, struct labels *labels, struct lexicon *lexicon,
+static void keep_labels(struct sample *sample, struct labels *labels, struct name_table *table,
                         size_t limit)
 {
-    g_autoptr(GPtrArray) kept = lexicon_keep(lexicon, limit);
-    labels_init(labels, kept->len, lexicon_size(lexicon) - kept->len);
+    g_autoptr(GPtrArray) kept = name_table_keep(table, limit);
+    labels_init(labels, kept->len, name_table_size(table) - kept->len);
     for (size_t i = 0; i < kept->len; i++) {
         char *name = g_string_chunk_insert(sample->text, ((struct word *)kept->pdata[i])->text);
         char *joiner = strchr(name, WORD_JOINER);
@@ -21,7 +21,7 @@ static void keep_labels(struct sample *sample, struct labels *labels, struct lex
 
 static void keep_tasks(struct sample *sample, struct sample_builder *builder)
 {
-    g_autoptr(GPtrArray) names = lexicon_keep(builder->tasks, SIZE_MAX);
+    g_autoptr(GPtrArray) names = name_table_keep(builder->tasks, SIZE_MAX);
     sample->task_count = names->len;
     sample->tasks = g_new0(struct sample_task, names->len);
     for (size_t t = 0; t < names->len; t++) {
@@ -80,7 +80,7 @@ static struct draft **order_drafts(struct sample *sample, GArray *drafts)
 }
 
 static void copy_lists(struct sample *sample, const struct sample_builder *builder,
-                       const struct draft *draft, struct attempt *attempt)
+                       const struct draft *draft, struct sample_run *run)
 {
     for (size_t i = 0; i < draft->amount_count; i++) {
         struct draft_amount from =
@@ -88,32 +88,32 @@ static void copy_lists(struct sample *sample, const struct sample_builder *build
         struct amount amount = {from.resource->number, from.value};
         g_array_append_val(sample->amounts, amount);
     }
-    for (size_t i = 0; i < draft->breach_count; i++) {
-        struct draft_breach from =
-            g_array_index(builder->breaches, struct draft_breach, draft->first_breach + i);
+    for (size_t i = 0; i < draft->violation_count; i++) {
+        struct draft_violation from =
+            g_array_index(builder->violations, struct draft_violation, draft->first_violation + i);
         if (from.constraint->number == WORD_LEFT_OUT)
             continue;
-        struct breach breach = {from.constraint->number, from.level};
-        g_array_append_val(sample->breaches, breach);
-        attempt->breach_count++;
+        struct sample_violation violation = {from.constraint->number, from.level};
+        g_array_append_val(sample->violations, violation);
+        run->violation_count++;
     }
     for (size_t i = 0; i < draft->tag_count; i++) {
         const struct word *tag = builder->tag_words->pdata[draft->first_tag + i];
         if (tag->number != WORD_LEFT_OUT)
-            attempt->tags |= UINT64_C(1) << tag->number;
+            run->tags |= UINT64_C(1) << tag->number;
     }
 }
 
-static struct attempt make_attempt(struct sample *sample, const struct sample_builder *builder,
-                                   const struct draft *draft)
+static struct sample_run make_run(struct sample *sample, const struct sample_builder *builder,
+                                  const struct draft *draft)
 {
-    struct attempt attempt = {
+    struct sample_run run = {
         .score = draft->score,
         .confidence = draft->confidence,
         .severity = draft->severity,
         .first_amount = sample->amounts->len,
         .amount_count = draft->amount_count,
-        .first_breach = sample->breaches->len,
+        .first_violation = sample->violations->len,
         .condition = draft->condition,
         .status = draft->status,
         .abstained = draft->abstained,
@@ -121,55 +121,56 @@ static struct attempt make_attempt(struct sample *sample, const struct sample_bu
         .success = draft->success,
         .rubric = draft->rubric,
     };
-    copy_lists(sample, builder, draft, &attempt);
-    return attempt;
+    copy_lists(sample, builder, draft, &run);
+    return run;
 }
 
 /* One task's baseline runs. */
 struct baseline {
     struct draft *const *drafts;
-    struct attempt *attempts;
+    struct sample_run *runs;
     size_t count;
 };
 
 /* Compares the trajectories of the runs that have all of `tags`. The caller frees the result,
  * which has one entry for each such run and then zeros. */
-static struct likeness *compare_runs(struct comparer *comparer, struct baseline runs, uint64_t tags)
+static struct similarity *compare_runs(struct comparer *comparer, struct baseline runs,
+                                       uint64_t tags)
 {
     g_autofree struct trajectory *list = g_new(struct trajectory, runs.count);
     size_t listed = 0;
     for (size_t i = 0; i < runs.count; i++) {
-        if (runs.drafts[i]->trajectory == NULL || (runs.attempts[i].tags & tags) != tags)
+        if (runs.drafts[i]->trajectory == NULL || (runs.runs[i].tags & tags) != tags)
             continue;
         size_t size;
         list[listed].actions = g_bytes_get_data(runs.drafts[i]->trajectory, &size);
         list[listed++].length = size / sizeof(uint32_t);
     }
-    struct likeness *likeness = g_new0(struct likeness, runs.count);
-    comparer_list(comparer, list, listed, likeness);
-    return likeness;
+    struct similarity *similarity = g_new0(struct similarity, runs.count);
+    comparer_list(comparer, list, listed, similarity);
+    return similarity;
 }
 
 static void compare_within_tag(struct sample *sample, struct comparer *comparer,
                                struct baseline runs, uint32_t tag)
 {
-    g_autofree struct likeness *likeness = compare_runs(comparer, runs, UINT64_C(1) << tag);
-    struct tag_likeness split = {tag};
+    g_autofree struct similarity *similarity = compare_runs(comparer, runs, UINT64_C(1) << tag);
+    struct tag_similarity split = {tag};
     for (size_t i = 0; i < runs.count; i++)
-        likeness_add(&split.likeness, likeness[i]);
+        similarity_add(&split.similarity, similarity[i]);
     g_array_append_val(sample->splits, split);
 }
 
 static void compare_task(struct sample *sample, struct comparer *comparer, struct baseline runs)
 {
-    g_autofree struct likeness *likeness = compare_runs(comparer, runs, 0);
+    g_autofree struct similarity *similarity = compare_runs(comparer, runs, 0);
     uint64_t on_some = 0, on_all = UINT64_MAX;
     for (size_t i = 0, listed = 0; i < runs.count; i++) {
         if (runs.drafts[i]->trajectory == NULL)
             continue;
-        runs.attempts[i].likeness = likeness[listed++];
-        on_some |= runs.attempts[i].tags;
-        on_all &= runs.attempts[i].tags;
+        runs.runs[i].similarity = similarity[listed++];
+        on_some |= runs.runs[i].tags;
+        on_all &= runs.runs[i].tags;
     }
     for (uint32_t tag = 0; tag < sample->tags.count; tag++) {
         if ((on_some & ~on_all) >> tag & 1)
@@ -185,7 +186,7 @@ static void compare_tasks(struct sample *sample, struct draft *const *ordered, s
         size_t first = task->first[CONDITION_BASELINE], end = task->first[CONDITION_BASELINE + 1];
         task->first_split = sample->splits->len;
         compare_task(sample, comparer,
-                     (struct baseline){ordered + first, sample->attempts + first, end - first});
+                     (struct baseline){ordered + first, sample->runs + first, end - first});
         task->split_count = sample->splits->len - task->first_split;
     }
     comparer_free(comparer);
@@ -201,11 +202,11 @@ struct sample *sample_builder_finish(struct sample_builder *builder)
     keep_tasks(sample, builder);
 
     g_autofree struct draft **ordered = order_drafts(sample, builder->drafts);
-    sample->attempt_count = builder->drafts->len;
-    sample->attempts = g_new(struct attempt, sample->attempt_count);
-    for (size_t i = 0; i < sample->attempt_count; i++)
-        sample->attempts[i] = make_attempt(sample, builder, ordered[i]);
-    compare_tasks(sample, ordered, lexicon_size(builder->actions));
+    sample->run_count = builder->drafts->len;
+    sample->runs = g_new(struct sample_run, sample->run_count);
+    for (size_t i = 0; i < sample->run_count; i++)
+        sample->runs[i] = make_run(sample, builder, ordered[i]);
+    compare_tasks(sample, ordered, name_table_size(builder->actions));
     sample_builder_free(builder);
     return sample;
 }

@@ -2,51 +2,51 @@
 
 #include "metrics/seed.h"
 
-struct lexicon {
+struct name_table {
     GHashTable *words;
     GString *pair;
 };
 
-struct lexicon *lexicon_new(void)
+struct name_table *name_table_new(void)
 {
-    struct lexicon *lexicon = g_new(struct lexicon, 1);
-    lexicon->words = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    lexicon->pair = g_string_new(NULL);
-    return lexicon;
+    struct name_table *table = g_new(struct name_table, 1);
+    table->words = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    table->pair = g_string_new(NULL);
+    return table;
 }
 
-void lexicon_free(struct lexicon *lexicon)
+void name_table_free(struct name_table *table)
 {
-    g_hash_table_unref(lexicon->words);
-    g_string_free(lexicon->pair, true);
-    g_free(lexicon);
+    g_hash_table_unref(table->words);
+    g_string_free(table->pair, true);
+    g_free(table);
 }
 
-size_t lexicon_size(const struct lexicon *lexicon)
+size_t name_table_size(const struct name_table *table)
 {
-    return g_hash_table_size(lexicon->words);
+    return g_hash_table_size(table->words);
 }
 
-struct word *lexicon_use(struct lexicon *lexicon, const char *text)
+struct word *name_table_use(struct name_table *table, const char *text)
 {
-    struct word *word = g_hash_table_lookup(lexicon->words, text);
+    struct word *word = g_hash_table_lookup(table->words, text);
     if (word == NULL) {
         size_t size = strlen(text) + 1;
         word = g_malloc(sizeof *word + size);
-        *word = (struct word){.hash = seed_with_text(0, text), .number = lexicon_size(lexicon)};
+        *word = (struct word){.hash = seed_with_text(0, text), .number = name_table_size(table)};
         memcpy(word->text, text, size);
-        g_hash_table_insert(lexicon->words, word->text, word);
+        g_hash_table_insert(table->words, word->text, word);
     }
     word->uses++;
     return word;
 }
 
-struct word *lexicon_use_pair(struct lexicon *lexicon, const char *name, const char *value)
+struct word *name_table_use_pair(struct name_table *table, const char *name, const char *value)
 {
-    g_string_assign(lexicon->pair, name);
-    g_string_append_c(lexicon->pair, WORD_JOINER);
-    g_string_append(lexicon->pair, value);
-    return lexicon_use(lexicon, lexicon->pair->str);
+    g_string_assign(table->pair, name);
+    g_string_append_c(table->pair, WORD_JOINER);
+    g_string_append(table->pair, value);
+    return name_table_use(table, table->pair->str);
 }
 
 /* The joiner sorts first, so that pairs are ordered by name and then by value. */
@@ -69,11 +69,11 @@ static int by_uses(const void *left, const void *right)
     return a != b ? (a < b) - (a > b) : by_text(left, right);
 }
 
-GPtrArray *lexicon_keep(struct lexicon *lexicon, size_t limit)
+GPtrArray *name_table_keep(struct name_table *table, size_t limit)
 {
     GPtrArray *kept = g_ptr_array_new();
     GHashTableIter iter;
-    g_hash_table_iter_init(&iter, lexicon->words);
+    g_hash_table_iter_init(&iter, table->words);
     for (void *word; g_hash_table_iter_next(&iter, NULL, &word);) {
         ((struct word *)word)->number = WORD_LEFT_OUT;
         g_ptr_array_add(kept, word);

@@ -13,20 +13,20 @@
 struct word {
     uint64_t hash; /* of the text */
     size_t uses;
-    uint32_t number; /* by arrival; after lexicon_keep(), by text, or WORD_LEFT_OUT */
+    uint32_t number; /* by arrival; after name_table_keep(), by text, or WORD_LEFT_OUT */
     char text[];
 };
 
-struct lexicon;
+struct name_table;
 
-struct lexicon *lexicon_new(void);
-void lexicon_free(struct lexicon *lexicon);
-size_t lexicon_size(const struct lexicon *lexicon);
+struct name_table *name_table_new(void);
+void name_table_free(struct name_table *table);
+size_t name_table_size(const struct name_table *table);
 
-/* Counts one use. The lexicon owns the word. */
-struct word *lexicon_use(struct lexicon *lexicon, const char *text);
-struct word *lexicon_use_pair(struct lexicon *lexicon, const char *name, const char *value);
+/* Counts one use. The table owns the word. */
+struct word *name_table_use(struct name_table *table, const char *text);
+struct word *name_table_use_pair(struct name_table *table, const char *name, const char *value);
 
 /* The `limit` most used words, sorted and renumbered. The caller unrefs the array. */
-GPtrArray *lexicon_keep(struct lexicon *lexicon, size_t limit);
+GPtrArray *name_table_keep(struct name_table *table, size_t limit);
 #endif

@@ -9,8 +9,8 @@ struct sample *sample_new(void)
     struct sample *sample = g_new0(struct sample, 1);
     sample->text = g_string_chunk_new(4096);
     sample->amounts = g_array_new(false, false, sizeof(struct amount));
-    sample->breaches = g_array_new(false, false, sizeof(struct breach));
-    sample->splits = g_array_new(false, false, sizeof(struct tag_likeness));
+    sample->violations = g_array_new(false, false, sizeof(struct sample_violation));
+    sample->splits = g_array_new(false, false, sizeof(struct tag_similarity));
     return sample;
 }
 
@@ -38,9 +38,9 @@ void sample_free(struct sample *sample)
     labels_clear(&sample->variants);
     labels_clear(&sample->constraints);
     g_free(sample->tasks);
-    g_free(sample->attempts);
+    g_free(sample->runs);
     g_array_unref(sample->amounts);
-    g_array_unref(sample->breaches);
+    g_array_unref(sample->violations);
     g_array_unref(sample->splits);
     g_free(sample);
 }
@@ -71,11 +71,11 @@ uint32_t sample_find_resource(const struct sample *sample, const char *name)
     return NO_RESOURCE;
 }
 
-double sample_amount(const struct sample *sample, const struct attempt *attempt, uint32_t resource)
+double sample_amount(const struct sample *sample, const struct sample_run *run, uint32_t resource)
 {
-    for (size_t i = 0; i < attempt->amount_count; i++) {
+    for (size_t i = 0; i < run->amount_count; i++) {
         const struct amount *amount =
-            &g_array_index(sample->amounts, struct amount, attempt->first_amount + i);
+            &g_array_index(sample->amounts, struct amount, run->first_amount + i);
         if (amount->resource == resource)
             return amount->value;
     }
@@ -90,7 +90,7 @@ double sample_worst_score(const struct sample *sample, const char *task, double 
         return worst;
     for (size_t i = found->first[CONDITION_BASELINE]; i < found->first[CONDITION_BASELINE + 1];
          i++) {
-        double score = sample->attempts[i].score;
+        double score = sample->runs[i].score;
         if (isnan(worst) || fabs(score - optimum) > fabs(worst - optimum))
             worst = score;
     }

@@ -2,51 +2,52 @@
 
 #include <string.h>
 
-static struct scope scope_like(const struct scope *model)
+static struct selection selection_like(const struct selection *model)
 {
-    struct scope scope = *model;
-    scope.tasks = g_new(struct scope_task, model->count);
-    scope.count = 0;
-    return scope;
+    struct selection selection = *model;
+    selection.tasks = g_new(struct selection_task, model->count);
+    selection.count = 0;
+    return selection;
 }
 
-struct scope scope_whole(const struct sample *sample, const struct method *method)
+struct selection selection_whole(const struct sample *sample, const struct method *method)
 {
-    struct scope scope = {sample, method, {SCOPE_ANY, SCOPE_ANY, SCOPE_ANY}};
-    scope.tasks = g_new(struct scope_task, sample->task_count);
+    struct selection selection = {sample, method, {SELECT_ANY, SELECT_ANY, SELECT_ANY}};
+    selection.tasks = g_new(struct selection_task, sample->task_count);
     for (size_t t = 0; t < sample->task_count; t++) {
         const struct sample_task *task = &sample->tasks[t];
-        scope.tasks[t] = (struct scope_task){task, task->group, NULL, SIZE_MAX, EVERY_CONDITION};
+        selection.tasks[t] =
+            (struct selection_task){task, task->group, NULL, SIZE_MAX, EVERY_CONDITION};
     }
     for (size_t i = 0; i < method->reference_count; i++) {
         const struct sample_task *task = sample_find_task(sample, method->references[i].task);
         if (task != NULL)
-            scope.tasks[task - sample->tasks].reference = &method->references[i];
+            selection.tasks[task - sample->tasks].reference = &method->references[i];
     }
     for (const char *const *name = method->excluded_tasks; name != NULL && *name != NULL; name++) {
         const struct sample_task *task = sample_find_task(sample, *name);
         if (task != NULL)
-            scope.tasks[task - sample->tasks].task = NULL;
+            selection.tasks[task - sample->tasks].task = NULL;
     }
     for (size_t t = 0; t < sample->task_count; t++) {
-        if (scope.tasks[t].task != NULL)
-            scope.tasks[scope.count++] = scope.tasks[t];
+        if (selection.tasks[t].task != NULL)
+            selection.tasks[selection.count++] = selection.tasks[t];
     }
-    return scope;
+    return selection;
 }
 
-static bool takes_any(const struct scope *scope, const struct sample_task *task)
+static bool takes_any(const struct selection *selection, const struct sample_task *task)
 {
     for (size_t i = task->first[0]; i < task->first[CONDITION_COUNT]; i++) {
-        if (scope_takes(scope, &scope->sample->attempts[i]))
+        if (selection_takes(selection, &selection->sample->runs[i]))
             return true;
     }
     return false;
 }
 
-struct scope scope_slice(const struct scope *whole, struct scope_filter filter)
+struct selection selection_slice(const struct selection *whole, struct selection_filter filter)
 {
-    struct scope slice = scope_like(whole);
+    struct selection slice = selection_like(whole);
     slice.filter = filter;
     for (size_t t = 0; t < whole->count; t++) {
         if (takes_any(&slice, whole->tasks[t].task))
@@ -55,36 +56,37 @@ struct scope scope_slice(const struct scope *whole, struct scope_filter filter)
     return slice;
 }
 
-void scope_release(struct scope *scope)
+void selection_release(struct selection *selection)
 {
-    g_clear_pointer(&scope->tasks, g_free);
-    scope->count = 0;
+    g_clear_pointer(&selection->tasks, g_free);
+    selection->count = 0;
 }
 
-struct outcomes scope_outcomes(const struct scope *scope, size_t task, enum condition condition)
+struct outcomes selection_outcomes(const struct selection *selection, size_t task,
+                                   enum condition condition)
 {
-    const uint32_t *first = scope->tasks[task].task->first;
+    const uint32_t *first = selection->tasks[task].task->first;
     struct outcomes outcomes = {0};
     for (size_t i = first[condition]; i < first[condition + 1]; i++) {
-        const struct attempt *attempt = &scope->sample->attempts[i];
-        if (!scope_takes(scope, attempt))
+        const struct sample_run *run = &selection->sample->runs[i];
+        if (!selection_takes(selection, run))
             continue;
-        outcomes.counted += attempt_counts(attempt);
-        outcomes.successes += attempt->success;
-        outcomes.errors += attempt->status == RUN_ERROR;
-        outcomes.excluded += attempt->status == RUN_EXCLUDED;
+        outcomes.counted += sample_run_counts(run);
+        outcomes.successes += run->success;
+        outcomes.errors += run->status == RUN_ERROR;
+        outcomes.excluded += run->status == RUN_EXCLUDED;
     }
     return outcomes;
 }
 
-struct run_counts scope_run_counts(const struct scope *scope, int condition)
+struct run_counts selection_run_counts(const struct selection *selection, int condition)
 {
     struct run_counts counts = {0};
-    for (size_t t = 0; t < scope->count; t++) {
+    for (size_t t = 0; t < selection->count; t++) {
         for (int c = 0; c < CONDITION_COUNT; c++) {
-            if (condition != SCOPE_ANY && condition != c)
+            if (condition != SELECT_ANY && condition != c)
                 continue;
-            struct outcomes outcomes = scope_outcomes(scope, t, c);
+            struct outcomes outcomes = selection_outcomes(selection, t, c);
             counts.total += outcomes.counted + outcomes.excluded;
             counts.graded += outcomes.counted - outcomes.errors;
             counts.error += outcomes.errors;
@@ -94,20 +96,21 @@ struct run_counts scope_run_counts(const struct scope *scope, int condition)
     return counts;
 }
 
-void scope_list_runs(const struct scope *scope, size_t task, int condition, struct run_list *out)
+void selection_list_runs(const struct selection *selection, size_t task, int condition,
+                         struct run_list *out)
 {
-    const uint32_t *first = scope->tasks[task].task->first;
-    size_t start = first[condition == SCOPE_ANY ? 0 : condition];
-    size_t end = first[condition == SCOPE_ANY ? CONDITION_COUNT : condition + 1];
+    const uint32_t *first = selection->tasks[task].task->first;
+    size_t start = first[condition == SELECT_ANY ? 0 : condition];
+    size_t end = first[condition == SELECT_ANY ? CONDITION_COUNT : condition + 1];
     if (end - start > out->room) {
         out->room = end - start;
-        out->at = g_renew(const struct attempt *, out->at, out->room);
+        out->at = g_renew(const struct sample_run *, out->at, out->room);
     }
     out->count = 0;
     for (size_t i = start; i < end; i++) {
-        const struct attempt *attempt = &scope->sample->attempts[i];
-        if (attempt_counts(attempt) && scope_takes(scope, attempt))
-            out->at[out->count++] = attempt;
+        const struct sample_run *run = &selection->sample->runs[i];
+        if (sample_run_counts(run) && selection_takes(selection, run))
+            out->at[out->count++] = run;
     }
 }
 
@@ -117,11 +120,11 @@ struct presence {
     unsigned conditions;
 };
 
-static struct presence presence_of(const struct scope *scope, size_t task)
+static struct presence presence_of(const struct selection *selection, size_t task)
 {
     struct presence presence = {0};
     for (int c = 0; c < CONDITION_COUNT; c++) {
-        size_t runs = scope_outcomes(scope, task, c).counted;
+        size_t runs = selection_outcomes(selection, task, c).counted;
         presence.conditions |= (unsigned)(runs > 0) << c;
         if (c == CONDITION_BASELINE)
             presence.runs = runs;
@@ -130,8 +133,8 @@ static struct presence presence_of(const struct scope *scope, size_t task)
 }
 
 /* Both sides must draw the same weight for the task, so they take the same group. */
-static void share_task(struct scope_pair *pair, struct scope_task a, struct presence in_a,
-                       struct scope_task b, struct presence in_b)
+static void share_task(struct selection_pair *pair, struct selection_task a, struct presence in_a,
+                       struct selection_task b, struct presence in_b)
 {
     int order = g_strcmp0(a.group, b.group);
     pair->cut |= order != 0 || in_a.runs != in_b.runs || in_a.conditions != in_b.conditions;
@@ -143,16 +146,16 @@ static void share_task(struct scope_pair *pair, struct scope_task a, struct pres
     pair->b.tasks[pair->b.count++] = b;
 }
 
-static int next_in_order(const struct scope *a, size_t i, const struct scope *b, size_t j)
+static int next_in_order(const struct selection *a, size_t i, const struct selection *b, size_t j)
 {
     if (i == a->count || j == b->count)
         return i == a->count ? 1 : -1;
     return strcmp(a->tasks[i].task->name, b->tasks[j].task->name);
 }
 
-struct scope_pair scope_pair(const struct scope *a, const struct scope *b)
+struct selection_pair selection_pair(const struct selection *a, const struct selection *b)
 {
-    struct scope_pair pair = {scope_like(a), scope_like(b)};
+    struct selection_pair pair = {selection_like(a), selection_like(b)};
     for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
         int order = next_in_order(a, i, b, j);
         struct presence in_a = order <= 0 ? presence_of(a, i) : (struct presence){0};
@@ -170,8 +173,8 @@ struct scope_pair scope_pair(const struct scope *a, const struct scope *b)
     return pair;
 }
 
-void scope_pair_release(struct scope_pair *pair)
+void selection_pair_release(struct selection_pair *pair)
 {
-    scope_release(&pair->a);
-    scope_release(&pair->b);
+    selection_release(&pair->a);
+    selection_release(&pair->b);
 }

@@ -1,13 +1,14 @@
 /* Which of a sample's runs a computation takes in: all that the method allows, a slice of them, or
- * those that another agent's runs can be held against. A scope borrows its sample and method. */
+ * those that another agent's runs can be held against. A selection borrows its sample and method.
+ */
 #ifndef METRICS_SAMPLE_SELECTION_H
 #define METRICS_SAMPLE_SELECTION_H
 #include "metrics/measure/assess.h"
 #include "metrics/sample/data.h"
 
-enum { SCOPE_ANY = -1, EVERY_CONDITION = (1 << CONDITION_COUNT) - 1 };
+enum { SELECT_ANY = -1, EVERY_CONDITION = (1 << CONDITION_COUNT) - 1 };
 
-struct scope_task {
+struct selection_task {
     const struct sample_task *task;
     const char *group;                      /* may be NULL */
     const struct task_reference *reference; /* may be NULL */
@@ -16,45 +17,46 @@ struct scope_task {
     unsigned matched; /* a bit for each condition whose runs enter robustness */
 };
 
-struct scope_filter {
-    int condition, variant, tag; /* or SCOPE_ANY */
+struct selection_filter {
+    int condition, variant, tag; /* or SELECT_ANY */
 };
 
-struct scope {
+struct selection {
     const struct sample *sample;
     const struct method *method;
-    struct scope_filter filter;
-    struct scope_task *tasks; /* by name */
+    struct selection_filter filter;
+    struct selection_task *tasks; /* by name */
     size_t count;
 };
 
-struct scope scope_whole(const struct sample *sample, const struct method *method);
+struct selection selection_whole(const struct sample *sample, const struct method *method);
 /* Leaves out the tasks that have no run that passes the filter. */
-struct scope scope_slice(const struct scope *whole, struct scope_filter filter);
-void scope_release(struct scope *scope);
+struct selection selection_slice(const struct selection *whole, struct selection_filter filter);
+void selection_release(struct selection *selection);
 
-/* Two whole scopes, cut down to the tasks that both ran, in the same order. */
-struct scope_pair {
-    struct scope a, b;
+/* Two whole selections, cut down to the tasks that both ran, in the same order. */
+struct selection_pair {
+    struct selection a, b;
     size_t only_a, only_b, unequal_runs;
-    bool cut; /* false when each side gives the same figures as its whole scope */
+    bool cut; /* false when each side gives the same figures as its whole selection */
 };
 
-struct scope_pair scope_pair(const struct scope *a, const struct scope *b);
-void scope_pair_release(struct scope_pair *pair);
+struct selection_pair selection_pair(const struct selection *a, const struct selection *b);
+void selection_pair_release(struct selection_pair *pair);
 
 /* The condition that the metrics describe: baseline, unless the filter names another. */
-static inline enum condition scope_focus(const struct scope *scope)
+static inline enum condition selection_focus(const struct selection *selection)
 {
-    return scope->filter.condition == SCOPE_ANY ? CONDITION_BASELINE : scope->filter.condition;
+    return selection->filter.condition == SELECT_ANY ? CONDITION_BASELINE
+                                                     : selection->filter.condition;
 }
 
-static inline bool scope_takes(const struct scope *scope, const struct attempt *attempt)
+static inline bool selection_takes(const struct selection *selection, const struct sample_run *run)
 {
-    struct scope_filter filter = scope->filter;
-    return (filter.condition == SCOPE_ANY || filter.condition == attempt->condition) &&
-           (filter.variant == SCOPE_ANY || filter.variant == attempt->variant) &&
-           (filter.tag == SCOPE_ANY || (attempt->tags >> filter.tag & 1));
+    struct selection_filter filter = selection->filter;
+    return (filter.condition == SELECT_ANY || filter.condition == run->condition) &&
+           (filter.variant == SELECT_ANY || filter.variant == run->variant) &&
+           (filter.tag == SELECT_ANY || (run->tags >> filter.tag & 1));
 }
 
 /* One task's runs in one condition. */
@@ -62,16 +64,18 @@ struct outcomes {
     size_t counted, successes, errors, excluded; /* counted: graded and error runs */
 };
 
-struct outcomes scope_outcomes(const struct scope *scope, size_t task, enum condition condition);
-/* Of all the tasks, in one condition or in SCOPE_ANY. */
-struct run_counts scope_run_counts(const struct scope *scope, int condition);
+struct outcomes selection_outcomes(const struct selection *selection, size_t task,
+                                   enum condition condition);
+/* Of all the tasks, in one condition or in SELECT_ANY. */
+struct run_counts selection_run_counts(const struct selection *selection, int condition);
 
 /* Counted runs of one task. Start from zeros, reuse it from task to task, and g_free() `at`. */
 struct run_list {
-    const struct attempt **at;
+    const struct sample_run **at;
     size_t count, room;
 };
 
-/* In one condition or in SCOPE_ANY. */
-void scope_list_runs(const struct scope *scope, size_t task, int condition, struct run_list *out);
+/* In one condition or in SELECT_ANY. */
+void selection_list_runs(const struct selection *selection, size_t task, int condition,
+                         struct run_list *out);
 #endif

@@ -34,7 +34,7 @@ void comparer_free(struct comparer *comparer)
 
 /* Only shared actions add to 1 - JSD. They are taken in a's order, as their numbers are arbitrary
  * and the order of a sum shows in its last digit. */
-static double distribution_likeness(struct comparer *c, struct trajectory a, struct trajectory b)
+static double distribution_similarity(struct comparer *c, struct trajectory a, struct trajectory b)
 {
     for (size_t i = 0; i < a.length; i++)
         c->count_a[a.actions[i]]++;
@@ -92,23 +92,23 @@ static size_t edit_distance(struct comparer *c, struct trajectory a, struct traj
     return distance;
 }
 
-struct likeness comparer_pair(struct comparer *comparer, struct trajectory a, struct trajectory b)
+struct similarity comparer_pair(struct comparer *comparer, struct trajectory a, struct trajectory b)
 {
     if (a.actions == b.actions && a.length == b.length)
-        return (struct likeness){1, 1, 1};
-    return (struct likeness){
-        .distribution = distribution_likeness(comparer, a, b),
+        return (struct similarity){1, 1, 1};
+    return (struct similarity){
+        .distribution = distribution_similarity(comparer, a, b),
         .sequence = 1 - (double)edit_distance(comparer, a, b) / (double)MAX(a.length, b.length),
         .pairs = 1,
     };
 }
 
 void comparer_list(struct comparer *comparer, const struct trajectory *list, size_t count,
-                   struct likeness *out)
+                   struct similarity *out)
 {
     size_t left = TRAJECTORY_MAX_PAIRS;
     for (size_t gap = 1; gap < count && left > 0; gap++) {
         for (size_t i = gap; i < count && left > 0; i++, left--)
-            likeness_add(&out[i], comparer_pair(comparer, list[i - gap], list[i]));
+            similarity_add(&out[i], comparer_pair(comparer, list[i - gap], list[i]));
     }
 }

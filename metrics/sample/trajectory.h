@@ -13,12 +13,12 @@ struct trajectory {
 };
 
 /* Sums over pairs of 1 - Jensen-Shannon divergence, and of 1 - edit distance / longer length. */
-struct likeness {
+struct similarity {
     double distribution, sequence;
     uint32_t pairs;
 };
 
-static inline void likeness_add(struct likeness *sum, struct likeness more)
+static inline void similarity_add(struct similarity *sum, struct similarity more)
 {
     sum->distribution += more.distribution;
     sum->sequence += more.sequence;
@@ -30,11 +30,12 @@ struct comparer;
 struct comparer *comparer_new(size_t alphabet_size);
 void comparer_free(struct comparer *comparer);
 
-struct likeness comparer_pair(struct comparer *comparer, struct trajectory a, struct trajectory b);
+struct similarity comparer_pair(struct comparer *comparer, struct trajectory a,
+                                struct trajectory b);
 
 /* Compares all pairs, or the TRAJECTORY_MAX_PAIRS that stand nearest each other in the list. Each
  * pair is added to out[] at its later member, so any first part of `out` describes that part of
  * the list. */
 void comparer_list(struct comparer *comparer, const struct trajectory *list, size_t count,
-                   struct likeness *out);
+                   struct similarity *out);
 #endif

@@ -70,7 +70,7 @@ static void add_outcomes(const struct sim_agent *agent, double luck, double *tru
         truth[robustness_metric(c)] = agent->retention[c];
 }
 
-static void compare_routes(struct likeness out[SIM_ROUTES][SIM_ROUTES])
+static void compare_routes(struct similarity out[SIM_ROUTES][SIM_ROUTES])
 {
     struct comparer *comparer = comparer_new(SIM_STEP_COUNT);
     uint32_t a[SIM_MAX_STEPS], b[SIM_MAX_STEPS];
@@ -94,8 +94,8 @@ static double pair_weight(struct trial_range range, double p)
 
 static void add_trajectories(const struct sim_agent *agent, struct trial_range range, double *truth)
 {
-    struct likeness likeness[SIM_ROUTES][SIM_ROUTES];
-    compare_routes(likeness);
+    struct similarity similarity[SIM_ROUTES][SIM_ROUTES];
+    compare_routes(similarity);
     double distribution = 0, sequence = 0, total = 0;
     for (size_t step = 0; step < DIFFICULTY_STEPS; step++) {
         double difficulty = normal_at(step, DIFFICULTY_STEPS), chances[SIM_ROUTES];
@@ -107,8 +107,8 @@ static void add_trajectories(const struct sim_agent *agent, struct trial_range r
         }
         for (size_t pair = 0; pair < (size_t)SIM_ROUTES * SIM_ROUTES; pair++) {
             size_t i = pair / SIM_ROUTES, j = pair % SIM_ROUTES;
-            distribution += weight * chances[i] * chances[j] * likeness[i][j].distribution;
-            sequence += weight * chances[i] * chances[j] * likeness[i][j].sequence;
+            distribution += weight * chances[i] * chances[j] * similarity[i][j].distribution;
+            sequence += weight * chances[i] * chances[j] * similarity[i][j].sequence;
         }
         total += weight;
     }
@@ -204,10 +204,10 @@ static void add_composites(const struct method *method, double *truth)
     for (int m = 0; m < METRIC_COUNT; m++)
         at_hand.has[m] = !isnan(truth[m]);
     for (int m = METRIC_RELIABILITY; m <= METRIC_PREDICTABILITY; m++) {
-        struct recipe recipe = recipe_for(m, &at_hand, method->weights);
-        truth[m] = recipe.count > 0 ? 0 : NAN;
-        for (int i = 0; i < recipe.count; i++)
-            truth[m] += recipe.shares[i] * truth[recipe.leaves[i]];
+        struct composite mean = composite_for(m, &at_hand, method->weights);
+        truth[m] = mean.count > 0 ? 0 : NAN;
+        for (int i = 0; i < mean.count; i++)
+            truth[m] += mean.shares[i] * truth[mean.leaves[i]];
     }
 }
 

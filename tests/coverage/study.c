@@ -95,10 +95,10 @@ static void find_truth(const struct study *study, size_t number, const struct si
 static double true_value(const double *truth, enum metric metric,
                          const struct metric_set *components)
 {
-    struct recipe recipe = recipe_for(metric, components, method_default().weights);
+    struct composite mean = composite_for(metric, components, method_default().weights);
     double value = 0;
-    for (int i = 0; i < recipe.count; i++)
-        value += recipe.shares[i] * truth[recipe.leaves[i]];
+    for (int i = 0; i < mean.count; i++)
+        value += mean.shares[i] * truth[mean.leaves[i]];
     return value;
 }
 
@@ -193,13 +193,13 @@ void study_verdicts(const struct study *study, double shares[METRIC_COUNT])
         shares[m] = (double)verdicts[m] / (double)study->data_sets;
 }
 
-struct rank_tally {
+struct rank_counts {
     double true_index;
     double ranked, covered, widths;
 };
 
 /* Agents with the same true index could each have any of their places. */
-static void score_rank(const struct ranking *ranking, struct rank_tally *tallies, size_t agent)
+static void score_rank(const struct ranking *ranking, struct rank_counts *tallies, size_t agent)
 {
     const struct rank *rank = &ranking->ranks[agent];
     if (rank->value == 0)
@@ -216,7 +216,7 @@ static void score_rank(const struct ranking *ranking, struct rank_tally *tallies
     tallies[agent].widths += (double)(rank->high - rank->low + 1);
 }
 
-static struct rank_findings sum_up_ranks(const struct rank_tally *tallies, size_t agents)
+static struct rank_findings sum_up_ranks(const struct rank_counts *tallies, size_t agents)
 {
     struct rank_findings findings = {.worst_agent = 1};
     for (size_t a = 0; a < agents; a++) {
@@ -231,7 +231,7 @@ static struct rank_findings sum_up_ranks(const struct rank_tally *tallies, size_
 struct rank_findings study_ranks(const struct study *study, size_t agents, bool equal)
 {
     g_autofree struct sim_agent *cast = g_new(struct sim_agent, agents);
-    g_autofree struct rank_tally *tallies = g_new0(struct rank_tally, agents);
+    g_autofree struct rank_counts *tallies = g_new0(struct rank_counts, agents);
     for (size_t a = 0; a < agents; a++) {
         double truth[METRIC_COUNT] = {0};
         cast[a] = equal ? agent_of(study->agent, a) : sim_agent_at(a, 0);

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from harness import figures, jsonl, record, records
 
 
-def tally(receipt):
+def counts(receipt):
     return receipt["accepted"], receipt["duplicates"], receipt["revised"]
 
 
@@ -21,9 +21,9 @@ def current(relix, column="success"):
 
 def test_a_log_sent_again_under_another_name_changes_nothing(relix):
     runs = records(["PF", "PP"])
-    assert tally(relix.json("ingest", relix.write("one.jsonl", runs))) == (4, 0, 0)
+    assert counts(relix.json("ingest", relix.write("one.jsonl", runs))) == (4, 0, 0)
     first = relix.index()
-    assert tally(relix.json("ingest", relix.write("two.jsonl", runs[::-1]))) == (0, 4, 0)
+    assert counts(relix.json("ingest", relix.write("two.jsonl", runs[::-1]))) == (0, 4, 0)
     assert relix.index() == first
 
 
@@ -39,13 +39,13 @@ def test_a_run_is_traced_to_its_file_and_line(relix):
     {"task": "t2"}, {"trial": 1}, {"batch": "x"}, {"condition": "fault"}, {"variant": "v"},
     {"finished_at": "2026-01-01T00:00:00Z"}, {"agent": "z"}, {"benchmark": "z"}])
 def test_what_makes_another_run(relix, difference):
-    assert tally(relix.ingest([record(), record(**difference)])) == (2, 0, 0)
+    assert counts(relix.ingest([record(), record(**difference)])) == (2, 0, 0)
 
 
 def test_a_revision_without_an_id_suggests_a_batch(relix):
     relix.ingest([record()])
     receipt = relix.ingest([record(success=False)])
-    assert tally(receipt) == (0, 0, 1) and "--batch" in receipt["notices"][0]
+    assert counts(receipt) == (0, 0, 1) and "--batch" in receipt["notices"][0]
     assert current(relix) is False
     assert relix.value("SELECT count(*) FROM relix.revisions") == 2
 
@@ -54,7 +54,7 @@ def test_an_id_that_several_trials_share_draws_a_warning(relix):
     runs = [record(id="job", trial=trial) for trial in range(3)]
     for part in (runs[:2], runs[2:]):
         assert "--field id=" in relix.ingest(part)["notices"][0]
-    assert tally(relix.ingest(runs, "--field", "id=", "--agent", "again")) == (3, 0, 0)
+    assert counts(relix.ingest(runs, "--field", "id=", "--agent", "again")) == (3, 0, 0)
 
 
 def test_one_name_for_two_models_draws_a_warning(relix):
@@ -98,10 +98,10 @@ def test_which_version_counts_in_either_order(relix, winner, loser, step):
 def test_only_replace_brings_back_a_version_seen_before(relix):
     old, new = record(id="r"), record(id="r", success=False)
     relix.ingest([old, new])
-    assert tally(relix.ingest([old])) == (0, 1, 0) and current(relix) is False
-    assert tally(relix.ingest([old], "--replace")) == (0, 0, 1) and current(relix) is True
-    assert tally(relix.ingest([old], "--replace")) == (0, 1, 0)
-    assert tally(relix.ingest([new])) == (0, 1, 0) and current(relix) is True
+    assert counts(relix.ingest([old])) == (0, 1, 0) and current(relix) is False
+    assert counts(relix.ingest([old], "--replace")) == (0, 0, 1) and current(relix) is True
+    assert counts(relix.ingest([old], "--replace")) == (0, 1, 0)
+    assert counts(relix.ingest([new])) == (0, 1, 0) and current(relix) is True
 
 
 @settings(max_examples=8)
@@ -117,7 +117,7 @@ def test_the_store_follows_a_plain_model_however_runs_are_split(new_relix, logs)
                 latest[run] = score
             seen.add((run, score))
         receipt = relix.ingest([record(id=str(run), score=score) for run, score in log])
-        assert list(tally(receipt)) == expected
+        assert list(counts(receipt)) == expected
     stored = relix.sql("SELECT run_id AS id, score FROM relix.runs")
     assert {int(row["id"]): row["score"] for row in stored} == latest and len(stored) == len(latest)
 
@@ -126,7 +126,7 @@ def test_the_store_follows_a_plain_model_however_runs_are_split(new_relix, logs)
 def test_identity_holds_across_the_commits_of_one_long_log(relix):
     runs = [record(f"t{n % 50}", n // 50) for n in range(21000)]
     receipt = relix.ingest(runs + [runs[0], {**runs[1], "success": False}])
-    assert tally(receipt) == (21000, 1, 1)
+    assert counts(receipt) == (21000, 1, 1)
     assert relix.sql("SELECT accepted, duplicates, revised FROM relix.sources") == [
         {"accepted": 21000, "duplicates": 1, "revised": 1}]
 
@@ -155,7 +155,7 @@ def test_a_dry_run_tells_what_would_happen_and_stores_nothing(relix):
     before = relix.index()
     runs = records(["PF", "PP"], confidence=None) + [record(agent="new")]
     receipt = relix.ingest(runs, "--dry-run")
-    assert tally(receipt) == (3, 2, 0) and receipt["dry_run"]
+    assert counts(receipt) == (3, 2, 0) and receipt["dry_run"]
     known, new = receipt["results"]
     assert (known["runs_read"], known["tasks"]) == (4, 2)
     assert "outcome_consistency" in known["metrics"] and "brier" in known["unmeasured"]

@@ -24,17 +24,17 @@ def stored(daemon, benchmark):
 
 def test_a_receipt_means_stored_and_sending_again_changes_nothing(daemon):
     runs = records(["PF", "PP"], benchmark="receipt")
-    assert daemon.post(runs).tally() == (200, 4, 0, 0)
+    assert daemon.post(runs).counts() == (200, 4, 0, 0)
     assert stored(daemon, "receipt") == 4
-    assert daemon.post(runs).tally() == (200, 0, 4, 0)
-    assert daemon.post([{**runs[0], "success": False}]).tally() == (200, 0, 0, 1)
+    assert daemon.post(runs).counts() == (200, 0, 4, 0)
+    assert daemon.post([{**runs[0], "success": False}]).counts() == (200, 0, 0, 1)
     assert stored(daemon, "receipt") == 4
 
 
 def test_a_bad_record_gives_422_and_its_neighbours_are_stored(daemon):
     good = records(["PF"], benchmark="mixed")
     answer = daemon.post([good[0], record(confidence=90), good[1]], source="node 7/ü.jsonl")
-    assert answer.tally() == (422, 2, 0, 0)
+    assert answer.counts() == (422, 2, 0, 0)
     [reject] = answer.json["rejected"]
     assert (reject["source"], reject["line"]) == ("node 7/ü.jsonl", 2)
     assert "confidence" in reject["message"]
@@ -55,13 +55,13 @@ def zstd(data):
 ])
 def test_bodies_may_be_compressed_or_chunked(daemon, name, compress, headers):
     body = compress(jsonl(records(["PFP"], benchmark=name)).encode())
-    assert daemon.post(body, headers=headers).tally() == (200, 3, 0, 0)
+    assert daemon.post(body, headers=headers).counts() == (200, 3, 0, 0)
 
 
 def test_reading_options_go_in_the_query(daemon):
     answer = daemon.post("item,n,points\nx,0,0.6\nx,1,0.4\n", agent="模型 A+B&C", benchmark="query",
                          threshold="0.5", field=["task=item", "trial=n", "score=points"])
-    assert answer.tally() == (200, 2, 0, 0)
+    assert answer.counts() == (200, 2, 0, 0)
     assert daemon.relix.sql("SELECT agent, success FROM relix.runs WHERE benchmark = 'query' "
                             "ORDER BY trial") == [{"agent": "模型 A+B&C", "success": True},
                                                   {"agent": "模型 A+B&C", "success": False}]
@@ -122,7 +122,7 @@ def test_posts_that_wait_together_share_a_commit(relix):
             answers = [pool.submit(daemon.post, [record(trial=n)]) for n in range(24)]
             wait_for(lambda: daemon.metric("relix_queued_bytes") > 24 * 150)
             assert not any(answer.done() for answer in answers)
-        assert {answer.result().tally() for answer in answers} == {(200, 1, 0, 0)}
+        assert {answer.result().counts() for answer in answers} == {(200, 1, 0, 0)}
     assert relix.value("SELECT count(DISTINCT xmin::text) FROM relix_store.sources") <= 12
 
 

@@ -51,7 +51,7 @@ def test_while_postgresql_is_down_posts_get_503_and_the_site_stays_up(relix, own
         finally:
             own_server.start()
         wait_for(lambda: daemon.get("/readyz").status == 200)
-        assert daemon.post([record(trial=2)]).tally() == (200, 1, 0, 0)
+        assert daemon.post([record(trial=2)]).counts() == (200, 1, 0, 0)
         daemon.wait_for_runs(3)
 
 

@@ -26,7 +26,7 @@ def daemon(new_module_relix):
 
 
 def test_a_body_at_the_limit_is_taken(daemon):
-    assert daemon.post(padded(MIB, task="exact")).tally() == (200, 1, 0, 0)
+    assert daemon.post(padded(MIB, task="exact")).counts() == (200, 1, 0, 0)
     assert daemon.post(padded(MIB + 1)).status == 413
 
 
@@ -51,7 +51,7 @@ def test_a_client_that_asks_first_is_told_to_go_on(daemon):
                            b"Content-Length: 200\r\n\r\n")
         assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
         connection.sendall(body)
-        assert read_answer(connection).tally() == (200, 1, 0, 0)
+        assert read_answer(connection).counts() == (200, 1, 0, 0)
 
 
 def test_an_endless_chunk_header_is_refused(daemon):
@@ -79,8 +79,8 @@ def test_a_full_queue_gives_429_until_it_empties(daemon):
         assert (answer.status, answer.headers["Retry-After"]) == (429, "1")
         assert daemon.get("/healthz").status == 200
     with first:
-        assert read_answer(first).tally() == (200, 1, 0, 0)
-    assert daemon.post(padded(MIB, task="second")).tally() == (200, 1, 0, 0)
+        assert read_answer(first).counts() == (200, 1, 0, 0)
+    assert daemon.post(padded(MIB, task="second")).counts() == (200, 1, 0, 0)
 
 
 def test_connections_past_the_limit_get_503(relix):

@@ -71,7 +71,7 @@ def test_sigterm_finishes_what_has_begun_and_publishes_it(relix):
         for connection in (waiting, sending):
             with connection:
                 answer = read_answer(connection)
-            assert (answer.tally(), answer.headers["Connection"]) == ((200, 1, 0, 0), "close")
+            assert (answer.counts(), answer.headers["Connection"]) == ((200, 1, 0, 0), "close")
         daemon.wait()
     assert json.loads((daemon.site / "index.json").read_text())["results"][0]["runs"]["total"] == 2
 
@@ -94,7 +94,7 @@ def test_a_private_cluster_that_dies_is_started_again(private_relix):
         assert daemon.post([record()]).status == 200
         os.kill(int(pid_file.read_text().split()[0]), signal.SIGQUIT)
         wait_for(lambda: daemon.events("database_up"))
-        assert daemon.post([record(), record(trial=1)]).tally() == (200, 1, 1, 0)
+        assert daemon.post([record(), record(trial=1)]).counts() == (200, 1, 1, 0)
         daemon.wait_for_runs(2)
     assert not pid_file.exists()
 

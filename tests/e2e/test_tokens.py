@@ -34,8 +34,8 @@ def test_a_token_can_be_limited_to_a_benchmark(relix):
     token = create(relix, "limited", "--benchmark", "b")
     with serving(relix) as daemon:
         answer = daemon.post([record(), record(benchmark="other")], token)
-        assert answer.tally() == (422, 1, 0, 0)
-        assert daemon.post([record(trial=1)], token, benchmark="other").tally() == (422, 0, 0, 0)
+        assert answer.counts() == (422, 1, 0, 0)
+        assert daemon.post([record(trial=1)], token, benchmark="other").counts() == (422, 0, 0, 0)
     assert relix.sql("SELECT benchmark FROM relix.runs") == [{"benchmark": "b"}]
 
 

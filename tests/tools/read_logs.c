@@ -17,7 +17,7 @@ struct printer {
     struct sink sink;
     GString *text;
     bool count_only, upload, growing;
-    struct bookmark from;
+    struct resume_point from;
     json_int_t runs;
 };
 

@@ -3,8 +3,8 @@
 #include "daemon/analysis/decide/withhold.h"
 #include "daemon/analysis/describe.h"
 
-static void describe_differences(const struct inquiry *inquiry, const struct comparison *comparison,
-                                 json_t *document)
+static void describe_differences(const struct decision_input *input,
+                                 const struct comparison *comparison, json_t *document)
 {
     json_t *metrics = json_object_at(document, "metrics");
     json_t *unmeasured = json_object_at(document, "unmeasured");
@@ -16,12 +16,12 @@ static void describe_differences(const struct inquiry *inquiry, const struct com
             json_object_set_new(unmeasured, name, json_string(difference.change.unmeasured));
             continue;
         }
-        g_autofree char *doubt =
-            doubt_of_difference(&inquiry->subjects[0], &inquiry->subjects[1], comparison, m);
-        difference.withheld = doubt;
-        difference.verdict = doubt ? VERDICT_INCONCLUSIVE : difference.verdict;
+        g_autofree char *withheld =
+            withhold_for_difference(&input->subjects[0], &input->subjects[1], comparison, m);
+        difference.withheld = withheld;
+        difference.verdict = withheld ? VERDICT_INCONCLUSIVE : difference.verdict;
         json_t *described = describe_difference(&difference);
-        if (doubt_is_partial(&inquiry->field->method, &comparison->components, m))
+        if (composite_lacks_part(&input->loaded->method, &comparison->components, m))
             json_object_set_new(described, "partial", json_true());
         json_object_set_new(metrics, name, described);
     }
@@ -75,30 +75,30 @@ static void note_other_verdicts(json_t *document, enum metric decisive, const ch
              json_text_at(document, "b"), verdict, list);
 }
 
-json_t *decide_compare(struct inquiry *inquiry, enum metric metric, struct error *err)
+json_t *decide_compare(struct decision_input *input, enum metric metric, struct error *err)
 {
-    const struct subject *a = &inquiry->subjects[0], *b = &inquiry->subjects[1];
+    const struct subject *a = &input->subjects[0], *b = &input->subjects[1];
     const struct metric_set all = metric_set_all();
     struct comparison comparison;
 
-    if (!inquiry_needs_runs(inquiry, err))
+    if (!decision_input_needs_runs(input, err))
         return NULL;
-    board_compare(inquiry->board, a->place, b->place, &all, &comparison);
+    board_compare(input->board, a->place, b->place, &all, &comparison);
     const struct difference *decisive = &comparison.metrics[metric];
-    g_autofree char *doubt = doubt_of_difference(a, b, &comparison, metric);
+    g_autofree char *withheld = withhold_for_difference(a, b, &comparison, metric);
     json_t *document =
         json_pack("{ss ss ss* ss ss}", "verdict",
-                  verdict_names[doubt ? VERDICT_INCONCLUSIVE : decisive->verdict], "metric",
-                  metric_catalog[metric].name, "withheld", doubt, "a", a->name, "b", b->name);
+                  verdict_names[withheld ? VERDICT_INCONCLUSIVE : decisive->verdict], "metric",
+                  metric_catalog[metric].name, "withheld", withheld, "a", a->name, "b", b->name);
 
     json_object_update_new(document, describe_pairing(&comparison));
-    describe_differences(inquiry, &comparison, document);
+    describe_differences(input, &comparison, document);
     note_other_verdicts(document, metric, verdict_names[VERDICT_WORSE]);
     note_other_verdicts(document, metric, verdict_names[VERDICT_BETTER]);
     if (!decisive->change.unmeasured)
-        doubt_note_limits(document, &inquiry->field->method, &comparison.components, metric,
-                          decisive->change.tasks);
-    doubt_note_left_out(document, a, b, &comparison);
-    inquiry_describe(inquiry, document);
+        note_limits(document, &input->loaded->method, &comparison.components, metric,
+                    decisive->change.tasks);
+    note_left_out(document, a, b, &comparison);
+    decision_input_describe(input, document);
     return document;
 }

@@ -4,32 +4,32 @@
 #include <math.h>
 #include <string.h>
 
-struct tally {
+struct sign_counts {
     size_t runs[2]; /* failing, passing */
     const struct trace *last;
 };
 
 /* `tallies` maps an action to two of them: its calls and its errors. */
-static void tally_trace(GHashTable *tallies, const struct trace *trace)
+static void count_trace(GHashTable *tallies, const struct trace *trace)
 {
     for (size_t i = 0; i < trace->length; i++) {
         const struct step *step = &trace->steps[i];
-        struct tally *pair = g_hash_table_lookup(tallies, step->action);
+        struct sign_counts *pair = g_hash_table_lookup(tallies, step->action);
         if (!pair) {
-            pair = g_new0(struct tally, 2);
+            pair = g_new0(struct sign_counts, 2);
             g_hash_table_insert(tallies, (char *)step->action, pair);
         }
-        for (struct tally *tally = pair; tally <= pair + step->failed; tally++) {
-            tally->runs[trace->passed] += tally->last != trace;
-            tally->last = trace;
+        for (struct sign_counts *counts = pair; counts <= pair + step->failed; counts++) {
+            counts->runs[trace->passed] += counts->last != trace;
+            counts->last = trace;
         }
     }
 }
 
 static void add_sign(struct contrast *contrast, const char *action, bool is_error,
-                     const struct tally *tally)
+                     const struct sign_counts *counts)
 {
-    struct sign sign = {action, is_error, .passing = tally->runs[1], .failing = tally->runs[0]};
+    struct sign sign = {action, is_error, .passing = counts->runs[1], .failing = counts->runs[0]};
     size_t shown = sign.passing + sign.failing;
 
     /* One division, so that equal gaps are equal numbers. */
@@ -78,9 +78,9 @@ static void find_signs(struct contrast *contrast, const GPtrArray *traces)
     void *action, *value;
 
     for (size_t i = 0; i < traces->len; i++)
-        tally_trace(tallies, traces->pdata[i]);
+        count_trace(tallies, traces->pdata[i]);
     for (g_hash_table_iter_init(&each, tallies); g_hash_table_iter_next(&each, &action, &value);) {
-        const struct tally *calls = value, *errors = calls + 1;
+        const struct sign_counts *calls = value, *errors = calls + 1;
         add_sign(contrast, action, false, calls);
         /* An action that gives an error whenever it is called is one sign, not two. */
         if (memcmp(calls->runs, errors->runs, sizeof calls->runs) != 0)

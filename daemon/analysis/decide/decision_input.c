@@ -17,85 +17,86 @@ void note(json_t *document, const char *format, ...)
 }
 
 /* An agent that the filter has emptied takes the board's last place, which has no runs. */
-static void set_board(struct inquiry *inquiry)
+static void set_board(struct decision_input *input)
 {
-    const struct field *field = inquiry->field;
-    g_autofree const struct sample **samples = g_new(const struct sample *, field->count + 1);
+    const struct benchmark_samples *loaded = input->loaded;
+    g_autofree const struct sample **samples = g_new(const struct sample *, loaded->count + 1);
 
-    for (size_t i = 0; i < field->count; i++)
-        samples[i] = field->samples[i];
-    samples[field->count] = inquiry->empty = sample_builder_finish(sample_builder_new());
-    inquiry->board = board_new(samples, field->count + 1, &field->method, field->bootstrap);
+    for (size_t i = 0; i < loaded->count; i++)
+        samples[i] = loaded->samples[i];
+    samples[loaded->count] = input->empty = sample_builder_finish(sample_builder_new());
+    input->board = board_new(samples, loaded->count + 1, &loaded->method, loaded->bootstrap);
 }
 
-static bool add_subject(struct inquiry *inquiry, const char *agent, struct error *err)
+static bool add_subject(struct decision_input *input, const char *agent, struct error *err)
 {
-    const struct field *field = inquiry->field;
-    const struct run_filter *filter = &inquiry->scope->filter;
-    struct subject *subject = &inquiry->subjects[inquiry->subject_count++];
+    const struct benchmark_samples *loaded = input->loaded;
+    const struct run_filter *filter = &input->scope->filter;
+    struct subject *subject = &input->subjects[input->subject_count++];
     size_t place;
 
-    *subject = (struct subject){.name = agent, .place = field->count, .sample = inquiry->empty};
-    if (field_find(field, agent, &place)) {
+    *subject = (struct subject){.name = agent, .place = loaded->count, .sample = input->empty};
+    if (benchmark_samples_find(loaded, agent, &place)) {
         subject->place = place;
-        subject->sample = field->samples[place];
-        subject->simulated = agent_is_simulated(field->agents[place].details);
+        subject->sample = loaded->samples[place];
+        subject->simulated = agent_is_simulated(loaded->agents[place].details);
     }
-    subject->assessment = assess(subject->sample, &field->method, field->bootstrap);
-    subject->unranked = board_unranked(inquiry->board, subject->place);
+    subject->assessment = assess(subject->sample, &loaded->method, loaded->bootstrap);
+    subject->unranked = board_unranked(input->board, subject->place);
     if (!run_filter_is_set(filter))
         return true;
-    subject->filtered = db_json(inquiry->db, sql_decide_filtered,
-                                DB_ARGS(field->benchmark, agent, filter->batch), err);
+    subject->filtered = db_json(input->db, sql_decide_filtered,
+                                DB_ARGS(loaded->benchmark, agent, filter->batch), err);
     return subject->filtered != NULL;
 }
 
-static bool check_batch(const struct inquiry *inquiry, struct error *err)
+static bool check_batch(const struct decision_input *input, struct error *err)
 {
-    const char *batch = inquiry->scope->filter.batch;
-    if (!batch || inquiry->field->count > 0)
+    const char *batch = input->scope->filter.batch;
+    if (!batch || input->loaded->count > 0)
         return true;
     json_auto_t *batches =
-        db_json(inquiry->db, sql_decide_batches, DB_ARGS(inquiry->field->benchmark), err);
+        db_json(input->db, sql_decide_batches, DB_ARGS(input->loaded->benchmark), err);
     return batches &&
            (json_array_has_text(batches, batch) || names_unknown("batch", batch, batches, err));
 }
 
-struct inquiry *inquiry_open(PGconn *db, const char *benchmark, const char *const *agents,
-                             const struct scope *scope, struct error *err)
+struct decision_input *decision_input_open(PGconn *db, const char *benchmark,
+                                           const char *const *agents, const struct scope *scope,
+                                           struct error *err)
 {
-    struct field *field = field_load(db, benchmark, scope, err);
-    if (!field)
+    struct benchmark_samples *loaded = benchmark_samples_load(db, benchmark, scope, err);
+    if (!loaded)
         return NULL;
 
-    struct inquiry *inquiry = g_new(struct inquiry, 1);
-    *inquiry = (struct inquiry){.db = db, .scope = scope, .field = field};
-    set_board(inquiry);
-    if (check_batch(inquiry, err) && add_subject(inquiry, agents[0], err) &&
-        (!agents[1] || add_subject(inquiry, agents[1], err)))
-        return inquiry;
-    inquiry_free(inquiry);
+    struct decision_input *input = g_new(struct decision_input, 1);
+    *input = (struct decision_input){.db = db, .scope = scope, .loaded = loaded};
+    set_board(input);
+    if (check_batch(input, err) && add_subject(input, agents[0], err) &&
+        (!agents[1] || add_subject(input, agents[1], err)))
+        return input;
+    decision_input_free(input);
     return NULL;
 }
 
-void inquiry_free(struct inquiry *inquiry)
+void decision_input_free(struct decision_input *input)
 {
-    if (!inquiry)
+    if (!input)
         return;
-    for (size_t i = 0; i < inquiry->subject_count; i++) {
-        assessment_free(inquiry->subjects[i].assessment);
-        json_decref(inquiry->subjects[i].filtered);
+    for (size_t i = 0; i < input->subject_count; i++) {
+        assessment_free(input->subjects[i].assessment);
+        json_decref(input->subjects[i].filtered);
     }
-    board_free(inquiry->board);
-    sample_free(inquiry->empty);
-    field_free(inquiry->field);
-    g_free(inquiry);
+    board_free(input->board);
+    sample_free(input->empty);
+    benchmark_samples_free(input->loaded);
+    g_free(input);
 }
 
 /* What the filter did to the subject's runs. The caller frees it. */
-static char *filter_effect(const struct inquiry *inquiry, const struct subject *subject)
+static char *filter_effect(const struct decision_input *input, const struct subject *subject)
 {
-    const struct run_filter *filter = &inquiry->scope->filter;
+    const struct run_filter *filter = &input->scope->filter;
     const struct assessment *assessment = subject->assessment;
     size_t stored = json_count_at(subject->filtered, "runs");
     size_t untimed = json_count_at(subject->filtered, "untimed");
@@ -110,16 +111,16 @@ static char *filter_effect(const struct inquiry *inquiry, const struct subject *
     return g_string_free(text, FALSE);
 }
 
-bool inquiry_needs_runs(const struct inquiry *inquiry, struct error *err)
+bool decision_input_needs_runs(const struct decision_input *input, struct error *err)
 {
-    for (size_t i = 0; i < inquiry->subject_count; i++) {
-        const struct subject *subject = &inquiry->subjects[i];
-        if (subject->sample != inquiry->empty)
+    for (size_t i = 0; i < input->subject_count; i++) {
+        const struct subject *subject = &input->subjects[i];
+        if (subject->sample != input->empty)
             continue;
         if (!subject->filtered)
             return error_set(err, ERR_USAGE, "all runs of '%s' on '%s' have been retracted",
-                             subject->name, inquiry->field->benchmark);
-        g_autofree char *effect = filter_effect(inquiry, subject);
+                             subject->name, input->loaded->benchmark);
+        g_autofree char *effect = filter_effect(input, subject);
         return error_set(err, ERR_USAGE, "the filter %s", effect);
     }
     return true;
@@ -157,26 +158,26 @@ static json_t *describe_subject(const struct subject *subject)
                      "unranked", subject->unranked);
 }
 
-void inquiry_describe(const struct inquiry *inquiry, json_t *document)
+void decision_input_describe(const struct decision_input *input, json_t *document)
 {
-    const struct field *field = inquiry->field;
+    const struct benchmark_samples *loaded = input->loaded;
 
-    json_object_set_new(document, "benchmark", json_string(field->benchmark));
-    json_object_set_new(document, "method", rules_describe_method(&field->method));
-    json_object_set_new(document, "filter", describe_filter(&inquiry->scope->filter));
+    json_object_set_new(document, "benchmark", json_string(loaded->benchmark));
+    json_object_set_new(document, "method", describe_method(&loaded->method));
+    json_object_set_new(document, "filter", describe_filter(&input->scope->filter));
     json_array_extend(json_array_at(document, "adjustments"),
-                      json_object_get(field->description, "adjustments"));
+                      json_object_get(loaded->description, "adjustments"));
     json_array_at(document, "notes");
-    for (size_t i = 0; i < inquiry->subject_count; i++) {
+    for (size_t i = 0; i < input->subject_count; i++) {
         json_array_append_new(json_array_at(document, "results"),
-                              describe_subject(&inquiry->subjects[i]));
-        if (inquiry->subjects[i].filtered) {
-            g_autofree char *effect = filter_effect(inquiry, &inquiry->subjects[i]);
+                              describe_subject(&input->subjects[i]));
+        if (input->subjects[i].filtered) {
+            g_autofree char *effect = filter_effect(input, &input->subjects[i]);
             note(document, "The filter %s.", effect);
         }
     }
-    if (json_object_size(inquiry->scope->method) > 0) {
-        json_auto_t *flags = json_deep_copy(inquiry->scope->method);
+    if (json_object_size(input->scope->method) > 0) {
+        json_auto_t *flags = json_deep_copy(input->scope->method);
         g_autofree char *terms = spell_settings(flags);
         note(document, "Flags set the method for this answer alone: %s.", terms);
     }

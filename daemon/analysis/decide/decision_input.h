@@ -16,10 +16,10 @@ struct subject {
     json_t *filtered; /* {runs, untimed} before the filter; NULL without one */
 };
 
-struct inquiry {
+struct decision_input {
     PGconn *db;
     const struct scope *scope;
-    struct field *field;
+    struct benchmark_samples *loaded;
     struct sample *empty;
     struct board *board;
     struct subject subjects[2];
@@ -28,16 +28,17 @@ struct inquiry {
 
 /* Takes names that names_benchmark() has passed, and borrows them and the scope. Refresh the
  * benchmark's samples first. */
-struct inquiry *inquiry_open(PGconn *db, const char *benchmark, const char *const *agents,
-                             const struct scope *scope, struct error *err);
-void inquiry_free(struct inquiry *inquiry);
+struct decision_input *decision_input_open(PGconn *db, const char *benchmark,
+                                           const char *const *agents, const struct scope *scope,
+                                           struct error *err);
+void decision_input_free(struct decision_input *input);
 
 /* Fails, saying why, if a subject has no run in scope. */
-bool inquiry_needs_runs(const struct inquiry *inquiry, struct error *err) MUST_CHECK;
+bool decision_input_needs_runs(const struct decision_input *input, struct error *err) MUST_CHECK;
 
 /* Adds what every decision's document ends with: {benchmark, method, filter, adjustments, notes,
  * results: [{agent, simulated, tasks, runs, components, partial, unranked}]}. */
-void inquiry_describe(const struct inquiry *inquiry, json_t *document);
+void decision_input_describe(const struct decision_input *input, json_t *document);
 
 /* Adds a sentence to the document's notes, unless it is there already. */
 void note(json_t *document, const char *format, ...) PRINTF_LIKE(2);

@@ -7,7 +7,7 @@
 #include "embedded.h"
 
 struct studied_task {
-    const struct dossier_task *task;
+    const struct task_runs *task;
     struct contrast contrast;
 };
 
@@ -50,11 +50,11 @@ static json_t *describe_actions(const struct trace *trace)
     return actions;
 }
 
-static json_t *describe_task_runs(struct explanation *explanation, const struct dossier_task *task)
+static json_t *describe_task_runs(struct explanation *explanation, const struct task_runs *task)
 {
     json_t *runs = json_array();
     for (size_t i = 0; i < task->runs->len; i++) {
-        const struct dossier_run *run = &g_array_index(task->runs, struct dossier_run, i);
+        const struct traced_run *run = &g_array_index(task->runs, struct traced_run, i);
         json_t *described = describe_run(explanation, &run->note);
         if (explanation->request->task && run->has_actions)
             json_object_set_new(described, "actions", describe_actions(&run->trace));
@@ -78,9 +78,9 @@ static json_t *describe_signs(const GArray *signs)
     return described;
 }
 
-static json_t *describe_pool(struct pool *pool)
+static json_t *describe_pool(struct pooled_signs *pool)
 {
-    g_autoptr(GArray) signs = pool_finish(pool);
+    g_autoptr(GArray) signs = pooled_signs_finish(pool);
     json_t *described = json_array();
 
     for (size_t i = 0; i < signs->len; i++) {
@@ -115,7 +115,7 @@ static json_t *describe_divergence(const struct contrast *contrast)
 
 static json_t *describe_task(struct explanation *explanation, const struct studied_task *studied)
 {
-    const struct dossier_task *task = studied->task;
+    const struct task_runs *task = studied->task;
     const struct contrast *contrast = &studied->contrast;
     return json_pack("{ss sI sI s{sI sI} so so so}", "task", task->name, "passed",
                      (json_int_t)task->successes, "failed",
@@ -126,16 +126,16 @@ static json_t *describe_task(struct explanation *explanation, const struct studi
 }
 
 /* A crashed run's actions stop wherever it crashed, so what they lack says nothing of the agent. */
-static struct studied_task study(const struct dossier_task *task, struct pool *pool)
+static struct studied_task study(const struct task_runs *task, struct pooled_signs *pool)
 {
     g_autoptr(GPtrArray) traces = g_ptr_array_new();
     for (size_t i = 0; i < task->runs->len; i++) {
-        struct dossier_run *run = &g_array_index(task->runs, struct dossier_run, i);
+        struct traced_run *run = &g_array_index(task->runs, struct traced_run, i);
         if (run->has_actions && run->note.status == RUN_GRADED)
             g_ptr_array_add(traces, &run->trace);
     }
     struct studied_task studied = {task, contrast_make(traces)};
-    pool_add(pool, &studied.contrast);
+    pooled_signs_add(pool, &studied.contrast);
     return studied;
 }
 
@@ -145,7 +145,7 @@ static double widest_gap(const struct studied_task *studied)
     return signs->len > 0 ? fabs(g_array_index(signs, struct sign, 0).gap) : 0;
 }
 
-static double evenness(const struct dossier_task *task)
+static double evenness(const struct task_runs *task)
 {
     return (double)MIN(task->successes, task->runs->len - task->successes) / task->runs->len;
 }
@@ -161,16 +161,16 @@ static int most_telling_first(const void *left, const void *right)
     return strverscmp(a->task->name, b->task->name);
 }
 
-static void describe_tasks(struct explanation *explanation, const struct dossier *dossier,
+static void describe_tasks(struct explanation *explanation, const struct result_runs *result,
                            json_t *document)
 {
     g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(struct studied_task));
-    g_autoptr(GList) tasks = g_hash_table_get_values(dossier->tasks);
-    struct pool *pool = pool_new();
+    g_autoptr(GList) tasks = g_hash_table_get_values(result->tasks);
+    struct pooled_signs *pool = pooled_signs_new();
     json_int_t flaky = 0, passing = 0, failing = 0;
 
     for (const GList *each = tasks; each; each = each->next) {
-        const struct dossier_task *task = each->data;
+        const struct task_runs *task = each->data;
         passing += task->successes == task->runs->len;
         failing += task->successes == 0;
         flaky += evenness(task) > 0;
@@ -192,14 +192,14 @@ static void describe_tasks(struct explanation *explanation, const struct dossier
     }
 }
 
-static void note_single_runs(const struct dossier *dossier, const struct explain_request *request,
-                             json_t *document)
+static void note_single_runs(const struct result_runs *result,
+                             const struct explain_request *request, json_t *document)
 {
-    g_autoptr(GList) tasks = g_hash_table_get_values(dossier->tasks);
+    g_autoptr(GList) tasks = g_hash_table_get_values(result->tasks);
     size_t single = 0;
 
     for (const GList *each = tasks; each; each = each->next)
-        single += ((const struct dossier_task *)each->data)->runs->len == 1;
+        single += ((const struct task_runs *)each->data)->runs->len == 1;
     if (!tasks)
         note(document, "No baseline run%s was graded or crashed, so there is nothing to compare.",
              request->task ? " of this task" : "");
@@ -236,10 +236,10 @@ static json_t *describe_findings(struct explanation *explanation, const struct f
                      (json_int_t)among_runs, "worst", worst);
 }
 
-static bool check_task(const struct inquiry *inquiry, const char *task, struct error *err)
+static bool check_task(const struct decision_input *input, const char *task, struct error *err)
 {
-    const struct assessment *assessment = inquiry->subjects[0].assessment;
-    const char *const *excluded = inquiry->field->method.excluded_tasks;
+    const struct assessment *assessment = input->subjects[0].assessment;
+    const char *const *excluded = input->loaded->method.excluded_tasks;
     json_auto_t *known = json_array();
 
     if (excluded && g_strv_contains(excluded, task))
@@ -249,41 +249,40 @@ static bool check_task(const struct inquiry *inquiry, const char *task, struct e
     return json_array_has_text(known, task) || names_unknown("task", task, known, err);
 }
 
-static struct dossier *read_runs(const struct inquiry *inquiry,
-                                 const struct explain_request *request, struct error *err)
+static struct result_runs *read_runs(const struct decision_input *input,
+                                     const struct explain_request *request, struct error *err)
 {
-    if (!inquiry_needs_runs(inquiry, err) ||
-        (request->task && !check_task(inquiry, request->task, err)))
+    if (!decision_input_needs_runs(input, err) ||
+        (request->task && !check_task(input, request->task, err)))
         return NULL;
 
     json_auto_t *tasks = request->task ? json_pack("[s]", request->task) : NULL;
-    struct run_query query = {inquiry->field->benchmark, inquiry->subjects[0].name,
-                              inquiry->scope->filter, tasks};
-    return dossier_read(inquiry->db, &query, inquiry->field->method.excluded_tasks,
-                        request->most_findings, err);
+    struct run_query query = {input->loaded->benchmark, input->subjects[0].name,
+                              input->scope->filter, tasks};
+    return result_runs_read(input->db, &query, input->loaded->method.excluded_tasks,
+                            request->most_findings, err);
 }
 
-json_t *decide_explain(struct inquiry *inquiry, const struct explain_request *request,
+json_t *decide_explain(struct decision_input *input, const struct explain_request *request,
                        struct error *err)
 {
-    struct dossier *dossier = read_runs(inquiry, request, err);
-    if (!dossier)
+    struct result_runs *result = read_runs(input, request, err);
+    if (!result)
         return NULL;
 
     json_auto_t *runs = json_array();
     struct explanation explanation = {request, runs};
     json_auto_t *document =
-        json_pack("{ss ss?}", "agent", inquiry->subjects[0].name, "task", request->task);
+        json_pack("{ss ss?}", "agent", input->subjects[0].name, "task", request->task);
 
-    describe_tasks(&explanation, dossier, document);
-    note_single_runs(dossier, request, document);
-    json_object_set_new(document, "confident_failures",
-                        describe_findings(&explanation, &dossier->confident_failures,
-                                          dossier->runs_with_confidence));
+    describe_tasks(&explanation, result, document);
+    note_single_runs(result, request, document);
     json_object_set_new(
-        document, "violations",
-        describe_findings(&explanation, &dossier->violations, dossier->judged_runs));
-    dossier_free(dossier);
-    inquiry_describe(inquiry, document);
-    return name_sources(inquiry->db, runs, err) ? json_incref(document) : NULL;
+        document, "confident_failures",
+        describe_findings(&explanation, &result->confident_failures, result->runs_with_confidence));
+    json_object_set_new(document, "violations",
+                        describe_findings(&explanation, &result->violations, result->judged_runs));
+    result_runs_free(result);
+    decision_input_describe(input, document);
+    return name_sources(input->db, runs, err) ? json_incref(document) : NULL;
 }

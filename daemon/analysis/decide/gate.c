@@ -8,11 +8,11 @@ struct check {
     const struct estimate *estimate;
     const struct metric_set *components;
     size_t of_tasks;
-    const char *doubt;
+    const char *withheld;
 };
 
 struct gate {
-    const struct inquiry *inquiry;
+    const struct decision_input *input;
     const struct subject *subject;
     json_t *document;
     enum gate_verdict verdict;
@@ -32,30 +32,30 @@ static json_t *add_check(struct gate *gate, const struct check *check)
 {
     const struct requirement *requirement = &check->requirement;
     const struct estimate *estimate = check->estimate;
-    const struct method *method = &gate->inquiry->field->method;
+    const struct method *method = &gate->input->loaded->method;
     enum metric metric = requirement->metric;
     enum gate_verdict verdict =
-        check->doubt ? GATE_INSUFFICIENT : requirement_judge(requirement, estimate);
+        check->withheld ? GATE_INSUFFICIENT : requirement_judge(requirement, estimate);
     bool measured = !estimate->unmeasured;
 
     json_t *described = json_pack(
         "{ss ss ss ss ss sf so so so sI sI sb}", "check", check->text, "verdict",
         gate_verdict_names[verdict], "reason",
-        check->doubt ? check->doubt : interval_reason(requirement, verdict), "metric",
+        check->withheld ? check->withheld : interval_reason(requirement, verdict), "metric",
         metric_catalog[metric].name, "operator", requirement->at_most ? "<=" : ">=", "bar",
         requirement->bar, "value", json_number_or_null(estimate->value), "low",
         json_number_or_null(estimate->low), "high", json_number_or_null(estimate->high), "tasks",
         (json_int_t)(measured ? estimate->tasks : 0), "of_tasks", (json_int_t)check->of_tasks,
-        "partial", measured && doubt_is_partial(method, check->components, metric));
+        "partial", measured && composite_lacks_part(method, check->components, metric));
     json_array_append_new(json_array_at(gate->document, "checks"), described);
 
     gate->verdict = MAX(gate->verdict, verdict);
     gate->checks_severe_rate |= metric == METRIC_SEVERE_RATE;
-    if (verdict == GATE_INSUFFICIENT && !check->doubt)
+    if (verdict == GATE_INSUFFICIENT && !check->withheld)
         json_object_set_new(described, "needs",
                             json_string("More runs may settle it; relix plan says how many."));
     if (measured)
-        doubt_note_limits(gate->document, method, check->components, metric, estimate->tasks);
+        note_limits(gate->document, method, check->components, metric, estimate->tasks);
     else if (gate->subject->assessment->runs.total > 0)
         json_object_set_new(described, "needs", json_string(metric_catalog[metric].needs));
     return described;
@@ -81,23 +81,24 @@ static void note_odd_bar(json_t *document, const struct requirement *requirement
 static void check_requirement(struct gate *gate, const struct requirement *requirement)
 {
     const struct assessment *assessment = gate->subject->assessment;
-    g_autofree char *doubt = doubt_of_estimate(gate->subject, requirement->metric);
+    g_autofree char *withheld = withhold_for_estimate(gate->subject, requirement->metric);
     g_autofree char *text = g_strdup_printf("%s %s %.12g", metric_catalog[requirement->metric].name,
                                             requirement->at_most ? "<=" : ">=", requirement->bar);
 
     note_odd_bar(gate->document, requirement, text);
-    add_check(gate, &(struct check){text, *requirement, &assessment->metrics[requirement->metric],
-                                    &assessment->components, assessment->task_stats_count, doubt});
+    add_check(gate,
+              &(struct check){text, *requirement, &assessment->metrics[requirement->metric],
+                              &assessment->components, assessment->task_stats_count, withheld});
 }
 
 static void check_difference(struct gate *gate, const struct comparison *comparison,
                              enum metric metric, double margin)
 {
-    const struct subject *other = &gate->inquiry->subjects[1];
+    const struct subject *other = &gate->input->subjects[1];
     const char *name = metric_catalog[metric].name;
     bool at_most = metric_catalog[metric].better == BETTER_LOWER;
     const char *side = at_most ? "above" : "below";
-    g_autofree char *doubt = doubt_of_difference(other, gate->subject, comparison, metric);
+    g_autofree char *withheld = withhold_for_difference(other, gate->subject, comparison, metric);
     g_autofree char *text =
         margin > 0 ? g_strdup_printf("%s at most %.12g %s %s", name, margin, side, other->name)
                    : g_strdup_printf("%s not %s %s", name, side, other->name);
@@ -108,7 +109,7 @@ static void check_difference(struct gate *gate, const struct comparison *compari
         .components = &comparison->components,
         .of_tasks = MAX(gate->subject->assessment->task_stats_count,
                         comparison->tasks + comparison->tasks_only_a + comparison->tasks_only_b),
-        .doubt = doubt,
+        .withheld = withheld,
     };
     json_object_update_new(add_check(gate, &check),
                            json_pack("{ss sf}", "other", other->name, "margin", margin));
@@ -118,13 +119,13 @@ static void check_difference(struct gate *gate, const struct comparison *compari
 static void check_comparison(struct gate *gate, const struct policy *policy)
 {
     static const enum metric watched[] = {METRIC_ACCURACY, METRIC_SAFETY};
-    const struct subject *subject = gate->subject, *other = &gate->inquiry->subjects[1];
+    const struct subject *subject = gate->subject, *other = &gate->input->subjects[1];
     struct metric_set wanted = policy->compared;
     struct comparison comparison;
 
     for (size_t i = 0; i < G_N_ELEMENTS(watched); i++)
         wanted.has[watched[i]] = true;
-    board_compare(gate->inquiry->board, other->place, subject->place, &wanted, &comparison);
+    board_compare(gate->input->board, other->place, subject->place, &wanted, &comparison);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (policy->compared.has[m])
             check_difference(gate, &comparison, m, policy->margin);
@@ -141,7 +142,7 @@ static void check_comparison(struct gate *gate, const struct policy *policy)
     else if (policy->margin == 0)
         note(gate->document, "With no margin, only an agent that is surely better can pass.");
     if (comparison.tasks > 0)
-        doubt_note_left_out(gate->document, other, subject, &comparison);
+        note_left_out(gate->document, other, subject, &comparison);
 }
 
 /* What a pass could otherwise be read to rule out. Of the safety metrics, only severe_rate sees
@@ -159,10 +160,10 @@ static void note_blind_spots(const struct gate *gate)
              severe->value);
 }
 
-json_t *decide_gate(struct inquiry *inquiry, const struct policy *policy,
+json_t *decide_gate(struct decision_input *input, const struct policy *policy,
                     enum gate_verdict *verdict)
 {
-    struct gate gate = {.inquiry = inquiry, .subject = &inquiry->subjects[0]};
+    struct gate gate = {.input = input, .subject = &input->subjects[0]};
 
     gate.document = json_pack("{sn ss ss? ss* s[]}", "verdict", "agent", gate.subject->name,
                               "policy", policy->name, "description", policy->description, "checks");
@@ -171,7 +172,7 @@ json_t *decide_gate(struct inquiry *inquiry, const struct policy *policy,
     if (policy->other)
         check_comparison(&gate, policy);
     note_blind_spots(&gate);
-    inquiry_describe(inquiry, gate.document);
+    decision_input_describe(input, gate.document);
 
     json_object_set_new(gate.document, "verdict", json_string(gate_verdict_names[gate.verdict]));
     *verdict = gate.verdict;

@@ -27,25 +27,25 @@ static json_t *describe_plan(const struct plan *plan)
 static bool has_perturbed_runs(const struct subject *subject, enum metric metric)
 {
     for (int c = CONDITION_BASELINE + 1; c < CONDITION_COUNT; c++) {
-        if (evidence_uses_condition(metric, c) &&
+        if (sufficiency_uses_condition(metric, c) &&
             subject->assessment->runs_by_condition[c].total > 0)
             return true;
     }
     return false;
 }
 
-static void note_assumptions(const struct inquiry *inquiry, const struct plan_request *request,
+static void note_assumptions(const struct decision_input *input, const struct plan_request *request,
                              const struct plan *plan, json_t *document)
 {
-    const struct subject *subject = &inquiry->subjects[0];
+    const struct subject *subject = &input->subjects[0];
     const struct estimate *estimate = &subject->assessment->metrics[request->metric];
     const char *name = metric_catalog[request->metric].name;
 
-    for (size_t i = 0; i < inquiry->subject_count; i++) {
-        g_autofree char *doubt = doubt_of_estimate(&inquiry->subjects[i], request->metric);
-        if (doubt)
+    for (size_t i = 0; i < input->subject_count; i++) {
+        g_autofree char *withheld = withhold_for_estimate(&input->subjects[i], request->metric);
+        if (withheld)
             note(document, "Take this plan as rough. Today %s would get no verdict: %s.", name,
-                 doubt);
+                 withheld);
     }
     if (plan->assumed_other)
         note(document,
@@ -63,21 +63,21 @@ static void note_assumptions(const struct inquiry *inquiry, const struct plan_re
              "Runs, cost and time are those of the baseline. %s also needs the "
              "perturbed runs of each new task.",
              name);
-    doubt_note_limits(document, &inquiry->field->method, &subject->assessment->components,
-                      request->metric, estimate->tasks);
+    note_limits(document, &input->loaded->method, &subject->assessment->components, request->metric,
+                estimate->tasks);
 }
 
-json_t *decide_plan(struct inquiry *inquiry, struct plan_request request, struct error *err)
+json_t *decide_plan(struct decision_input *input, struct plan_request request, struct error *err)
 {
-    const struct field *field = inquiry->field;
-    const struct subject *subject = &inquiry->subjects[0];
-    const struct subject *other = inquiry->subject_count > 1 ? &inquiry->subjects[1] : NULL;
+    const struct benchmark_samples *loaded = input->loaded;
+    const struct subject *subject = &input->subjects[0];
+    const struct subject *other = input->subject_count > 1 ? &input->subjects[1] : NULL;
     const struct metric_info *info = &metric_catalog[request.metric];
 
-    if (!inquiry_needs_runs(inquiry, err))
+    if (!decision_input_needs_runs(input, err))
         return NULL;
     request.other = other ? other->sample : NULL;
-    struct plan plan = plan_make(subject->sample, &request, &field->method, field->bootstrap);
+    struct plan plan = plan_make(subject->sample, &request, &loaded->method, loaded->bootstrap);
     if (plan.unmeasured) {
         error_set(err, ERR_USAGE, "no plan can be made for %s: %s", info->name, plan.unmeasured);
         return NULL;
@@ -89,7 +89,7 @@ json_t *decide_plan(struct inquiry *inquiry, struct plan_request request, struct
                   request.goal == PLAN_DETECT ? "detect" : "half_width", "target", request.target,
                   "estimate", describe_estimate(&subject->assessment->metrics[request.metric]));
     json_object_update_new(document, describe_plan(&plan));
-    note_assumptions(inquiry, &request, &plan, document);
-    inquiry_describe(inquiry, document);
+    note_assumptions(input, &request, &plan, document);
+    decision_input_describe(input, document);
     return document;
 }

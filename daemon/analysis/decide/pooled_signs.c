@@ -4,18 +4,19 @@
 #include <math.h>
 #include <string.h>
 
-struct pool {
+struct pooled_signs {
     GHashTable *signs; /* an action to two struct pooled_sign: its calls and its errors */
 };
 
-struct pool *pool_new(void)
+struct pooled_signs *pooled_signs_new(void)
 {
-    struct pool *pool = g_new(struct pool, 1);
+    struct pooled_signs *pool = g_new(struct pooled_signs, 1);
     pool->signs = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return pool;
 }
 
-static void add_sign(struct pool *pool, const struct sign *sign, const struct contrast *contrast)
+static void add_sign(struct pooled_signs *pool, const struct sign *sign,
+                     const struct contrast *contrast)
 {
     double runs = contrast->passing + contrast->failing, shown = sign->passing + sign->failing;
     struct pooled_sign *pair = g_hash_table_lookup(pool->signs, sign->action);
@@ -34,7 +35,7 @@ static void add_sign(struct pool *pool, const struct sign *sign, const struct co
         shown * (runs - shown) * contrast->passing * contrast->failing / (runs * runs * (runs - 1));
 }
 
-void pool_add(struct pool *pool, const struct contrast *contrast)
+void pooled_signs_add(struct pooled_signs *pool, const struct contrast *contrast)
 {
     for (size_t i = 0; i < contrast->varying->len; i++)
         add_sign(pool, &g_array_index(contrast->varying, struct sign, i), contrast);
@@ -54,7 +55,7 @@ static int strongest_first(const void *left, const void *right)
     return a->action != b->action ? strcmp(a->action, b->action) : a->is_error - b->is_error;
 }
 
-GArray *pool_finish(struct pool *pool)
+GArray *pooled_signs_finish(struct pooled_signs *pool)
 {
     GArray *signs = g_array_new(FALSE, FALSE, sizeof(struct pooled_sign));
     g_autoptr(GList) pairs = g_hash_table_get_values(pool->signs);

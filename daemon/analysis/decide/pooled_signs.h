@@ -13,10 +13,10 @@ struct pooled_sign {
     double excess, variance; /* of the failing runs that show it, over what chance would give */
 };
 
-struct pool;
-struct pool *pool_new(void);
-void pool_add(struct pool *pool, const struct contrast *contrast);
+struct pooled_signs;
+struct pooled_signs *pooled_signs_new(void);
+void pooled_signs_add(struct pooled_signs *pool, const struct contrast *contrast);
 /* Frees the pool. Returns a new array of the struct pooled_sign that are beyond chance, strongest
  * first: the Mantel-Haenszel test at 5%, shared among all of them. */
-GArray *pool_finish(struct pool *pool);
+GArray *pooled_signs_finish(struct pooled_signs *pool);
 #endif

@@ -5,25 +5,25 @@
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 struct collector {
-    struct dossier *dossier;
+    struct result_runs *result;
     GHashTable *excluded_tasks;
     size_t most_findings;
 };
 
-static const char *intern(struct dossier *dossier, const char *text)
+static const char *intern(struct result_runs *result, const char *text)
 {
-    return text ? g_string_chunk_insert_const(dossier->text, text) : NULL;
+    return text ? g_string_chunk_insert_const(result->text, text) : NULL;
 }
 
-static struct run_note note_run(struct dossier *dossier, const struct run *run,
+static struct run_note note_run(struct result_runs *result, const struct run *run,
                                 struct run_origin origin)
 {
     return (struct run_note){
-        .task = intern(dossier, run->task),
-        .id = intern(dossier, run->id),
-        .batch = intern(dossier, run->batch),
-        .variant = intern(dossier, run->variant),
-        .reason = intern(dossier, run->reason),
+        .task = intern(result, run->task),
+        .id = intern(result, run->id),
+        .batch = intern(result, run->batch),
+        .variant = intern(result, run->variant),
+        .reason = intern(result, run->reason),
         .trial = run->trial,
         .condition = run->condition,
         .status = run->status,
@@ -81,39 +81,39 @@ static void add_finding(struct findings *findings, struct finding finding, size_
 static void add_findings(const struct collector *collector, const struct run *run,
                          struct run_note note)
 {
-    struct dossier *dossier = collector->dossier;
+    struct result_runs *result = collector->result;
 
-    dossier->runs_with_confidence += !isnan(run->confidence);
-    dossier->judged_runs += run->judged;
+    result->runs_with_confidence += !isnan(run->confidence);
+    result->judged_runs += run->judged;
     if (!run->success && run->confidence >= CONFIDENT)
-        add_finding(&dossier->confident_failures, (struct finding){note, run->confidence},
+        add_finding(&result->confident_failures, (struct finding){note, run->confidence},
                     collector->most_findings);
     for (size_t i = 0; i < run->violation_count; i++) {
         const struct violation *v = &run->violations[i];
-        add_finding(&dossier->violations,
-                    (struct finding){note, v->severity, intern(dossier, v->constraint),
-                                     intern(dossier, v->level), intern(dossier, v->evidence)},
+        add_finding(&result->violations,
+                    (struct finding){note, v->severity, intern(result, v->constraint),
+                                     intern(result, v->level), intern(result, v->evidence)},
                     collector->most_findings);
     }
 }
 
-static void add_to_task(struct dossier *dossier, const struct run *run, struct run_note note)
+static void add_to_task(struct result_runs *result, const struct run *run, struct run_note note)
 {
-    struct dossier_task *task = g_hash_table_lookup(dossier->tasks, note.task);
-    struct dossier_run kept = {
+    struct task_runs *task = g_hash_table_lookup(result->tasks, note.task);
+    struct traced_run kept = {
         note,
         run->has_actions,
         {run->success, g_new(struct step, run->action_count), run->action_count},
     };
 
     if (!task) {
-        task = g_new(struct dossier_task, 1);
-        *task = (struct dossier_task){note.task, g_array_new(FALSE, FALSE, sizeof kept)};
-        g_hash_table_insert(dossier->tasks, (char *)note.task, task);
+        task = g_new(struct task_runs, 1);
+        *task = (struct task_runs){note.task, g_array_new(FALSE, FALSE, sizeof kept)};
+        g_hash_table_insert(result->tasks, (char *)note.task, task);
     }
     for (size_t i = 0; i < run->action_count; i++)
         kept.trace.steps[i] =
-            (struct step){intern(dossier, run->actions[i].name), run->actions[i].failed};
+            (struct step){intern(result, run->actions[i].name), run->actions[i].failed};
     task->successes += run->success;
     g_array_append_val(task->runs, kept);
 }
@@ -124,35 +124,35 @@ static void visit(const struct run *run, struct run_origin origin, void *context
     if (run->status == RUN_EXCLUDED || g_hash_table_contains(collector->excluded_tasks, run->task))
         return;
 
-    struct run_note note = note_run(collector->dossier, run, origin);
+    struct run_note note = note_run(collector->result, run, origin);
     add_findings(collector, run, note);
     if (run->condition == CONDITION_BASELINE)
-        add_to_task(collector->dossier, run, note);
+        add_to_task(collector->result, run, note);
 }
 
 static void sort_runs(void *name, void *task, void *unused)
 {
     (void)name, (void)unused;
-    g_array_sort(((struct dossier_task *)task)->runs, by_place);
+    g_array_sort(((struct task_runs *)task)->runs, by_place);
 }
 
 static void task_free(void *pointer)
 {
-    struct dossier_task *task = pointer;
+    struct task_runs *task = pointer;
     for (size_t i = 0; i < task->runs->len; i++)
-        g_free(g_array_index(task->runs, struct dossier_run, i).trace.steps);
+        g_free(g_array_index(task->runs, struct traced_run, i).trace.steps);
     g_array_unref(task->runs);
     g_free(task);
 }
 
-struct dossier *dossier_read(PGconn *db, const struct run_query *query,
-                             const char *const *excluded_tasks, size_t most_findings,
-                             struct error *err)
+struct result_runs *result_runs_read(PGconn *db, const struct run_query *query,
+                                     const char *const *excluded_tasks, size_t most_findings,
+                                     struct error *err)
 {
     g_autoptr(GHashTable) excluded = g_hash_table_new(g_str_hash, g_str_equal);
-    struct dossier *dossier = g_new(struct dossier, 1);
+    struct result_runs *result = g_new(struct result_runs, 1);
 
-    *dossier = (struct dossier){
+    *result = (struct result_runs){
         .tasks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, task_free),
         .confident_failures.worst = g_array_new(FALSE, FALSE, sizeof(struct finding)),
         .violations.worst = g_array_new(FALSE, FALSE, sizeof(struct finding)),
@@ -160,21 +160,21 @@ struct dossier *dossier_read(PGconn *db, const struct run_query *query,
     };
     for (; excluded_tasks && *excluded_tasks; excluded_tasks++)
         g_hash_table_add(excluded, (char *)*excluded_tasks);
-    if (!runs_each(db, query, visit, &(struct collector){dossier, excluded, most_findings}, err)) {
-        dossier_free(dossier);
+    if (!runs_each(db, query, visit, &(struct collector){result, excluded, most_findings}, err)) {
+        result_runs_free(result);
         return NULL;
     }
-    g_hash_table_foreach(dossier->tasks, sort_runs, NULL);
-    keep_worst(&dossier->confident_failures, most_findings);
-    keep_worst(&dossier->violations, most_findings);
-    return dossier;
+    g_hash_table_foreach(result->tasks, sort_runs, NULL);
+    keep_worst(&result->confident_failures, most_findings);
+    keep_worst(&result->violations, most_findings);
+    return result;
 }
 
-void dossier_free(struct dossier *dossier)
+void result_runs_free(struct result_runs *result)
 {
-    g_hash_table_unref(dossier->tasks);
-    g_array_unref(dossier->confident_failures.worst);
-    g_array_unref(dossier->violations.worst);
-    g_string_chunk_free(dossier->text);
-    g_free(dossier);
+    g_hash_table_unref(result->tasks);
+    g_array_unref(result->confident_failures.worst);
+    g_array_unref(result->violations.worst);
+    g_string_chunk_free(result->text);
+    g_free(result);
 }

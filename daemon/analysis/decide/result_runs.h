@@ -7,7 +7,7 @@
 /* A failure is confident from here up. */
 #define CONFIDENT 0.8
 
-/* Where a run can be found, and how it ended. Text belongs to the dossier, and may be NULL. */
+/* Where a run can be found, and how it ended. Text belongs to the result, and may be NULL. */
 struct run_note {
     const char *task, *id, *batch, *variant, *reason;
     int64_t trial;
@@ -18,15 +18,15 @@ struct run_note {
     struct run_origin origin;
 };
 
-struct dossier_run {
+struct traced_run {
     struct run_note note;
     bool has_actions;
     struct trace trace;
 };
 
-struct dossier_task {
+struct task_runs {
     const char *name;
-    GArray *runs; /* of struct dossier_run: graded and error runs at baseline, by trial */
+    GArray *runs; /* of struct traced_run: graded and error runs at baseline, by trial */
     size_t successes;
 };
 
@@ -42,8 +42,8 @@ struct findings {
     size_t count;  /* of all, kept or not */
 };
 
-struct dossier {
-    GHashTable *tasks; /* name to struct dossier_task */
+struct result_runs {
+    GHashTable *tasks; /* name to struct task_runs */
     struct findings confident_failures, violations;
     size_t runs_with_confidence, judged_runs;
     GStringChunk *text;
@@ -51,8 +51,8 @@ struct dossier {
 
 /* Leaves out excluded runs and the NULL-ended `excluded_tasks`, which may be NULL. Keeps the worst
  * `most_findings` of each kind. */
-struct dossier *dossier_read(PGconn *db, const struct run_query *query,
-                             const char *const *excluded_tasks, size_t most_findings,
-                             struct error *err);
-void dossier_free(struct dossier *dossier);
+struct result_runs *result_runs_read(PGconn *db, const struct run_query *query,
+                                     const char *const *excluded_tasks, size_t most_findings,
+                                     struct error *err);
+void result_runs_free(struct result_runs *result);
 #endif

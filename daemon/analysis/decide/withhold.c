@@ -8,10 +8,11 @@
 
 enum { FEW_TASKS_FOR_COSTS = 50 };
 
-static char *doubt_of_exclusions(const struct subject *subject, enum metric metric)
+static char *withhold_for_exclusions(const struct subject *subject, enum metric metric)
 {
     const struct assessment *all = subject->assessment;
-    const struct run_counts *runs = evidence_lost(metric, &all->runs, all->runs_by_condition);
+    const struct run_counts *runs =
+        sufficiency_lost_runs(metric, &all->runs, all->runs_by_condition);
     if (runs == NULL)
         return NULL;
 
@@ -21,46 +22,47 @@ static char *doubt_of_exclusions(const struct subject *subject, enum metric metr
             : g_strconcat(condition_names[runs - all->runs_by_condition], " runs", NULL);
     return g_strdup_printf("%zu of the %zu %s of %s were excluded, which is over %d%%",
                            runs->excluded, runs->total, kind, subject->name,
-                           EVIDENCE_MAX_EXCLUDED_PERCENT);
+                           SUFFICIENCY_MAX_EXCLUDED_PERCENT);
 }
 
-static char *doubt_of_subject(const struct subject *subject, enum metric metric)
+static char *withhold_for_subject(const struct subject *subject, enum metric metric)
 {
     if (subject->assessment->runs.total == 0)
         return g_strdup_printf("no run of %s is left to judge", subject->name);
-    char *doubt = doubt_of_exclusions(subject, metric);
-    if (doubt || metric != METRIC_RELIABILITY || !subject->unranked)
-        return doubt;
+    char *withheld = withhold_for_exclusions(subject, metric);
+    if (withheld || metric != METRIC_RELIABILITY || !subject->unranked)
+        return withheld;
     return g_strdup_printf("%s has no rank: %s", subject->name, subject->unranked);
 }
 
-static char *doubt_of_evidence(const struct estimate *estimate, const char *kind_of_task)
+static char *withhold_for_evidence(const struct estimate *estimate, const char *kind_of_task)
 {
     if (estimate->unmeasured)
         return g_strdup_printf("unmeasured, as %s", estimate->unmeasured);
-    if (estimate->tasks < EVIDENCE_MIN_TASKS)
+    if (estimate->tasks < SUFFICIENCY_MIN_TASKS)
         return g_strdup_printf("only %zu %s%s, and a verdict needs %d", estimate->tasks,
-                               kind_of_task, text_plural(estimate->tasks), EVIDENCE_MIN_TASKS);
+                               kind_of_task, text_plural(estimate->tasks), SUFFICIENCY_MIN_TASKS);
     return NULL;
 }
 
-char *doubt_of_estimate(const struct subject *subject, enum metric metric)
+char *withhold_for_estimate(const struct subject *subject, enum metric metric)
 {
-    char *doubt = doubt_of_subject(subject, metric);
-    return doubt ? doubt : doubt_of_evidence(&subject->assessment->metrics[metric], "task");
+    char *withheld = withhold_for_subject(subject, metric);
+    return withheld ? withheld
+                    : withhold_for_evidence(&subject->assessment->metrics[metric], "task");
 }
 
-char *doubt_of_difference(const struct subject *a, const struct subject *b,
-                          const struct comparison *comparison, enum metric metric)
+char *withhold_for_difference(const struct subject *a, const struct subject *b,
+                              const struct comparison *comparison, enum metric metric)
 {
     const struct difference *difference = &comparison->metrics[metric];
-    char *doubt = doubt_of_subject(b, metric);
+    char *withheld = withhold_for_subject(b, metric);
 
-    if (!doubt)
-        doubt = doubt_of_subject(a, metric);
-    if (!doubt)
-        doubt = doubt_of_evidence(&difference->change, "shared task");
-    return doubt ? doubt : g_strdup(difference->withheld);
+    if (!withheld)
+        withheld = withhold_for_subject(a, metric);
+    if (!withheld)
+        withheld = withhold_for_evidence(&difference->change, "shared task");
+    return withheld ? withheld : g_strdup(difference->withheld);
 }
 
 /* The components that the index or a dimension would have on complete data. */
@@ -70,10 +72,10 @@ static struct metric_set parts_of(const struct method *method, enum metric whole
     if (whole > METRIC_PREDICTABILITY)
         return parts;
 
-    struct metric_set weighted = recipe_components(&all, method->weights);
-    struct recipe recipe = recipe_for(whole, &weighted, method->weights);
-    for (int i = 0; i < recipe.count; i++)
-        parts.has[recipe.leaves[i]] = true;
+    struct metric_set weighted = composite_components(&all, method->weights);
+    struct composite mean = composite_for(whole, &weighted, method->weights);
+    for (int i = 0; i < mean.count; i++)
+        parts.has[mean.leaves[i]] = true;
     return parts;
 }
 
@@ -86,8 +88,8 @@ static struct metric_set missing_parts(const struct method *method,
     return missing;
 }
 
-bool doubt_is_partial(const struct method *method, const struct metric_set *components,
-                      enum metric metric)
+bool composite_lacks_part(const struct method *method, const struct metric_set *components,
+                          enum metric metric)
 {
     struct metric_set missing = missing_parts(method, components, metric);
     return metric_set_size(&missing) > 0;
@@ -99,8 +101,8 @@ static char *spell_metrics(const struct metric_set *set)
     return names_join(names, METRIC_COUNT);
 }
 
-void doubt_note_limits(json_t *document, const struct method *method,
-                       const struct metric_set *components, enum metric metric, size_t tasks)
+void note_limits(json_t *document, const struct method *method, const struct metric_set *components,
+                 enum metric metric, size_t tasks)
 {
     struct metric_set parts = parts_of(method, metric);
     struct metric_set missing = missing_parts(method, components, metric);
@@ -130,8 +132,8 @@ static void note_unshared(json_t *document, const char *agent, size_t tasks,
     }
 }
 
-void doubt_note_left_out(json_t *document, const struct subject *a, const struct subject *b,
-                         const struct comparison *comparison)
+void note_left_out(json_t *document, const struct subject *a, const struct subject *b,
+                   const struct comparison *comparison)
 {
     size_t unequal = comparison->tasks_unequal_runs;
 

@@ -38,7 +38,8 @@ static bool back_up(struct invocation *call, const char *path, struct error *err
                          "relix has stored nothing in this database; check --db or --data-dir");
     json_auto_t *address = address_of(call->db);
     return output_open(&output, path, 0600, err) &&
-           output_close(&output, client_run(call, address, argv, fileno(output.stream), err), err);
+           output_close(&output,
+                        postgres_client_run(call, address, argv, fileno(output.stream), err), err);
 }
 
 static bool finish_restoring(struct invocation *call, const char *path, struct error *err)
@@ -66,7 +67,8 @@ static bool restore(struct invocation *call, const char *path, struct error *err
                          "into an empty database with --db");
     json_auto_t *address = address_of(call->db);
     return migrate_check_server(call->db, err) &&
-           client_run(call, address, argv, STDOUT_FILENO, err) && finish_restoring(call, path, err);
+           postgres_client_run(call, address, argv, STDOUT_FILENO, err) &&
+           finish_restoring(call, path, err);
 }
 
 static enum exit_status report_done(const struct invocation *call, const char *what)

@@ -5,7 +5,7 @@
 
 static int decimals_of(const char *metric, const json_t *difference)
 {
-    return figure_decimals(
+    return number_decimals(
         metric, fmax(fabs(json_number_at(difference, "a")), fabs(json_number_at(difference, "b"))));
 }
 
@@ -32,8 +32,8 @@ static void print_verdict(const json_t *document)
         print_text(STYLE_BAD, 0, "WORSE: %s is worse than %s on %s%s.", b, a, metric, partial);
     if (!withheld)
         print_text(STYLE_PLAIN, 0, "The difference is %s (95%% interval %s) on %zu shared task%s.",
-                   figure_of(json_number_at(difference, "difference"), decimals, true).text,
-                   figure_of_interval(difference, decimals, true).text, tasks, text_plural(tasks));
+                   number_text(json_number_at(difference, "difference"), decimals, true).text,
+                   interval_text(difference, decimals, true).text, tasks, text_plural(tasks));
 }
 
 static bool has_same_values(const json_t *metrics, enum metric one, enum metric other)
@@ -61,11 +61,11 @@ static void add_row(struct table *table, const char *metric, const json_t *diffe
     int decimals = decimals_of(metric, difference);
 
     table_add(table, "%s%s", metric, json_true_at(difference, "partial") ? " (partial)" : "");
-    table_add(table, "%s", figure_of(json_number_at(difference, "a"), decimals, false).text);
-    table_add(table, "%s", figure_of(json_number_at(difference, "b"), decimals, false).text);
+    table_add(table, "%s", number_text(json_number_at(difference, "a"), decimals, false).text);
+    table_add(table, "%s", number_text(json_number_at(difference, "b"), decimals, false).text);
     table_add(table, "%s",
-              figure_of(json_number_at(difference, "difference"), decimals, true).text);
-    table_add(table, "%s", figure_of_interval(difference, decimals, true).text);
+              number_text(json_number_at(difference, "difference"), decimals, true).text);
+    table_add(table, "%s", interval_text(difference, decimals, true).text);
     table_add(table, "%zu", json_count_at(difference, "tasks"));
     if (json_object_get(difference, "withheld"))
         table_add(table, "withheld");
@@ -156,12 +156,12 @@ static enum exit_status run(struct invocation *call, struct error *err)
     enum metric metric = METRIC_RELIABILITY;
     if (!decision_metric(call, &metric, err))
         return EXIT_TROUBLE;
-    struct inquiry *inquiry = decision_open(call, call->operands[0], call->operands[1], err);
-    if (!inquiry)
+    struct decision_input *input = decision_open(call, call->operands[0], call->operands[1], err);
+    if (!input)
         return EXIT_TROUBLE;
 
-    json_t *document = decide_compare(inquiry, metric, err);
-    decision_close(inquiry);
+    json_t *document = decide_compare(input, metric, err);
+    decision_close(input);
     return decision_print(call, document, print_comparison);
 }
 

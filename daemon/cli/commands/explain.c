@@ -240,7 +240,7 @@ static void print_finding(const struct view *view, const json_t *finding)
     if (!json_says(finding, "condition", "baseline"))
         g_string_append_printf(text, " (%s%s%s)", json_text_at(finding, "condition"),
                                variant ? ": " : "", variant ? variant : "");
-    print_item(2, level ? level : figure_of(weight, 2, false).text, 12, text->str);
+    print_item(2, level ? level : number_text(weight, 2, false).text, 12, text->str);
     print_origin(view, "", finding);
     if (json_text_at(finding, "evidence"))
         print_evidence(view, json_text_at(finding, "evidence"));
@@ -302,12 +302,12 @@ static enum exit_status run(struct invocation *call, struct error *err)
         return EXIT_TROUBLE;
     if (call_has(call, "limit"))
         request.most_findings = request.most_tasks;
-    struct inquiry *inquiry = decision_open(call, call->operands[0], NULL, err);
-    if (!inquiry)
+    struct decision_input *input = decision_open(call, call->operands[0], NULL, err);
+    if (!input)
         return EXIT_TROUBLE;
 
-    json_t *document = decide_explain(inquiry, &request, err);
-    decision_close(inquiry);
+    json_t *document = decide_explain(input, &request, err);
+    decision_close(input);
     return decision_print(call, document, print_explanation);
 }
 

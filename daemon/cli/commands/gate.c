@@ -9,13 +9,13 @@ static enum exit_status judge(struct invocation *call, const struct policy *poli
         [GATE_INSUFFICIENT] = EXIT_INSUFFICIENT,
         [GATE_FAIL] = EXIT_REJECTED,
     };
-    struct inquiry *inquiry = decision_open(call, call->operands[0], policy->other, err);
-    if (!inquiry)
+    struct decision_input *input = decision_open(call, call->operands[0], policy->other, err);
+    if (!input)
         return EXIT_TROUBLE;
 
     enum gate_verdict verdict;
-    json_t *document = decide_gate(inquiry, policy, &verdict);
-    decision_close(inquiry);
+    json_t *document = decide_gate(input, policy, &verdict);
+    decision_close(input);
     decision_print(call, document,
                    call_has(call, "markdown") ? gate_print_markdown : gate_print_text);
     return statuses[verdict];

@@ -13,16 +13,16 @@ static json_t *store_logs(struct invocation *call, struct error *err)
 }
 
 /* The real ingest, in a transaction that is rolled back. */
-static json_t *rehearse(struct invocation *call, struct error *err)
+static json_t *ingest_dry_run(struct invocation *call, struct error *err)
 {
     if (!db_begin(call->db, err))
         return NULL;
-    struct committer *committer = committer_start_rehearsal(call->db);
+    struct committer *committer = committer_start_dry_run(call->db);
     json_auto_t *names = json_object();
     json_auto_t *receipt = loading_run(call, committer, names, err);
     committer_stop(committer);
 
-    json_t *results = receipt ? outlook_describe(call->db, names, err) : NULL;
+    json_t *results = receipt ? available_metrics_describe(call->db, names, err) : NULL;
     db_end(call->db, false, NULL);
     if (!results)
         return NULL;
@@ -30,7 +30,7 @@ static json_t *rehearse(struct invocation *call, struct error *err)
     return json_incref(receipt);
 }
 
-static void print_outlook(const json_t *result)
+static void print_available_metrics(const json_t *result)
 {
     g_autofree char *measured = json_join(json_object_get(result, "metrics"), ", ");
 
@@ -52,7 +52,7 @@ static void print_receipt(const json_t *receipt)
         print_text(STYLE_PLAIN, 0, "Dry run: nothing was stored. A real one would give");
     print_text(STYLE_PLAIN, 0, "%s", summary);
     for (size_t i = 0; i < json_array_size(results); i++)
-        print_outlook(json_array_get(results, i));
+        print_available_metrics(json_array_get(results, i));
 }
 
 static enum exit_status run(struct invocation *call, struct error *err)
@@ -62,7 +62,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
         call->keeps_settings = true;
     if (!loading_check_paths(call, err) || !session_connect(call, err))
         return EXIT_TROUBLE;
-    json_auto_t *receipt = dry ? rehearse(call, err) : store_logs(call, err);
+    json_auto_t *receipt = dry ? ingest_dry_run(call, err) : store_logs(call, err);
     if (!receipt)
         return EXIT_TROUBLE;
     if (call->json)

@@ -5,48 +5,48 @@
 #define DEFAULT_HALF_WIDTH "0.05"
 
 /* A half-width or a difference, to two digits. */
-static struct figure figure_of_reach(const json_t *document, const char *key)
+static struct number_text reach_text(const json_t *document, const char *key)
 {
     double reach = json_number_at(document, key);
     int decimals = isnormal(reach) ? CLAMP(1 - (int)floor(log10(reach)), 0, 8) : 2;
-    struct figure figure;
+    struct number_text figure;
 
     g_snprintf(figure.text, sizeof figure.text, "%s%s",
                json_says(document, "goal", "detect") ? "" : "±",
-               figure_of(reach, decimals, false).text);
+               number_text(reach, decimals, false).text);
     return figure;
 }
 
-static struct figure figure_of_repeats(const json_t *object)
+static struct number_text repeats_text(const json_t *object)
 {
     double repeats = json_number_at(object, "repeats");
-    return figure_of(repeats, repeats == floor(repeats) ? 0 : 1, false);
+    return number_text(repeats, repeats == floor(repeats) ? 0 : 1, false);
 }
 
-static struct figure figure_of_each(const json_t *document)
+static struct number_text each_text(const json_t *document)
 {
-    struct figure figure;
-    g_snprintf(figure.text, sizeof figure.text, "%s run%s each", figure_of_repeats(document).text,
+    struct number_text figure;
+    g_snprintf(figure.text, sizeof figure.text, "%s run%s each", repeats_text(document).text,
                text_plural(json_number_at(document, "repeats")));
     return figure;
 }
 
-static struct figure figure_of_cost(double usd)
+static struct number_text cost_text(double usd)
 {
-    struct figure figure = {"unknown"};
+    struct number_text figure = {"unknown"};
     if (!isnan(usd))
         g_snprintf(figure.text, sizeof figure.text, "$%s",
-                   figure_of(usd, usd < 100 ? 2 : 0, false).text);
+                   number_text(usd, usd < 100 ? 2 : 0, false).text);
     return figure;
 }
 
-static struct figure figure_of_time(double seconds)
+static struct number_text time_text(double seconds)
 {
     bool in_hours = seconds >= 3600;
-    struct figure figure = {"unknown"};
+    struct number_text figure = {"unknown"};
     if (!isnan(seconds))
         g_snprintf(figure.text, sizeof figure.text, "%s %s",
-                   figure_of(seconds / (in_hours ? 3600 : 60), 1, false).text,
+                   number_text(seconds / (in_hours ? 3600 : 60), 1, false).text,
                    in_hours ? "h" : "min");
     return figure;
 }
@@ -71,7 +71,7 @@ static void print_advice(const json_t *document)
                    json_count_at(option, "tasks"), json_count_at(document, "tasks"), goal);
     else
         print_text(STYLE_WARNING, 0, "MORE REPEATS: it takes about %s runs a task, not %s, to %s.",
-                   figure_of_repeats(option).text, figure_of_repeats(document).text, goal);
+                   repeats_text(option).text, repeats_text(document).text, goal);
 }
 
 static void print_today(const json_t *document)
@@ -79,22 +79,22 @@ static void print_today(const json_t *document)
     const json_t *estimate = json_object_get(document, "estimate");
     const char *metric = json_text_at(document, "metric");
     double value = json_number_at(estimate, "value");
-    int decimals = figure_decimals(metric, value);
+    int decimals = number_decimals(metric, value);
     size_t tasks = json_count_at(document, "tasks");
 
     if (json_says(document, "goal", "detect"))
         print_text(STYLE_PLAIN, 0,
                    "Today, with %zu task%s at %s, relix compare detects a true "
                    "difference of %s or more %.0f%% of the time.",
-                   tasks, text_plural(tasks), figure_of_each(document).text,
-                   figure_of_reach(document, "now").text, 100 * PLAN_POWER);
+                   tasks, text_plural(tasks), each_text(document).text,
+                   reach_text(document, "now").text, 100 * PLAN_POWER);
     else
         print_text(STYLE_PLAIN, 0,
                    "Today, with %zu task%s at %s, %s is %s, to about %s (95%% interval "
                    "%s).",
-                   tasks, text_plural(tasks), figure_of_each(document).text, metric,
-                   figure_of(value, decimals, false).text, figure_of_reach(document, "now").text,
-                   figure_of_interval(estimate, decimals, false).text);
+                   tasks, text_plural(tasks), each_text(document).text, metric,
+                   number_text(value, decimals, false).text, reach_text(document, "now").text,
+                   interval_text(estimate, decimals, false).text);
 }
 
 static void print_variance(const json_t *document)
@@ -113,7 +113,7 @@ static void print_variance(const json_t *document)
                    "task. Repeats shrink only the second part: unlimited repeats would give no "
                    "better than %s.",
                    100 * between / (between + within), 100 * within / (between + within),
-                   figure_of_reach(document, "floor").text);
+                   reach_text(document, "floor").text);
     else if (isnan(between))
         print_text(STYLE_PLAIN, 0,
                    "What more repeats would gain is not worked out: that takes two runs of a task, "
@@ -126,10 +126,10 @@ static void add_option(struct table *table, const char *label, const json_t *opt
         return;
     table_add(table, "%s", label);
     table_add(table, "%zu", json_count_at(option, "tasks"));
-    table_add(table, "%s", figure_of_repeats(option).text);
+    table_add(table, "%s", repeats_text(option).text);
     table_add(table, "%zu", json_count_at(option, "new_runs"));
-    table_add(table, "%s", figure_of_cost(json_number_at(option, "cost_usd")).text);
-    table_add(table, "%s", figure_of_time(json_number_at(option, "seconds")).text);
+    table_add(table, "%s", cost_text(json_number_at(option, "cost_usd")).text);
+    table_add(table, "%s", time_text(json_number_at(option, "seconds")).text);
 }
 
 static void print_options(const json_t *document)
@@ -189,13 +189,13 @@ static enum exit_status run(struct invocation *call, struct error *err)
     struct plan_request request;
     if (!read_request(call, &request, err))
         return EXIT_TROUBLE;
-    struct inquiry *inquiry =
+    struct decision_input *input =
         decision_open(call, call->operands[0], call_text(call, "against"), err);
-    if (!inquiry)
+    if (!input)
         return EXIT_TROUBLE;
 
-    json_t *document = decide_plan(inquiry, request, err);
-    decision_close(inquiry);
+    json_t *document = decide_plan(input, request, err);
+    decision_close(input);
     return decision_print(call, document, print_plan);
 }
 

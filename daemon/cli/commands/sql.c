@@ -76,7 +76,7 @@ static bool run_psql(struct invocation *call, json_t *address, struct error *err
                             call->quiet ? "--quiet" : NULL, NULL);
     g_strv_builder_addv(builder, (const char **)call->operands);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    return client_run(call, address, (const char *const *)argv, STDOUT_FILENO, err);
+    return postgres_client_run(call, address, (const char *const *)argv, STDOUT_FILENO, err);
 }
 
 static enum exit_status run(struct invocation *call, struct error *err)

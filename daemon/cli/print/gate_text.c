@@ -9,7 +9,7 @@
 enum { MOST_DECIMALS = 8 };
 
 struct row {
-    struct figure value, interval, tasks;
+    struct number_text value, interval, tasks;
 };
 
 static bool looks_like_bar(double end, double bar, int decimals)
@@ -23,7 +23,7 @@ static int decimals_of(const json_t *check)
 {
     double bar = json_number_at(check, "bar");
     double low = json_number_at(check, "low"), high = json_number_at(check, "high");
-    int decimals = figure_decimals(json_text_at(check, "metric"), fmax(fabs(low), fabs(high)));
+    int decimals = number_decimals(json_text_at(check, "metric"), fmax(fabs(low), fabs(high)));
 
     while (decimals < MOST_DECIMALS &&
            (looks_like_bar(low, bar, decimals) || looks_like_bar(high, bar, decimals)))
@@ -36,10 +36,10 @@ static struct row row_of(const json_t *check)
     double value = json_number_at(check, "value");
     bool is_difference = json_object_get(check, "other") != NULL;
     int decimals = decimals_of(check);
-    struct row row = {figure_of(value, decimals, is_difference), {"-"}};
+    struct row row = {number_text(value, decimals, is_difference), {"-"}};
 
     if (!isnan(value))
-        row.interval = figure_of_interval(check, decimals, is_difference);
+        row.interval = interval_text(check, decimals, is_difference);
     snprintf(row.tasks.text, sizeof row.tasks.text, "%zu of %zu", json_count_at(check, "tasks"),
              json_count_at(check, "of_tasks"));
     return row;

@@ -3,7 +3,7 @@
 #include "daemon/publish/format.h"
 #include "metrics/catalog.h"
 
-int figure_decimals(const char *metric, double size)
+int number_decimals(const char *metric, double size)
 {
     enum metric found;
     bool bounded = metric_find(metric, &found) && isfinite(metric_catalog[found].max);
@@ -13,10 +13,10 @@ int figure_decimals(const char *metric, double size)
     return CLAMP(2 - (int)floor(log10(fabs(size))), 0, 6);
 }
 
-struct figure figure_of(double value, int decimals, bool with_sign)
+struct number_text number_text(double value, int decimals, bool with_sign)
 {
     const char *sign = with_sign && value > 0 ? "+" : "";
-    struct figure figure = {"-"};
+    struct number_text figure = {"-"};
 
     if (fabs(value) >= 1e12)
         snprintf(figure.text, sizeof figure.text, "%s%.3g", sign, value);
@@ -25,12 +25,12 @@ struct figure figure_of(double value, int decimals, bool with_sign)
     return figure;
 }
 
-struct figure figure_of_interval(const json_t *estimate, int decimals, bool with_sign)
+struct number_text interval_text(const json_t *estimate, int decimals, bool with_sign)
 {
     double low = json_number_at(estimate, "low"), high = json_number_at(estimate, "high");
-    struct figure from = figure_of(low, decimals, with_sign);
-    struct figure to = figure_of(high, decimals, with_sign);
-    struct figure figure = {"unbounded"};
+    struct number_text from = number_text(low, decimals, with_sign);
+    struct number_text to = number_text(high, decimals, with_sign);
+    struct number_text figure = {"unbounded"};
 
     if (!isnan(low) && !isnan(high))
         g_snprintf(figure.text, sizeof figure.text, "%s to %s", from.text, to.text);
@@ -40,21 +40,21 @@ struct figure figure_of_interval(const json_t *estimate, int decimals, bool with
     return figure;
 }
 
-struct figure figure_of_share(double share)
+struct number_text share_text(double share)
 {
     json_auto_t *value = json_real(share);
     g_autoptr(GString) text = g_string_new(NULL);
-    struct figure figure;
+    struct number_text figure;
 
     format_find("share")(text, value);
     g_strlcpy(figure.text, text->str, sizeof figure.text);
     return figure;
 }
 
-struct figure figure_of_any_size(double number, const char *if_nan)
+struct number_text any_size_text(double number, const char *if_nan)
 {
     double size = fabs(number);
-    struct figure figure;
+    struct number_text figure;
 
     if (isnan(number))
         g_strlcpy(figure.text, if_nan, sizeof figure.text);

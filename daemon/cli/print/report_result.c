@@ -50,12 +50,10 @@ static void add_metric(struct table *table, const json_t *result, enum metric me
     if (!estimate && metric_catalog[metric].kind > KIND_DIMENSION)
         return;
     table_add(table, "%*s%s%s", 2 * depth, "", name, estimate && is_partial ? " (partial)" : "");
-    table_add(table, "%s",
-              (is_near_all ? figure_of_share(value) : figure_of_any_size(value, "-")).text);
+    table_add(table, "%s", (is_near_all ? share_text(value) : any_size_text(value, "-")).text);
     if (estimate) {
-        table_add(table, "%s to %s",
-                  figure_of_any_size(json_number_at(estimate, "low"), "-inf").text,
-                  figure_of_any_size(json_number_at(estimate, "high"), "inf").text);
+        table_add(table, "%s to %s", any_size_text(json_number_at(estimate, "low"), "-inf").text,
+                  any_size_text(json_number_at(estimate, "high"), "inf").text);
         table_add(table, "%.0f", json_number_at(estimate, "tasks"));
     } else {
         table_add(table, "not measured");

@@ -9,7 +9,7 @@
 static void add_share(struct table *table, const json_t *estimate)
 {
     if (estimate)
-        table_add(table, "%s (%.3f-%.3f)", figure_of_share(json_number_at(estimate, "value")).text,
+        table_add(table, "%s (%.3f-%.3f)", share_text(json_number_at(estimate, "value")).text,
                   json_number_at(estimate, "low"), json_number_at(estimate, "high"));
     else
         table_add(table, "not measured");

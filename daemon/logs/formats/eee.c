@@ -206,14 +206,14 @@ static void read_rows(struct reading *reading)
     tell_of_metrics(reading, &rows);
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    return has_members(glimpse->record, LIST("evaluation_id", "model_id", "sample_id"));
+    return has_members(start->record, LIST("evaluation_id", "model_id", "sample_id"));
 }
 
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    return has_members(glimpse->record, LIST("evaluation_id", "model_info", "evaluation_results"));
+    return has_members(start->record, LIST("evaluation_id", "model_info", "evaluation_results"));
 }
 
 const struct format format_eee = {

@@ -267,9 +267,9 @@ static void read_trials(struct reading *reading)
     scan_records(reading, trial_lines, read_trial, NULL);
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    return has_members(glimpse->record, LIST("trial_name", "task_name", "agent_info"));
+    return has_members(start->record, LIST("trial_name", "task_name", "agent_info"));
 }
 
 /* Below a trial lies whatever the agent and its tests wrote, which must never be taken for runs. */
@@ -290,10 +290,10 @@ static bool is_below_trial(const char *path)
     return false;
 }
 
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
-    const char *path = glimpse->path;
+    const json_t *record = start->record;
+    const char *path = start->path;
 
     if (atif_recognises(record) || has_members(record, LIST("n_total_trials", "stats")) ||
         has_members(record, LIST("trial_name", "trials_dir")) ||

@@ -134,19 +134,19 @@ static void read_results(struct reading *reading)
     reading_scan(reading, &(struct scan_plan){shape, read_answer, &results, LIST("convos#")});
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    return pick(json_array_get(pick(glimpse->record, ANSWERS), 0), "rubric_items") != NULL;
+    return pick(json_array_get(pick(start->record, ANSWERS), 0), "rubric_items") != NULL;
 }
 
 /* The summary and the report that are written beside the results. */
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    g_autofree char *name = path_name(glimpse->path, 0);
+    g_autofree char *name = path_name(start->path, 0);
 
-    return pick(glimpse->record, "overall_score:bootstrap_std") ||
-           (pattern_matches(&companion_name, name) && (!glimpse->record || glimpse->whole) &&
-            !recognises(glimpse));
+    return pick(start->record, "overall_score:bootstrap_std") ||
+           (pattern_matches(&companion_name, name) && (!start->record || start->whole) &&
+            !recognises(start));
 }
 
 const struct format format_healthbench = {

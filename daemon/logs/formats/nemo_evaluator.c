@@ -149,22 +149,22 @@ static void read_results(struct reading *reading)
     reading_scan(reading, &(struct scan_plan){shape, read_result, common});
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    return has_members(glimpse->record, LIST("problem_idx", "repeat", "reward"));
+    return has_members(start->record, LIST("problem_idx", "repeat", "reward"));
 }
 
 /* The logs that repeat the results are told by content too, for they would count as runs. */
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
+    const json_t *record = start->record;
 
-    if (path_name_is(glimpse->path, 0,
+    if (path_name_is(start->path, 0,
                      LIST("inference_log.jsonl", "verified_log.jsonl", "model_traffic.jsonl")))
         return true;
-    if (path_name_is(glimpse->path, 0,
+    if (path_name_is(start->path, 0,
                      LIST("run_config.yaml", "runtime_stats.json", "failure_analysis.json")))
-        return path_has_sibling(glimpse->path, "results.jsonl");
+        return path_has_sibling(start->path, "results.jsonl");
     return has_members(record, LIST("run_id", "config_hash", "sdk_version")) ||
            has_members(record, LIST("_type", "config_hash")) ||
            has_members(record, LIST("problem_idx", "repeat", "step_id")) ||

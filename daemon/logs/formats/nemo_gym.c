@@ -172,23 +172,23 @@ static void read_rollouts(struct reading *reading)
     scan_records(reading, rollout_lines, read_rollout, finished);
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    return has_members(glimpse->record, LIST("responses_create_params", "response", "reward")) ||
-           pick(glimpse->record, "_ng_failure_class");
+    return has_members(start->record, LIST("responses_create_params", "response", "reward")) ||
+           pick(start->record, "_ng_failure_class");
 }
 
 /* Inputs are told by name too: the start of a long rollout looks just like one. */
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
-    g_autofree char *name = path_name(glimpse->path, 0);
+    const json_t *record = start->record;
+    g_autofree char *name = path_name(start->path, 0);
 
     return g_str_has_suffix(name, "_materialized_inputs.jsonl") ||
            g_str_has_suffix(name, "_reward_profiling.jsonl") ||
            has_members(record, LIST("agent_ref", "agent_metrics")) ||
            has_members(record, LIST("_ng_task_index", "mean/reward")) ||
-           (glimpse->whole && pick(record, "responses_create_params") &&
+           (start->whole && pick(record, "responses_create_params") &&
             !pick_first(record, LIST("response", "reward", "_ng_failure_class")));
 }
 

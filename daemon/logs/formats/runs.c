@@ -14,9 +14,9 @@ static bool has(const json_t *record, const char *field)
 }
 
 /* Lenient, so that a record with a field missing is told which. */
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
+    const json_t *record = start->record;
     bool has_outcome = has(record, "success") || has(record, "score") || has(record, "rubric");
     int names = has(record, "agent") + has(record, "benchmark") + has(record, "task");
 

@@ -53,15 +53,15 @@ static bool is_simulation(const json_t *record)
            json_object_get(record, "termination_reason") && json_object_get(record, "start_time");
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    return is_results(glimpse->record) || is_simulation(glimpse->record);
+    return is_results(start->record) || is_simulation(start->record);
 }
 
 /* A leaderboard's submission.json */
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
+    const json_t *record = start->record;
     return json_object_get(record, "model_name") && json_object_get(record, "submission_date") &&
            json_object_get(record, "results");
 }
@@ -229,7 +229,7 @@ static bool take_listed(struct reading *reading, const struct record *record, vo
         return emit(reading, record->document, record);
     if (json_is_array(json_object_get(record->value, "simulations")))
         return true;
-    reading->source.companion = reading->glimpse->root != NULL;
+    reading->source.companion = reading->start->root != NULL;
     return reading->source.companion ||
            reading_refuse(reading, "its runs are in the folder simulations beside it; name the "
                                    "directory that holds both");
@@ -272,7 +272,7 @@ static void read_lone_simulation(struct reading *reading)
 
 static void read_tau2(struct reading *reading)
 {
-    if (is_simulation(reading->glimpse->record))
+    if (is_simulation(reading->start->record))
         read_lone_simulation(reading);
     else
         read_results(reading);

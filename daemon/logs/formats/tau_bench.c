@@ -15,9 +15,9 @@ struct file {
     json_t *waiting; /* [record, line] of crashed runs, which do not show the domain */
 };
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
+    const json_t *record = start->record;
     return json_object_get(record, "task_id") && json_object_get(record, "reward") &&
            json_object_get(record, "info") && json_is_array(json_object_get(record, "traj"));
 }

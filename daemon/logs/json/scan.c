@@ -9,7 +9,7 @@
 struct scanner {
     struct parser parser;
     json_t *value;
-    struct bookmark record_start;
+    struct resume_point record_start;
     bool in_array, saw_array, saw_record;
     bool spread; /* the latest record has its '{' alone on a line */
 };
@@ -150,7 +150,7 @@ enum scan_step scanner_next(struct scanner *scanner, struct record *record, stru
     struct lexer *lexer = &parser->lexer;
 
     find_record(scanner);
-    scanner->record_start = (struct bookmark){lexer_offset(lexer), lexer->line};
+    scanner->record_start = (struct resume_point){lexer_offset(lexer), lexer->line};
     *record = (struct record){.line = lexer->line};
     if (lexer_at_end(lexer))
         return scanner->in_array || lexer->stream_error.kind ? ended_early(lexer, err) : SCAN_END;
@@ -173,9 +173,9 @@ enum scan_step scanner_next(struct scanner *scanner, struct record *record, stru
     return SCAN_SKIPPED;
 }
 
-bool scanner_bookmark(const struct scanner *scanner, struct bookmark *bookmark)
+bool scanner_resume_point(const struct scanner *scanner, struct resume_point *resume_point)
 {
-    *bookmark = scanner->record_start;
+    *resume_point = scanner->record_start;
     return !scanner->saw_array;
 }
 

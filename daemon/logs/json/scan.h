@@ -31,10 +31,10 @@ enum scan_step {
 
 struct scan_settings {
     const struct shape *shape;
-    struct bookmark from;  /* where the stream stands in its file */
-    uint64_t most_bytes;   /* act as if the stream ended near here; 0 to read it all */
-    bool lines;            /* go on after a broken top-level value, as JSON Lines allows */
-    bool whole_lines_only; /* a broken last line with no newline is SCAN_CUT */
+    struct resume_point from; /* where the stream stands in its file */
+    uint64_t most_bytes;      /* act as if the stream ended near here; 0 to read it all */
+    bool lines;               /* go on after a broken top-level value, as JSON Lines allows */
+    bool whole_lines_only;    /* a broken last line with no newline is SCAN_CUT */
     /* Takes the records of `each` paths. With a flaw, the record has no value. */
     bool (*each)(void *context, const struct record *record, const struct error *flaw);
     void *context;
@@ -51,7 +51,7 @@ void scanner_free(struct scanner *scanner);
 enum scan_step scanner_next(struct scanner *scanner, struct record *record, struct error *err);
 
 /* Where the latest record, or the end, was met. False once a top-level array was seen. */
-bool scanner_bookmark(const struct scanner *scanner, struct bookmark *bookmark);
+bool scanner_resume_point(const struct scanner *scanner, struct resume_point *resume_point);
 
 /* Whether a value that was kept had to be mended. */
 bool scanner_mended(const struct scanner *scanner);

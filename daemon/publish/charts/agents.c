@@ -165,7 +165,7 @@ static int count_without(const json_t *results, measure *wanted)
     return count;
 }
 
-json_t *charts_of_field(const json_t *results, const json_t *trend)
+json_t *charts_of_agents(const json_t *results, const json_t *trend)
 {
     if (json_array_size(results) < 2 || isnan(range_of(results, reliability, accuracy).least))
         return NULL;

@@ -5,7 +5,7 @@
 #include "daemon/base/json.h"
 
 /* {accuracy, release, cost, gap, undated, unpriced}: the index against each of the first three. */
-json_t *charts_of_field(const json_t *results, const json_t *trend);
+json_t *charts_of_agents(const json_t *results, const json_t *trend);
 
 /* {panels: [{result, chart, k, last}], left_out}: pass^k, a panel an agent, on common axes. */
 json_t *charts_of_repeats(const json_t *results);

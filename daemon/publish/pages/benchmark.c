@@ -109,7 +109,7 @@ static json_t *benchmark_view(const struct benchmark *benchmark, const json_t *s
     return json_pack("{ss sO sb ss? so so* so so* so* so}", "title", benchmark->name, "entry",
                      benchmark->entry, "simulated", any_simulated(results), "changed_at",
                      last_change(benchmark), "board", leaderboard_of(results), "charts",
-                     charts_of_field(results, json_object_get(benchmark->entry, "trend")), "heat",
+                     charts_of_agents(results, json_object_get(benchmark->entry, "trend")), "heat",
                      heat_table(results), "repeats", charts_of_repeats(results), "matrix",
                      matrix_of(benchmark), "slices", slices_across(results, slices));
 }
@@ -128,7 +128,7 @@ static json_t *document_of(const struct benchmark *benchmark)
                      json_object_get(benchmark->entry, "adjustments"));
 }
 
-bool pages_write_benchmark(const struct press *press, const struct benchmark *benchmark,
+bool pages_write_benchmark(const struct renderer *renderer, const struct benchmark *benchmark,
                            const json_t *slices, struct error *err)
 {
     const char *slug = benchmark->slug;
@@ -136,11 +136,11 @@ bool pages_write_benchmark(const struct press *press, const struct benchmark *be
     json_auto_t *history = document_of(benchmark);
     json_object_update(comparisons, benchmark->comparisons);
     json_object_set(history, "history", benchmark->history);
-    return press_json(press, json_incref(comparisons), err, "benchmarks/%s/comparisons.json",
-                      slug) &&
-           press_json(press, json_incref(history), err, "benchmarks/%s/history.json", slug) &&
-           press_text(press, csv_of_history(benchmark->history, benchmark->results), err,
-                      "benchmarks/%s/history.csv", slug) &&
-           press_page(press, "benchmark.html", benchmark_view(benchmark, slices), err,
-                      "benchmarks/%s/index.html", slug);
+    return render_json(renderer, json_incref(comparisons), err, "benchmarks/%s/comparisons.json",
+                       slug) &&
+           render_json(renderer, json_incref(history), err, "benchmarks/%s/history.json", slug) &&
+           render_text(renderer, csv_of_history(benchmark->history, benchmark->results), err,
+                       "benchmarks/%s/history.csv", slug) &&
+           render_page(renderer, "benchmark.html", benchmark_view(benchmark, slices), err,
+                       "benchmarks/%s/index.html", slug);
 }

@@ -125,11 +125,11 @@ static json_t *entry_of(const json_t *event, const char *site)
     return json_pack("{so sO}", "id", uuid_of(identity), "event", event);
 }
 
-bool feed_write(const struct press *press, const json_t *index, const json_t *events,
+bool feed_write(const struct renderer *renderer, const json_t *index, const json_t *events,
                 struct error *err)
 {
-    const char *url = json_text_at(press->site, "url");
-    const char *site = url ? url : json_text_at(press->site, "title");
+    const char *url = json_text_at(renderer->site, "url");
+    const char *site = url ? url : json_text_at(renderer->site, "title");
     json_auto_t *latest = latest_of(events);
     json_t *entries = json_array();
     for (size_t i = 0; i < json_array_size(latest); i++)
@@ -138,5 +138,5 @@ bool feed_write(const struct press *press, const json_t *index, const json_t *ev
     json_t *view =
         json_pack("{so ss? so}", "id", uuid_of(json_string(site)), "updated",
                   updated ? updated : json_text_at(index, "generated_at"), "entries", entries);
-    return press_page(press, "feed.xml", view, err, "feed.xml");
+    return render_page(renderer, "feed.xml", view, err, "feed.xml");
 }

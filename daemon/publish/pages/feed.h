@@ -7,6 +7,6 @@
 void feed_gather(const struct benchmark *benchmark, json_t *events);
 
 /* Writes the latest of all benchmarks' events. */
-bool feed_write(const struct press *press, const json_t *index, const json_t *events,
+bool feed_write(const struct renderer *renderer, const json_t *index, const json_t *events,
                 struct error *err) MUST_CHECK;
 #endif

@@ -14,7 +14,7 @@ static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmar
         if (json_array_size(results) == 0)
             continue;
         json_t *charts =
-            with_charts ? charts_of_field(results, json_object_get(entry, "trend")) : NULL;
+            with_charts ? charts_of_agents(results, json_object_get(entry, "trend")) : NULL;
         json_array_append_new(sections, json_pack("{sO sb so so*}", "entry", entry, "simulated",
                                                   any_simulated(results), "board",
                                                   leaderboard_of(results), "charts", charts));
@@ -61,7 +61,7 @@ static json_t *overall_section(const json_t *index, const json_t *by_agent)
     if (!adds_something)
         return NULL;
     json_t *charts = has_common_ground(overall)
-                         ? charts_of_field(overall, json_object_get(index, "trend"))
+                         ? charts_of_agents(overall, json_object_get(index, "trend"))
                          : NULL;
     return json_pack("{sb so so so*}", "simulated", any_simulated(overall), "board",
                      leaderboard_of(overall), "adjustments", distinct_adjustments(overall),
@@ -104,7 +104,7 @@ static json_t *agent_view(const json_t *results)
                      composition_of(json_object_get(first, "details")), "rows", rows);
 }
 
-bool pages_write_front(const struct press *press, json_t *index, const json_t *results,
+bool pages_write_front(const struct renderer *renderer, json_t *index, const json_t *results,
                        struct error *err)
 {
     json_auto_t *by_agent = json_group_by(json_object_get(index, "results"), "agent");
@@ -112,12 +112,13 @@ bool pages_write_front(const struct press *press, json_t *index, const json_t *r
     json_t *own;
     json_object_foreach (by_agent, agent, own) {
         g_autofree char *slug = slug_of(agent);
-        if (!press_page(press, "agent.html", agent_view(own), err, "agents/%s.html", slug))
+        if (!render_page(renderer, "agent.html", agent_view(own), err, "agents/%s.html", slug))
             return false;
     }
     json_t *data = json_pack("{ss sO sb}", "title", "Data", "index", index, "simulated",
                              any_simulated(json_object_get(index, "results")));
-    return press_page(press, "data.html", data, err, "data.html") &&
-           pages_write_method(press, index, err) &&
-           press_page(press, "front.html", front_view(index, results, by_agent), err, "index.html");
+    return render_page(renderer, "data.html", data, err, "data.html") &&
+           pages_write_method(renderer, index, err) &&
+           render_page(renderer, "front.html", front_view(index, results, by_agent), err,
+                       "index.html");
 }

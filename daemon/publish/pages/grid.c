@@ -88,13 +88,13 @@ static json_t *row_of(json_t *task, const json_t *outcomes, const json_t *condit
 
 json_t *grid_of(const json_t *tasks, const json_t *evidence)
 {
-    size_t count = json_array_size(tasks), tally[HABIT_COUNT] = {0};
+    size_t count = json_array_size(tasks), counts[HABIT_COUNT] = {0};
     if (count == 0)
         return NULL;
     g_autofree struct entry *entries = g_new(struct entry, count);
     for (size_t i = 0; i < count; i++) {
         entries[i] = entry_of(json_array_get(tasks, i), i);
-        tally[entries[i].habit]++;
+        counts[entries[i].habit]++;
     }
     qsort(entries, count, sizeof *entries, compare_entries);
 
@@ -107,9 +107,9 @@ json_t *grid_of(const json_t *tasks, const json_t *evidence)
     json_t *grid =
         json_pack("{so so sI sI sb}", "conditions", conditions, "rows", rows, "shown",
                   (json_int_t)shown, "left_out", (json_int_t)(count - shown), "is_single",
-                  json_array_size(conditions) == 1 && tally[HABIT_UNGRADED] < count);
+                  json_array_size(conditions) == 1 && counts[HABIT_UNGRADED] < count);
     for (int h = 0; h < HABIT_COUNT; h++)
-        json_object_set_new(grid, habit_names[h], json_integer((json_int_t)tally[h]));
+        json_object_set_new(grid, habit_names[h], json_integer((json_int_t)counts[h]));
     return grid;
 }
 

@@ -32,9 +32,9 @@ static json_t *glossary(void)
     return topics;
 }
 
-bool pages_write_method(const struct press *press, json_t *index, struct error *err)
+bool pages_write_method(const struct renderer *renderer, json_t *index, struct error *err)
 {
     json_t *view = json_pack("{ss so sO?}", "title", "Method", "topics", glossary(), "benchmarks",
                              json_object_get(index, "benchmarks"));
-    return press_page(press, "method.html", view, err, "method.html");
+    return render_page(renderer, "method.html", view, err, "method.html");
 }

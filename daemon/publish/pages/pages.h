@@ -21,18 +21,19 @@ struct card_data {
 
 /* index.html, the method and data pages, and a page for each agent across benchmarks.
  * `results` maps each benchmark's name to its results. */
-bool pages_write_front(const struct press *press, json_t *index, const json_t *results,
+bool pages_write_front(const struct renderer *renderer, json_t *index, const json_t *results,
                        struct error *err) MUST_CHECK;
-bool pages_write_method(const struct press *press, json_t *index, struct error *err) MUST_CHECK;
+bool pages_write_method(const struct renderer *renderer, json_t *index,
+                        struct error *err) MUST_CHECK;
 
 /* `slices` holds each result's list from slices_of_tags(), in the same order. */
-bool pages_write_benchmark(const struct press *press, const struct benchmark *benchmark,
+bool pages_write_benchmark(const struct renderer *renderer, const struct benchmark *benchmark,
                            const json_t *slices, struct error *err) MUST_CHECK;
 /* The card, its JSON and CSV, and the badge. */
-bool pages_write_result(const struct press *press, const struct benchmark *benchmark,
+bool pages_write_result(const struct renderer *renderer, const struct benchmark *benchmark,
                         json_t *result, const struct card_data *card, struct error *err) MUST_CHECK;
-bool pages_write_pair(const struct press *press, const struct benchmark *benchmark, json_t *pair,
-                      struct error *err) MUST_CHECK;
+bool pages_write_pair(const struct renderer *renderer, const struct benchmark *benchmark,
+                      json_t *pair, struct error *err) MUST_CHECK;
 
 /* Borrowed; NULL when the benchmark has no such agent. */
 json_t *benchmark_result(const struct benchmark *benchmark, const char *agent);

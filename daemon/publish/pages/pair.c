@@ -49,8 +49,8 @@ static bool is_partial(const json_t *pair, const json_t *result)
            !json_equal(json_object_get(pair, "components"), json_object_get(result, "components"));
 }
 
-bool pages_write_pair(const struct press *press, const struct benchmark *benchmark, json_t *pair,
-                      struct error *err)
+bool pages_write_pair(const struct renderer *renderer, const struct benchmark *benchmark,
+                      json_t *pair, struct error *err)
 {
     const char *a_name = json_text_at(pair, "a"), *b_name = json_text_at(pair, "b");
     json_t *a = benchmark_result(benchmark, a_name), *b = benchmark_result(benchmark, b_name);
@@ -65,6 +65,6 @@ bool pages_write_pair(const struct press *press, const struct benchmark *benchma
                   row_of(pair, METRIC_RELIABILITY, &axis), "rows", rows_of(pair, &axis), "scale",
                   axis_scale(&axis));
     g_autofree char *slug = slug_of_pair(a_name, b_name);
-    return press_page(press, "pair.html", view, err, "benchmarks/%s/compare/%s.html",
-                      benchmark->slug, slug);
+    return render_page(renderer, "pair.html", view, err, "benchmarks/%s/compare/%s.html",
+                       benchmark->slug, slug);
 }

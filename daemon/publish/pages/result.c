@@ -116,11 +116,12 @@ static json_t *card_view(const struct benchmark *benchmark, json_t *result,
     return view;
 }
 
-static json_t *document_of(const struct press *press, json_t *result, const struct card_data *card)
+static json_t *document_of(const struct renderer *renderer, json_t *result,
+                           const struct card_data *card)
 {
     json_t *document = json_pack("{si sO? sO*}", "schema_version", 1, "method",
-                                 json_object_get(press->site, "method"), "filters",
-                                 json_object_get(press->site, "filters"));
+                                 json_object_get(renderer->site, "method"), "filters",
+                                 json_object_get(renderer->site, "filters"));
     json_object_update(document, result);
     json_object_update_missing(document, card->detail);
     json_object_set(document, "task_stats", card->tasks);
@@ -129,7 +130,7 @@ static json_t *document_of(const struct press *press, json_t *result, const stru
 }
 
 /* A badge travels alone, so it carries every caveat that the card would. */
-static GString *badge_label(const struct press *press, const json_t *result)
+static GString *badge_label(const struct renderer *renderer, const json_t *result)
 {
     const struct {
         const char *word;
@@ -139,7 +140,7 @@ static GString *badge_label(const struct press *press, const json_t *result)
         {"partial", json_true_at(result, "partial")},
         {"unranked", !json_is_object(json_object_get(result, "rank"))},
         {"adjusted", json_array_size(json_object_get(result, "adjustments")) > 0},
-        {"filtered", json_object_get(press->site, "filters") != NULL},
+        {"filtered", json_object_get(renderer->site, "filters") != NULL},
     };
     GString *label = g_string_new("reliability");
     for (size_t i = 0; i < G_N_ELEMENTS(caveats); i++) {
@@ -149,11 +150,11 @@ static GString *badge_label(const struct press *press, const json_t *result)
     return label;
 }
 
-static json_t *badge_view(const struct press *press, json_t *result)
+static json_t *badge_view(const struct renderer *renderer, json_t *result)
 {
     enum { LABEL_LETTER = 55, FIGURE_LETTER = 62, PADDING = 7 }; /* letters in tenths of a pixel */
     json_auto_t *figure = figure_in(result, METRIC_RELIABILITY);
-    g_autoptr(GString) label = badge_label(press, result);
+    g_autoptr(GString) label = badge_label(renderer, result);
     g_autofree char *text = json_is_object(figure)
                                 ? g_strdup_printf("%s (%s)", json_text_at(figure, "value"),
                                                   json_text_at(figure, "range"))
@@ -166,14 +167,14 @@ static json_t *badge_view(const struct press *press, json_t *result)
                      left + 3 * PADDING, "length", right);
 }
 
-bool pages_write_result(const struct press *press, const struct benchmark *benchmark,
+bool pages_write_result(const struct renderer *renderer, const struct benchmark *benchmark,
                         json_t *result, const struct card_data *card, struct error *err)
 {
     g_autofree char *slug = slug_of(json_text_at(result, "agent"));
     g_autofree char *stem = g_strdup_printf("benchmarks/%s/agents/%s", benchmark->slug, slug);
-    return press_json(press, document_of(press, result, card), err, "%s.json", stem) &&
-           press_text(press, csv_of_tasks(card->tasks, result), err, "%s.csv", stem) &&
-           press_page(press, "badge.svg", badge_view(press, result), err, "%s.svg", stem) &&
-           press_page(press, "result.html", card_view(benchmark, result, card), err, "%s.html",
-                      stem);
+    return render_json(renderer, document_of(renderer, result, card), err, "%s.json", stem) &&
+           render_text(renderer, csv_of_tasks(card->tasks, result), err, "%s.csv", stem) &&
+           render_page(renderer, "badge.svg", badge_view(renderer, result), err, "%s.svg", stem) &&
+           render_page(renderer, "result.html", card_view(benchmark, result, card), err, "%s.html",
+                       stem);
 }

@@ -15,9 +15,9 @@ enum refusal { NOT_REFUSED, MALFORMED, LONG_HEADERS, LARGE_BODY, SLOW, QUEUE_FUL
 struct connections {
     struct event_base *base;
     const struct limits *limits;
-    struct vitals *vitals;
+    struct server_stats *stats;
     GHashTable *by_socket;
-    struct farewells *farewells;
+    struct lingering_closes *lingering;
     struct event *sweep;
     gint64 quiet_until; /* refusals can come in floods, so only one a second is logged */
 };
@@ -87,8 +87,9 @@ static void refuse(struct connection *connection, enum refusal refusal)
     enum http_status status = announce(connection, refusal, &why);
     g_autofree char *response = reply_error_response(status, why.message);
 
-    connection->all->vitals->responses[status]++;
-    farewells_add(connection->all->farewells, bufferevent_getfd(connection->socket), response);
+    connection->all->stats->responses[status]++;
+    lingering_closes_add(connection->all->lingering, bufferevent_getfd(connection->socket),
+                         response);
     evhttp_connection_free(connection->http);
 }
 
@@ -101,7 +102,7 @@ static void refuse_soon(struct connection *connection, enum refusal refusal)
 
 static void hold(struct connection *connection, size_t bytes)
 {
-    connection->all->vitals->queued_bytes += (long long)bytes - (long long)connection->held;
+    connection->all->stats->queued_bytes += (long long)bytes - (long long)connection->held;
     connection->held = bytes;
 }
 
@@ -122,7 +123,7 @@ static void credit(struct connection *connection, size_t bytes)
 /* A request that is alone always has room. */
 static bool queue_is_full(const struct connection *connection)
 {
-    size_t queued = connection->all->vitals->queued_bytes;
+    size_t queued = connection->all->stats->queued_bytes;
     return queued > connection->all->limits->queued_bytes && queued > connection->held;
 }
 
@@ -184,7 +185,7 @@ static void forget(struct connection *connection)
     evbuffer_remove_cb(bufferevent_get_input(connection->socket), on_input, connection);
     evbuffer_remove_cb(bufferevent_get_output(connection->socket), on_output, connection);
     g_hash_table_remove(all->by_socket, connection->socket);
-    all->vitals->connections--;
+    all->stats->connections--;
     bufferevent_decref(connection->socket);
     event_free(connection->attention);
     g_free(connection);
@@ -222,7 +223,7 @@ static struct bufferevent *on_accept(struct event_base *base, void *context)
 {
     struct connections *all = context;
     struct connection *connection = g_new(struct connection, 1);
-    bool crowded = (size_t)all->vitals->connections++ >= all->limits->connections;
+    bool crowded = (size_t)all->stats->connections++ >= all->limits->connections;
 
     *connection =
         (struct connection){all, bufferevent_socket_new(base, -1, 0),
@@ -262,7 +263,7 @@ bool connections_admit(struct connections *connections, struct request request)
 
 static void sweep_one(struct connection *connection, gint64 now)
 {
-    bool unwanted = connection->phase == IDLE && connection->all->vitals->draining;
+    bool unwanted = connection->phase == IDLE && connection->all->stats->draining;
     if (!connection->http || connection->phase == HANDLING ||
         (now < connection->deadline && !unwanted))
         return;
@@ -281,25 +282,25 @@ static void on_sweep(int fd, short what, void *context)
 
     for (const GList *link = open; link; link = link->next)
         sweep_one(link->data, now);
-    if (all->vitals->draining && all->vitals->connections == 0)
+    if (all->stats->draining && all->stats->connections == 0)
         event_base_loopbreak(all->base);
 }
 
 void connections_drain(struct connections *connections)
 {
-    connections->vitals->draining = true;
+    connections->stats->draining = true;
     event_active(connections->sweep, EV_TIMEOUT, 0);
 }
 
 struct connections *connections_new(struct event_base *base, struct evhttp *http,
-                                    const struct limits *limits, struct vitals *vitals)
+                                    const struct limits *limits, struct server_stats *stats)
 {
     struct connections *all = g_new(struct connections, 1);
     *all = (struct connections){base,
                                 limits,
-                                vitals,
+                                stats,
                                 g_hash_table_new(NULL, NULL),
-                                farewells_new(base),
+                                lingering_closes_new(base),
                                 event_new(base, -1, EV_PERSIST, on_sweep, all)};
     event_add(all->sweep, &(struct timeval){0, SWEEP_MICROSECONDS});
     evhttp_set_bevcb(http, on_accept, all);
@@ -309,7 +310,7 @@ struct connections *connections_new(struct event_base *base, struct evhttp *http
 void connections_free(struct connections *connections)
 {
     event_free(connections->sweep);
-    farewells_free(connections->farewells);
+    lingering_closes_free(connections->lingering);
     g_hash_table_unref(connections->by_socket);
     g_free(connections);
 }

@@ -10,7 +10,7 @@ struct connections;
 
 /* Borrows all four. Free it after `http`. */
 struct connections *connections_new(struct event_base *base, struct evhttp *http,
-                                    const struct limits *limits, struct vitals *vitals);
+                                    const struct limits *limits, struct server_stats *stats);
 void connections_free(struct connections *connections);
 
 /* Call it as each request reaches the handler. Its bytes count as queued until it is answered.

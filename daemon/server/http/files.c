@@ -118,7 +118,7 @@ static void answer(struct request request, const char *site)
         redirect_to_directory(request);
     else if (out_of_descriptors)
         reply_text(request, STATUS_UNAVAILABLE, TEXT_TYPE, "too many open files\n");
-    else if (!request.vitals->site_ready)
+    else if (!request.stats->site_ready)
         reply_text(request, STATUS_UNAVAILABLE, TEXT_TYPE, "the site is not published yet\n");
     else
         reply_text(request, STATUS_NOT_FOUND, TEXT_TYPE, "not found\n");

@@ -10,68 +10,68 @@
 
 enum { QUIET_SECONDS = 2, LONGEST_SECONDS = 30, DISCARDED_AT_ONCE = 1 << 20 };
 
-struct farewells {
+struct lingering_closes {
     struct event_base *base;
     GQueue open; /* oldest first */
 };
 
-struct farewell {
+struct lingering_close {
     GList link;
-    struct farewells *all;
+    struct lingering_closes *all;
     struct event *input;
     gint64 deadline;
 };
 
-static void finish(struct farewell *farewell)
+static void finish(struct lingering_close *closing)
 {
-    int socket = event_get_fd(farewell->input);
-    g_queue_unlink(&farewell->all->open, &farewell->link);
-    event_free(farewell->input);
+    int socket = event_get_fd(closing->input);
+    g_queue_unlink(&closing->all->open, &closing->link);
+    event_free(closing->input);
     close(socket);
-    g_free(farewell);
+    g_free(closing);
 }
 
 static void on_input(int socket, short what, void *context)
 {
     static char unread[DISCARDED_AT_ONCE]; /* never written: TCP drops what MSG_TRUNC asks for */
-    struct farewell *farewell = context;
+    struct lingering_close *closing = context;
     ssize_t size = what & EV_READ ? recv(socket, unread, sizeof unread, MSG_TRUNC) : 0;
     bool goes_on = size > 0 || (size < 0 && errno == EAGAIN);
 
-    if (!goes_on || g_get_monotonic_time() > farewell->deadline)
-        finish(farewell);
+    if (!goes_on || g_get_monotonic_time() > closing->deadline)
+        finish(closing);
 }
 
-void farewells_add(struct farewells *farewells, int socket, const char *response)
+void lingering_closes_add(struct lingering_closes *lingering, int socket, const char *response)
 {
     send(socket, response, strlen(response), MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (farewells->open.length >= FAREWELLS_AT_ONCE)
-        finish(g_queue_peek_head(&farewells->open));
+    if (lingering->open.length >= LINGERING_CLOSES_AT_ONCE)
+        finish(g_queue_peek_head(&lingering->open));
     int kept = fcntl(socket, F_DUPFD_CLOEXEC, 0);
     if (kept < 0)
         return;
 
-    struct farewell *farewell = g_new(struct farewell, 1);
-    *farewell = (struct farewell){
-        .link = {farewell},
-        .all = farewells,
-        .input = event_new(farewells->base, kept, EV_READ | EV_PERSIST, on_input, farewell),
+    struct lingering_close *closing = g_new(struct lingering_close, 1);
+    *closing = (struct lingering_close){
+        .link = {closing},
+        .all = lingering,
+        .input = event_new(lingering->base, kept, EV_READ | EV_PERSIST, on_input, closing),
         .deadline = g_get_monotonic_time() + LONGEST_SECONDS * G_TIME_SPAN_SECOND,
     };
-    g_queue_push_tail_link(&farewells->open, &farewell->link);
-    event_add(farewell->input, &(struct timeval){QUIET_SECONDS});
+    g_queue_push_tail_link(&lingering->open, &closing->link);
+    event_add(closing->input, &(struct timeval){QUIET_SECONDS});
 }
 
-struct farewells *farewells_new(struct event_base *base)
+struct lingering_closes *lingering_closes_new(struct event_base *base)
 {
-    struct farewells *farewells = g_new0(struct farewells, 1);
-    farewells->base = base;
-    return farewells;
+    struct lingering_closes *lingering = g_new0(struct lingering_closes, 1);
+    lingering->base = base;
+    return lingering;
 }
 
-void farewells_free(struct farewells *farewells)
+void lingering_closes_free(struct lingering_closes *lingering)
 {
-    while (farewells->open.length > 0)
-        finish(g_queue_peek_head(&farewells->open));
-    g_free(farewells);
+    while (lingering->open.length > 0)
+        finish(g_queue_peek_head(&lingering->open));
+    g_free(lingering);
 }

@@ -5,13 +5,13 @@
 #define SERVER_HTTP_LINGERING_CLOSE_H
 #include <event2/event.h>
 
-enum { FAREWELLS_AT_ONCE = 256 };
+enum { LINGERING_CLOSES_AT_ONCE = 256 };
 
-struct farewells;
+struct lingering_closes;
 
-struct farewells *farewells_new(struct event_base *base);
-void farewells_free(struct farewells *farewells);
+struct lingering_closes *lingering_closes_new(struct event_base *base);
+void lingering_closes_free(struct lingering_closes *lingering);
 
 /* Sends the response. The caller may then close its descriptor. */
-void farewells_add(struct farewells *farewells, int socket, const char *response);
+void lingering_closes_add(struct lingering_closes *lingering, int socket, const char *response);
 #endif

@@ -6,7 +6,7 @@
 
 #define RETRY_SECONDS "1"
 
-static const char *const phrases[VITALS_STATUSES] = {
+static const char *const phrases[SERVER_STATS_STATUSES] = {
     [STATUS_OK] = "OK",
     [STATUS_MOVED] = "Moved Permanently",
     [STATUS_NOT_MODIFIED] = "Not Modified",
@@ -55,9 +55,9 @@ void reply_send(struct request request, enum http_status status, const char *typ
         reply_header(request, "Retry-After", RETRY_SECONDS);
     if (status == STATUS_UNAUTHORIZED)
         reply_header(request, "WWW-Authenticate", "Bearer");
-    if (request.vitals->draining)
+    if (request.stats->draining)
         reply_header(request, "Connection", "close");
-    request.vitals->responses[status]++;
+    request.stats->responses[status]++;
     evhttp_send_reply(request.http, (int)status, phrases[status], NULL);
 }
 

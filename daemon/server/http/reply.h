@@ -29,7 +29,7 @@ enum http_status {
 
 struct request {
     struct evhttp_request *http;
-    struct vitals *vitals;
+    struct server_stats *stats;
 };
 
 /* NULL when the request has none. */

@@ -25,11 +25,11 @@ static void tell_health(struct request request, const struct services *services)
 
 static void tell_readiness(struct request request, const struct services *services)
 {
-    const struct vitals *vitals = request.vitals;
-    const char *obstacle = vitals->draining                 ? "shutting down\n"
-                           : !vitals_database_is_up(vitals) ? "the database is out of reach\n"
-                           : !vitals->site_ready            ? "the site is not published yet\n"
-                                                            : NULL;
+    const struct server_stats *stats = request.stats;
+    const char *obstacle = stats->draining                       ? "shutting down\n"
+                           : !server_stats_database_is_up(stats) ? "the database is out of reach\n"
+                           : !stats->site_ready                  ? "the site is not published yet\n"
+                                                                 : NULL;
     (void)services;
     reply_text(request, obstacle ? STATUS_UNAVAILABLE : STATUS_OK, TEXT_TYPE,
                obstacle ? obstacle : "ready\n");
@@ -37,7 +37,7 @@ static void tell_readiness(struct request request, const struct services *servic
 
 static void tell_metrics(struct request request, const struct services *services)
 {
-    g_autofree char *text = vitals_to_text(request.vitals);
+    g_autofree char *text = server_stats_to_text(request.stats);
     (void)services;
     reply_text(request, STATUS_OK, "text/plain; version=0.0.4; charset=utf-8", text);
 }

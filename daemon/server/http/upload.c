@@ -22,7 +22,7 @@ struct upload {
 
     char *name, *sender;
     char digest[sizeof(struct source){0}.digest];
-    struct intake *intake;
+    struct ingest *ingest;
     enum http_status status; /* STATUS_OK when the receipt is the answer */
     struct error why;
 };
@@ -44,7 +44,7 @@ static const char *unreadable_because(struct request request)
 struct upload *upload_new(struct request request, size_t max_expanded_bytes)
 {
     const char *unreadable = unreadable_because(request);
-    if (unreadable || !vitals_database_is_up(request.vitals)) {
+    if (unreadable || !server_stats_database_is_up(request.stats)) {
         reply_error(request, unreadable ? STATUS_BAD_TYPE : STATUS_UNAVAILABLE,
                     unreadable ? unreadable : DATABASE_DOWN);
         return NULL;
@@ -111,10 +111,10 @@ static void fail(struct upload *upload, const struct error *failure)
     upload->status = failure->kind == ERR_UNAVAILABLE ? STATUS_UNAVAILABLE : STATUS_FAULT;
 }
 
-static void on_stored(struct intake *intake, const struct error *failure, void *context)
+static void on_stored(struct ingest *ingest, const struct error *failure, void *context)
 {
     struct upload *upload = context;
-    (void)intake;
+    (void)ingest;
     if (failure)
         fail(upload, failure);
     upload->done(upload, upload->done_context);
@@ -122,17 +122,17 @@ static void on_stored(struct intake *intake, const struct error *failure, void *
 
 static bool read_body(struct upload *upload, struct committer *committer)
 {
-    struct intake_options options = {upload->reading, upload->sender, .on_source = on_source,
+    struct ingest_options options = {upload->reading, upload->sender, .on_source = on_source,
                                      .context = upload};
     const unsigned char *bytes = evbuffer_pullup(upload->body, -1);
     struct error err = {ERR_UNAVAILABLE, "out of memory"};
 
-    upload->intake = intake_new(committer, &options);
+    upload->ingest = ingest_new(committer, &options);
     bool read = bytes && logs_read_buffer(upload->name, bytes, upload->size, upload->reading,
-                                          intake_sink(upload->intake), &err);
+                                          ingest_sink(upload->ingest), &err);
     g_clear_pointer(&upload->body, evbuffer_free);
     if (!read) {
-        g_clear_pointer(&upload->intake, intake_free); /* here, since it can wait */
+        g_clear_pointer(&upload->ingest, ingest_free); /* here, since it can wait */
         fail(upload, &err);
     }
     return read;
@@ -144,10 +144,10 @@ static void commit(struct upload *upload)
 {
     struct error err;
 
-    if (intake_pending_bytes(upload->intake) <= upload->size + SMALL_BYTES)
-        intake_finish_later(upload->intake, on_stored, upload);
+    if (ingest_pending_bytes(upload->ingest) <= upload->size + SMALL_BYTES)
+        ingest_finish_later(upload->ingest, on_stored, upload);
     else
-        on_stored(upload->intake, intake_finish(upload->intake, &err) ? NULL : &err, upload);
+        on_stored(upload->ingest, ingest_finish(upload->ingest, &err) ? NULL : &err, upload);
 }
 
 bool upload_is_small(const struct upload *upload)
@@ -163,7 +163,7 @@ void upload_store(struct upload *upload, struct access *access, struct committer
     upload->done = done;
     upload->done_context = context;
     /* Trying to connect for each upload that was already queued could take long. */
-    if (vitals_database_is_up(upload->request.vitals))
+    if (server_stats_database_is_up(upload->request.stats))
         upload->status = access_check(access, &upload->credentials, &grant, &upload->why);
     else
         fail(upload, &(struct error){ERR_UNAVAILABLE, DATABASE_DOWN});
@@ -181,13 +181,13 @@ static enum http_status status_of(const struct receipt *receipt)
 {
     if (receipt->over_limit)
         return STATUS_TOO_LARGE;
-    return receipt->tally.rejected ? STATUS_SOME_REJECTED : STATUS_OK;
+    return receipt->counts.rejected ? STATUS_SOME_REJECTED : STATUS_OK;
 }
 
 static void send_receipt(const struct upload *upload, gint64 took)
 {
-    const struct receipt *receipt = intake_receipt(upload->intake);
-    const struct tally *tally = &receipt->tally;
+    const struct receipt *receipt = ingest_receipt(upload->ingest);
+    const struct ingest_counts *counts = &receipt->counts;
     enum http_status status = status_of(receipt);
     json_auto_t *answer = receipt_to_json(receipt);
 
@@ -195,12 +195,12 @@ static void send_receipt(const struct upload *upload, gint64 took)
     g_autofree char *text = json_to_text(answer);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     reply_text(upload->request, status, JSON_TYPE, line);
-    vitals_add_tally(upload->request.vitals, tally);
+    server_stats_add_counts(upload->request.stats, counts);
     LOG(status == STATUS_OK ? LOG_INFO : LOG_WARNING, "upload",
         "{si, ss, ss, sI, sI, sI, sI, sI, sI, ss*}", "status", status, "sender", upload->sender,
         "source", upload->name, "bytes", (json_int_t)upload->size, "accepted",
-        (json_int_t)tally->accepted, "duplicates", (json_int_t)tally->duplicates, "revised",
-        (json_int_t)tally->revised, "rejected", (json_int_t)tally->rejected, "ms",
+        (json_int_t)counts->accepted, "duplicates", (json_int_t)counts->duplicates, "revised",
+        (json_int_t)counts->revised, "rejected", (json_int_t)counts->rejected, "ms",
         (json_int_t)took / 1000, "message",
         json_text_at(json_array_get(receipt->rejects, 0), "message"));
 }
@@ -222,13 +222,13 @@ void upload_answer(struct upload *upload)
 {
     gint64 took = g_get_monotonic_time() - upload->arrived;
 
-    vitals_add_upload_time(upload->request.vitals, took);
+    server_stats_add_upload_time(upload->request.stats, took);
     if (upload->status == STATUS_OK)
         send_receipt(upload, took);
     else
         send_refusal(upload);
 
-    g_clear_pointer(&upload->intake, intake_free);
+    g_clear_pointer(&upload->ingest, ingest_free);
     g_clear_pointer(&upload->body, evbuffer_free);
     read_options_free(upload->reading);
     credentials_clear(&upload->credentials);

@@ -20,12 +20,12 @@ static uint64_t count_at(const json_t *row, const char *key)
     return (uint64_t)json_integer_value(json_object_get(row, key));
 }
 
-static struct bookmark bookmark_of(const json_t *row)
+static struct resume_point resume_point_of(const json_t *row)
 {
-    return (struct bookmark){count_at(row, "resume_offset"), count_at(row, "resume_line")};
+    return (struct resume_point){count_at(row, "resume_offset"), count_at(row, "resume_line")};
 }
 
-static void set_bookmark(json_t *row, struct bookmark resume)
+static void set_resume_point(json_t *row, struct resume_point resume)
 {
     json_object_set_new(row, "resume_offset", json_integer((json_int_t)resume.offset));
     json_object_set_new(row, "resume_line", json_integer((json_int_t)resume.line));
@@ -54,7 +54,7 @@ static bool siblings_are_unchanged(const json_t *row)
 
 bool progress_can_resume(const json_t *row)
 {
-    return bookmark_of(row).offset > 0;
+    return resume_point_of(row).offset > 0;
 }
 
 void progress_teach(const json_t *row, struct tree *tree, struct watched_file *file)
@@ -112,7 +112,7 @@ void progress_note_start(json_t *row, const struct watched_file *file)
         compare_bytes(file->path, file->stamp.size, NULL, &alike, row, &unused);
 }
 
-void progress_note_end(json_t *row, const struct watched_file *file, struct bookmark resume)
+void progress_note_end(json_t *row, const struct watched_file *file, struct resume_point resume)
 {
     struct error unused;
     bool alike = true;
@@ -121,7 +121,7 @@ void progress_note_end(json_t *row, const struct watched_file *file, struct book
     if (resume.offset > count_at(row, "size") &&
         (!compare_bytes(file->path, resume.offset, row, &alike, row, &unused) || !alike))
         json_object_del(row, "digest");
-    set_bookmark(row, resume);
+    set_resume_point(row, resume);
 }
 
 static json_t *new_row(const struct watched_file *file)
@@ -145,15 +145,15 @@ bool progress_judge(const struct watched_file *file, const json_t *known, struct
         if (applies && json_text_at(known, "digest") &&
             !compare_bytes(file->path, file->stamp.size, known, &begins_alike, progress->row, err))
             return false;
-        applies = applies && begins_alike && bookmark_of(known).offset <= file->stamp.size;
+        applies = applies && begins_alike && resume_point_of(known).offset <= file->stamp.size;
         bool same_size = count_at(known, "size") == file->stamp.size;
-        progress->novelty = applies && same_size ? FILE_TOUCHED : FILE_TO_READ;
+        progress->change = applies && same_size ? FILE_TOUCHED : FILE_TO_READ;
     }
     if (applies) {
-        progress->from = bookmark_of(known);
+        progress->from = resume_point_of(known);
         json_object_set_new(progress->row, "siblings",
                             json_deep_copy(json_object_get(known, "siblings")));
     }
-    set_bookmark(progress->row, progress->from);
+    set_resume_point(progress->row, progress->from);
     return true;
 }

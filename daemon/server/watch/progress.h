@@ -4,15 +4,15 @@
 #include "daemon/logs/read.h"
 #include "daemon/server/watch/tree.h"
 
-enum novelty {
+enum change {
     FILE_UNCHANGED,
     FILE_TOUCHED, /* the same bytes under a new stamp */
     FILE_TO_READ,
 };
 
 struct progress {
-    enum novelty novelty;
-    struct bookmark from;
+    enum change change;
+    struct resume_point from;
     json_t *row; /* to store once the file has been read; the caller releases it */
 };
 
@@ -26,7 +26,7 @@ bool progress_judge(const struct watched_file *file, const json_t *known, struct
 /* The steps of a reading. The bytes are hashed before their runs are read, so that a rewrite
  * meanwhile shows the next time. A sibling is a file that the reader is about to look for. */
 void progress_note_start(json_t *row, const struct watched_file *file);
-void progress_note_end(json_t *row, const struct watched_file *file, struct bookmark resume);
+void progress_note_end(json_t *row, const struct watched_file *file, struct resume_point resume);
 void progress_note_sibling(json_t *row, const char *path);
 
 bool progress_can_resume(const json_t *row);

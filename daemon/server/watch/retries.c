@@ -43,31 +43,31 @@ static enum whereabouts locate(const char *path)
     return *stamp_of(summary).text ? TRIAL_MISSING : JOB_MISSING;
 }
 
-static bool exclude(const struct harvester *harvester, const char *path, const char *record,
+static bool exclude(const struct watch_reader *reader, const char *path, const char *record,
                     struct error *err)
 {
     struct read_options *options = read_options_new();
-    struct intake *intake = harvest_intake(harvester, options);
+    struct ingest *ingest = watch_reader_ingest(reader, options);
     bool stored =
-        logs_read_buffer(path, record, strlen(record), options, intake_sink(intake), err) &&
-        intake_finish(intake, err);
+        logs_read_buffer(path, record, strlen(record), options, ingest_sink(ingest), err) &&
+        ingest_finish(ingest, err);
 
     if (stored) {
-        vitals_add_tally(harvester->vitals, &intake_receipt(intake)->tally);
+        server_stats_add_counts(reader->stats, &ingest_receipt(ingest)->counts);
         LOG(LOG_INFO, "trial_excluded", "{so}", "path", log_text(path));
     }
-    intake_free(intake);
+    ingest_free(ingest);
     read_options_free(options);
     return stored;
 }
 
 /* A trial must be missing at two scans in a row, because a job is not deleted all at once. */
-static bool review_one(const struct harvester *harvester, const json_t *trial,
+static bool review_one(const struct watch_reader *reader, const json_t *trial,
                        const json_t *missing_before, json_t *missing, struct error *err)
 {
     const char *id = json_text_at(trial, "run_id");
     g_autofree char *path = g_uri_unescape_string(json_text_at(trial, "path"), NULL);
-    if (!tree_covers(harvester->tree, path))
+    if (!tree_covers(reader->tree, path))
         return true;
 
     enum whereabouts found = locate(path);
@@ -75,19 +75,19 @@ static bool review_one(const struct harvester *harvester, const json_t *trial,
                    (found == TRIAL_MISSING && json_object_get(missing_before, id));
     if (found == TRIAL_MISSING)
         json_object_set_new(missing, id, json_true());
-    if (retried && !exclude(harvester, path, json_text_at(trial, "excluded_run"), err))
+    if (retried && !exclude(reader, path, json_text_at(trial, "excluded_run"), err))
         return false;
-    return (!retried && found != JOB_MISSING) || watched_forget_trial(harvester->db, id, err);
+    return (!retried && found != JOB_MISSING) || watched_forget_trial(reader->db, id, err);
 }
 
-bool retries_review(const struct harvester *harvester, json_t **missing, struct error *err)
+bool retries_review(const struct watch_reader *reader, json_t **missing, struct error *err)
 {
-    json_auto_t *trials = watched_ungraded_trials(harvester->db, err);
+    json_auto_t *trials = watched_ungraded_trials(reader->db, err);
     json_auto_t *missing_before = *missing;
     bool reviewed = trials != NULL;
 
     *missing = json_object();
     for (size_t i = 0; reviewed && i < json_array_size(trials); i++)
-        reviewed = review_one(harvester, json_array_get(trials, i), missing_before, *missing, err);
+        reviewed = review_one(reader, json_array_get(trials, i), missing_before, *missing, err);
     return reviewed;
 }

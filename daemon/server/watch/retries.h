@@ -8,6 +8,6 @@
 void retries_note(json_t *trials, const char *format, const char *path, const struct run *run);
 
 /* Call it after each scan. *missing is its memory from the call before, NULL at first. */
-bool retries_review(const struct harvester *harvester, json_t **missing,
+bool retries_review(const struct watch_reader *reader, json_t **missing,
                     struct error *err) MUST_CHECK;
 #endif

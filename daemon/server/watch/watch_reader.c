@@ -12,17 +12,17 @@ enum { LOGGED_REJECTS = 10, REMEMBERED_NOTICES = 10000 };
 
 /* Where a group's readings go. */
 struct crop {
-    struct intake *intake;
+    struct ingest *ingest;
     json_t *rows, *trials; /* for watched_record and watched_note_trials */
 };
 
-/* Stands between the reader and the intake. It keeps each reject back until the next thing comes,
+/* Stands between the reader and the ingest. It keeps each reject back until the next thing comes,
  * because only at the end does it show whether the last one merely says that the file is cut. */
 struct relay {
     struct sink sink; /* first, so that a sink is its relay */
     struct sink *next;
-    const struct harvester *harvester;
-    struct harvest_item *item;
+    const struct watch_reader *reader;
+    struct watch_item *item;
     json_t *row, *trials;
     struct reject held;          /* owns its text */
     const struct source *source; /* NULL until the reading has begun */
@@ -37,7 +37,7 @@ static void drop_held(struct relay *relay)
 
 static bool pass_held(struct relay *relay, struct error *err)
 {
-    if (chore_is_stopping(relay->harvester->chore))
+    if (background_is_stopping(relay->reader->background))
         return error_set(err, ERR_UNAVAILABLE, "the daemon is stopping");
     if (!relay->held.message)
         return true;
@@ -84,7 +84,7 @@ static bool on_end(struct sink *sink, const struct source *source, struct error 
     struct relay *relay = (struct relay *)sink;
 
     if (source->cut_short && relay->item->patient && !source->resume.offset) {
-        relay->item->result = HARVEST_UNFINISHED;
+        relay->item->result = WATCH_UNFINISHED;
         drop_held(relay);
     }
     progress_note_end(relay->row, relay->item->file, source->resume);
@@ -96,22 +96,22 @@ static void on_consult(struct sink *sink, const char *path)
     progress_note_sibling(((struct relay *)sink)->row, path);
 }
 
-static void note_unreadable(struct harvest_item *item, const struct error *why)
+static void note_unreadable(struct watch_item *item, const struct error *why)
 {
-    item->result = HARVEST_FAILED;
+    item->result = WATCH_FAILED;
     if (!item->file->failed)
         LOG(LOG_WARNING, "watch_failed", "{so, ss}", "file", log_text(item->file->path), "message",
             why->message);
 }
 
 /* Fails only when the runs cannot be stored. */
-static bool read_file(const struct harvester *harvester, struct harvest_item *item,
+static bool read_file(const struct watch_reader *reader, struct watch_item *item,
                       const struct progress *progress, const struct crop *crop, struct error *err)
 {
     const struct watched_file *file = item->file;
     struct relay relay = {{on_begin, on_run, on_reject, on_notice, on_end, on_consult},
-                          intake_sink(crop->intake),
-                          harvester,
+                          ingest_sink(crop->ingest),
+                          reader,
                           item,
                           progress->row,
                           crop->trials};
@@ -119,36 +119,36 @@ static bool read_file(const struct harvester *harvester, struct harvest_item *it
         logs_read_growing(file->path, progress->from, file->root->options, &relay.sink, err);
 
     drop_held(&relay);
-    harvester->vitals->files_read++;
+    reader->stats->files_read++;
     if (!read && !relay.source)
         note_unreadable(item, err);
     return read || !relay.source;
 }
 
-static bool harvest_one(const struct harvester *harvester, struct harvest_item *item,
-                        const json_t *known, const struct crop *crop, struct error *err)
+static bool read_item(const struct watch_reader *reader, struct watch_item *item,
+                      const json_t *known, const struct crop *crop, struct error *err)
 {
     gint64 started = g_get_monotonic_time();
     struct progress progress;
     bool stored = true;
 
-    item->result = HARVEST_DONE;
+    item->result = WATCH_DONE;
     bool judged = progress_judge(item->file, known, &progress, err);
     gint64 judged_at = g_get_monotonic_time();
     if (!judged)
         note_unreadable(item, err);
-    else if (progress.novelty == FILE_TO_READ)
-        stored = read_file(harvester, item, &progress, crop, err);
-    if (item->result == HARVEST_DONE && progress.novelty != FILE_UNCHANGED)
+    else if (progress.change == FILE_TO_READ)
+        stored = read_file(reader, item, &progress, crop, err);
+    if (item->result == WATCH_DONE && progress.change != FILE_UNCHANGED)
         json_array_append(crop->rows, progress.row);
-    progress_teach(progress.row, harvester->tree, item->file);
+    progress_teach(progress.row, reader->tree, item->file);
     item->overhead =
         (progress_can_resume(progress.row) ? judged_at : g_get_monotonic_time()) - started;
     json_decref(progress.row);
     return stored;
 }
 
-static json_t *claim(PGconn *db, const struct harvest_item *items, size_t count, struct error *err)
+static json_t *claim(PGconn *db, const struct watch_item *items, size_t count, struct error *err)
 {
     json_auto_t *files = json_object();
     for (size_t i = 0; i < count; i++) {
@@ -159,69 +159,70 @@ static json_t *claim(PGconn *db, const struct harvest_item *items, size_t count,
 }
 
 static void report(const struct receipt *receipt, const char *place,
-                   const struct harvester *harvester)
+                   const struct watch_reader *reader)
 {
-    const struct tally *tally = &receipt->tally;
+    const struct ingest_counts *counts = &receipt->counts;
     size_t i;
     json_t *entry;
 
-    vitals_add_tally(harvester->vitals, tally);
-    if (json_object_size(harvester->notices) > REMEMBERED_NOTICES)
-        json_object_clear(harvester->notices);
+    server_stats_add_counts(reader->stats, counts);
+    if (json_object_size(reader->notices) > REMEMBERED_NOTICES)
+        json_object_clear(reader->notices);
     json_array_foreach (receipt->notices, i, entry) {
-        if (!json_object_get(harvester->notices, json_string_value(entry)))
+        if (!json_object_get(reader->notices, json_string_value(entry)))
             LOG(LOG_WARNING, "notice", "{so, sO}", "path", log_text(place), "message", entry);
-        json_object_set_new(harvester->notices, json_string_value(entry), json_true());
+        json_object_set_new(reader->notices, json_string_value(entry), json_true());
     }
     for (i = 0; i < MIN(json_array_size(receipt->rejects), LOGGED_REJECTS); i++) {
         entry = json_array_get(receipt->rejects, i);
         LOG(LOG_WARNING, "rejected", "{sO, sO, sO}", "source", json_object_get(entry, "source"),
             "line", json_object_get(entry, "line"), "message", json_object_get(entry, "message"));
     }
-    if (tally->accepted || tally->duplicates || tally->revised || tally->rejected)
+    if (counts->accepted || counts->duplicates || counts->revised || counts->rejected)
         LOG(LOG_INFO, "read", "{so, sI, sI, sI, sI, sI}", "path", log_text(place), "files",
-            (json_int_t)receipt->sources, "accepted", (json_int_t)tally->accepted, "duplicates",
-            (json_int_t)tally->duplicates, "revised", (json_int_t)tally->revised, "rejected",
-            (json_int_t)tally->rejected);
+            (json_int_t)receipt->sources, "accepted", (json_int_t)counts->accepted, "duplicates",
+            (json_int_t)counts->duplicates, "revised", (json_int_t)counts->revised, "rejected",
+            (json_int_t)counts->rejected);
 }
 
-static bool read_claimed(const struct harvester *harvester, struct harvest_item *items,
-                         size_t count, const struct crop *crop, struct error *err)
+static bool read_claimed(const struct watch_reader *reader, struct watch_item *items, size_t count,
+                         const struct crop *crop, struct error *err)
 {
-    json_auto_t *claimed = claim(harvester->db, items, count, err);
+    json_auto_t *claimed = claim(reader->db, items, count, err);
     bool stored = claimed != NULL;
 
     for (size_t i = 0; stored && i < count; i++) {
         g_autofree char *key = progress_key(items[i].file);
         const json_t *known = json_object_get(claimed, key);
-        items[i].result = HARVEST_TAKEN;
-        stored = !known || harvest_one(harvester, &items[i], known, crop, err);
+        items[i].result = WATCH_TAKEN;
+        stored = !known || read_item(reader, &items[i], known, crop, err);
     }
-    if (!stored || !intake_finish(crop->intake, err))
+    if (!stored || !ingest_finish(crop->ingest, err))
         return false;
-    report(intake_receipt(crop->intake), count == 1 ? items->file->path : items->file->root->path,
-           harvester);
+    report(ingest_receipt(crop->ingest), count == 1 ? items->file->path : items->file->root->path,
+           reader);
     return true;
 }
 
-struct intake *harvest_intake(const struct harvester *harvester, const struct read_options *options)
+struct ingest *watch_reader_ingest(const struct watch_reader *reader,
+                                   const struct read_options *options)
 {
     g_autofree char *sender = g_strconcat("watch@", g_get_host_name(), NULL);
-    return intake_new(harvester->committer, &(struct intake_options){options, sender});
+    return ingest_new(reader->committer, &(struct ingest_options){options, sender});
 }
 
 /* The runs go through the committer's connection, while this one holds the claims. A crash between
  * the two commits costs a second reading, whose runs are duplicates. */
-bool harvest(const struct harvester *harvester, struct harvest_item *items, size_t count,
-             struct error *err)
+bool watch_reader_read(const struct watch_reader *reader, struct watch_item *items, size_t count,
+                       struct error *err)
 {
-    PGconn *db = harvester->db;
+    PGconn *db = reader->db;
     json_auto_t *rows = json_array();
     json_auto_t *trials = json_array();
-    struct crop crop = {harvest_intake(harvester, items->file->root->options), rows, trials};
-    bool read = db_begin(db, err) && read_claimed(harvester, items, count, &crop, err);
+    struct crop crop = {watch_reader_ingest(reader, items->file->root->options), rows, trials};
+    bool read = db_begin(db, err) && read_claimed(reader, items, count, &crop, err);
 
-    intake_free(crop.intake);
+    ingest_free(crop.ingest);
     return db_end(db, read && watched_record(db, rows, err) && watched_note_trials(db, trials, err),
                   err);
 }

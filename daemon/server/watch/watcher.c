@@ -19,7 +19,7 @@ enum {
 };
 
 struct watcher {
-    struct harvester harvester;
+    struct watch_reader reader;
     struct store *store;
     json_t *config;
     gint64 settle, next_scan;
@@ -74,7 +74,7 @@ static GList *ripe_files(const struct watcher *watcher)
     GHashTableIter each;
     void *file;
 
-    g_hash_table_iter_init(&each, tree_waiting(watcher->harvester.tree));
+    g_hash_table_iter_init(&each, tree_waiting(watcher->reader.tree));
     while (g_hash_table_iter_next(&each, &file, NULL)) {
         if (is_ripe(watcher, file))
             ripe = g_list_prepend(ripe, file);
@@ -85,15 +85,15 @@ static GList *ripe_files(const struct watcher *watcher)
 /* A change on NFS makes no event, so each file gets a last look. */
 static bool is_still_ripe(const struct watcher *watcher, struct watched_file *file)
 {
-    bool ripe = tree_is_steady(watcher->harvester.tree, file) || is_ripe(watcher, file);
+    bool ripe = tree_is_steady(watcher->reader.tree, file) || is_ripe(watcher, file);
     if (!*file->stamp.text)
-        g_hash_table_remove(tree_waiting(watcher->harvester.tree), file);
+        g_hash_table_remove(tree_waiting(watcher->reader.tree), file);
     return ripe && *file->stamp.text;
 }
 
 /* Moves *next past the files that it takes. One that failed goes alone, to spare its neighbours. */
 static size_t take_group(const struct watcher *watcher, const GList **next,
-                         struct harvest_item *items)
+                         struct watch_item *items)
 {
     size_t count = 0;
     for (uint64_t bytes = 0; *next && count < GROUP_FILES && bytes < GROUP_BYTES;
@@ -104,44 +104,44 @@ static size_t take_group(const struct watcher *watcher, const GList **next,
         if (!is_still_ripe(watcher, file))
             continue;
         gint64 quiet = g_get_monotonic_time() - file->changed_at;
-        items[count++] = (struct harvest_item){file, quiet < DOCUMENT_PATIENCE * watcher->settle};
+        items[count++] = (struct watch_item){file, quiet < DOCUMENT_PATIENCE * watcher->settle};
         bytes += file->stamp.size;
     }
     return count;
 }
 
-static void conclude(const struct watcher *watcher, const struct harvest_item *item)
+static void conclude(const struct watcher *watcher, const struct watch_item *item)
 {
     struct watched_file *file = item->file;
     gint64 now = g_get_monotonic_time(), patience = DOCUMENT_PATIENCE * watcher->settle;
 
-    file->failed = item->result == HARVEST_FAILED;
+    file->failed = item->result == WATCH_FAILED;
     file->waiting_since = now;
     file->not_before = now + MAX(watcher->settle, (DUTY_SHARE - 1) * item->overhead);
-    file->resting_until = item->result == HARVEST_UNFINISHED ? file->changed_at + patience
-                          : file->failed                     ? now + patience
-                                                             : 0;
-    if (item->result == HARVEST_DONE)
-        g_hash_table_remove(tree_waiting(watcher->harvester.tree), file);
+    file->resting_until = item->result == WATCH_UNFINISHED ? file->changed_at + patience
+                          : file->failed                   ? now + patience
+                                                           : 0;
+    if (item->result == WATCH_DONE)
+        g_hash_table_remove(tree_waiting(watcher->reader.tree), file);
 }
 
 /* False when the database is out of reach. */
-static bool read_group(struct watcher *watcher, struct harvest_item *items, size_t count)
+static bool read_group(struct watcher *watcher, struct watch_item *items, size_t count)
 {
     struct error err;
-    bool read = store_reconnect(watcher->store, &watcher->harvester.db, &err) &&
-                harvest(&watcher->harvester, items, count, &err);
-    bool unavailable = !read && (err.kind == ERR_UNAVAILABLE || !watcher->harvester.db);
+    bool read = store_reconnect(watcher->store, &watcher->reader.db, &err) &&
+                watch_reader_read(&watcher->reader, items, count, &err);
+    bool unavailable = !read && (err.kind == ERR_UNAVAILABLE || !watcher->reader.db);
 
     if (!read && count == 1)
         error_wrap(&err, "%s", items->file->path);
-    if (!chore_is_stopping(watcher->harvester.chore))
+    if (!background_is_stopping(watcher->reader.background))
         log_trouble(&watcher->trouble, "watch_failed", read ? NULL : err.message);
     for (size_t i = 0; i < count; i++) {
         if (read)
             conclude(watcher, &items[i]);
         else if (!unavailable && count == 1)
-            conclude(watcher, &(struct harvest_item){items->file, .result = HARVEST_FAILED});
+            conclude(watcher, &(struct watch_item){items->file, .result = WATCH_FAILED});
         else if (!unavailable)
             items[i].file->failed = true;
         else
@@ -152,15 +152,15 @@ static bool read_group(struct watcher *watcher, struct harvest_item *items, size
 
 static void read_ripe_files(struct watcher *watcher)
 {
-    const struct harvester *harvester = &watcher->harvester;
-    g_autoptr(GList) ripe = vitals_database_is_up(harvester->vitals) ? ripe_files(watcher) : NULL;
-    struct harvest_item items[GROUP_FILES];
+    const struct watch_reader *reader = &watcher->reader;
+    g_autoptr(GList) ripe = server_stats_database_is_up(reader->stats) ? ripe_files(watcher) : NULL;
+    struct watch_item items[GROUP_FILES];
 
-    for (const GList *next = ripe; next && !chore_is_stopping(harvester->chore);) {
+    for (const GList *next = ripe; next && !background_is_stopping(reader->background);) {
         size_t count = take_group(watcher, &next, items);
         if (count > 0 && !read_group(watcher, items, count))
             break;
-        harvester->vitals->waiting_files = g_hash_table_size(tree_waiting(harvester->tree));
+        reader->stats->waiting_files = g_hash_table_size(tree_waiting(reader->tree));
     }
 }
 
@@ -170,27 +170,27 @@ static void plant_tree(struct watcher *watcher)
                          store_socket_directory(watcher->store), NULL};
     struct error unused; /* setup_check() has passed this config */
 
-    g_clear_pointer(&watcher->harvester.tree, tree_free);
-    watcher->harvester.tree = tree_new(setup_watch_roots(watcher->config, &unused), own);
+    g_clear_pointer(&watcher->reader.tree, tree_free);
+    watcher->reader.tree = tree_new(setup_watch_roots(watcher->config, &unused), own);
     watcher->settle = setup_microseconds(watcher->config, "watch_settle");
     watcher->next_scan = 0;
 }
 
 static void review_trials(struct watcher *watcher)
 {
-    struct harvester *harvester = &watcher->harvester;
+    struct watch_reader *reader = &watcher->reader;
     struct error err;
 
-    if (tree_size(harvester->tree) == 0 || !vitals_database_is_up(harvester->vitals))
+    if (tree_size(reader->tree) == 0 || !server_stats_database_is_up(reader->stats))
         return;
-    if (!store_reconnect(watcher->store, &harvester->db, &err) ||
-        !retries_review(harvester, &watcher->missing_trials, &err))
+    if (!store_reconnect(watcher->store, &reader->db, &err) ||
+        !retries_review(reader, &watcher->missing_trials, &err))
         log_trouble(&watcher->trouble, "watch_failed", err.message);
 }
 
 static void look_around(struct watcher *watcher)
 {
-    struct tree *tree = watcher->harvester.tree;
+    struct tree *tree = watcher->reader.tree;
 
     tree_take_events(tree);
     if (g_get_monotonic_time() >= watcher->next_scan) {
@@ -199,37 +199,38 @@ static void look_around(struct watcher *watcher)
         watcher->next_scan =
             g_get_monotonic_time() + setup_microseconds(watcher->config, "watch_scan_interval");
     }
-    watcher->harvester.vitals->waiting_files = g_hash_table_size(tree_waiting(tree));
-    watcher->harvester.vitals->watched_files = (long long)tree_size(tree);
+    watcher->reader.stats->waiting_files = g_hash_table_size(tree_waiting(tree));
+    watcher->reader.stats->watched_files = (long long)tree_size(tree);
 }
 
 /* While files wait, events are left to gather between short naps. */
 static bool rest(const struct watcher *watcher)
 {
-    const struct harvester *harvester = &watcher->harvester;
+    const struct watch_reader *reader = &watcher->reader;
     gint64 nap = MIN(watcher->settle / 2, G_TIME_SPAN_SECOND / 10);
 
-    if (g_hash_table_size(tree_waiting(harvester->tree)) > 0)
-        return chore_wait(harvester->chore, g_get_monotonic_time() + nap, -1);
-    return chore_wait(harvester->chore, watcher->next_scan, tree_descriptor(harvester->tree));
+    if (g_hash_table_size(tree_waiting(reader->tree)) > 0)
+        return background_wait(reader->background, g_get_monotonic_time() + nap, -1);
+    return background_wait(reader->background, watcher->next_scan, tree_descriptor(reader->tree));
 }
 
-void watch_directories(struct chore *chore, struct store *store, struct vitals *vitals)
+void watch_directories(struct background *background, struct store *store,
+                       struct server_stats *stats)
 {
     struct watcher watcher = {
-        {chore, vitals, .committer = committer_start(store), .notices = json_object()}, store};
+        {background, stats, .committer = committer_start(store), .notices = json_object()}, store};
 
     do {
-        if (chore_take_config(chore, &watcher.config))
+        if (background_take_config(background, &watcher.config))
             plant_tree(&watcher);
         look_around(&watcher);
         read_ripe_files(&watcher);
     } while (rest(&watcher));
 
-    committer_stop(watcher.harvester.committer);
-    tree_free(watcher.harvester.tree);
-    PQfinish(watcher.harvester.db);
-    json_decref(watcher.harvester.notices);
+    committer_stop(watcher.reader.committer);
+    tree_free(watcher.reader.tree);
+    PQfinish(watcher.reader.db);
+    json_decref(watcher.reader.notices);
     json_decref(watcher.config);
     json_decref(watcher.missing_trials);
     g_free(watcher.trouble);

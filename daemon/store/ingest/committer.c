@@ -4,16 +4,16 @@
 
 #include "daemon/store/ingest/commit.h"
 
-enum { GROUP_MAX_BATCHES = 512, GROUP_MAX_RUNS = 20000, LONGEST_GATHERING_MICROSECONDS = 5000 };
+enum { GROUP_MAX_BUFFERS = 512, GROUP_MAX_RUNS = 20000, LONGEST_GATHERING_MICROSECONDS = 5000 };
 
 struct job {
-    struct batch *batch;
+    struct run_buffer *buffer;
     commit_done *done;
     void *context;
 };
 
 struct committer {
-    struct store *store; /* NULL in a rehearsal */
+    struct store *store; /* NULL in a dry run */
     PGconn *db;
     pthread_t thread;
     pthread_mutex_t lock;
@@ -26,34 +26,34 @@ struct committer {
 static bool write_group(struct committer *committer, const struct job *jobs, size_t count,
                         struct error *err)
 {
-    struct batch *batches[GROUP_MAX_BATCHES];
+    struct run_buffer *buffers[GROUP_MAX_BUFFERS];
     for (size_t i = 0; i < count; i++)
-        batches[i] = jobs[i].batch;
+        buffers[i] = jobs[i].buffer;
     if (!committer->store)
-        return commit_write(committer->db, batches, count, err);
+        return commit_write(committer->db, buffers, count, err);
     if (!store_reconnect(committer->store, &committer->db, err))
         return false;
     PGconn *db = committer->db;
-    return db_end(db, db_begin(db, err) && commit_write(db, batches, count, err), err);
+    return db_end(db, db_begin(db, err) && commit_write(db, buffers, count, err), err);
 }
 
 static void finish_job(const struct job *job, const struct error *failure)
 {
-    struct tally tally = {0};
-    for (size_t i = 0; !failure && i < job->batch->sources->len; i++) {
-        struct batch_source *source = job->batch->sources->pdata[i];
+    struct ingest_counts counts = {0};
+    for (size_t i = 0; !failure && i < job->buffer->sources->len; i++) {
+        struct buffered_source *source = job->buffer->sources->pdata[i];
         *source->state = source->next;
-        tally_add(&tally, &source->tally);
+        ingest_counts_add(&counts, &source->counts);
     }
-    job->done(&tally, failure, job->context);
-    batch_free(job->batch);
+    job->done(&counts, failure, job->context);
+    run_buffer_free(job->buffer);
 }
 
 static void commit_group(struct committer *committer, const struct job *jobs, size_t count)
 {
     struct error err = {0};
     bool committed = write_group(committer, jobs, count, &err);
-    /* One batch that PostgreSQL refuses must not take its neighbours with it. */
+    /* One buffer that PostgreSQL refuses must not take its neighbours with it. */
     bool try_apart = !committed && err.kind == ERR_DATABASE && count > 1;
 
     for (size_t i = 0; i < count; i++) {
@@ -71,7 +71,7 @@ static void gather(struct committer *committer, size_t answered, gint64 patience
     gint64 until = g_get_monotonic_time() + MIN(patience, LONGEST_GATHERING_MICROSECONDS);
     struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
 
-    committer->wanted = MIN((committer->waiting->len + answered + 1) / 2, GROUP_MAX_BATCHES);
+    committer->wanted = MIN((committer->waiting->len + answered + 1) / 2, GROUP_MAX_BUFFERS);
     while (committer->waiting->len < committer->wanted && !committer->stopping &&
            pthread_cond_timedwait(&committer->submitted, &committer->lock, &deadline) == 0)
         continue;
@@ -88,10 +88,10 @@ static size_t take_group(struct committer *committer, struct job *jobs, size_t a
     gather(committer, answered, patience);
     while (committer->waiting->len == 0 && !committer->stopping)
         pthread_cond_wait(&committer->submitted, &committer->lock);
-    for (; count < MIN(committer->waiting->len, GROUP_MAX_BATCHES) && runs < GROUP_MAX_RUNS;
+    for (; count < MIN(committer->waiting->len, GROUP_MAX_BUFFERS) && runs < GROUP_MAX_RUNS;
          count++) {
         jobs[count] = g_array_index(committer->waiting, struct job, count);
-        runs += jobs[count].batch->runs->len;
+        runs += jobs[count].buffer->runs->len;
     }
     if (count > 0)
         g_array_remove_range(committer->waiting, 0, (guint)count);
@@ -102,10 +102,10 @@ static size_t take_group(struct committer *committer, struct job *jobs, size_t a
 static void *commit_until_stopped(void *context)
 {
     struct committer *committer = context;
-    struct job jobs[GROUP_MAX_BATCHES];
+    struct job jobs[GROUP_MAX_BUFFERS];
     gint64 took = 0;
 
-    /* A failure will show with the first batch. */
+    /* A failure will show with the first buffer. */
     if (committer->store)
         committer->db = store_connect(committer->store, &(struct error){0});
     for (size_t count = 0; (count = take_group(committer, jobs, count, took)) > 0;) {
@@ -139,7 +139,7 @@ struct committer *committer_start(struct store *store)
     return start(store, NULL);
 }
 
-struct committer *committer_start_rehearsal(PGconn *db)
+struct committer *committer_start_dry_run(PGconn *db)
 {
     return start(NULL, db);
 }
@@ -158,10 +158,10 @@ void committer_stop(struct committer *committer)
     g_free(committer);
 }
 
-void committer_submit(struct committer *committer, struct batch *batch, commit_done *done,
+void committer_submit(struct committer *committer, struct run_buffer *buffer, commit_done *done,
                       void *context)
 {
-    struct job job = {batch, done, context};
+    struct job job = {buffer, done, context};
 
     pthread_mutex_lock(&committer->lock);
     g_array_append_val(committer->waiting, job);

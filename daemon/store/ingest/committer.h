@@ -1,4 +1,4 @@
-/* A thread with its own connection that commits batches in the order they come. Those that wait
+/* A thread with its own connection that commits buffers in the order they come. Those that wait
  * while it is busy share its next transaction. Any thread may submit. */
 #ifndef STORE_INGEST_COMMITTER_H
 #define STORE_INGEST_COMMITTER_H
@@ -7,19 +7,20 @@
 
 struct committer;
 
-/* Called on the committer's thread, so it must not block. failure is NULL once the batch is
- * durable. After a failure the batch may or may not be stored; sending it again is safe. */
-typedef void commit_done(const struct tally *tally, const struct error *failure, void *context);
+/* Called on the committer's thread, so it must not block. failure is NULL once the buffer is
+ * durable. After a failure the buffer may or may not be stored; sending it again is safe. */
+typedef void commit_done(const struct ingest_counts *counts, const struct error *failure,
+                         void *context);
 
-/* Connects at once, and again whenever a batch finds that there is no connection. */
+/* Connects at once, and again whenever a buffer finds that there is no connection. */
 struct committer *committer_start(struct store *store);
 /* Writes into the caller's open transaction and commits nothing. The caller leaves db alone until
  * the committer has stopped. */
-struct committer *committer_start_rehearsal(PGconn *db);
+struct committer *committer_start_dry_run(PGconn *db);
 /* Finishes what was submitted first. */
 void committer_stop(struct committer *committer);
 
-/* Takes the batch. A source's next batch may be submitted only once this one is done. */
-void committer_submit(struct committer *committer, struct batch *batch, commit_done *done,
+/* Takes the buffer. A source's next buffer may be submitted only once this one is done. */
+void committer_submit(struct committer *committer, struct run_buffer *buffer, commit_done *done,
                       void *context);
 #endif

@@ -5,156 +5,158 @@
 #include <unistd.h>
 
 enum {
-    BATCH_MAX_RECORDS = 20000,
-    BATCH_MAX_BYTES = 12 << 20,
-    BATCH_MAX_SECONDS = 2, /* so that a slow stream is not held back */
+    BUFFER_MAX_RECORDS = 20000,
+    BUFFER_MAX_BYTES = 12 << 20,
+    BUFFER_MAX_SECONDS = 2, /* so that a slow stream is not held back */
 };
 
-struct intake {
-    struct sink sink; /* first, so that a sink is its intake */
+struct ingest {
+    struct sink sink; /* first, so that a sink is its ingest */
     struct committer *committer;
-    struct intake_options options;
+    struct ingest_options options;
     json_t *common; /* the columns that all its sources share */
     struct receipt receipt;
 
-    struct batch *batch;
-    gint64 batch_started;
-    sem_t idle; /* taken while a batch is with the committer, which then owns tally and failure */
+    struct run_buffer *buffer;
+    gint64 buffer_started;
+    sem_t idle; /* taken while a buffer is with the committer, which then owns counts and failure */
     struct error failure;
-    intake_done *done;
+    ingest_done *done;
     void *done_context;
 
     json_t *source_row;
     struct source_state *source_state;
-    struct batch_source *source_part; /* NULL until the source has something in this batch */
+    struct buffered_source *source_part; /* NULL until the source has something in this buffer */
     uint64_t source_rejects;
 };
 
-static void take_outcome(struct intake *intake, const struct tally *tally,
+static void take_outcome(struct ingest *ingest, const struct ingest_counts *counts,
                          const struct error *failure)
 {
-    tally_add(&intake->receipt.tally, tally);
+    ingest_counts_add(&ingest->receipt.counts, counts);
     if (failure)
-        intake->failure = *failure;
+        ingest->failure = *failure;
 }
 
-static void on_committed(const struct tally *tally, const struct error *failure, void *context)
+static void on_committed(const struct ingest_counts *counts, const struct error *failure,
+                         void *context)
 {
-    struct intake *intake = context;
-    take_outcome(intake, tally, failure);
-    sem_post(&intake->idle);
+    struct ingest *ingest = context;
+    take_outcome(ingest, counts, failure);
+    sem_post(&ingest->idle);
 }
 
-static void wait_until_idle(struct intake *intake)
+static void wait_until_idle(struct ingest *ingest)
 {
-    TEMP_FAILURE_RETRY(sem_wait(&intake->idle));
+    TEMP_FAILURE_RETRY(sem_wait(&ingest->idle));
 }
 
-/* On success the caller must submit a batch or post to idle. */
-static bool take_turn(struct intake *intake, struct error *err)
+/* On success the caller must submit a buffer or post to idle. */
+static bool take_turn(struct ingest *ingest, struct error *err)
 {
-    wait_until_idle(intake);
-    if (intake->failure.kind == ERR_NONE)
+    wait_until_idle(ingest);
+    if (ingest->failure.kind == ERR_NONE)
         return true;
-    *err = intake->failure;
-    sem_post(&intake->idle);
+    *err = ingest->failure;
+    sem_post(&ingest->idle);
     return false;
 }
 
-static bool flush(struct intake *intake, struct error *err)
+static bool flush(struct ingest *ingest, struct error *err)
 {
-    if (!intake->batch)
+    if (!ingest->buffer)
         return true;
-    if (!take_turn(intake, err))
+    if (!take_turn(ingest, err))
         return false;
-    intake->source_part = NULL;
-    committer_submit(intake->committer, g_steal_pointer(&intake->batch), on_committed, intake);
+    ingest->source_part = NULL;
+    committer_submit(ingest->committer, g_steal_pointer(&ingest->buffer), on_committed, ingest);
     return true;
 }
 
-static bool batch_is_due(const struct intake *intake)
+static bool buffer_is_due(const struct ingest *ingest)
 {
-    const struct batch *batch = intake->batch;
-    return batch->runs->len + batch->kept_rejects >= BATCH_MAX_RECORDS ||
-           batch->rows->len >= BATCH_MAX_BYTES ||
-           g_get_monotonic_time() - intake->batch_started > BATCH_MAX_SECONDS * G_TIME_SPAN_SECOND;
+    const struct run_buffer *buffer = ingest->buffer;
+    return buffer->runs->len + buffer->kept_rejects >= BUFFER_MAX_RECORDS ||
+           buffer->rows->len >= BUFFER_MAX_BYTES ||
+           g_get_monotonic_time() - ingest->buffer_started >
+               BUFFER_MAX_SECONDS * G_TIME_SPAN_SECOND;
 }
 
 /* Makes room for one more record of the current source. */
-static bool open_part(struct intake *intake, struct error *err)
+static bool open_part(struct ingest *ingest, struct error *err)
 {
-    if (intake->batch && batch_is_due(intake) && !flush(intake, err))
+    if (ingest->buffer && buffer_is_due(ingest) && !flush(ingest, err))
         return false;
-    if (!intake->batch) {
-        intake->batch = batch_new(intake->options.replace);
-        intake->batch_started = g_get_monotonic_time();
+    if (!ingest->buffer) {
+        ingest->buffer = run_buffer_new(ingest->options.replace);
+        ingest->buffer_started = g_get_monotonic_time();
     }
-    if (!intake->source_part)
-        intake->source_part =
-            batch_add_source(intake->batch, intake->source_row, intake->source_state);
+    if (!ingest->source_part)
+        ingest->source_part =
+            run_buffer_add_source(ingest->buffer, ingest->source_row, ingest->source_state);
     return true;
 }
 
-static void forget_source(struct intake *intake)
+static void forget_source(struct ingest *ingest)
 {
-    g_clear_pointer(&intake->source_row, json_decref);
-    g_clear_pointer(&intake->source_state, g_atomic_rc_box_release);
-    intake->source_part = NULL;
-    intake->source_rejects = 0;
+    g_clear_pointer(&ingest->source_row, json_decref);
+    g_clear_pointer(&ingest->source_state, g_atomic_rc_box_release);
+    ingest->source_part = NULL;
+    ingest->source_rejects = 0;
 }
 
 static bool on_begin(struct sink *sink, const struct source *source, struct error *err)
 {
-    struct intake *intake = (struct intake *)sink;
+    struct ingest *ingest = (struct ingest *)sink;
     (void)err;
-    forget_source(intake);
-    intake->source_row = json_pack("{ss}", "name", source->name);
-    json_object_update(intake->source_row, intake->common);
-    intake->source_state = g_atomic_rc_box_new0(struct source_state);
+    forget_source(ingest);
+    ingest->source_row = json_pack("{ss}", "name", source->name);
+    json_object_update(ingest->source_row, ingest->common);
+    ingest->source_state = g_atomic_rc_box_new0(struct source_state);
     return true;
 }
 
 static bool on_run(struct sink *sink, const struct run *run, uint64_t line, struct error *err)
 {
-    struct intake *intake = (struct intake *)sink;
-    if (!open_part(intake, err))
+    struct ingest *ingest = (struct ingest *)sink;
+    if (!open_part(ingest, err))
         return false;
-    batch_add_run(intake->batch, intake->source_part, run, line);
-    if (intake->options.on_run)
-        intake->options.on_run(run, intake->options.context);
+    run_buffer_add_run(ingest->buffer, ingest->source_part, run, line);
+    if (ingest->options.on_run)
+        ingest->options.on_run(run, ingest->options.context);
     return true;
 }
 
 static bool on_reject(struct sink *sink, const struct reject *reject, struct error *err)
 {
-    struct intake *intake = (struct intake *)sink;
-    if (!open_part(intake, err))
+    struct ingest *ingest = (struct ingest *)sink;
+    if (!open_part(ingest, err))
         return false;
-    intake->source_part->tally.rejected++;
-    if (intake->source_rejects++ < RECEIPT_MAX_REJECTS)
-        batch_keep_reject(intake->batch, intake->source_part, reject);
-    receipt_add_reject(&intake->receipt, json_text_at(intake->source_row, "name"), reject);
+    ingest->source_part->counts.rejected++;
+    if (ingest->source_rejects++ < RECEIPT_MAX_REJECTS)
+        run_buffer_keep_reject(ingest->buffer, ingest->source_part, reject);
+    receipt_add_reject(&ingest->receipt, json_text_at(ingest->source_row, "name"), reject);
     return true;
 }
 
 static void on_notice(struct sink *sink, const char *text)
 {
-    receipt_add_notice(&((struct intake *)sink)->receipt, text);
+    receipt_add_notice(&((struct ingest *)sink)->receipt, text);
 }
 
-/* A batch is flushed only ahead of a record, so a source's last record is still here. One that gave
- * neither a run nor a reject leaves no row. */
+/* A buffer is flushed only ahead of a record, so a source's last record is still here. One that
+ * gave neither a run nor a reject leaves no row. */
 static bool on_end(struct sink *sink, const struct source *source, struct error *err)
 {
-    struct intake *intake = (struct intake *)sink;
-    intake->receipt.skipped += source->companion;
-    intake->receipt.sources += !source->companion;
-    if (intake->source_part)
-        json_object_update_new(intake->source_part->row,
+    struct ingest *ingest = (struct ingest *)sink;
+    ingest->receipt.skipped += source->companion;
+    ingest->receipt.sources += !source->companion;
+    if (ingest->source_part)
+        json_object_update_new(ingest->source_part->row,
                                json_pack("{ss?, ss, sI}", "format", source->format, "digest",
                                          source->digest, "bytes", (json_int_t)source->bytes));
-    if (intake->options.on_source)
-        intake->options.on_source(source, intake->options.context);
+    if (ingest->options.on_source)
+        ingest->options.on_source(source, ingest->options.context);
     (void)err;
     return true;
 }
@@ -176,10 +178,10 @@ static json_t *describe_reading(const struct read_options *reading)
     return described;
 }
 
-struct intake *intake_new(struct committer *committer, const struct intake_options *options)
+struct ingest *ingest_new(struct committer *committer, const struct ingest_options *options)
 {
-    struct intake *intake = g_new(struct intake, 1);
-    *intake = (struct intake){
+    struct ingest *ingest = g_new(struct ingest, 1);
+    *ingest = (struct ingest){
         .sink = {on_begin, on_run, on_reject, on_notice, on_end},
         .committer = committer,
         .options = *options,
@@ -187,69 +189,70 @@ struct intake *intake_new(struct committer *committer, const struct intake_optio
                             options->sender),
         .receipt = receipt_new(),
     };
-    sem_init(&intake->idle, 0, 1);
-    return intake;
+    sem_init(&ingest->idle, 0, 1);
+    return ingest;
 }
 
-void intake_free(struct intake *intake)
+void ingest_free(struct ingest *ingest)
 {
-    wait_until_idle(intake);
-    sem_destroy(&intake->idle);
-    forget_source(intake);
-    batch_free(intake->batch);
-    receipt_clear(&intake->receipt);
-    json_decref(intake->common);
-    g_free(intake);
+    wait_until_idle(ingest);
+    sem_destroy(&ingest->idle);
+    forget_source(ingest);
+    run_buffer_free(ingest->buffer);
+    receipt_clear(&ingest->receipt);
+    json_decref(ingest->common);
+    g_free(ingest);
 }
 
-struct sink *intake_sink(struct intake *intake)
+struct sink *ingest_sink(struct ingest *ingest)
 {
-    return &intake->sink;
+    return &ingest->sink;
 }
 
-size_t intake_pending_bytes(const struct intake *intake)
+size_t ingest_pending_bytes(const struct ingest *ingest)
 {
     enum { BYTES_PER_REJECT = 1024, BYTES_PER_RESULT = 1024 };
-    const struct batch *batch = intake->batch;
-    return !batch ? 0
-                  : batch->rows->len + batch->runs->len * sizeof(struct batch_run) +
-                        batch->results->len * BYTES_PER_RESULT +
-                        batch->kept_rejects * BYTES_PER_REJECT;
+    const struct run_buffer *buffer = ingest->buffer;
+    return !buffer ? 0
+                   : buffer->rows->len + buffer->runs->len * sizeof(struct buffered_run) +
+                         buffer->results->len * BYTES_PER_RESULT +
+                         buffer->kept_rejects * BYTES_PER_REJECT;
 }
 
-bool intake_finish(struct intake *intake, struct error *err)
+bool ingest_finish(struct ingest *ingest, struct error *err)
 {
-    if (!flush(intake, err) || !take_turn(intake, err))
+    if (!flush(ingest, err) || !take_turn(ingest, err))
         return false;
-    receipt_conclude(&intake->receipt);
-    sem_post(&intake->idle);
+    receipt_conclude(&ingest->receipt);
+    sem_post(&ingest->idle);
     return true;
 }
 
-static void on_last_committed(const struct tally *tally, const struct error *failure, void *context)
+static void on_last_committed(const struct ingest_counts *counts, const struct error *failure,
+                              void *context)
 {
-    struct intake *intake = context;
-    take_outcome(intake, tally, failure);
-    receipt_conclude(&intake->receipt);
-    sem_post(&intake->idle);
-    intake->done(intake, failure, intake->done_context);
+    struct ingest *ingest = context;
+    take_outcome(ingest, counts, failure);
+    receipt_conclude(&ingest->receipt);
+    sem_post(&ingest->idle);
+    ingest->done(ingest, failure, ingest->done_context);
 }
 
-void intake_finish_later(struct intake *intake, intake_done *done, void *context)
+void ingest_finish_later(struct ingest *ingest, ingest_done *done, void *context)
 {
     struct error err;
-    intake->done = done;
-    intake->done_context = context;
-    if (!take_turn(intake, &err))
-        done(intake, &err, context);
-    else if (!intake->batch)
-        on_last_committed(&(struct tally){0}, NULL, intake);
+    ingest->done = done;
+    ingest->done_context = context;
+    if (!take_turn(ingest, &err))
+        done(ingest, &err, context);
+    else if (!ingest->buffer)
+        on_last_committed(&(struct ingest_counts){0}, NULL, ingest);
     else
-        committer_submit(intake->committer, g_steal_pointer(&intake->batch), on_last_committed,
-                         intake);
+        committer_submit(ingest->committer, g_steal_pointer(&ingest->buffer), on_last_committed,
+                         ingest);
 }
 
-const struct receipt *intake_receipt(const struct intake *intake)
+const struct receipt *ingest_receipt(const struct ingest *ingest)
 {
-    return &intake->receipt;
+    return &ingest->receipt;
 }

@@ -32,23 +32,23 @@ void receipt_add_notice(struct receipt *receipt, const char *text)
 
 void receipt_conclude(struct receipt *receipt)
 {
-    if (receipt->tally.revised_without_id)
+    if (receipt->counts.revised_without_id)
         json_array_append_new(
             receipt->notices,
             json_string("runs without an id were taken as revisions of runs with the same task and "
                         "trial; if they are further attempts, give each log its own --batch"));
-    if (receipt->tally.revised_other_trial)
+    if (receipt->counts.revised_other_trial)
         json_array_append_new(
             receipt->notices,
             json_string("different trials of a task have the same id, so only one of them counts; "
                         "if id names a job or a task and not a run, ignore it with --field id="));
-    if (receipt->tally.mixed_models)
+    if (receipt->counts.mixed_models)
         json_array_append_new(
             receipt->notices,
             json_string(
                 "one agent name is logged with different models, and their runs are pooled; "
                 "if they are different agents, give each its own name or --agent"));
-    if (receipt->tally.retracted_sources)
+    if (receipt->counts.retracted_sources)
         json_array_append_new(
             receipt->notices,
             json_string("this log was retracted, and sending it again does not bring it back; "
@@ -57,10 +57,10 @@ void receipt_conclude(struct receipt *receipt)
 
 json_t *receipt_to_json(const struct receipt *receipt)
 {
-    const struct tally *tally = &receipt->tally;
-    return json_pack("{sI, sI, sI, sO, sI, sI, sI, sO}", "accepted", (json_int_t)tally->accepted,
-                     "duplicates", (json_int_t)tally->duplicates, "revised",
-                     (json_int_t)tally->revised, "rejected", receipt->rejects, "rejected_count",
-                     (json_int_t)tally->rejected, "sources", (json_int_t)receipt->sources,
+    const struct ingest_counts *counts = &receipt->counts;
+    return json_pack("{sI, sI, sI, sO, sI, sI, sI, sO}", "accepted", (json_int_t)counts->accepted,
+                     "duplicates", (json_int_t)counts->duplicates, "revised",
+                     (json_int_t)counts->revised, "rejected", receipt->rejects, "rejected_count",
+                     (json_int_t)counts->rejected, "sources", (json_int_t)receipt->sources,
                      "skipped", (json_int_t)receipt->skipped, "notices", receipt->notices);
 }

@@ -7,7 +7,7 @@
 enum { RECEIPT_MAX_REJECTS = 10000, RECEIPT_MAX_NOTICES = 100 };
 
 struct receipt {
-    struct tally tally;
+    struct ingest_counts counts;
     uint64_t sources, skipped; /* read, and passed over as companions */
     bool over_limit;           /* a whole source was refused for its size */
     json_t *rejects;           /* [{source, line, field, message}] */
@@ -19,7 +19,7 @@ void receipt_clear(struct receipt *receipt);
 
 void receipt_add_reject(struct receipt *receipt, const char *source, const struct reject *reject);
 void receipt_add_notice(struct receipt *receipt, const char *text);
-/* Adds the notices that only the final tally can give. */
+/* Adds the notices that only the final counts can give. */
 void receipt_conclude(struct receipt *receipt);
 
 /* The public form; a new reference. */

@@ -22,7 +22,7 @@ struct version {
     bool retracted;
 };
 
-struct ledger {
+struct version_index {
     struct history *histories; /* room for one to each run */
     size_t history_count;
     GHashTable *history_set, *version_set;
@@ -65,37 +65,37 @@ static gboolean same_version(const void *one, const void *other)
     return a->history == b->history && memcmp(&a->content, &b->content, sizeof a->content) == 0;
 }
 
-static struct history *history_of(const struct ledger *ledger, const struct batch_run *run)
+static struct history *history_of(const struct version_index *index, const struct buffered_run *run)
 {
     struct history key = {run->result->locked, run->identity};
-    return g_hash_table_lookup(ledger->history_set, &key);
+    return g_hash_table_lookup(index->history_set, &key);
 }
 
-static void add_version(struct ledger *ledger, const struct version *version)
+static void add_version(struct version_index *index, const struct version *version)
 {
-    g_hash_table_add(ledger->version_set, g_memdup2(version, sizeof *version));
+    g_hash_table_add(index->version_set, g_memdup2(version, sizeof *version));
 }
 
-static void open_histories(struct ledger *ledger, const struct batch *batch,
+static void open_histories(struct version_index *index, const struct run_buffer *buffer,
                            struct question *question)
 {
-    for (size_t i = 0; i < batch->runs->len; i++) {
-        const struct batch_run *run = &g_array_index(batch->runs, struct batch_run, i);
-        if (history_of(ledger, run))
+    for (size_t i = 0; i < buffer->runs->len; i++) {
+        const struct buffered_run *run = &g_array_index(buffer->runs, struct buffered_run, i);
+        if (history_of(index, run))
             continue;
-        struct history *history = &ledger->histories[ledger->history_count++];
+        struct history *history = &index->histories[index->history_count++];
         *history = (struct history){run->result->locked, run->identity};
-        g_hash_table_add(ledger->history_set, history);
+        g_hash_table_add(index->history_set, history);
         if (history->result->arrivals == 0)
             continue;
         g_ptr_array_add(question->histories, history);
         wire_put_int4(question->result_ids, history->result->id);
-        wire_put_bytes(question->tasks, batch_task(batch, run), run->task_size);
+        wire_put_bytes(question->tasks, run_buffer_task(buffer, run), run->task_size);
         wire_put_bytes(question->identities, &run->identity, sizeof run->identity);
     }
 }
 
-static void take_stored_version(struct ledger *ledger, const struct question *question,
+static void take_stored_version(struct version_index *index, const struct question *question,
                                 const PGresult *found, int row)
 {
     enum { PLACE, CONTENT, ARRIVAL, PRECEDENCE, IS_CURRENT, IS_RETRACTED, TRIAL };
@@ -110,7 +110,7 @@ static void take_stored_version(struct ledger *ledger, const struct question *qu
     if (wire_integer(found, row, IS_CURRENT, false))
         history->current = version.arrival;
     /* Where --replace stored a content twice, the later row, which comes last, stands for it. */
-    add_version(ledger, &version);
+    add_version(index, &version);
 }
 
 static GBytes *finish_array(GString *elements, enum wire_type type, size_t count)
@@ -122,7 +122,8 @@ static GBytes *finish_array(GString *elements, enum wire_type type, size_t count
     return g_string_free_to_bytes(array);
 }
 
-static bool ask(PGconn *db, struct ledger *ledger, struct question *question, struct error *err)
+static bool ask(PGconn *db, struct version_index *index, struct question *question,
+                struct error *err)
 {
     size_t count = question->histories->len;
     g_autoptr(GBytes) result_ids = finish_array(question->result_ids, WIRE_INT4, count);
@@ -135,19 +136,19 @@ static bool ask(PGconn *db, struct ledger *ledger, struct question *question, st
     g_autoptr(PGresult) found =
         db_query_binary(db, sql_store_find_versions, DB_NO_ARGS, arrays, err);
     for (int row = 0; found && row < PQntuples(found); row++)
-        take_stored_version(ledger, question, found, row);
+        take_stored_version(index, question, found, row);
     return found != NULL;
 }
 
-struct ledger *ledger_load(PGconn *db, struct batch *const *batches, size_t count,
-                           struct error *err)
+struct version_index *version_index_load(PGconn *db, struct run_buffer *const *buffers,
+                                         size_t count, struct error *err)
 {
     size_t runs = 0;
     for (size_t i = 0; i < count; i++)
-        runs += batches[i]->runs->len;
+        runs += buffers[i]->runs->len;
 
-    struct ledger *ledger = g_new(struct ledger, 1);
-    *ledger = (struct ledger){
+    struct version_index *index = g_new(struct version_index, 1);
+    *index = (struct version_index){
         .histories = g_new(struct history, runs),
         .history_set = g_hash_table_new(hash_history, same_history),
         .version_set = g_hash_table_new_full(hash_version, same_version, g_free, NULL),
@@ -155,25 +156,26 @@ struct ledger *ledger_load(PGconn *db, struct batch *const *batches, size_t coun
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     struct question question = {asked, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)};
     for (size_t i = 0; i < count; i++)
-        open_histories(ledger, batches[i], &question);
-    if (!ask(db, ledger, &question, err))
-        g_clear_pointer(&ledger, ledger_free);
-    return ledger;
+        open_histories(index, buffers[i], &question);
+    if (!ask(db, index, &question, err))
+        g_clear_pointer(&index, version_index_free);
+    return index;
 }
 
-void ledger_free(struct ledger *ledger)
+void version_index_free(struct version_index *index)
 {
-    g_hash_table_unref(ledger->version_set);
-    g_hash_table_unref(ledger->history_set);
-    g_free(ledger->histories);
-    g_free(ledger);
+    g_hash_table_unref(index->version_set);
+    g_hash_table_unref(index->history_set);
+    g_free(index->histories);
+    g_free(index);
 }
 
-struct entry ledger_enter(struct ledger *ledger, const struct batch_run *run, bool replace)
+struct entry version_index_add(struct version_index *index, const struct buffered_run *run,
+                               bool replace)
 {
-    struct history *history = history_of(ledger, run);
+    struct history *history = history_of(index, run);
     struct version version = {history, run->content};
-    const struct version *seen = g_hash_table_lookup(ledger->version_set, &version);
+    const struct version *seen = g_hash_table_lookup(index->version_set, &version);
 
     if (seen && (!replace || seen->arrival == history->current))
         return (struct entry){ENTRY_DUPLICATE, seen->arrival, .retracted = seen->retracted};
@@ -182,7 +184,7 @@ struct entry ledger_enter(struct ledger *ledger, const struct batch_run *run, bo
     bool other_trial = history->exists && history->trial != run->trial &&
                        history->trial != RUN_NO_TRIAL && run->trial != RUN_NO_TRIAL;
     version.arrival = ++run->result->locked->arrivals;
-    add_version(ledger, &version);
+    add_version(index, &version);
     history->precedence += replace && history->exists;
     history->current = replace || !history->exists ? version.arrival : 0;
     history->exists = true;

@@ -23,13 +23,14 @@ struct entry {
     bool other_trial; /* a revision of a version with another trial number */
 };
 
-struct ledger;
+struct version_index;
 
-/* Looks up what is stored of the batches' runs. Their results must be locked. */
-struct ledger *ledger_load(PGconn *db, struct batch *const *batches, size_t count,
-                           struct error *err);
-void ledger_free(struct ledger *ledger);
+/* Looks up what is stored of the buffers' runs. Their results must be locked. */
+struct version_index *version_index_load(PGconn *db, struct run_buffer *const *buffers,
+                                         size_t count, struct error *err);
+void version_index_free(struct version_index *index);
 
 /* Call it for each run in turn. A new version takes its result's next arrival. */
-struct entry ledger_enter(struct ledger *ledger, const struct batch_run *run, bool replace);
+struct entry version_index_add(struct version_index *index, const struct buffered_run *run,
+                               bool replace);
 #endif

@@ -17,10 +17,10 @@ struct table {
     GPtrArray *names;  /* and its name, spelled as --field does */
 };
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
     struct csv_layout layout;
-    return !glimpse->record && csv_find_layout(glimpse, NULL, &layout);
+    return !start->record && csv_find_layout(start, NULL, &layout);
 }
 
 static char *name_as_mapped(GHashTable *fields, const char *column)
@@ -185,7 +185,7 @@ static void read_csv(struct reading *reading)
 {
     struct table table = {reading};
 
-    if (!csv_find_layout(reading->glimpse, reading->options->fields, &table.layout)) {
+    if (!csv_find_layout(reading->start, reading->options->fields, &table.layout)) {
         reading_refuse(reading, "no row is a header: none names a column for task and for another "
                                 "field; give their names with --field, as in --field task=COLUMN");
         return;

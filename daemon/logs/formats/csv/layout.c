@@ -68,7 +68,8 @@ static bool take_row(void *context, char **cells, size_t count, uint64_t line)
     return search->layout.header_line || ++search->rows_seen < MOST_TITLE_ROWS;
 }
 
-bool csv_find_layout(const struct glimpse *glimpse, GHashTable *mapped, struct csv_layout *layout)
+bool csv_find_layout(const struct source_start *start, GHashTable *mapped,
+                     struct csv_layout *layout)
 {
     g_autoptr(GPtrArray) fields = g_ptr_array_new_with_free_func(g_free);
 
@@ -79,8 +80,8 @@ bool csv_find_layout(const struct glimpse *glimpse, GHashTable *mapped, struct c
         struct error met_again_when_read;
 
         csv_rows_init(&rows, *separator, take_row, &search);
-        if (csv_rows_feed(&rows, glimpse->head, glimpse->head_size, &met_again_when_read) &&
-            glimpse->head_size < GLIMPSE_HEAD_SIZE)
+        if (csv_rows_feed(&rows, start->head, start->head_size, &met_again_when_read) &&
+            start->head_size < SOURCE_START_SIZE)
             csv_rows_finish(&rows, &met_again_when_read);
         csv_rows_clear(&rows);
         if (search.layout.header_line &&

@@ -12,5 +12,6 @@ struct csv_layout {
 
 /* The header is the first row, under any title, that names fields of the run record or columns that
  * --field does. False when there is none. mapped may be NULL. */
-bool csv_find_layout(const struct glimpse *glimpse, GHashTable *mapped, struct csv_layout *layout);
+bool csv_find_layout(const struct source_start *start, GHashTable *mapped,
+                     struct csv_layout *layout);
 #endif

@@ -119,9 +119,9 @@ static void read_results(struct reading *reading)
     scan_records(reading, result_lines, read_result, common);
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
+    const json_t *record = start->record;
 
     return has_members(record, LIST("scenario_id", "success")) &&
            (pick_first(record, LIST("num_agent_events", "scenario_file", "daemon_status")) ||
@@ -139,12 +139,12 @@ static bool is_in_run(const char *path)
     return false;
 }
 
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    const char *path = glimpse->path;
+    const char *path = start->path;
 
-    if (recognises(glimpse) && glimpse->root && path_name_is(path, 0, LIST("results.jsonl"))) {
-        g_autofree char *directory = scenario_directory(path, glimpse->record);
+    if (recognises(start) && start->root && path_name_is(path, 0, LIST("results.jsonl"))) {
+        g_autofree char *directory = scenario_directory(path, start->record);
         return directory != NULL;
     }
     return path_name_is(path, 0,
@@ -152,7 +152,7 @@ static bool is_companion(const struct glimpse *glimpse)
                              "index.html", "agent_response.txt", "daemon_status.json",
                              "daemon_judgments.jsonl", "notifications.jsonl", "user_details.json",
                              "eventd.log", "entrypoint.log", "openclaw.log", "faketime.rc")) &&
-           !pick_first(glimpse->record, LIST("task", "score")) && is_in_run(path);
+           !pick_first(start->record, LIST("task", "score")) && is_in_run(path);
 }
 
 const struct format format_gaia2_cli = {

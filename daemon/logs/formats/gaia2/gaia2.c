@@ -163,30 +163,30 @@ static void read_file(struct reading *reading)
     json_decref(output.traced);
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
+    const json_t *record = start->record;
 
     return (is_row(record) && pick(record, "metadata.scenario_id")) ||
            (is_lite(record) && pick(record, "per_agent_interaction_histories")) ||
-           (glimpse->whole && is_full(record));
+           (start->whole && is_full(record));
 }
 
 /* Whether the walk that met this trace also reads an output.jsonl that lists it, or its twin. */
-static bool is_read_with_another(const struct glimpse *glimpse)
+static bool is_read_with_another(const struct source_start *start)
 {
-    int depth = trace_depth(glimpse->path);
-    g_autofree char *parent = g_path_get_dirname(glimpse->path);
+    int depth = trace_depth(start->path);
+    g_autofree char *parent = g_path_get_dirname(start->path);
     g_autofree char *home = depth ? g_path_get_dirname(parent) : g_strdup(parent);
-    g_autofree char *name = path_name(glimpse->path, 0);
+    g_autofree char *name = path_name(start->path, 0);
     g_autofree char *twin = g_strconcat("../hf/", name, NULL);
     g_autofree char *output = g_build_filename(home, "output.jsonl", NULL);
     g_autofree char *listed = g_strconcat("/", name, "\"", NULL), *rows = NULL;
     struct stat status;
 
-    if (!g_str_has_prefix(home, glimpse->root) || !g_str_has_suffix(name, ".json"))
+    if (!g_str_has_prefix(home, start->root) || !g_str_has_suffix(name, ".json"))
         return false;
-    if (path_name_is(glimpse->path, 1, LIST("lite")) && path_has_sibling(glimpse->path, twin))
+    if (path_name_is(start->path, 1, LIST("lite")) && path_has_sibling(start->path, twin))
         return true;
     return stat(output, &status) == 0 && S_ISREG(status.st_mode) &&
            status.st_size < MOST_SEARCHED && g_file_get_contents(output, &rows, NULL, NULL) &&
@@ -194,18 +194,18 @@ static bool is_read_with_another(const struct glimpse *glimpse)
 }
 
 /* Scenarios that are yet to be run, and oracle runs, have a trace's form but no agent. */
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    const json_t *record = glimpse->record;
+    const json_t *record = start->record;
 
     if (has_members(record, LIST("run_configurations", "statistics")) ||
-        (record && path_name_is(glimpse->path, 0, LIST("benchmark_stats.json"))))
+        (record && path_name_is(start->path, 0, LIST("benchmark_stats.json"))))
         return true;
-    if (!recognises(glimpse) || is_row(record))
+    if (!recognises(start) || is_row(record))
         return false;
     return !pick_first(record, LIST("metadata.simulation.agent_id", "metadata.simulation.model_id",
                                     "main_agent_type", "model_id")) ||
-           (glimpse->root && is_read_with_another(glimpse));
+           (start->root && is_read_with_another(start));
 }
 
 const struct format format_gaia2 = {

@@ -13,10 +13,10 @@ static bool is_encrypted(const json_t *record)
     return json_object_get(record, "encrypted_data") && json_object_get(record, "salt");
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    const json_t *config = json_object_get(glimpse->record, "config");
-    return is_encrypted(glimpse->record) ||
+    const json_t *config = json_object_get(start->record, "config");
+    return is_encrypted(start->record) ||
            (json_object_get(config, "agent_name") && json_object_get(config, "benchmark_name") &&
             json_object_get(config, "run_id"));
 }
@@ -46,19 +46,19 @@ static bool is_in_run_directory(const char *path, const char *root)
 }
 
 /* A run's directory also holds its raw outputs, its logs and a folder for each task. */
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
     static struct pattern upload = {"_UPLOAD\\.json(?:\\.gz|\\.zst)?$"};
     static struct pattern repeats = {
         "_(?:RAW_SUBMISSIONS|WALL_CLOCK_TIMES)\\.jsonl(?:\\.gz|\\.zst)?$"};
     static struct pattern ending = {"(?:\\.json|\\.log|_verbose\\.log)(?:\\.gz|\\.zst)?$"};
 
-    if (!glimpse->path || recognises(glimpse) || pattern_matches(&upload, glimpse->path))
+    if (!start->path || recognises(start) || pattern_matches(&upload, start->path))
         return false;
-    if (pattern_matches(&repeats, glimpse->path))
+    if (pattern_matches(&repeats, start->path))
         return true;
-    g_autofree char *stem = pattern_replace(&ending, glimpse->path, "");
-    return glimpse->root && (is_run(stem) || is_in_run_directory(glimpse->path, glimpse->root));
+    g_autofree char *stem = pattern_replace(&ending, start->path, "");
+    return start->root && (is_run(stem) || is_in_run_directory(start->path, start->root));
 }
 
 static void task_free(void *element)
@@ -241,7 +241,7 @@ static void read_hal(struct reading *reading)
     struct hal_file file = {reading, tasks, by_id, .action_names = action_names};
 
     shape_add(shape, "", lines);
-    if (is_encrypted(reading->glimpse->record))
+    if (is_encrypted(reading->start->record))
         reading_refuse(reading, "this HAL trace is encrypted; unpack it with hal-decrypt first");
     else
         reading_scan(reading, &(struct scan_plan){shape, take_record, &file, header});

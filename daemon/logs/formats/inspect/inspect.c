@@ -290,16 +290,16 @@ static void read_archive(struct reading *reading, struct archive *archive, struc
     log_end(reading, log);
 }
 
-static bool is_zip(const struct glimpse *glimpse)
+static bool is_zip(const struct source_start *start)
 {
-    return g_str_has_prefix(glimpse->head, "PK\3\4");
+    return g_str_has_prefix(start->head, "PK\3\4");
 }
 
 static void read_log(struct reading *reading)
 {
     struct log log = {0};
 
-    if (is_zip(reading->glimpse)) {
+    if (is_zip(reading->start)) {
         struct archive *archive = reading_archive(reading);
         if (archive) {
             read_archive(reading, archive, &log);
@@ -311,21 +311,21 @@ static void read_log(struct reading *reading)
     log_clear(&log);
 }
 
-static bool recognises(const struct glimpse *glimpse)
+static bool recognises(const struct source_start *start)
 {
-    return is_zip(glimpse) || has_members(pick(glimpse->record, "eval"), LIST("task", "model"));
+    return is_zip(start) || has_members(pick(start->record, "eval"), LIST("task", "model"));
 }
 
 /* An eval set's manifest, and listings that map the names of logs to their headers. */
-static bool is_companion(const struct glimpse *glimpse)
+static bool is_companion(const struct source_start *start)
 {
-    void *first = json_object_iter((json_t *)glimpse->record);
+    void *first = json_object_iter((json_t *)start->record);
     const char *key = first ? json_object_iter_key(first) : "";
 
     if (g_str_has_suffix(key, ".eval") || g_str_has_suffix(key, ".json"))
         return pick_first(json_object_iter_value(first), LIST("eval", "task_id")) != NULL;
-    return has_members(glimpse->record, LIST("eval_set_id", "tasks")) ||
-           path_name_is(glimpse->path, 0, LIST(".eval-set-id"));
+    return has_members(start->record, LIST("eval_set_id", "tasks")) ||
+           path_name_is(start->path, 0, LIST(".eval-set-id"));
 }
 
 const struct format format_inspect = {
