@@ -2,7 +2,7 @@
 LDADD_UNIT = $(LDADD) $(CMOCKA_LIBS)
 
 # Not the whole directory, which would take with it what was built there.
-EXTRA_DIST += tests/dumps tests/fixtures $(shell cd $(srcdir) && \
+EXTRA_DIST += tests/dumps tests/fixtures tests/released $(shell cd $(srcdir) && \
 	find tests -regextype posix-extended -regex '.*\.(c|h|ini|lua|py|sql)')
 
 check_PROGRAMS += tests/unit/logs_scan
