@@ -1,4 +1,5 @@
 #include "metrics/run.h"
 
 const char *const condition_names[] = {"baseline", "fault", "environment", "prompt", NULL};
-const char *const run_status_names[] = {"graded", "error", "excluded", NULL};
+const char *const run_status_names[] = {"graded", "error", "excluded", "pending", NULL};
+const char *const invalidation_names[] = {"none", "final", "until_retried", NULL};

@@ -10,8 +10,18 @@
 enum condition { CONDITION_BASELINE, CONDITION_FAULT, CONDITION_ENVIRONMENT, CONDITION_PROMPT };
 enum { CONDITION_COUNT = CONDITION_PROMPT + 1 };
 
-enum run_status { RUN_GRADED, RUN_ERROR, RUN_EXCLUDED };
-enum { RUN_STATUS_COUNT = RUN_EXCLUDED + 1 };
+/* An error counts as a failure. An excluded run is in no metric, nor is one that awaits a grade. */
+enum run_status { RUN_GRADED, RUN_ERROR, RUN_EXCLUDED, RUN_PENDING };
+enum { RUN_STATUS_COUNT = RUN_PENDING + 1 };
+
+static inline bool run_status_is_measured(enum run_status status)
+{
+    return status == RUN_GRADED || status == RUN_ERROR;
+}
+
+/* An invalidated version of a run outranks a graded one: for good, or until a later attempt. */
+enum invalidation { INVALIDATION_NONE, INVALIDATION_FINAL, INVALIDATION_UNTIL_RETRIED };
+enum { INVALIDATION_COUNT = INVALIDATION_UNTIL_RETRIED + 1 };
 
 enum abstention { ABSTENTION_UNKNOWN, ABSTENTION_NO, ABSTENTION_YES };
 
@@ -21,6 +31,7 @@ enum abstention { ABSTENTION_UNKNOWN, ABSTENTION_NO, ABSTENTION_YES };
 /* The public spellings, indexed by the enums and ended by NULL. */
 extern const char *const condition_names[CONDITION_COUNT + 1];
 extern const char *const run_status_names[RUN_STATUS_COUNT + 1];
+extern const char *const invalidation_names[INVALIDATION_COUNT + 1];
 
 struct action {
     const char *name;
@@ -46,6 +57,7 @@ struct tag {
 struct run {
     const char *agent, *benchmark;
     const char *agent_details; /* a JSON object: model, provider, scaffold, settings... */
+    const char *agent_version; /* the member `version` of agent_details */
     const char *task, *group;
     const char *id, *batch;
     int64_t trial;
@@ -53,8 +65,9 @@ struct run {
     const char *variant;
 
     enum run_status status;
-    const char *reason; /* an excluded run whose reason starts "invalidated" outranks a grade */
-    bool success;       /* false unless graded */
+    enum invalidation invalidation; /* none unless excluded */
+    const char *reason;             /* why it has no grade */
+    bool success;                   /* false unless graded */
     double score, confidence;
     enum abstention abstained;
     int64_t finished_at; /* microseconds since 1970, UTC */
@@ -70,5 +83,9 @@ struct run {
     size_t violation_count;
     const struct tag *tags; /* sorted by name */
     size_t tag_count;
+
+    /* A JSON object {messages, grader_notes, tools}, in which `tools` names the tools offered.
+     * It is NULL unless transcripts were asked for, and is no part of what the run says. */
+    const char *transcript;
 };
 #endif
