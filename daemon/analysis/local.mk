@@ -4,6 +4,7 @@ librelix_a_SOURCES += \
 	daemon/analysis/benchmark_samples.c daemon/analysis/benchmark_samples.h \
 	daemon/analysis/describe.c daemon/analysis/describe.h \
 	daemon/analysis/describe_detail.c \
+	daemon/analysis/number_text.c daemon/analysis/number_text.h \
 	daemon/analysis/overall_figures.c daemon/analysis/overall_figures.h \
 	daemon/analysis/preview.c \
 	daemon/analysis/reduce.c daemon/analysis/reduce.h \

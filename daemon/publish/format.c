@@ -2,31 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/analysis/number_text.h"
 #include "daemon/publish/slug.h"
-
-#define MINUS "\u2212"
-
-/* Pages hold many thousands of these, and printf takes ten times as long. */
-static void append_fixed(GString *out, double number, int decimals)
-{
-    static const double scales[] = {1, 10, 100, 1000};
-    if (!(fabs(number) < 1e15)) {
-        g_string_append_printf(out, "%.3g", number);
-        return;
-    }
-    char digits[32], *p = digits + sizeof digits;
-    unsigned long long rest = llrintl(fabsl((long double)number * scales[decimals]));
-    for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
-        if (place == decimals && place > 0)
-            *--p = '.';
-        else if (place > decimals && (place - decimals) % 3 == 0)
-            *--p = ',';
-        *--p = (char)('0' + rest % 10);
-    }
-    if (number < 0)
-        g_string_append(out, MINUS);
-    g_string_append_len(out, p, digits + sizeof digits - p);
-}
 
 static void format_text(GString *out, const json_t *value)
 {
@@ -47,57 +24,32 @@ static void format_text(GString *out, const json_t *value)
 
 static void format_count(GString *out, const json_t *value)
 {
-    append_fixed(out, json_number_value(value), 0);
-}
-
-/* What lies this close to a bound is the bound, but for rounding in its sums. */
-static const double NOISE = 1e-12;
-
-static void append_share(GString *out, double share, double scale, int decimals)
-{
-    if (share > NOISE && share <= 0.0005) {
-        g_string_append_c(out, '<');
-        share = 0.001;
-    } else if (share < 1 - NOISE && share >= 0.9995) {
-        g_string_append_c(out, '>');
-        share = 0.999;
-    }
-    append_fixed(out, fabs(share) < NOISE ? 0 : share * scale, decimals);
+    g_string_append(out, number_fixed(json_number_value(value), 0, NUMBER_TYPESET).text);
 }
 
 static void format_share(GString *out, const json_t *value)
 {
-    append_share(out, json_number_value(value), 1, 3);
+    g_string_append(out, number_share(json_number_value(value), NUMBER_TYPESET).text);
 }
 
 static void format_percent(GString *out, const json_t *value)
 {
-    append_share(out, json_number_value(value), 100, 1);
-    g_string_append_c(out, '%');
+    g_string_append(out, number_percent(json_number_value(value), NUMBER_TYPESET).text);
 }
 
 static void format_signed(GString *out, const json_t *value)
 {
-    double number = json_number_value(value);
-    if (number > NOISE)
-        g_string_append_c(out, '+');
-    append_fixed(out, fabs(number) <= NOISE ? 0 : number, 3);
+    g_string_append(out, number_change(json_number_value(value), NUMBER_TYPESET).text);
 }
 
 static void format_amount(GString *out, const json_t *value)
 {
-    double number = json_number_value(value), size = fabs(number);
-    if (size < 0.1)
-        g_string_append_printf(out, "%s%.3g", number < 0 ? MINUS : "", size);
-    else
-        append_fixed(out, number, size < 1 ? 3 : size < 10 ? 2 : size < 100 ? 1 : 0);
+    g_string_append(out, number_amount(json_number_value(value), NUMBER_TYPESET).text);
 }
 
 static void append_position(GString *out, double position)
 {
-    if (position < 0)
-        g_string_append_c(out, '-');
-    append_fixed(out, fmin(fabs(position), 999), 1);
+    g_string_append(out, number_fixed(CLAMP(position, -999, 999), 1, NUMBER_PLAIN).text);
 }
 
 static void format_position(GString *out, const json_t *value)

@@ -1,7 +1,7 @@
 /* The text of one result. */
 #include <string.h>
 
-#include "daemon/cli/print/number_text.h"
+#include "daemon/analysis/number_text.h"
 #include "daemon/cli/print/report_text.h"
 #include "daemon/cli/print/terminal.h"
 #include "daemon/publish/figure.h"
@@ -50,10 +50,12 @@ static void add_metric(struct table *table, const json_t *result, enum metric me
     if (!estimate && metric_catalog[metric].kind > KIND_DIMENSION)
         return;
     table_add(table, "%*s%s%s", 2 * depth, "", name, estimate && is_partial ? " (partial)" : "");
-    table_add(table, "%s", (is_near_all ? share_text(value) : any_size_text(value, "-")).text);
+    table_add(table, "%s",
+              (is_near_all ? number_share(value, NUMBER_PLAIN) : number_detailed(value)).text);
     if (estimate) {
-        table_add(table, "%s to %s", any_size_text(json_number_at(estimate, "low"), "-inf").text,
-                  any_size_text(json_number_at(estimate, "high"), "inf").text);
+        table_add(table, "%s to %s",
+                  number_detailed(fmax(json_number_at(estimate, "low"), -INFINITY)).text,
+                  number_detailed(fmin(json_number_at(estimate, "high"), INFINITY)).text);
         table_add(table, "%.0f", json_number_at(estimate, "tasks"));
     } else {
         table_add(table, "not measured");

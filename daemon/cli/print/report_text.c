@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-#include "daemon/cli/print/number_text.h"
+#include "daemon/analysis/number_text.h"
 #include "daemon/cli/print/terminal.h"
 #include "daemon/publish/figure.h"
 
 static void add_share(struct table *table, const json_t *estimate)
 {
     if (estimate)
-        table_add(table, "%s (%.3f-%.3f)", share_text(json_number_at(estimate, "value")).text,
+        table_add(table, "%s (%.3f-%.3f)",
+                  number_share(json_number_at(estimate, "value"), NUMBER_PLAIN).text,
                   json_number_at(estimate, "low"), json_number_at(estimate, "high"));
     else
         table_add(table, "not measured");
