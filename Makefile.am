@@ -26,6 +26,7 @@ embedded.c: $(addprefix $(srcdir)/,$(EMBEDDED) build-aux/embed)
 embedded.h: embedded.c ;
 
 include daemon/base/local.mk
+include daemon/net/local.mk
 include metrics/local.mk
 include daemon/logs/local.mk
 include daemon/store/local.mk
