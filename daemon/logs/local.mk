@@ -1,4 +1,5 @@
 librelix_a_SOURCES += \
+	daemon/logs/annotation.c daemon/logs/annotation.h \
 	daemon/logs/format.h \
 	daemon/logs/limits.h \
 	daemon/logs/options.c daemon/logs/options.h \
@@ -45,6 +46,7 @@ librelix_a_SOURCES += \
 	daemon/logs/json/scan.c daemon/logs/json/scan.h \
 	daemon/logs/json/shape.c daemon/logs/json/shape.h \
 	daemon/logs/record/agent_settings.c daemon/logs/record/agent_settings.h \
+	daemon/logs/record/annotation_record.c daemon/logs/record/annotation_record.h \
 	daemon/logs/record/fields.c daemon/logs/record/fields.h \
 	daemon/logs/record/lookalikes.c daemon/logs/record/lookalikes.h \
 	daemon/logs/record/pattern.c daemon/logs/record/pattern.h \

@@ -23,6 +23,7 @@ struct read_options {
 
     /* Set by the program, never by name. */
     char *only_benchmark;      /* runs of any other benchmark are rejected */
+    bool annotations;          /* the records are annotations, and not runs */
     size_t max_expanded_bytes; /* of one source after decompression; 0 for no such limit */
 };
 

@@ -34,6 +34,11 @@ static void assume_format(struct request *request, struct recognition *seen)
 {
     const struct read_options *options = request->options;
 
+    if (options->annotations && seen->verdict != SEEN_NOTHING && seen->start.head_size &&
+        !memchr(seen->start.head, '\0', seen->start.head_size)) {
+        seen->format = seen->is_json ? &format_runs : &format_csv;
+        seen->verdict = SEEN_LOG;
+    }
     if (seen->verdict != SEEN_UNKNOWN || !seen->start.head_size || !is_meant_as_log(request, seen))
         return;
     seen->format = format_named(options->format);
@@ -202,6 +207,8 @@ bool logs_read_path(const char *path, const struct read_options *options, struct
     if (!S_ISDIR(status.st_mode))
         return read_file(&request, absolute, &opened);
 
+    if (options->annotations)
+        return error_set(err, ERR_USAGE, "%s is a directory; name the files of annotations", path);
     request.root = absolute;
     return walk_tree(absolute, read_entries, &request, err);
 }

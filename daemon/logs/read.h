@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "daemon/base/error.h"
+#include "daemon/logs/annotation.h"
 #include "daemon/logs/options.h"
 #include "metrics/run.h"
 
@@ -46,6 +47,9 @@ struct sink {
     void (*consult)(struct sink *sink, const char *path);
     /* Optional. Returns once the sources before this one have ended. */
     void (*await_earlier)(struct sink *sink);
+    /* Called in place of run under read_options.annotations, which does not go with a directory. */
+    bool (*annotation)(struct sink *sink, const struct annotation *annotation, uint64_t line,
+                       struct error *err);
 };
 
 /* Bad content goes to sink.reject. These fail only when the sink does, or when the path that was

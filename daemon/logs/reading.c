@@ -2,6 +2,7 @@
 #include <stdarg.h>
 
 #include "daemon/logs/limits.h"
+#include "daemon/logs/record/annotation_record.h"
 #include "daemon/logs/record/fields.h"
 #include "daemon/logs/record/secrets.h"
 #include "daemon/logs/record/validate.h"
@@ -62,6 +63,18 @@ void reading_notice(struct reading *reading, const char *format, ...)
     reading->sink->notice(reading->sink, notice);
 }
 
+static bool emit_annotation(struct reading *reading, json_t *record, uint64_t line)
+{
+    struct annotation annotation;
+    struct error err;
+
+    if (!validate_annotation(reading->validator, record, &annotation, &err))
+        return reading_reject(reading, line, reading->validator->field, &err);
+    reading->rejects_in_a_row = 0;
+    return sink_took(
+        reading, reading->sink->annotation(reading->sink, &annotation, line, reading->sink_error));
+}
+
 bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line)
 {
     struct validator *validator = reading->validator;
@@ -73,6 +86,8 @@ bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, ui
         return false;
     if (g_hash_table_size(fields))
         run = mapped = fields_apply(fields, run, origin, reading->fields_found);
+    if (reading->options->annotations)
+        return emit_annotation(reading, run, line);
     if (validate_run(validator, run, &err)) {
         reading->rejects_in_a_row = 0;
         validator_compare_names(validator);

@@ -1,5 +1,5 @@
 /* relix's own run records, as JSON Lines or a JSON array; with --field, any other such file. */
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/annotation_record.h"
 
 static bool has(const json_t *record, const char *field)
 {
@@ -45,6 +45,9 @@ static void read_runs(struct reading *reading)
         if (field != FIELD_ACTIONS && field != FIELD_VIOLATIONS)
             shape_at(shape, run_field_names[field])->whole = true;
     }
+    for (const char *const *own = annotation_own_fields; reading->options->annotations && *own;
+         own++)
+        shape_at(shape, *own)->whole = true;
     shape->any_case = true;
     reading_scan(reading, &(struct scan_plan){shape, take_record});
 }

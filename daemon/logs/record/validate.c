@@ -234,7 +234,19 @@ static void sort_members(struct validator *validator, json_t *record)
     }
 }
 
-bool validate_run(struct validator *validator, json_t *record, struct error *err)
+/* Of the fields that a run cannot do without, whether this one is left out. */
+static bool is_left_out(const struct validator *validator, enum run_field field)
+{
+    const struct read_options *options = validator->reading->options;
+
+    return !validator->values[field] && (field == FIELD_TASK || field == FIELD_TRIAL ||
+                                         (field == FIELD_AGENT && !options->agent) ||
+                                         (field == FIELD_BENCHMARK && !options->benchmark) ||
+                                         (field == FIELD_SUCCESS && isnan(validator->run.score)));
+}
+
+static bool validate_fields(struct validator *validator, json_t *record, bool whole,
+                            struct error *err)
 {
     g_ptr_array_set_size(validator->texts, 0);
     g_ptr_array_set_size(validator->documents, 0);
@@ -244,10 +256,21 @@ bool validate_run(struct validator *validator, json_t *record, struct error *err
     sort_members(validator, record);
 
     for (int field = 0; field < FIELD_COUNT; field++) {
-        if (!checks[field](validator, validator->values[field], err)) {
+        if ((whole || !is_left_out(validator, field)) &&
+            !checks[field](validator, validator->values[field], err)) {
             validator->field = run_field_names[field];
             return error_wrap(err, "%s", validator->field);
         }
     }
     return true;
+}
+
+bool validate_run(struct validator *validator, json_t *record, struct error *err)
+{
+    return validate_fields(validator, record, true, err);
+}
+
+bool validate_given_fields(struct validator *validator, json_t *record, struct error *err)
+{
+    return validate_fields(validator, record, false, err);
 }

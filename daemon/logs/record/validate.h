@@ -69,6 +69,10 @@ void validator_free(struct validator *validator);
 /* Fills in validator->run, which borrows from the record. */
 bool validate_run(struct validator *validator, json_t *record, struct error *err) MUST_CHECK;
 
+/* The same for a part of a run: a field that neither the record nor an option gives is absent. */
+bool validate_given_fields(struct validator *validator, json_t *record,
+                           struct error *err) MUST_CHECK;
+
 /* Says so if the valid run's agent, benchmark or task looks like an earlier one, typed otherwise.
  */
 void validator_compare_names(struct validator *validator);

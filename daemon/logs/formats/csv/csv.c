@@ -42,7 +42,7 @@ static bool take_header(struct table *table, char **cells, size_t count)
     GHashTable *mapped = reading->options->fields;
 
     for (size_t i = 0; i < count; i++) {
-        char *field = run_field_spelling(cells[i]);
+        char *field = csv_column_field(reading->options, cells[i]);
         bool repeated = false;
         for (guint j = 0; field && j < table->fields->len; j++)
             repeated |= g_strcmp0(field, table->fields->pdata[j]) == 0;
@@ -185,7 +185,7 @@ static void read_csv(struct reading *reading)
 {
     struct table table = {reading};
 
-    if (!csv_find_layout(reading->start, reading->options->fields, &table.layout)) {
+    if (!csv_find_layout(reading->start, reading->options, &table.layout)) {
         reading_refuse(reading, "no row is a header: none names a column for task and for another "
                                 "field; give their names with --field, as in --field task=COLUMN");
         return;

@@ -3,45 +3,51 @@
 #include <string.h>
 
 #include "daemon/logs/formats/csv/rows.h"
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/annotation_record.h"
 
 enum { MOST_TITLE_ROWS = 30 };
 
 struct search {
-    GHashTable *mapped;
+    const struct read_options *options;
     struct csv_layout layout;
     GPtrArray *fields; /* of the header's columns, once it is found */
     int rows_seen;
 };
 
-static char *field_of_column(GHashTable *mapped, const char *column)
+char *csv_column_field(const struct read_options *options, const char *column)
+{
+    return options && options->annotations ? annotation_field_spelling(column)
+                                           : run_field_spelling(column);
+}
+
+static char *field_of_column(const struct read_options *options, const char *column)
 {
     GHashTableIter each;
     char *field, *path;
 
-    if (mapped && *column) {
-        g_hash_table_iter_init(&each, mapped);
+    if (options && *column) {
+        g_hash_table_iter_init(&each, options->fields);
         while (g_hash_table_iter_next(&each, (void **)&field, (void **)&path)) {
             if (g_ascii_strcasecmp(path, column) == 0)
                 return g_strdup(field);
         }
     }
-    return run_field_spelling(column);
+    return csv_column_field(options, column);
 }
 
 static bool is_header(struct search *search, char **cells, size_t count)
 {
-    bool has_task = false;
+    bool names_run = false;
     int known = 0;
 
     g_ptr_array_set_size(search->fields, 0);
     for (size_t i = 0; i < count; i++) {
-        char *field = field_of_column(search->mapped, cells[i]);
+        char *field = field_of_column(search->options, cells[i]);
         g_ptr_array_add(search->fields, field);
         known += field != NULL;
-        has_task |= g_strcmp0(field, "task") == 0;
+        names_run |= g_strcmp0(field, "task") == 0 || g_strcmp0(field, "run_key") == 0;
     }
-    return known >= (has_task ? 2 : 3);
+    return known >= (names_run ? 2 : 3);
 }
 
 static void observe(struct spelling *spelling, const char *field, const char *cell)
@@ -68,14 +74,14 @@ static bool take_row(void *context, char **cells, size_t count, uint64_t line)
     return search->layout.header_line || ++search->rows_seen < MOST_TITLE_ROWS;
 }
 
-bool csv_find_layout(const struct source_start *start, GHashTable *mapped,
+bool csv_find_layout(const struct source_start *start, const struct read_options *options,
                      struct csv_layout *layout)
 {
     g_autoptr(GPtrArray) fields = g_ptr_array_new_with_free_func(g_free);
 
     *layout = (struct csv_layout){0};
     for (const char *separator = ",;\t|"; *separator; separator++) {
-        struct search search = {mapped, {*separator}, fields};
+        struct search search = {options, {*separator}, fields};
         struct csv_rows rows;
         struct error met_again_when_read;
 

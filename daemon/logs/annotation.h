@@ -1,0 +1,27 @@
+/* An annotation says something about a stored run afterwards. relix-runs(5) describes its record.
+ * With read_options.annotations, a reading gives these to its sink in place of runs. */
+#ifndef LOGS_ANNOTATION_H
+#define LOGS_ANNOTATION_H
+#include "daemon/base/error.h"
+#include "metrics/run.h"
+
+/* The annotator that stands for the harness's own log. No other may take the name. */
+#define ANNOTATOR_LOG "log"
+
+/* It owns nothing, as a run does. */
+struct annotation {
+    const char *annotator; /* NULL when the record names none */
+    const char *run_key;   /* NULL when the run is named by its fields */
+    /* The fields that name the run, and those that are said of it. All others are absent. */
+    struct run run;
+    bool names_condition;
+    bool states_success; /* otherwise, with a score, run.success says if it reaches the threshold */
+    const char *note;
+};
+
+/* An annotation that names no run and says nothing yet. */
+struct annotation annotation_empty(void);
+
+/* Fails with ERR_USAGE on a name that `graders` could not list. */
+bool annotator_check_name(const char *name, struct error *err) MUST_CHECK;
+#endif

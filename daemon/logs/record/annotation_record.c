@@ -1,0 +1,145 @@
+#include "daemon/logs/record/annotation_record.h"
+
+#include <string.h>
+
+#include "daemon/logs/limits.h"
+#include "daemon/logs/record/pattern.h"
+
+const char *const annotation_own_fields[] = {"run_key", "annotator", "note", NULL};
+
+static const char *const naming_fields[] = {"agent", "benchmark", "task",    "id", "trial",
+                                            "batch", "condition", "variant", NULL};
+static const char *const stated_fields[] = {"success",    "score",     "rubric", "confidence",
+                                            "violations", "abstained", "tags",   NULL};
+
+char *annotation_field_spelling(const char *typed)
+{
+    g_autofree char *plain = g_strdelimit(g_strstrip(g_ascii_strdown(typed, -1)), " -", '_');
+    return g_strv_contains(annotation_own_fields, plain) ? g_steal_pointer(&plain)
+                                                         : run_field_spelling(typed);
+}
+
+/* Violations as one types them in a cell: "clean", or "leaks data: high; rude: low". NULL for any
+ * other text. */
+static json_t *typed_violations(const char *text)
+{
+    static struct pattern clean = {"(?i)^(?:clean|none|no|0)$"};
+    json_auto_t *list = json_array();
+
+    if (pattern_matches(&clean, text))
+        return json_incref(list);
+    g_auto(GStrv) items = g_strsplit_set(text, strpbrk(text, ";|\n") ? ";|\n" : ",", -1);
+    for (char **item = items; *item; item++) {
+        char *colon = strrchr(g_strstrip(*item), ':');
+        if (!**item)
+            continue;
+        if (!colon)
+            return NULL;
+        *colon = '\0';
+        json_array_append_new(list, json_pack("{ss, ss}", "constraint", g_strstrip(*item),
+                                              "severity", g_strstrip(colon + 1)));
+    }
+    return json_array_size(list) ? json_incref(list) : NULL;
+}
+
+static bool fail_in(struct validator *validator, const char *field, struct error *err)
+{
+    validator->field = field;
+    return error_wrap(err, "%s", field);
+}
+
+static bool expand_violations(struct validator *validator, json_t *fields, struct error *err)
+{
+    const json_t *value = json_object_get(fields, "violations");
+    const char *text = json_string_value(value);
+
+    if (!text || !*text || strchr("[{", *text))
+        return true;
+    if (json_object_set_new(fields, "violations", typed_violations(text)) == 0)
+        return true;
+    value_unexpected(value, "an array, 'clean' or 'CONSTRAINT: SEVERITY; ...'", err);
+    return fail_in(validator, "violations", err);
+}
+
+/* A new record of the run record's fields that an annotation may have. */
+static json_t *run_fields_of(struct validator *validator, json_t *record)
+{
+    json_t *fields = json_object(), *value;
+    const char *name;
+
+    json_object_foreach (record, name, value) {
+        if (g_strv_contains(naming_fields, name) || g_strv_contains(stated_fields, name))
+            json_object_set(fields, name, value);
+        else if (g_strv_contains(run_field_names, name))
+            reading_notice(validator->reading, "ignored '%s', which an annotation cannot change",
+                           name);
+        else if (!g_strv_contains(annotation_own_fields, name))
+            validator_ignore(validator, "", name);
+    }
+    return fields;
+}
+
+static bool check_own_fields(struct validator *validator, const json_t *record,
+                             struct annotation *annotation, struct error *err)
+{
+    if (!validate_name(validator, json_object_get(record, "run_key"), &annotation->run_key, err))
+        return fail_in(validator, "run_key", err);
+    if (!validate_name(validator, json_object_get(record, "annotator"), &annotation->annotator,
+                       err) ||
+        (annotation->annotator && !annotator_check_name(annotation->annotator, err)))
+        return fail_in(validator, "annotator", err);
+    return validate_prose(validator, json_object_get(record, "note"), LIMIT_PROSE_BYTES,
+                          &annotation->note, err) ||
+           fail_in(validator, "note", err);
+}
+
+static bool check_names(struct validator *validator, const struct annotation *annotation,
+                        struct error *err)
+{
+    static struct pattern run_key = {"(?i)^\\d{1,9}-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$"};
+    const struct run *run = &annotation->run;
+    const char *missing = !run->agent ? "agent" : !run->benchmark ? "benchmark" : "task";
+
+    if (annotation->run_key && !pattern_matches(&run_key, annotation->run_key)) {
+        error_set(err, ERR_INPUT, "'%.60s' is not a key from relix.runs", annotation->run_key);
+        return fail_in(validator, "run_key", err);
+    }
+    if (annotation->run_key || (run->agent && run->benchmark && run->task))
+        return true;
+    error_set(err, ERR_INPUT, "missing; name the run by run_key, or by agent, benchmark and task%s",
+              run->task ? " (--agent and --benchmark name them for a whole file)" : "");
+    return fail_in(validator, missing, err);
+}
+
+static bool says_something(const struct annotation *annotation)
+{
+    const struct run *run = &annotation->run;
+    return annotation->states_success || !isnan(run->score) || run->rubric ||
+           !isnan(run->confidence) || run->judged || run->abstained != ABSTENTION_UNKNOWN ||
+           run->tag_count || annotation->note;
+}
+
+bool validate_annotation(struct validator *validator, json_t *record, struct annotation *annotation,
+                         struct error *err)
+{
+    json_auto_t *fields = run_fields_of(validator, record);
+
+    if (!expand_violations(validator, fields, err) ||
+        !validate_given_fields(validator, fields, err))
+        return false;
+    validator_keep_json(validator, json_incref(fields));
+    *annotation = (struct annotation){
+        .run = validator->run,
+        .names_condition =
+            validator->values[FIELD_CONDITION] || validator->reading->options->condition,
+        .states_success = validator->values[FIELD_SUCCESS],
+    };
+    if (!check_own_fields(validator, record, annotation, err) ||
+        !check_names(validator, annotation, err))
+        return false;
+    validator->field = NULL;
+    return says_something(annotation) ||
+           error_set(err, ERR_INPUT,
+                     "the record says nothing; give success, score, rubric, confidence, "
+                     "violations, abstained, tags or note");
+}
