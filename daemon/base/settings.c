@@ -33,6 +33,7 @@ const struct setting setting_table[] = {
     {"serve", "max_queued_mib", SETTING_NUMBER, "256", 0.001, 1e6},
     {"serve", "max_connections", SETTING_INTEGER, "1024", 1, 1e6},
     {"serve", "client_timeout", SETTING_NUMBER, "30", 0.1, 86400},
+    {"serve", "store_timeout", SETTING_NUMBER, "15", 0.1, 86400},
     {"serve", "drain_timeout", SETTING_INTEGER, "30", 1, 86400},
     {"serve", "workers", SETTING_INTEGER, "4", 1, 256},
     {"serve", "watch_settle", SETTING_NUMBER, "1", 0.01, 3600},

@@ -232,3 +232,11 @@ bool logs_read_buffer(const char *name, const void *data, size_t size,
     struct request request = {options, sink, err, &remembered};
     return read_source(&request, name, NULL, input_from_memory(data, size));
 }
+
+bool logs_read_descriptor(const char *name, int fd, const struct read_options *options,
+                          struct sink *sink, struct error *err)
+{
+    g_autoptr(GHashTable) remembered = NULL;
+    struct request request = {options, sink, err, &remembered};
+    return read_source(&request, name, NULL, input_from_fd(fd));
+}

@@ -69,4 +69,7 @@ bool logs_read_growing(const char *path, struct resume_point from,
 bool logs_read_buffer(const char *name, const void *data, size_t size,
                       const struct read_options *options, struct sink *sink,
                       struct error *err) MUST_CHECK;
+/* The same from an open file, which it borrows. */
+bool logs_read_descriptor(const char *name, int fd, const struct read_options *options,
+                          struct sink *sink, struct error *err) MUST_CHECK;
 #endif

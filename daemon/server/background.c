@@ -10,9 +10,9 @@ struct background {
     struct store *store;
     struct server_stats *stats;
     pthread_t thread;
-    int bell;
+    int wakeup;
     atomic_bool stopping;
-    _Atomic(json_t *) news;
+    _Atomic(struct server_config *) new_config;
 };
 
 static void *run(void *context)
@@ -23,52 +23,52 @@ static void *run(void *context)
 }
 
 struct background *background_start(background_body *body, struct store *store,
-                                    struct server_stats *stats, const json_t *config)
+                                    struct server_stats *stats, struct server_config *config)
 {
     struct background *background = g_new(struct background, 1);
     *background =
-        (struct background){body, store, stats, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
-                            .news = json_deep_copy(config)};
-    if (background->bell < 0 || pthread_create(&background->thread, NULL, run, background) != 0)
+        (struct background){body, store, stats, .wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                            .new_config = server_config_ref(config)};
+    if (background->wakeup < 0 || pthread_create(&background->thread, NULL, run, background) != 0)
         g_error("cannot start a thread");
     return background;
 }
 
-void background_configure(struct background *background, const json_t *config)
+void background_configure(struct background *background, struct server_config *config)
 {
-    json_decref(atomic_exchange(&background->news, json_deep_copy(config)));
-    eventfd_write(background->bell, 1);
+    server_config_unref(atomic_exchange(&background->new_config, server_config_ref(config)));
+    eventfd_write(background->wakeup, 1);
 }
 
 void background_stop(struct background *background)
 {
     background->stopping = true;
-    eventfd_write(background->bell, 1);
+    eventfd_write(background->wakeup, 1);
     pthread_join(background->thread, NULL);
-    close(background->bell);
-    json_decref(background->news);
+    close(background->wakeup);
+    server_config_unref(background->new_config);
     g_free(background);
 }
 
-bool background_take_config(struct background *background, json_t **config)
+bool background_take_config(struct background *background, struct server_config **config)
 {
-    json_t *news = atomic_exchange(&background->news, NULL);
-    if (news) {
-        json_decref(*config);
-        *config = news;
+    struct server_config *new_config = atomic_exchange(&background->new_config, NULL);
+    if (new_config) {
+        server_config_unref(*config);
+        *config = new_config;
     }
-    return news != NULL;
+    return new_config != NULL;
 }
 
 bool background_wait(struct background *background, gint64 until, int fd)
 {
-    struct pollfd inputs[] = {{background->bell, POLLIN}, {fd, POLLIN}};
+    struct pollfd inputs[] = {{background->wakeup, POLLIN}, {fd, POLLIN}};
     gint64 left = MAX(until - g_get_monotonic_time(), 0);
-    eventfd_t rings;
+    eventfd_t count;
 
     if (!background->stopping && poll(inputs, 2, (int)((left + 999) / 1000)) > 0 &&
         inputs[0].revents)
-        eventfd_read(background->bell, &rings);
+        eventfd_read(background->wakeup, &count);
     return !background->stopping;
 }
 

@@ -1,12 +1,12 @@
 librelix_a_SOURCES += \
 	daemon/server/background.c daemon/server/background.h \
 	daemon/server/db_monitor.c daemon/server/db_monitor.h \
-	daemon/server/hook.c daemon/server/hook.h \
 	daemon/server/log.c daemon/server/log.h \
 	daemon/server/publisher.c daemon/server/publisher.h \
 	daemon/server/server.c daemon/server/server.h \
+	daemon/server/server_config.c daemon/server/server_config.h \
 	daemon/server/server_stats.c daemon/server/server_stats.h \
-	daemon/server/setup.c daemon/server/setup.h \
+	daemon/server/shell_command.c daemon/server/shell_command.h \
 	daemon/server/http/access.c daemon/server/http/access.h \
 	daemon/server/http/connections.c daemon/server/http/connections.h \
 	daemon/server/http/files.c daemon/server/http/files.h \

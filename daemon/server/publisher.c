@@ -5,46 +5,44 @@
 #include "daemon/analysis/benchmark_method.h"
 #include "daemon/analysis/refresh.h"
 #include "daemon/publish/site.h"
-#include "daemon/server/hook.h"
 #include "daemon/server/log.h"
-#include "daemon/server/setup.h"
+#include "daemon/server/shell_command.h"
 #include "daemon/store/status.h"
 
-enum { HOOK_RETRY_INTERVALS = 12 };
+enum { COMMAND_RETRY_INTERVALS = 12 };
 
 struct publisher {
     struct store *store;
     struct server_stats *stats;
     struct refresher *refresher;
     PGconn *db;
-    json_t *config;
-    bool rules_stored;
-    int64_t published; /* a snapshot, or -1 when the site must be written whatever it holds */
-    gint64 hook_due;   /* a monotonic time, or 0 when the command is not owed */
+    struct server_config *config;
+    bool settings_stored;
+    int64_t published;  /* a snapshot, or -1 when the site must be written whatever it holds */
+    gint64 command_due; /* a monotonic time, or 0 when the command is not owed */
     char *trouble;
 };
 
 static bool site_exists(const struct publisher *publisher)
 {
-    g_autofree char *front =
-        g_build_filename(setup_site_directory(publisher->config), "index.html", NULL);
+    g_autofree char *front = g_build_filename(publisher->config->site, "index.html", NULL);
     return access(front, R_OK) == 0;
 }
 
 static bool write_site(struct publisher *publisher, struct error *err)
 {
-    const char *directory = setup_site_directory(publisher->config);
+    const char *directory = publisher->config->site;
     struct snapshot *snapshot = snapshot_open(publisher->db, err);
     if (!snapshot)
         return false;
 
     int64_t number = json_integer_value(json_object_get(snapshot_index(snapshot), "snapshot"));
-    bool written = site_publish(snapshot, publisher->config, directory, err);
+    bool written = site_publish(snapshot, publisher->config->sections, directory, err);
     snapshot_free(snapshot);
     if (!written || !status_record_publish(publisher->db, directory, number, NULL, err))
         return false;
     publisher->published = number;
-    publisher->hook_due = g_get_monotonic_time();
+    publisher->command_due = g_get_monotonic_time();
     publisher->stats->snapshot = number;
     publisher->stats->published_at = g_get_real_time() / G_USEC_PER_SEC;
     publisher->stats->publishes++;
@@ -58,9 +56,10 @@ static bool bring_up_to_date(struct publisher *publisher, struct error *err)
 
     if (!store_reconnect(publisher->store, &publisher->db, err))
         return false;
-    if (!publisher->rules_stored && !shared_settings_store(publisher->db, publisher->config, err))
+    if (!publisher->settings_stored &&
+        !shared_settings_store(publisher->db, publisher->config->sections, err))
         return false;
-    publisher->rules_stored = true;
+    publisher->settings_stored = true;
     if (!refresh(publisher->refresher, REFRESH_SKIP, &outcome, err))
         return false;
     publisher->stats->results_computed += outcome.samples;
@@ -81,27 +80,28 @@ static void note_failure(struct publisher *publisher, const struct error *failur
     struct error unused;
     publisher->published = -1;
     publisher->stats->publish_failures++;
-    if (publisher->db &&
-        !status_record_publish(publisher->db, setup_site_directory(publisher->config), 0,
-                               failure->message, &unused))
+    if (publisher->db && !status_record_publish(publisher->db, publisher->config->site, 0,
+                                                failure->message, &unused))
         g_clear_pointer(&publisher->db, PQfinish);
 }
 
 /* On this thread, so that the site holds still while the command copies it. */
-static void run_hook(struct publisher *publisher)
+static void run_after_publish(struct publisher *publisher)
 {
-    const json_t *config = publisher->config;
-    const char *command = json_string_value(config_get(config, "serve", "after_publish"));
+    const struct server_config *config = publisher->config;
+    g_autofree char *site = g_canonicalize_filename(config->site, NULL);
+    const char *variables[] = {"RELIX_SITE", site, "RELIX_SNAPSHOT",
+                               DB_INTEGER(publisher->stats->snapshot), NULL};
+    const struct shell_command command = {config->after_publish, variables,
+                                          config->after_publish_timeout, "after_publish_timeout"};
     struct error err;
 
-    publisher->hook_due = 0;
-    if (!command || hook_run(command, setup_site_directory(config), publisher->stats->snapshot,
-                             setup_microseconds(config, "after_publish_timeout"), &err))
+    publisher->command_due = 0;
+    if (!command.text || shell_command_run(&command, &err))
         return;
     LOG(LOG_ERROR, "after_publish_failed", "{ss}", "message", err.message);
     publisher->stats->after_publish_failures++;
-    publisher->hook_due =
-        g_get_monotonic_time() + HOOK_RETRY_INTERVALS * setup_microseconds(config, "interval");
+    publisher->command_due = g_get_monotonic_time() + COMMAND_RETRY_INTERVALS * config->interval;
 }
 
 static void do_round(struct publisher *publisher)
@@ -118,15 +118,14 @@ static void do_round(struct publisher *publisher)
         note_failure(publisher, &err);
     if (!fresh || publisher->published > 0)
         publisher->stats->site_ready = true;
-    if (publisher->hook_due && g_get_monotonic_time() >= publisher->hook_due)
-        run_hook(publisher);
+    if (publisher->command_due && g_get_monotonic_time() >= publisher->command_due)
+        run_after_publish(publisher);
 }
 
 /* Rounds that overrun the interval leave a fifth of the time to ingestion. */
 static gint64 next_round(const struct publisher *publisher, gint64 started)
 {
-    gint64 now = g_get_monotonic_time(),
-           interval = setup_microseconds(publisher->config, "interval");
+    gint64 now = g_get_monotonic_time(), interval = publisher->config->interval;
     if (publisher->published < 0 && !publisher->trouble)
         interval = MIN(interval, G_TIME_SPAN_SECOND / 4);
     return MAX(started + interval, now + (now - started) / 4);
@@ -140,7 +139,7 @@ void publish_regularly(struct background *background, struct store *store,
 
     do {
         if (background_take_config(background, &publisher.config)) {
-            publisher.rules_stored = false;
+            publisher.settings_stored = false;
             publisher.published = -1;
         }
         if (site_exists(&publisher))
@@ -152,6 +151,6 @@ void publish_regularly(struct background *background, struct store *store,
     do_round(&publisher); /* so that the site holds every run that was acknowledged */
     refresher_free(publisher.refresher);
     PQfinish(publisher.db);
-    json_decref(publisher.config);
+    server_config_unref(publisher.config);
     g_free(publisher.trouble);
 }

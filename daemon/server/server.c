@@ -23,7 +23,7 @@ static background_body *const background_bodies[] = {watch_directories, publish_
 struct server {
     config_loader *load;
     void *load_context;
-    json_t *config;
+    struct server_config *config;
     struct server_stats stats;
     struct services services;
 
@@ -35,18 +35,18 @@ struct server {
     struct background *backgrounds[G_N_ELEMENTS(background_bodies)];
 };
 
-static json_t *load_config(const struct server *server, struct error *err)
+static struct server_config *load_config(const struct server *server, struct error *err)
 {
-    json_auto_t *config = server->load(server->load_context, err);
-    return config && setup_check(config, err) ? json_incref(config) : NULL;
+    json_auto_t *sections = server->load(server->load_context, err);
+    return sections ? server_config_new(sections, err) : NULL;
 }
 
-static void apply_config(struct server *server, json_t *config)
+static void apply_config(struct server *server, struct server_config *config)
 {
-    json_decref(server->config);
+    server_config_unref(server->config);
     server->config = config;
-    server->services.limits = setup_limits(config);
-    server->services.site = setup_site_directory(config);
+    server->services.limits = config->limits;
+    server->services.site = config->site;
     evhttp_set_max_body_size(server->http, (ssize_t)server->services.limits.body_bytes);
 }
 
@@ -66,12 +66,12 @@ static void warn_of_fixed_settings(const json_t *old, const json_t *new)
 static void reload(struct server *server)
 {
     struct error err;
-    json_t *config = load_config(server, &err);
+    struct server_config *config = load_config(server, &err);
     if (!config) {
         LOG(LOG_ERROR, "reload_failed", "{ss}", "message", err.message);
         return;
     }
-    warn_of_fixed_settings(server->config, config);
+    warn_of_fixed_settings(server->config->sections, config->sections);
     apply_config(server, config);
     for (size_t i = 0; i < G_N_ELEMENTS(server->backgrounds); i++)
         background_configure(server->backgrounds[i], config);
@@ -87,13 +87,11 @@ static void leave_at_once(int number)
 
 static void drain(struct server *server)
 {
-    json_int_t seconds = json_integer_value(config_get(server->config, "serve", "drain_timeout"));
-
-    LOG(LOG_INFO, "draining", "{sI}", "timeout", seconds);
+    LOG(LOG_INFO, "draining", "{si}", "timeout", server->config->drain_seconds);
     signal(SIGINT, leave_at_once);
     signal(SIGTERM, leave_at_once);
     signal(SIGALRM, leave_at_once);
-    alarm((unsigned)seconds);
+    alarm(server->config->drain_seconds);
     listener_close(&server->listener, server->http);
     connections_drain(server->connections);
 }
@@ -162,11 +160,10 @@ struct server *server_new(config_loader *load, void *context, struct error *err)
     prepare_process();
     open_loop(server);
 
-    json_t *config = load_config(server, err);
+    struct server_config *config = load_config(server, err);
     if (config)
         apply_config(server, config);
-    if (config && listener_open(&server->listener, server->base, server->http,
-                                json_string_value(config_get(config, "serve", "listen")), err))
+    if (config && listener_open(&server->listener, server->base, server->http, config->listen, err))
         return server;
     server_free(server);
     return NULL;
@@ -180,7 +177,7 @@ void server_free(struct server *server)
     for (size_t i = 0; i < G_N_ELEMENTS(server->signals); i++)
         event_free(server->signals[i]);
     event_base_free(server->base);
-    json_decref(server->config);
+    server_config_unref(server->config);
     g_free(server->listener.url);
     g_free(server);
 }
@@ -220,9 +217,8 @@ bool server_run(struct server *server, struct store *store, struct error *err)
         return false;
     *err = (struct error){0};
 
-    json_int_t workers = json_integer_value(config_get(server->config, "serve", "workers"));
     server->services.workers =
-        workers_start(server->base, store, server->listener.on_loopback, (size_t)workers);
+        workers_start(server->base, store, server->listener.on_loopback, server->config->workers);
     LOG(LOG_INFO, "listening", "{ss, ss, si}", "url", server->listener.url, "site",
         server->services.site, "pid", (int)getpid());
     for (size_t i = 0; i < G_N_ELEMENTS(background_bodies); i++)

@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "daemon/base/files.h"
+
 struct input {
     const char *data; /* NULL when it comes from fd */
     uint64_t size;    /* of a pipe: how much has been set aside */
@@ -72,19 +74,10 @@ static bool read_fully(int fd, int64_t offset, char *buffer, size_t size, size_t
 
 static bool set_aside(struct input *input, const char *bytes, size_t size, struct error *err)
 {
-    if (input->aside < 0) {
-        g_autofree char *name = NULL;
-        input->aside = g_file_open_tmp("relix-XXXXXX", &name, NULL);
-        if (input->aside < 0)
-            return error_errno(err, "cannot make a temporary file in %s", g_get_tmp_dir());
-        unlink(name);
-    }
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(input->aside, bytes + done, size - done);
-        if (count < 0)
-            return error_errno(err, "cannot write a temporary file in %s", g_get_tmp_dir());
-        done += count;
-    }
+    if (input->aside < 0)
+        input->aside = files_open_temporary(err);
+    if (input->aside < 0 || !files_write_temporary(input->aside, input->size, bytes, size, err))
+        return false;
     input->size += size;
     return true;
 }

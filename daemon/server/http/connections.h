@@ -4,7 +4,9 @@
 #ifndef SERVER_HTTP_CONNECTIONS_H
 #define SERVER_HTTP_CONNECTIONS_H
 #include "daemon/server/http/reply.h"
-#include "daemon/server/setup.h"
+#include "daemon/server/server_config.h"
+
+enum { MAX_HEADER_BYTES = 32 * 1024, SLOWEST_BYTES_PER_SECOND = 8 * 1024 };
 
 struct connections;
 

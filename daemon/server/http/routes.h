@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_ROUTES_H
 #define SERVER_HTTP_ROUTES_H
 #include "daemon/server/http/workers.h"
-#include "daemon/server/setup.h"
+#include "daemon/server/server_config.h"
 
 struct services {
     struct workers *workers;

@@ -4,7 +4,7 @@
 #define SERVER_WATCH_TREE_H
 #include <stdint.h>
 
-#include "daemon/server/setup.h"
+#include "daemon/server/server_config.h"
 
 /* What shows that a file has changed, without reading it. */
 struct stamp {

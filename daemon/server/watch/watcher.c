@@ -21,7 +21,7 @@ enum {
 struct watcher {
     struct watch_reader reader;
     struct store *store;
-    json_t *config;
+    struct server_config *config;
     gint64 settle, next_scan;
     json_t *missing_trials;
     char *trouble;
@@ -166,13 +166,11 @@ static void read_ripe_files(struct watcher *watcher)
 
 static void plant_tree(struct watcher *watcher)
 {
-    const char *own[] = {setup_site_directory(watcher->config),
-                         store_socket_directory(watcher->store), NULL};
-    struct error unused; /* setup_check() has passed this config */
+    const char *own[] = {watcher->config->site, store_socket_directory(watcher->store), NULL};
 
     g_clear_pointer(&watcher->reader.tree, tree_free);
-    watcher->reader.tree = tree_new(setup_watch_roots(watcher->config, &unused), own);
-    watcher->settle = setup_microseconds(watcher->config, "watch_settle");
+    watcher->reader.tree = tree_new(g_ptr_array_ref(watcher->config->watch_roots), own);
+    watcher->settle = watcher->config->watch_settle;
     watcher->next_scan = 0;
 }
 
@@ -196,8 +194,7 @@ static void look_around(struct watcher *watcher)
     if (g_get_monotonic_time() >= watcher->next_scan) {
         tree_scan(tree);
         review_trials(watcher);
-        watcher->next_scan =
-            g_get_monotonic_time() + setup_microseconds(watcher->config, "watch_scan_interval");
+        watcher->next_scan = g_get_monotonic_time() + watcher->config->watch_scan_interval;
     }
     watcher->reader.stats->waiting_files = g_hash_table_size(tree_waiting(tree));
     watcher->reader.stats->watched_files = (long long)tree_size(tree);
@@ -231,7 +228,7 @@ void watch_directories(struct background *background, struct store *store,
     tree_free(watcher.reader.tree);
     PQfinish(watcher.reader.db);
     json_decref(watcher.reader.notices);
-    json_decref(watcher.config);
+    server_config_unref(watcher.config);
     json_decref(watcher.missing_trials);
     g_free(watcher.trouble);
 }
