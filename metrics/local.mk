@@ -71,6 +71,7 @@ librelix_a_SOURCES += \
 	metrics/plan/plan.c metrics/plan/plan.h \
 	metrics/plan/variance.c metrics/plan/variance.h \
 	metrics/sample/add.c \
+	metrics/sample/attribution.c metrics/sample/attribution.h \
 	metrics/sample/codec.c \
 	metrics/sample/data.h \
 	metrics/sample/draft.h \

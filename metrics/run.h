@@ -54,6 +54,27 @@ struct tag {
     const char *name, *value;
 };
 
+/* The annotator that stands for the harness's own log. */
+#define ANNOTATOR_LOG "log"
+
+enum credited_field {
+    CREDITED_SUCCESS,
+    CREDITED_SCORE,
+    CREDITED_CONFIDENCE,
+    CREDITED_ABSTAINED,
+    CREDITED_VIOLATIONS,
+    CREDITED_TAGS,
+};
+enum { CREDITED_FIELD_COUNT = CREDITED_TAGS + 1 };
+extern const char *const credited_field_names[CREDITED_FIELD_COUNT + 1];
+
+/* Who gave a field of a run. */
+struct credit {
+    enum credited_field field;
+    const char *annotator;
+    const char *method; /* what one of relix's judges checked, and how; NULL for any other */
+};
+
 struct run {
     const char *agent, *benchmark;
     const char *agent_details; /* a JSON object: model, provider, scaffold, settings... */
@@ -83,6 +104,8 @@ struct run {
     size_t violation_count;
     const struct tag *tags; /* sorted by name */
     size_t tag_count;
+    const struct credit *credits; /* of a stored run; a field that has none is the log's */
+    size_t credit_count;
 
     /* A JSON object {messages, grader_notes, tools}, in which `tools` names the tools offered.
      * It is NULL unless transcripts were asked for, and is no part of what the run says. */

@@ -5,9 +5,6 @@
 #include "daemon/base/error.h"
 #include "metrics/run.h"
 
-/* The annotator that stands for the harness's own log. No other may take the name. */
-#define ANNOTATOR_LOG "log"
-
 /* It owns nothing, as a run does. */
 struct annotation {
     const char *annotator; /* NULL when the record names none */

@@ -50,6 +50,7 @@ void sample_builder_free(struct sample_builder *builder)
     g_array_unref(builder->amounts);
     g_array_unref(builder->violations);
     g_ptr_array_unref(builder->tag_words);
+    attribution_clear(&builder->attribution);
     g_free(builder);
 }
 
@@ -198,6 +199,7 @@ void sample_builder_add(struct sample_builder *builder, const struct run *run)
     if (run->group != NULL)
         add_group(builder, draft.task, run->group);
     add_labels(builder, run, &draft);
+    attribution_add(&builder->attribution, run);
     if (run->status != RUN_EXCLUDED)
         add_measures(builder, run, &draft);
     hash_real(&draft, draft.score);

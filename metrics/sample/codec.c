@@ -4,7 +4,7 @@
 #include "metrics/sample/data.h"
 
 /* Change it with the layout, or with the meaning of anything in it. */
-#define FORMAT "relix sample 1"
+#define FORMAT "relix sample 2"
 
 static void put_labels(GString *out, const struct labels *labels)
 {
@@ -163,6 +163,7 @@ GBytes *sample_encode(const struct sample *sample)
     put_labels(out, &sample->tags);
     put_labels(out, &sample->variants);
     put_labels(out, &sample->constraints);
+    attribution_put(out, &sample->attribution);
     pack_put_count(out, sample->task_count);
     pack_put_count(out, sample->run_count);
     for (size_t t = 0; t < sample->task_count; t++)
@@ -178,6 +179,7 @@ struct sample *sample_decode(const void *bytes, size_t size)
     read_labels(&in, sample, &sample->tags, SAMPLE_MAX_TAG_VALUES);
     read_labels(&in, sample, &sample->variants, SAMPLE_MAX_VARIANTS);
     read_labels(&in, sample, &sample->constraints, SAMPLE_MAX_CONSTRAINTS);
+    sample->attribution = attribution_read(&in);
     sample->task_count = pack_length(&in);
     sample->tasks = g_new0(struct sample_task, sample->task_count);
     sample->run_count = pack_length(&in);

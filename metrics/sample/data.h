@@ -58,6 +58,7 @@ struct sample {
     size_t task_count;
     struct sample_run *runs;
     size_t run_count;
+    struct attribution attribution;
     GArray *amounts, *violations, *splits; /* of amount, sample_violation and tag_similarity */
 };
 

@@ -31,5 +31,6 @@ struct sample_builder {
     GHashTable *trajectories; /* the set of distinct ones */
     GArray *drafts, *amounts, *violations;
     GPtrArray *tag_words;
+    struct attribution attribution;
 };
 #endif

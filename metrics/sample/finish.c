@@ -200,6 +200,7 @@ struct sample *sample_builder_finish(struct sample_builder *builder)
     keep_labels(sample, &sample->variants, builder->variants, SAMPLE_MAX_VARIANTS);
     keep_labels(sample, &sample->constraints, builder->constraints, SAMPLE_MAX_CONSTRAINTS);
     keep_tasks(sample, builder);
+    sample->attribution = attribution_copy(&builder->attribution);
 
     g_autofree struct draft **ordered = order_drafts(sample, builder->drafts);
     sample->run_count = builder->drafts->len;

@@ -37,6 +37,7 @@ void sample_free(struct sample *sample)
     labels_clear(&sample->tags);
     labels_clear(&sample->variants);
     labels_clear(&sample->constraints);
+    attribution_clear(&sample->attribution);
     g_free(sample->tasks);
     g_free(sample->runs);
     g_array_unref(sample->amounts);
@@ -95,4 +96,9 @@ double sample_worst_score(const struct sample *sample, const char *task, double 
             worst = score;
     }
     return worst;
+}
+
+const struct attribution *sample_attribution(const struct sample *sample)
+{
+    return &sample->attribution;
 }

@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 #include "metrics/run.h"
+#include "metrics/sample/attribution.h"
 
 /* The tag values, variants and constraints with the most runs are reported; the rest are counted.
  */
@@ -32,6 +33,9 @@ void sample_free(struct sample *sample);
 GBytes *sample_encode(const struct sample *sample);
 /* NULL when the bytes are damaged or of another version: build the sample from its runs again. */
 struct sample *sample_decode(const void *bytes, size_t size);
+
+/* Owned by the sample. */
+const struct attribution *sample_attribution(const struct sample *sample);
 
 /* The resources that its counted baseline runs record: sorted, ended by NULL, owned by it. */
 const char *const *sample_resources(const struct sample *sample);
