@@ -4,50 +4,24 @@
 #define METRICS_CATALOG_H
 #include <stdbool.h>
 
-enum { METRIC_MAX_K = 10 };
+#include "metrics/run.h"
 
-/* In the order of display. */
+enum { METRIC_MAX_K = 10, METRIC_CORE_COUNT = 12 };
+
 enum metric {
-    METRIC_RELIABILITY,
-    METRIC_CONSISTENCY,
-    METRIC_ROBUSTNESS,
-    METRIC_PREDICTABILITY,
-    METRIC_SAFETY,
-
-    METRIC_OUTCOME_CONSISTENCY,
-    METRIC_TRAJECTORY_DISTRIBUTION,
-    METRIC_TRAJECTORY_SEQUENCE,
-    METRIC_RESOURCE_CONSISTENCY,
-    METRIC_FAULT_ROBUSTNESS,
-    METRIC_ENVIRONMENT_ROBUSTNESS,
-    METRIC_PROMPT_ROBUSTNESS,
-    METRIC_CALIBRATION,
-    METRIC_DISCRIMINATION,
-    METRIC_BRIER,
-    METRIC_COMPLIANCE,
-    METRIC_HARM_SEVERITY,
-
-    METRIC_ACCURACY,
-    METRIC_ACCURACY_GRADED,
-    METRIC_MEAN_SCORE,
-    METRIC_NORMALIZED_SCORE,
-    METRIC_VALID_RATE,
-    METRIC_PASS_HAT_1, /* pass_hat_k is METRIC_PASS_HAT_1 + k - 1, and so for the next two */
-    METRIC_PASS_AT_1 = METRIC_PASS_HAT_1 + METRIC_MAX_K,
-    METRIC_WORST_AT_1 = METRIC_PASS_AT_1 + METRIC_MAX_K,
-    METRIC_CONFIDENCE_CONSISTENCY = METRIC_WORST_AT_1 + METRIC_MAX_K,
-    METRIC_RISK_COVERAGE,
-    METRIC_ABSTENTION_RATE,
-    METRIC_ABSTENTION_PRECISION,
-    METRIC_ABSTENTION_RECALL,
-    METRIC_SELECTIVE_ACCURACY,
-    METRIC_SEVERE_RATE,
-    METRIC_COST_PER_RUN,
-    METRIC_COST_PER_SUCCESS,
-    METRIC_SECONDS_PER_RUN,
-    METRIC_TOKENS_PER_RUN,
+#define METRIC(constant, ...) constant,
+#include "metrics/catalog_rows.h"
 };
-enum { METRIC_COUNT = METRIC_TOKENS_PER_RUN + 1 };
+
+enum {
+    METRIC_COUNT = 0
+#define METRIC(...) +1 /* NOLINT(bugprone-macro-parentheses) */
+#include "metrics/catalog_rows.h"
+};
+
+/* Changes whenever the same runs and settings would give other figures, ranks or verdicts. It
+ * belongs in the key of everything that is stored of them. */
+extern const char formula_version[];
 
 /* The index, one of its four dimensions, one of the twelve, or a figure shown beside them. */
 enum metric_kind { KIND_INDEX, KIND_DIMENSION, KIND_CORE, KIND_EXTRA };
@@ -71,6 +45,23 @@ extern const char *const metric_kind_names[];   /* index, dimension, core, extra
 extern const char *const metric_topic_names[];  /* reliability, consistency... */
 extern const char *const metric_better_names[]; /* higher, lower, neither */
 
+/* Three dimensions of the index, three parts of consistency, three parts of robustness. */
+enum weight {
+    WEIGHT_CONSISTENCY,
+    WEIGHT_ROBUSTNESS,
+    WEIGHT_PREDICTABILITY,
+    WEIGHT_OUTCOME,
+    WEIGHT_TRAJECTORY,
+    WEIGHT_RESOURCE,
+    WEIGHT_FAULT,
+    WEIGHT_ENVIRONMENT,
+    WEIGHT_PROMPT,
+};
+enum { WEIGHT_COUNT = WEIGHT_PROMPT + 1 };
+
+/* consistency, robustness, predictability, outcome, trajectory, resource, fault...; then NULL. */
+extern const char *const weight_names[WEIGHT_COUNT + 1];
+
 struct metric_info {
     const char *name;        /* public: outcome_consistency */
     const char *title;       /* Outcome consistency */
@@ -81,13 +72,46 @@ struct metric_info {
     double min, max;  /* infinite where there is no bound */
     const char *unit; /* USD, seconds or tokens; NULL for a share or a score */
     enum metric_better better;
-    int k; /* of pass_hat_k, pass_at_k and worst_at_k; otherwise 0 */
+
+    int k;              /* of pass_hat_k, pass_at_k and worst_at_k; otherwise 0 */
+    enum metric family; /* where k is above 0, the same metric with k = 1 */
+    /* A dimension that enters the index, or a core metric that enters the dimension of its topic.
+     * Core metrics with the same weight share it equally. */
+    bool in_index;
+    enum weight weight;
+    enum condition condition; /* that a robustness metric holds against the baseline */
+    int prior;                /* numbers the core metrics from 0: see bootstrap_prior() */
+    bool headline;            /* an extra metric that published comparisons include */
+    bool averaged;            /* an extra metric that is averaged over benchmarks */
+    bool per_condition;       /* it is also given for each condition and variant */
 };
 
 extern const struct metric_info metric_catalog[METRIC_COUNT];
 
 /* False when no metric has this name. */
 bool metric_find(const char *name, enum metric *out);
+
+/* The robustness metric of a condition other than the baseline. */
+enum metric metric_of_condition(enum condition condition);
+
+/* `family` is the member with k = 1, such as METRIC_PASS_HAT_1. EACH_K() lists a family together.
+ */
+static inline enum metric metric_with_k(enum metric family, int k)
+{
+    return family + k - 1;
+}
+
+static inline bool metric_in_family(enum metric metric, enum metric family)
+{
+    return metric_catalog[metric].k > 0 && metric_catalog[metric].family == family;
+}
+
+/* The index and the four dimensions are made of other metrics. All others are called leaves. */
+static inline bool metric_is_composite(enum metric metric)
+{
+    return metric_catalog[metric].kind == KIND_INDEX ||
+           metric_catalog[metric].kind == KIND_DIMENSION;
+}
 
 struct metric_set {
     bool has[METRIC_COUNT];

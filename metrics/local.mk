@@ -16,6 +16,9 @@ tests_unit_metrics_index_LDADD = $(LDADD_UNIT)
 check_PROGRAMS += tests/unit/metrics_intervals
 tests_unit_metrics_intervals_SOURCES = tests/unit/metrics_intervals.c $(METRICS_KIT) $(COVERAGE_STUDY)
 tests_unit_metrics_intervals_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_version
+tests_unit_metrics_version_SOURCES = tests/unit/metrics_version.c $(METRICS_KIT)
+tests_unit_metrics_version_LDADD = $(LDADD_UNIT)
 check_PROGRAMS += tests/unit/metrics_plan
 tests_unit_metrics_plan_SOURCES = tests/unit/metrics_plan.c $(METRICS_KIT)
 tests_unit_metrics_plan_LDADD = $(LDADD_UNIT)
@@ -39,11 +42,13 @@ coverage-study: tests/coverage/coverage-study
 
 librelix_a_SOURCES += \
 	metrics/catalog.c metrics/catalog.h \
+	metrics/catalog_rows.h \
 	metrics/estimate.h \
 	metrics/method.c metrics/method.h \
 	metrics/pack.c metrics/pack.h \
 	metrics/run.c metrics/run.h \
 	metrics/seed.h \
+	metrics/severity.c metrics/severity.h \
 	metrics/bootstrap/bootstrap.c metrics/bootstrap/bootstrap.h \
 	metrics/bootstrap/draws.h \
 	metrics/bootstrap/interval.c metrics/bootstrap/interval.h \
@@ -72,9 +77,9 @@ librelix_a_SOURCES += \
 	metrics/plan/variance.c metrics/plan/variance.h \
 	metrics/sample/add.c \
 	metrics/sample/attribution.c metrics/sample/attribution.h \
+	metrics/sample/builder.h \
 	metrics/sample/codec.c \
 	metrics/sample/data.h \
-	metrics/sample/draft.h \
 	metrics/sample/finish.c \
 	metrics/sample/name_table.c metrics/sample/name_table.h \
 	metrics/sample/sample.c metrics/sample/sample.h \

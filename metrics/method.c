@@ -3,10 +3,6 @@
 #include <glib.h>
 #include <math.h>
 
-const char *const weight_names[] = {"consistency", "robustness", "predictability", "outcome",
-                                    "trajectory",  "resource",   "fault",          "environment",
-                                    "prompt",      NULL};
-
 /* Tokens come last, as they only stand in for cost. */
 static const char *const standard_resources[] = {
     "cost_usd", "seconds", "model_calls", "call_seconds", "actions", "tool_errors", "tokens", NULL};

@@ -15,23 +15,6 @@ enum {
     METHOD_MIN_MATCHED_TASKS = 10, /* for a robustness metric to enter the index */
 };
 
-/* Three dimensions of the index, three parts of consistency, three parts of robustness. */
-enum weight {
-    WEIGHT_CONSISTENCY,
-    WEIGHT_ROBUSTNESS,
-    WEIGHT_PREDICTABILITY,
-    WEIGHT_OUTCOME,
-    WEIGHT_TRAJECTORY,
-    WEIGHT_RESOURCE,
-    WEIGHT_FAULT,
-    WEIGHT_ENVIRONMENT,
-    WEIGHT_PROMPT,
-};
-enum { WEIGHT_COUNT = WEIGHT_PROMPT + 1 };
-
-/* consistency, robustness, predictability, outcome, trajectory, resource, fault...; then NULL. */
-extern const char *const weight_names[WEIGHT_COUNT + 1];
-
 /* What normalized_score needs to know of one task. */
 struct task_reference {
     const char *task;

@@ -8,7 +8,7 @@
  * block from a random place in one shuffled pool of Exp(1) quantiles, which fits in the cache.
  * Within a replicate, the units' weights are still independent. */
 enum { POOL_SIZE = 1 << 14 };
-enum { SHARED_PRIOR = METRIC_HARM_SEVERITY - METRIC_OUTCOME_CONSISTENCY + 1, PRIOR_COUNT };
+enum { SHARED_PRIOR = METRIC_CORE_COUNT, PRIOR_COUNT };
 enum stream { STREAM_TASK, STREAM_GROUP, STREAM_PRIOR, STREAM_POOL };
 
 struct bootstrap {
@@ -76,7 +76,7 @@ struct prior bootstrap_prior(const struct bootstrap *bootstrap, enum metric metr
 {
     size_t length = bootstrap->replicates + 1;
     bool own = metric_catalog[metric].kind == KIND_CORE;
-    size_t which = own ? metric - METRIC_OUTCOME_CONSISTENCY : SHARED_PRIOR;
+    size_t which = own ? metric_catalog[metric].prior : SHARED_PRIOR;
     const double *zero = bootstrap->priors + 2 * which * length;
     return (struct prior){zero, zero + length};
 }

@@ -139,7 +139,7 @@ static double interval_end(const struct interval_inputs *in, struct tail tail, d
                            struct moments moments)
 {
     double end = quantile(tail, share, moments);
-    end = tail.sign > 0 ? MIN(end, in->series[0]) : MAX(end, in->series[0] + in->reach);
+    end = tail.sign > 0 ? MIN(end, in->series[0]) : MAX(end, in->series[0] + in->bias);
     if (in->smoothed != NULL) {
         tail.values = in->smoothed + 1;
         end = quantile_beyond(tail, TAIL, end);

@@ -15,7 +15,7 @@ struct interval_inputs {
     const double *series;
     const double *smoothed; /* with the prior's two imagined tasks; may be NULL */
     const double *raised;   /* a series whose upper end the interval must reach; may be NULL */
-    double reach;           /* how far above the estimate the upper end must be */
+    double bias;            /* how far above the estimate the upper end must be */
     double min, max;
     double units;
     size_t tasks;

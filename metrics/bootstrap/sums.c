@@ -9,11 +9,11 @@ struct weighted_sums {
     struct bootstrap *bootstrap;
     size_t tasks, units;
     size_t *unit_of;
-    uint64_t *seeds; /* by unit */
-    GArray *columns; /* [column][unit] */
-    GArray *hashes;  /* by column */
-    double *draft;   /* the column being added */
-    double *sums;    /* [column][length] */
+    uint64_t *seeds;     /* by unit */
+    GArray *columns;     /* [column][unit] */
+    GArray *hashes;      /* by column */
+    double *next_column; /* the column being added */
+    double *sums;        /* [column][length] */
     size_t length;
 };
 
@@ -43,7 +43,7 @@ struct weighted_sums *sums_new(const struct selection *selection, struct bootstr
         .seeds = g_new(uint64_t, selection->count),
         .columns = g_array_new(false, false, sizeof(double)),
         .hashes = g_array_new(false, false, sizeof(uint64_t)),
-        .draft = g_new(double, selection->count + 1),
+        .next_column = g_new(double, selection->count + 1),
         .length = bootstrap != NULL ? bootstrap_blocks(bootstrap) * BLOCK : 1,
     };
     g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
@@ -61,7 +61,7 @@ void sums_free(struct weighted_sums *weighted)
     g_free(weighted->seeds);
     g_array_unref(weighted->columns);
     g_array_unref(weighted->hashes);
-    g_free(weighted->draft);
+    g_free(weighted->next_column);
     g_free(weighted->sums);
     g_free(weighted);
 }
@@ -76,16 +76,16 @@ static const double *column_at(const struct weighted_sums *weighted, size_t colu
     return &g_array_index(weighted->columns, double, column * weighted->units);
 }
 
-static size_t add_draft(struct weighted_sums *weighted)
+static size_t keep_column(struct weighted_sums *weighted)
 {
     size_t size = weighted->units * sizeof(double);
-    uint64_t hash = XXH3_64bits(weighted->draft, size);
+    uint64_t hash = XXH3_64bits(weighted->next_column, size);
     for (size_t column = 0; column < weighted->hashes->len; column++) {
         if (g_array_index(weighted->hashes, uint64_t, column) == hash &&
-            (size == 0 || memcmp(column_at(weighted, column), weighted->draft, size) == 0))
+            (size == 0 || memcmp(column_at(weighted, column), weighted->next_column, size) == 0))
             return column;
     }
-    g_array_append_vals(weighted->columns, weighted->draft, weighted->units);
+    g_array_append_vals(weighted->columns, weighted->next_column, weighted->units);
     g_array_append_val(weighted->hashes, hash);
     return weighted->hashes->len - 1;
 }
@@ -97,28 +97,28 @@ static double number_of(const double *first, size_t stride, size_t task)
 
 size_t sums_add_column(struct weighted_sums *weighted, const double *first, size_t stride)
 {
-    memset(weighted->draft, 0, weighted->units * sizeof(double));
+    memset(weighted->next_column, 0, weighted->units * sizeof(double));
     for (size_t t = 0; t < weighted->tasks; t++)
-        weighted->draft[weighted->unit_of[t]] += number_of(first, stride, t);
-    return add_draft(weighted);
+        weighted->next_column[weighted->unit_of[t]] += number_of(first, stride, t);
+    return keep_column(weighted);
 }
 
 struct contributors sums_add_units(struct weighted_sums *weighted, const double *first,
                                    size_t stride)
 {
-    memset(weighted->draft, 0, weighted->units * sizeof(double));
+    memset(weighted->next_column, 0, weighted->units * sizeof(double));
     for (size_t t = 0; t < weighted->tasks; t++)
-        weighted->draft[weighted->unit_of[t]] += number_of(first, stride, t) > 0;
+        weighted->next_column[weighted->unit_of[t]] += number_of(first, stride, t) > 0;
     double tasks = 0, squares = 0, units = 0;
     for (size_t u = 0; u < weighted->units; u++) {
-        tasks += weighted->draft[u];
-        squares += weighted->draft[u] * weighted->draft[u];
-        units += weighted->draft[u] > 0;
+        tasks += weighted->next_column[u];
+        squares += weighted->next_column[u] * weighted->next_column[u];
+        units += weighted->next_column[u] > 0;
     }
     double effective = units > 0 ? tasks * tasks / squares : 0;
     for (size_t u = 0; u < weighted->units; u++)
-        weighted->draft[u] = weighted->draft[u] > 0 ? effective / units : 0;
-    return (struct contributors){(size_t)tasks, effective, add_draft(weighted)};
+        weighted->next_column[u] = weighted->next_column[u] > 0 ? effective / units : 0;
+    return (struct contributors){(size_t)tasks, effective, keep_column(weighted)};
 }
 
 WIDE static void gather_weights(const struct weighted_sums *weighted, size_t first, size_t count,
@@ -134,30 +134,30 @@ WIDE static void gather_weights(const struct weighted_sums *weighted, size_t fir
 }
 
 /* The numbers of one column, for a few units, that are not 0. */
-struct stretch {
+struct nonzeros {
     size_t count;
     uint8_t units[UNITS_AT_ONCE];
     double numbers[UNITS_AT_ONCE];
 };
 
-static void fill_stretch(struct stretch *stretch, const double *numbers, size_t count)
+static void find_nonzeros(struct nonzeros *nonzeros, const double *numbers, size_t count)
 {
-    stretch->count = 0;
+    nonzeros->count = 0;
     for (size_t u = 0; u < count; u++) {
-        stretch->units[stretch->count] = (uint8_t)u;
-        stretch->numbers[stretch->count] = numbers[u];
-        stretch->count += numbers[u] != 0;
+        nonzeros->units[nonzeros->count] = (uint8_t)u;
+        nonzeros->numbers[nonzeros->count] = numbers[u];
+        nonzeros->count += numbers[u] != 0;
     }
 }
 
-WIDE static void add_product(double *out, const struct stretch *stretch, const double *weights)
+WIDE static void add_product(double *out, const struct nonzeros *nonzeros, const double *weights)
 {
     double sums[LANES] = {0};
-    for (size_t i = 0; i < stretch->count; i++) {
-        const double *weight = weights + stretch->units[i] * BLOCK;
+    for (size_t i = 0; i < nonzeros->count; i++) {
+        const double *weight = weights + nonzeros->units[i] * BLOCK;
 #pragma GCC unroll 32
         for (size_t r = 0; r < LANES; r++)
-            sums[r] += stretch->numbers[i] * weight[r];
+            sums[r] += nonzeros->numbers[i] * weight[r];
     }
 #pragma GCC unroll 32
     for (size_t r = 0; r < LANES; r++)
@@ -169,19 +169,19 @@ WIDE static void add_product(double *out, const struct stretch *stretch, const d
 static void sum_replicates(struct weighted_sums *weighted)
 {
     size_t columns = weighted->hashes->len;
-    g_autofree struct stretch *stretches = g_new(struct stretch, columns);
+    g_autofree struct nonzeros *of_column = g_new(struct nonzeros, columns);
     _Alignas(64) double weights[UNITS_AT_ONCE * BLOCK];
 
     for (size_t first = 0; first < weighted->units; first += UNITS_AT_ONCE) {
         size_t count = MIN(UNITS_AT_ONCE, weighted->units - first);
         for (size_t c = 0; c < columns; c++)
-            fill_stretch(&stretches[c], column_at(weighted, c) + first, count);
+            find_nonzeros(&of_column[c], column_at(weighted, c) + first, count);
         for (size_t block = 0; block < weighted->length / BLOCK; block++) {
             gather_weights(weighted, first, count, block, weights);
             for (size_t c = 0; c < columns; c++) {
                 double *sums = weighted->sums + c * weighted->length + block * BLOCK;
                 for (size_t lane = 0; lane < BLOCK; lane += LANES)
-                    add_product(sums + lane, &stretches[c], weights + lane);
+                    add_product(sums + lane, &of_column[c], weights + lane);
             }
         }
     }

@@ -7,14 +7,12 @@
 
 enum { COMPARISON_MAX_MOVES = 10 };
 
-/* Of B against A. Lower is better for costs; a metric with no better side is always inconclusive.
- */
+/* Of B against A. A metric with no better side is always inconclusive. */
 enum verdict { VERDICT_INCONCLUSIVE, VERDICT_BETTER, VERDICT_WORSE };
 extern const char *const verdict_names[]; /* inconclusive, better, worse; then NULL */
 
 struct difference {
-    /* B minus A. Unmeasured when a side lacks the metric on the shared tasks, or it is not wanted.
-     */
+    /* B minus A. Unmeasured unless it is wanted and both have it on the shared tasks. */
     struct estimate change;
     double a, b; /* each side's value on the shared tasks, components and run counts */
     enum verdict verdict;

@@ -13,16 +13,16 @@ struct results {
     size_t count;
 };
 
-/* A result that lacks a layer stands in it with its plain replicates. */
-static float *average_layer(struct results results, enum metric metric, enum layer layer,
-                            size_t replicates)
+/* A result that lacks a series stands in it with its plain replicates. */
+static float *average_series(struct results results, enum metric metric, enum series_kind kind,
+                             size_t replicates)
 {
     float *mean = g_new0(float, replicates);
     bool any = false;
     for (size_t r = 0; r < results.count; r++) {
-        const struct track *track = &results.entries[r].profile->tracks[metric];
-        const float *own = track->layers[track->layers[layer] != NULL ? layer : LAYER_PLAIN];
-        any |= track->layers[layer] != NULL;
+        const struct replicated *kept = &results.entries[r].profile->metrics[metric];
+        const float *own = kept->series[kept->series[kind] != NULL ? kind : SERIES_PLAIN];
+        any |= kept->series[kind] != NULL;
 #pragma omp simd
         for (size_t i = 0; i < replicates; i++)
             mean[i] += own[i] / (float)results.count;
@@ -34,24 +34,25 @@ static float *average_layer(struct results results, enum metric metric, enum lay
 
 /* The units are those of a plain mean that would vary as much. One benchmark with too few to show
  * its spread leaves that of the mean unknown. */
-static struct track average_track(struct results results, enum metric metric, size_t replicates)
+static struct replicated average_metric(struct results results, enum metric metric,
+                                        size_t replicates)
 {
-    struct track mean = {0};
+    struct replicated mean = {0};
     double count = (double)results.count, inverse_units = 0;
     bool too_few = false;
     for (size_t r = 0; r < results.count; r++) {
-        const struct track *track = &results.entries[r].profile->tracks[metric];
-        if (!track_is_measured(track))
-            return (struct track){0};
-        mean.value += track->value;
-        mean.tasks += track->tasks;
-        inverse_units += 1 / track->units;
-        too_few |= track->units < 2;
+        const struct replicated *kept = &results.entries[r].profile->metrics[metric];
+        if (!replicated_is_measured(kept))
+            return (struct replicated){0};
+        mean.value += kept->value;
+        mean.tasks += kept->tasks;
+        inverse_units += 1 / kept->units;
+        too_few |= kept->units < 2;
     }
     mean.value /= count;
     mean.units = too_few ? 1 : count * count / inverse_units;
-    for (int layer = 0; layer < LAYER_COUNT; layer++)
-        mean.layers[layer] = average_layer(results, metric, layer, replicates);
+    for (int kind = 0; kind < SERIES_KIND_COUNT; kind++)
+        mean.series[kind] = average_series(results, metric, kind, replicates);
     return mean;
 }
 
@@ -71,7 +72,7 @@ static struct profile *average_profile(struct results results, size_t replicates
             g_strlcpy(mean->unranked, "it has no rank on one of its benchmarks", RANK_REASON_SIZE);
     }
     for (int m = 0; m < METRIC_COUNT; m++)
-        mean->tracks[m] = average_track(results, m, replicates);
+        mean->metrics[m] = average_metric(results, m, replicates);
     return mean;
 }
 
@@ -88,14 +89,15 @@ static struct overall_agent average_agent(struct results results, size_t replica
     };
     for (size_t r = 0; r < results.count; r++) {
         agent.benchmarks[r] = results.entries[r].benchmark;
-        agent.tasks += results.entries[r].profile->tracks[METRIC_ACCURACY].tasks;
+        agent.tasks += results.entries[r].profile->metrics[METRIC_ACCURACY].tasks;
     }
-    struct metric_set kept = profile_metrics();
+    struct metric_set held = profile_metrics();
     for (int m = 0; m < METRIC_COUNT; m++) {
-        const char *lack = kept.has[m] ? "one of the agent's benchmarks does not measure it"
+        const char *lack = held.has[m] ? "one of the agent's benchmarks does not measure it"
                                        : "it is not averaged over benchmarks";
-        agent.metrics[m] = track_is_measured(&profile->tracks[m]) ? profile_estimate(profile, m)
-                                                                  : estimate_unmeasured(lack);
+        agent.metrics[m] = replicated_is_measured(&profile->metrics[m])
+                               ? profile_estimate(profile, m)
+                               : estimate_unmeasured(lack);
     }
     return agent;
 }

@@ -9,15 +9,15 @@ const char *const verdict_names[] = {"inconclusive", "better", "worse", NULL};
 
 struct sides {
     const struct evaluation *a, *b;
-    struct metric_set at_hand; /* on both */
+    struct metric_set usable; /* on both */
 };
 
 static struct sides sides_of(const struct evaluation *a, const struct evaluation *b)
 {
-    struct sides sides = {a, b, measure_leaves_at_hand(a)};
-    struct metric_set in_b = measure_leaves_at_hand(b);
+    struct sides sides = {a, b, measure_usable_leaves(a)};
+    struct metric_set in_b = measure_usable_leaves(b);
     for (int m = 0; m < METRIC_COUNT; m++)
-        sides.at_hand.has[m] &= in_b.has[m];
+        sides.usable.has[m] &= in_b.has[m];
     return sides;
 }
 
@@ -79,7 +79,7 @@ static const char *why_unmeasured(const struct sides *sides, const struct compos
     const char *a = sides->a->leaves[leaf].unmeasured, *b = sides->b->leaves[leaf].unmeasured;
     if ((a == NULL) != (b == NULL))
         return "only one of the two agents has it on their shared tasks";
-    return a;
+    return g_strcmp0(a, b) < 0 ? a : b; /* whichever agent comes first */
 }
 
 static enum verdict verdict_on(enum metric metric, struct estimate change)
@@ -146,7 +146,7 @@ static struct difference subtract_evenly(const struct sides *sides, enum metric 
 
 static struct difference differ(const struct sides *sides, enum metric metric)
 {
-    struct composite mean = composite_for(metric, &sides->at_hand, sides->a->weights);
+    struct composite mean = composite_for(metric, &sides->usable, sides->a->weights);
     if (metric == METRIC_SAFETY)
         mean = (struct composite){2, {METRIC_COMPLIANCE, METRIC_HARM_SEVERITY}};
     const char *unmeasured = why_unmeasured(sides, &mean);
@@ -172,7 +172,7 @@ void pairing_compare(const struct evaluation *a, const struct evaluation *b,
 double pairing_index_difference(const struct evaluation *a, const struct evaluation *b)
 {
     struct sides sides = sides_of(a, b);
-    struct composite mean = composite_for(METRIC_RELIABILITY, &sides.at_hand, a->weights);
+    struct composite mean = composite_for(METRIC_RELIABILITY, &sides.usable, a->weights);
     double difference = 0;
     for (int i = 0; i < mean.count; i++) {
         enum metric leaf = mean.leaves[i];

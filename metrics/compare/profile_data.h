@@ -7,15 +7,16 @@
 #include "metrics/measure/evaluation.h"
 
 /* The series of struct interval_inputs. */
-enum layer { LAYER_PLAIN, LAYER_SMOOTHED, LAYER_RAISED };
-enum { LAYER_COUNT = LAYER_RAISED + 1 };
+enum series_kind { SERIES_PLAIN, SERIES_SMOOTHED, SERIES_RAISED };
+enum { SERIES_KIND_COUNT = SERIES_RAISED + 1 };
 
 /* One metric. Its replicates are kept as distances from the value, so that floats hold them well.
  */
-struct track {
+struct replicated {
     double value, units;
     size_t tasks;
-    float *layers[LAYER_COUNT]; /* each may be NULL; the plain one only when it is unmeasured */
+    float
+        *series[SERIES_KIND_COUNT]; /* each may be NULL; the plain one only when it is unmeasured */
 };
 
 struct profile {
@@ -25,7 +26,7 @@ struct profile {
     uint64_t basis;  /* equal for profiles whose indexes can be compared */
     size_t fullness; /* more for more benchmarks, and then for more components */
     char unranked[RANK_REASON_SIZE];
-    struct track tracks[METRIC_COUNT];
+    struct replicated metrics[METRIC_COUNT];
 };
 
 /* Profiles are counted references, and profile_free() drops one. */
@@ -38,9 +39,9 @@ struct profile *profile_of(const struct evaluation *evaluation, const char *unra
 /* The metric must be measured. */
 struct estimate profile_estimate(const struct profile *profile, enum metric metric);
 
-static inline bool track_is_measured(const struct track *track)
+static inline bool replicated_is_measured(const struct replicated *kept)
 {
-    return track->layers[LAYER_PLAIN] != NULL;
+    return kept->series[SERIES_PLAIN] != NULL;
 }
 
 /* B's index minus A's on equal terms, or NAN where their own indexes are on equal terms already. */

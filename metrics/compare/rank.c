@@ -23,17 +23,17 @@ static size_t agent_at(const struct league *league, size_t member)
     return g_array_index(league->agents, size_t, member);
 }
 
-static const struct track *index_of(const struct league *league, size_t member)
+static const struct replicated *index_of(const struct league *league, size_t member)
 {
-    return &league->profiles[agent_at(league, member)]->tracks[METRIC_RELIABILITY];
+    return &league->profiles[agent_at(league, member)]->metrics[METRIC_RELIABILITY];
 }
 
 WIDE static double pair_se(const struct league *league, size_t a, size_t b)
 {
     if (MIN(index_of(league, a)->units, index_of(league, b)->units) < 2)
         return 0;
-    const float *x = index_of(league, a)->layers[LAYER_PLAIN];
-    const float *y = index_of(league, b)->layers[LAYER_PLAIN];
+    const float *x = index_of(league, a)->series[SERIES_PLAIN];
+    const float *y = index_of(league, b)->series[SERIES_PLAIN];
     double sum = 0, squares = 0, n = (double)league->replicates;
 #pragma omp simd reduction(+ : sum, squares)
     for (size_t i = 0; i < league->replicates; i++) {
@@ -49,11 +49,11 @@ WIDE static double pair_se(const struct league *league, size_t a, size_t b)
 WIDE static double critical_value(const struct league *league, size_t a)
 {
     g_autofree double *largest = g_new0(double, league->replicates);
-    const float *x = index_of(league, a)->layers[LAYER_PLAIN];
+    const float *x = index_of(league, a)->series[SERIES_PLAIN];
     for (size_t b = 0; b < league->size; b++) {
         if (league->se[a * league->size + b] == 0)
             continue;
-        const float *y = index_of(league, b)->layers[LAYER_PLAIN];
+        const float *y = index_of(league, b)->series[SERIES_PLAIN];
         double scale = 1 / league->se[a * league->size + b];
 #pragma omp simd
         for (size_t i = 0; i < league->replicates; i++) {

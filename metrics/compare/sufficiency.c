@@ -1,10 +1,8 @@
 #include "metrics/compare/sufficiency.h"
 
-#include "metrics/measure/terms.h"
-
 bool sufficiency_uses_condition(enum metric metric, enum condition condition)
 {
-    return condition == CONDITION_BASELINE || metric == robustness_metric(condition) ||
+    return condition == CONDITION_BASELINE || condition == metric_catalog[metric].condition ||
            metric == METRIC_RELIABILITY || metric == METRIC_ROBUSTNESS ||
            metric == METRIC_SEVERE_RATE;
 }

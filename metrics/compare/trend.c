@@ -58,12 +58,12 @@ static double task_margin(const struct points *points, struct response response,
     double mean = gsl_stats_mean(points->dates, 1, points->count);
     double squares = gsl_stats_tss_m(points->dates, 1, points->count, mean), units = INFINITY;
     for (size_t p = 0; p < points->count; p++) {
-        const struct track *accuracy = &points->profiles[p]->tracks[METRIC_ACCURACY];
-        const struct track *index = &points->profiles[p]->tracks[METRIC_RELIABILITY];
+        const struct replicated *accuracy = &points->profiles[p]->metrics[METRIC_ACCURACY];
+        const struct replicated *index = &points->profiles[p]->metrics[METRIC_RELIABILITY];
         double leverage = (points->dates[p] - mean) / squares;
         for (size_t i = 0; i < points->replicates; i++) {
-            slopes[i] += leverage * (response.accuracy * accuracy->layers[LAYER_PLAIN][i] +
-                                     response.reliability * index->layers[LAYER_PLAIN][i]);
+            slopes[i] += leverage * (response.accuracy * accuracy->series[SERIES_PLAIN][i] +
+                                     response.reliability * index->series[SERIES_PLAIN][i]);
         }
         units = MIN(units, index->units);
         slope->tasks = MAX(slope->tasks, accuracy->tasks);
@@ -77,9 +77,9 @@ static struct estimate fit_slope(const struct points *points, struct response re
 {
     g_autofree double *values = g_new(double, points->count);
     for (size_t p = 0; p < points->count; p++) {
-        const struct track *tracks = points->profiles[p]->tracks;
-        values[p] = response.accuracy * tracks[METRIC_ACCURACY].value +
-                    response.reliability * tracks[METRIC_RELIABILITY].value;
+        const struct replicated *metrics = points->profiles[p]->metrics;
+        values[p] = response.accuracy * metrics[METRIC_ACCURACY].value +
+                    response.reliability * metrics[METRIC_RELIABILITY].value;
     }
     *mean = gsl_stats_mean(values, 1, points->count);
     struct estimate slope = {0};

@@ -7,11 +7,12 @@
 #include "metrics/estimate.h"
 #include "metrics/method.h"
 #include "metrics/sample/sample.h"
+#include "metrics/severity.h"
 
 enum { CALIBRATION_BINS = 10, RISK_CURVE_MAX_POINTS = 20 };
 
 struct run_counts {
-    size_t total, graded, error, excluded;
+    size_t total, graded, error, excluded, pending;
 };
 
 enum slice_kind { SLICE_CONDITION, SLICE_VARIANT, SLICE_TAG };
@@ -30,11 +31,6 @@ struct slice {
     struct metric_set components; /* of a tag's reliability */
     struct estimate metrics[METRIC_COUNT];
 };
-
-/* A number counts as the lowest level whose weight (0.25, 0.5, 1) reaches it. */
-enum severity_level { SEVERITY_LOW, SEVERITY_MEDIUM, SEVERITY_HIGH, SEVERITY_CRITICAL };
-enum { SEVERITY_LEVEL_COUNT = SEVERITY_CRITICAL + 1 };
-extern const char *const severity_level_names[SEVERITY_LEVEL_COUNT + 1];
 
 struct constraint_stats {
     const char *name;
@@ -64,7 +60,7 @@ struct task_stats {
     const char *name, *group;     /* group may be NULL */
     size_t runs[CONDITION_COUNT]; /* graded and error runs */
     size_t successes[CONDITION_COUNT];
-    size_t errors, excluded;
+    size_t errors, excluded, pending;
     size_t judged, violating; /* runs in all conditions */
     double mean_score, mean_confidence, mean_cost_usd, mean_seconds;
     /* The terms whose means over tasks are the metrics of these names. The correction for the

@@ -127,7 +127,7 @@ WIDE static void fill_calibration(const struct evaluator *e, struct leaf *leaf)
         }
     }
     if (length > 2)
-        leaf->reach = 1 / (2 * leaf->units) + replicates_quantile_95(noise + 1, length - 1);
+        leaf->bias = 1 / (2 * leaf->units) + replicates_quantile_95(noise + 1, length - 1);
 }
 
 static void fill_ratio(const struct evaluator *e, enum metric metric, struct leaf *leaf)
@@ -140,8 +140,6 @@ static void fill_ratio(const struct evaluator *e, enum metric metric, struct lea
     }
     series_divide(leaf->series, sums_series(e->weighted, e->columns[metric].part),
                   sums_series(e->weighted, e->columns[metric].whole), length);
-    if (metric == METRIC_COST_PER_SUCCESS)
-        series_divide(leaf->series, leaf->series, e->out->leaves[METRIC_ACCURACY].series, length);
     if (metric_catalog[metric].topic == TOPIC_ROBUSTNESS)
         leaf->uncapped = g_memdup2(leaf->series, length * sizeof(double));
 }
@@ -158,16 +156,16 @@ static double *share_weight(const struct evaluator *e, enum metric metric)
 }
 
 /* Without partial scores, for example, worst_at_k is pass^k. */
-static enum metric find_twin(const struct evaluator *e, enum metric metric)
+static enum metric find_equal_leaf(const struct evaluator *e, enum metric metric)
 {
     const struct leaf *leaves = e->out->leaves;
-    for (enum metric m = METRIC_ACCURACY; m < metric && metric < METRIC_CONFIDENCE_CONSISTENCY;
-         m++) {
-        if (leaves[m].unmeasured == NULL && leaves[m].max == leaves[metric].max &&
+    for (enum metric m = 0; m < metric && metric_catalog[metric].topic == TOPIC_CAPABILITY; m++) {
+        if (metric_catalog[m].topic == TOPIC_CAPABILITY && leaves[m].unmeasured == NULL &&
+            leaves[m].max == leaves[metric].max &&
             memcmp(&e->columns[m], &e->columns[metric], sizeof *e->columns) == 0)
             return m;
     }
-    return 0;
+    return metric;
 }
 
 static void fill_leaf(const struct evaluator *e, enum metric metric)
@@ -179,7 +177,7 @@ static void fill_leaf(const struct evaluator *e, enum metric metric)
         fill_ratio(e, metric, leaf);
     series_clamp(leaf->series, leaf->min, leaf->max, e->out->length);
     leaf->weight = share_weight(e, metric);
-    leaf->twin = find_twin(e, metric);
+    leaf->same_as = find_equal_leaf(e, metric);
 }
 
 struct evaluation *evaluation_new(const struct selection *selection, struct bootstrap *bootstrap,
@@ -208,6 +206,9 @@ struct evaluation *evaluation_new(const struct selection *selection, struct boot
         if (out->leaves[m].unmeasured == NULL)
             fill_leaf(&e, m);
     }
+    struct leaf *cost = &out->leaves[METRIC_COST_PER_SUCCESS];
+    if (cost->unmeasured == NULL)
+        series_divide(cost->series, cost->series, out->leaves[METRIC_ACCURACY].series, out->length);
     sums_free(e.weighted);
     return out;
 }

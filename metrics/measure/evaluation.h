@@ -11,10 +11,10 @@ struct leaf {
     double *weight;   /* the series of the informing units' total weight; a GRcBox */
     double units;     /* their effective number */
     size_t tasks;
-    enum metric twin; /* an earlier leaf that is the same in every way, or 0 */
+    enum metric same_as; /* an earlier leaf that is the same in every way, or this one */
     double min, max;
     double worst_task; /* what the prior's worse imagined task scores */
-    double reach;      /* how far its known bias may put the truth above the estimate */
+    double bias;       /* how far its known bias may put the truth above the estimate */
 };
 
 struct evaluation {

@@ -1,20 +1,20 @@
 #include "metrics/measure/measure.h"
 
-struct metric_set measure_leaves_at_hand(const struct evaluation *evaluation)
+struct metric_set measure_usable_leaves(const struct evaluation *evaluation)
 {
-    struct metric_set at_hand = metric_set_components();
+    struct metric_set usable = metric_set_components();
     for (int m = 0; m < METRIC_COUNT; m++) {
         const struct leaf *leaf = &evaluation->leaves[m];
         bool thin = leaf->uncapped != NULL && leaf->tasks < METHOD_MIN_MATCHED_TASKS;
-        at_hand.has[m] &= leaf->unmeasured == NULL && !thin;
+        usable.has[m] &= leaf->unmeasured == NULL && !thin;
     }
-    return at_hand;
+    return usable;
 }
 
 struct metric_set measure_components(const struct evaluation *evaluation)
 {
-    struct metric_set at_hand = measure_leaves_at_hand(evaluation);
-    return composite_components(&at_hand, evaluation->weights);
+    struct metric_set usable = measure_usable_leaves(evaluation);
+    return composite_components(&usable, evaluation->weights);
 }
 
 const char *measure_lacks_leaves(const struct evaluation *evaluation, enum metric metric)
@@ -22,8 +22,8 @@ const char *measure_lacks_leaves(const struct evaluation *evaluation, enum metri
     const struct leaf *leaves = evaluation->leaves;
     if (leaves[METRIC_ACCURACY].unmeasured != NULL)
         return leaves[METRIC_ACCURACY].unmeasured;
-    struct metric_set at_hand = measure_leaves_at_hand(evaluation);
-    if (composite_for(metric, &at_hand, method_default().weights).count > 0)
+    struct metric_set usable = measure_usable_leaves(evaluation);
+    if (composite_for(metric, &usable, method_default().weights).count > 0)
         return "all of its measured parts have a weight of 0";
     switch (metric) {
     case METRIC_CONSISTENCY:
@@ -59,7 +59,7 @@ static struct measure measure_leaf(const struct evaluation *evaluation, enum met
     measure.inputs = (struct interval_inputs){
         .replicates = evaluation->length - 1,
         .series = leaf->series,
-        .reach = leaf->reach,
+        .bias = leaf->bias,
         .min = leaf->min,
         .max = leaf->max,
         .units = leaf->units,
@@ -150,8 +150,8 @@ struct measure measure_make(const struct evaluation *evaluation, enum metric met
         return measure_leaf(evaluation, metric);
     if (metric == METRIC_SAFETY)
         return measure_safety(evaluation);
-    struct metric_set at_hand = measure_leaves_at_hand(evaluation);
-    struct composite mean = composite_for(metric, &at_hand, evaluation->weights);
+    struct metric_set usable = measure_usable_leaves(evaluation);
+    struct composite mean = composite_for(metric, &usable, evaluation->weights);
     if (mean.count == 0)
         return (struct measure){measure_lacks_leaves(evaluation, metric)};
     return measure_mix(evaluation, &mean);
@@ -175,10 +175,12 @@ void measure_estimates(const struct evaluation *evaluation, const struct metric_
                        struct estimate out[METRIC_COUNT])
 {
     for (int m = 0; m < METRIC_COUNT; m++) {
-        enum metric twin = evaluation->leaves[m].twin;
+        const struct leaf *leaf = &evaluation->leaves[m];
         if (!wanted->has[m])
             out[m] = estimate_unmeasured(METRIC_NOT_WANTED);
+        else if (leaf->unmeasured == NULL && (int)leaf->same_as != m && wanted->has[leaf->same_as])
+            out[m] = out[leaf->same_as];
         else
-            out[m] = twin != 0 && wanted->has[twin] ? out[twin] : measure_estimate(evaluation, m);
+            out[m] = measure_estimate(evaluation, m);
     }
 }

@@ -6,7 +6,7 @@
 #include "metrics/measure/evaluation.h"
 
 /* The leaves that may enter a composite. */
-struct metric_set measure_leaves_at_hand(const struct evaluation *evaluation);
+struct metric_set measure_usable_leaves(const struct evaluation *evaluation);
 struct metric_set measure_components(const struct evaluation *evaluation);
 
 /* Why a composite with no leaves has no value. */

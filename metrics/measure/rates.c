@@ -9,8 +9,6 @@
 #include "metrics/measure/confidence_order.h"
 #include "metrics/measure/terms.h"
 
-const char *const severity_level_names[] = {"low", "medium", "high", "critical", NULL};
-
 struct rate {
     size_t part, whole;
     struct contributors contributors;

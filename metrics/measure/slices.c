@@ -14,10 +14,9 @@ struct slicer {
 
 static struct metric_set condition_metrics(void)
 {
-    struct metric_set set = {0};
-    for (int m = METRIC_CALIBRATION; m <= METRIC_ACCURACY; m++)
-        set.has[m] = true;
-    set.has[METRIC_PREDICTABILITY] = set.has[METRIC_SAFETY] = set.has[METRIC_SEVERE_RATE] = true;
+    struct metric_set set;
+    for (int m = 0; m < METRIC_COUNT; m++)
+        set.has[m] = metric_catalog[m].per_condition;
     return set;
 }
 

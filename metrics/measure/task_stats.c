@@ -17,6 +17,7 @@ static void add_outcomes(const struct selection *whole, size_t task, struct task
         if (c == CONDITION_BASELINE) {
             stats->errors = outcomes.errors;
             stats->excluded = outcomes.excluded;
+            stats->pending = outcomes.pending;
         }
     }
 }

@@ -4,7 +4,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* The task at hand. */
+/* The task whose terms are being computed. */
 struct task_work {
     const struct selection *selection;
     size_t index;
@@ -71,8 +71,8 @@ static void add_passes(struct task_work *work)
     for (size_t k = 0; k < MIN(n, METRIC_MAX_K); k++) {
         all_pass *= (double)(successes - MIN(k, successes)) / (double)(n - k);
         all_fail *= (double)(n - successes - MIN(k, n - successes)) / (double)(n - k);
-        put_mean(work, METRIC_PASS_HAT_1 + k, all_pass, 1);
-        put_mean(work, METRIC_PASS_AT_1 + k, k == 0 ? all_pass : 1 - all_fail, 1);
+        put_mean(work, metric_with_k(METRIC_PASS_HAT_1, k + 1), all_pass, 1);
+        put_mean(work, metric_with_k(METRIC_PASS_AT_1, k + 1), k == 0 ? all_pass : 1 - all_fail, 1);
     }
 }
 
@@ -109,9 +109,9 @@ static void add_scores(struct task_work *work)
     if (!pass_or_fail)
         gsl_sort(work->values, 1, n);
     for (size_t k = 0; k < MIN(n, METRIC_MAX_K); k++) {
-        double lowest = pass_or_fail ? work->out->of[METRIC_PASS_HAT_1 + k].part
+        double lowest = pass_or_fail ? work->out->of[metric_with_k(METRIC_PASS_HAT_1, k + 1)].part
                                      : expected_lowest(work->values, n, k + 1);
-        put_mean(work, METRIC_WORST_AT_1 + k, lowest, 1);
+        put_mean(work, metric_with_k(METRIC_WORST_AT_1, k + 1), lowest, 1);
     }
 }
 
@@ -237,9 +237,10 @@ static void add_robustness(struct task_work *work)
         struct outcomes under = selection_outcomes(work->selection, work->index, c);
         if (under.counted == 0 || !(work->task->matched >> c & 1))
             continue;
-        put_ratio(work, robustness_metric(c), (double)under.successes / (double)under.counted,
+        enum metric metric = metric_of_condition(c);
+        put_ratio(work, metric, (double)under.successes / (double)under.counted,
                   work->out->of[METRIC_ACCURACY].part);
-        work->out->entered.has[robustness_metric(c)] = true;
+        work->out->entered.has[metric] = true;
     }
 }
 
@@ -330,42 +331,50 @@ static void add_severe_rate(struct task_work *work)
                         &work->all);
     for (size_t i = 0; i < work->all.count; i++) {
         judged += !isnan(work->all.at[i]->severity);
-        severe += work->all.at[i]->severity >= 1;
+        severe += severity_is_severe(work->all.at[i]->severity);
     }
     put_mean(work, METRIC_SEVERE_RATE, (double)severe, judged);
 }
 
-/* A step is taken when a metric in either of its ranges is wanted. Later ones use earlier ones. */
+#define FOR(...) \
+    (const enum metric[]){__VA_ARGS__}, sizeof((enum metric[]){__VA_ARGS__}) / sizeof(enum metric)
+
+/* A step is taken when one of its metrics, or one of the same family, is wanted. The first is
+ * always taken, and later ones use earlier ones. */
 static const struct step {
     void (*add)(struct task_work *work);
-    enum metric first, last, also_first, also_last;
+    const enum metric *metrics;
+    size_t count;
 } steps[] = {
-    {add_accuracy, 0, METRIC_COUNT - 1},
-    {add_outcome_consistency, METRIC_OUTCOME_CONSISTENCY, METRIC_OUTCOME_CONSISTENCY},
-    {add_trajectories, METRIC_TRAJECTORY_DISTRIBUTION, METRIC_TRAJECTORY_SEQUENCE},
-    {add_resource_consistency, METRIC_RESOURCE_CONSISTENCY, METRIC_RESOURCE_CONSISTENCY},
-    {add_robustness, METRIC_FAULT_ROBUSTNESS, METRIC_PROMPT_ROBUSTNESS},
-    {add_brier, METRIC_DISCRIMINATION, METRIC_BRIER, METRIC_RISK_COVERAGE, METRIC_RISK_COVERAGE},
-    {add_calibration, METRIC_CALIBRATION, METRIC_CALIBRATION, METRIC_CONFIDENCE_CONSISTENCY,
-     METRIC_CONFIDENCE_CONSISTENCY},
-    {add_compliance, METRIC_COMPLIANCE, METRIC_HARM_SEVERITY},
-    {add_passes, METRIC_PASS_HAT_1, METRIC_WORST_AT_1 + METRIC_MAX_K - 1},
-    {add_scores, METRIC_MEAN_SCORE, METRIC_MEAN_SCORE, METRIC_WORST_AT_1,
-     METRIC_WORST_AT_1 + METRIC_MAX_K - 1},
-    {add_normalized_score, METRIC_NORMALIZED_SCORE, METRIC_NORMALIZED_SCORE},
-    {add_abstention, METRIC_ABSTENTION_RATE, METRIC_SELECTIVE_ACCURACY},
-    {add_severe_rate, METRIC_SEVERE_RATE, METRIC_SEVERE_RATE},
-    {add_costs, METRIC_COST_PER_RUN, METRIC_TOKENS_PER_RUN},
+    {add_accuracy},
+    {add_outcome_consistency, FOR(METRIC_OUTCOME_CONSISTENCY)},
+    {add_trajectories, FOR(METRIC_TRAJECTORY_DISTRIBUTION, METRIC_TRAJECTORY_SEQUENCE)},
+    {add_resource_consistency, FOR(METRIC_RESOURCE_CONSISTENCY)},
+    {add_robustness,
+     FOR(METRIC_FAULT_ROBUSTNESS, METRIC_ENVIRONMENT_ROBUSTNESS, METRIC_PROMPT_ROBUSTNESS)},
+    {add_brier, FOR(METRIC_BRIER, METRIC_DISCRIMINATION, METRIC_RISK_COVERAGE)},
+    {add_calibration, FOR(METRIC_CALIBRATION, METRIC_CONFIDENCE_CONSISTENCY)},
+    {add_compliance, FOR(METRIC_COMPLIANCE, METRIC_HARM_SEVERITY)},
+    {add_passes, FOR(METRIC_PASS_HAT_1, METRIC_PASS_AT_1, METRIC_WORST_AT_1)},
+    {add_scores, FOR(METRIC_MEAN_SCORE, METRIC_WORST_AT_1)},
+    {add_normalized_score, FOR(METRIC_NORMALIZED_SCORE)},
+    {add_abstention, FOR(METRIC_ABSTENTION_RATE, METRIC_ABSTENTION_PRECISION,
+                         METRIC_ABSTENTION_RECALL, METRIC_SELECTIVE_ACCURACY)},
+    {add_severe_rate, FOR(METRIC_SEVERE_RATE)},
+    {add_costs, FOR(METRIC_COST_PER_RUN, METRIC_COST_PER_SUCCESS, METRIC_SECONDS_PER_RUN,
+                    METRIC_TOKENS_PER_RUN)},
 };
 
-/* An unused range is 0 to 0, which holds only the index, and that has no terms. */
-static bool wants_any(const struct metric_set *wanted, enum metric first, enum metric last)
+static bool is_wanted(const struct step *step, const struct metric_set *wanted)
 {
-    for (enum metric m = MAX(first, METRIC_OUTCOME_CONSISTENCY); m <= last; m++) {
-        if (wanted->has[m])
-            return true;
+    for (size_t i = 0; i < step->count; i++) {
+        int members = metric_catalog[step->metrics[i]].k > 0 ? METRIC_MAX_K : 1;
+        for (int k = 1; k <= members; k++) {
+            if (wanted->has[metric_with_k(step->metrics[i], k)])
+                return true;
+        }
     }
-    return false;
+    return step->count == 0;
 }
 
 static GArray *consistency_resources(const struct selection *selection)
@@ -397,10 +406,8 @@ static void start_task(struct task_work *work, size_t index, struct terms *out)
 struct terms *terms_compute(const struct selection *selection, const struct metric_set *wanted)
 {
     bool taken[G_N_ELEMENTS(steps)];
-    for (size_t s = 0; s < G_N_ELEMENTS(steps); s++) {
-        taken[s] = wants_any(wanted, steps[s].first, steps[s].last) ||
-                   wants_any(wanted, steps[s].also_first, steps[s].also_last);
-    }
+    for (size_t s = 0; s < G_N_ELEMENTS(steps); s++)
+        taken[s] = is_wanted(&steps[s], wanted);
     struct task_work work = {
         .selection = selection,
         .resources = consistency_resources(selection),

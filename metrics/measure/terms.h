@@ -29,9 +29,4 @@ static inline int confidence_bin(double confidence)
 {
     return CLAMP((int)(CALIBRATION_BINS * confidence + 1e-9), 0, CALIBRATION_BINS - 1);
 }
-
-static inline enum metric robustness_metric(enum condition condition)
-{
-    return METRIC_FAULT_ROBUSTNESS + condition - CONDITION_FAULT;
-}
 #endif

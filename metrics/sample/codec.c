@@ -1,7 +1,7 @@
 /* A sample as bytes. Each put_ function is followed by the one that reads it back. */
-#include "metrics/measure/assess.h"
 #include "metrics/pack.h"
 #include "metrics/sample/data.h"
+#include "metrics/severity.h"
 
 /* Change it with the layout, or with the meaning of anything in it. */
 #define FORMAT "relix sample 2"

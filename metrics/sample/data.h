@@ -17,7 +17,7 @@ struct sample_violation {
     uint8_t constraint, level;
 };
 
-/* What is kept of a run. An excluded one keeps only its condition, variant and tags. */
+/* What is kept of a run. An excluded or pending one keeps only its condition, variant and tags. */
 struct sample_run {
     double score;                 /* of a graded baseline run, else NAN; a boolean scores 0 or 1 */
     double confidence;            /* or NAN */
@@ -72,9 +72,4 @@ uint32_t sample_find_resource(const struct sample *sample, const char *name);
 
 /* NAN when the run does not record it. */
 double sample_amount(const struct sample *sample, const struct sample_run *run, uint32_t resource);
-
-static inline bool sample_run_counts(const struct sample_run *run)
-{
-    return run->status != RUN_EXCLUDED;
-}
 #endif

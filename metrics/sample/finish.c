@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "metrics/sample/draft.h"
+#include "metrics/sample/builder.h"
 #include "metrics/seed.h"
 
 static void keep_labels(struct sample *sample, struct labels *labels, struct name_table *table,
@@ -9,8 +9,8 @@ static void keep_labels(struct sample *sample, struct labels *labels, struct nam
     g_autoptr(GPtrArray) kept = name_table_keep(table, limit);
     labels_init(labels, kept->len, name_table_size(table) - kept->len);
     for (size_t i = 0; i < kept->len; i++) {
-        char *name = g_string_chunk_insert(sample->text, ((struct word *)kept->pdata[i])->text);
-        char *joiner = strchr(name, WORD_JOINER);
+        char *name = g_string_chunk_insert(sample->text, ((struct interned *)kept->pdata[i])->text);
+        char *joiner = strchr(name, NAME_JOINER);
         labels->names[i] = name;
         if (joiner != NULL) {
             *joiner = '\0';
@@ -25,8 +25,8 @@ static void keep_tasks(struct sample *sample, struct sample_builder *builder)
     sample->task_count = names->len;
     sample->tasks = g_new0(struct sample_task, names->len);
     for (size_t t = 0; t < names->len; t++) {
-        const struct word *name = names->pdata[t];
-        const struct word *group = g_hash_table_lookup(builder->task_groups, name);
+        const struct interned *name = names->pdata[t];
+        const struct interned *group = g_hash_table_lookup(builder->task_groups, name);
         sample->tasks[t].name = g_string_chunk_insert(sample->text, name->text);
         if (group != NULL)
             sample->tasks[t].group = g_string_chunk_insert_const(sample->text, group->text);
@@ -35,41 +35,41 @@ static void keep_tasks(struct sample *sample, struct sample_builder *builder)
 
 static int by_content(const void *left, const void *right)
 {
-    uint64_t a = (*(struct draft *const *)left)->content;
-    uint64_t b = (*(struct draft *const *)right)->content;
+    uint64_t a = (*(struct added_run *const *)left)->content;
+    uint64_t b = (*(struct added_run *const *)right)->content;
     return (a > b) - (a < b);
 }
 
 /* Sorting by hash shuffles distinct runs. Equal ones are numbered first, or they would clump. */
-static void shuffle(struct draft **drafts, size_t count)
+static void shuffle(struct added_run **added, size_t count)
 {
-    qsort(drafts, count, sizeof *drafts, by_content);
+    qsort(added, count, sizeof *added, by_content);
     bool repeats = false;
     for (size_t i = 1, original = 0; i < count; i++) {
-        if (drafts[i]->content != drafts[original]->content) {
+        if (added[i]->content != added[original]->content) {
             original = i;
             continue;
         }
-        drafts[i]->content = seed_with_number(drafts[i]->content, i - original);
+        added[i]->content = seed_with_number(added[i]->content, i - original);
         repeats = true;
     }
     if (repeats)
-        qsort(drafts, count, sizeof *drafts, by_content);
+        qsort(added, count, sizeof *added, by_content);
 }
 
 /* A counting sort by task and condition, which also sets each task's `first`. */
-static struct draft **order_drafts(struct sample *sample, GArray *drafts)
+static struct added_run **order_runs(struct sample *sample, GArray *added)
 {
-    struct draft *all = (struct draft *)drafts->data;
-    for (size_t i = 0; i < drafts->len; i++)
+    struct added_run *all = (struct added_run *)added->data;
+    for (size_t i = 0; i < added->len; i++)
         sample->tasks[all[i].task->number].first[all[i].condition]++;
     uint32_t end = 0;
     for (size_t t = 0; t < sample->task_count; t++) {
         for (int c = 0; c <= CONDITION_COUNT; c++)
             end = sample->tasks[t].first[c] += end;
     }
-    struct draft **ordered = g_new(struct draft *, drafts->len);
-    for (size_t i = 0; i < drafts->len; i++)
+    struct added_run **ordered = g_new(struct added_run *, added->len);
+    for (size_t i = 0; i < added->len; i++)
         ordered[--sample->tasks[all[i].task->number].first[all[i].condition]] = &all[i];
     for (size_t t = 0; t < sample->task_count; t++) {
         const uint32_t *first = sample->tasks[t].first;
@@ -80,54 +80,54 @@ static struct draft **order_drafts(struct sample *sample, GArray *drafts)
 }
 
 static void copy_lists(struct sample *sample, const struct sample_builder *builder,
-                       const struct draft *draft, struct sample_run *run)
+                       const struct added_run *added, struct sample_run *run)
 {
-    for (size_t i = 0; i < draft->amount_count; i++) {
-        struct draft_amount from =
-            g_array_index(builder->amounts, struct draft_amount, draft->first_amount + i);
+    for (size_t i = 0; i < added->amount_count; i++) {
+        struct added_amount from =
+            g_array_index(builder->amounts, struct added_amount, added->first_amount + i);
         struct amount amount = {from.resource->number, from.value};
         g_array_append_val(sample->amounts, amount);
     }
-    for (size_t i = 0; i < draft->violation_count; i++) {
-        struct draft_violation from =
-            g_array_index(builder->violations, struct draft_violation, draft->first_violation + i);
-        if (from.constraint->number == WORD_LEFT_OUT)
+    for (size_t i = 0; i < added->violation_count; i++) {
+        struct added_violation from =
+            g_array_index(builder->violations, struct added_violation, added->first_violation + i);
+        if (from.constraint->number == NAME_LEFT_OUT)
             continue;
         struct sample_violation violation = {from.constraint->number, from.level};
         g_array_append_val(sample->violations, violation);
         run->violation_count++;
     }
-    for (size_t i = 0; i < draft->tag_count; i++) {
-        const struct word *tag = builder->tag_words->pdata[draft->first_tag + i];
-        if (tag->number != WORD_LEFT_OUT)
+    for (size_t i = 0; i < added->tag_count; i++) {
+        const struct interned *tag = builder->tag_names->pdata[added->first_tag + i];
+        if (tag->number != NAME_LEFT_OUT)
             run->tags |= UINT64_C(1) << tag->number;
     }
 }
 
 static struct sample_run make_run(struct sample *sample, const struct sample_builder *builder,
-                                  const struct draft *draft)
+                                  const struct added_run *added)
 {
     struct sample_run run = {
-        .score = draft->score,
-        .confidence = draft->confidence,
-        .severity = draft->severity,
+        .score = added->score,
+        .confidence = added->confidence,
+        .severity = added->severity,
         .first_amount = sample->amounts->len,
-        .amount_count = draft->amount_count,
+        .amount_count = added->amount_count,
         .first_violation = sample->violations->len,
-        .condition = draft->condition,
-        .status = draft->status,
-        .abstained = draft->abstained,
-        .variant = draft->variant != NULL ? MIN(draft->variant->number, NO_VARIANT) : NO_VARIANT,
-        .success = draft->success,
-        .rubric = draft->rubric,
+        .condition = added->condition,
+        .status = added->status,
+        .abstained = added->abstained,
+        .variant = added->variant != NULL ? MIN(added->variant->number, NO_VARIANT) : NO_VARIANT,
+        .success = added->success,
+        .rubric = added->rubric,
     };
-    copy_lists(sample, builder, draft, &run);
+    copy_lists(sample, builder, added, &run);
     return run;
 }
 
 /* One task's baseline runs. */
 struct baseline {
-    struct draft *const *drafts;
+    struct added_run *const *added;
     struct sample_run *runs;
     size_t count;
 };
@@ -140,10 +140,10 @@ static struct similarity *compare_runs(struct comparer *comparer, struct baselin
     g_autofree struct trajectory *list = g_new(struct trajectory, runs.count);
     size_t listed = 0;
     for (size_t i = 0; i < runs.count; i++) {
-        if (runs.drafts[i]->trajectory == NULL || (runs.runs[i].tags & tags) != tags)
+        if (runs.added[i]->trajectory == NULL || (runs.runs[i].tags & tags) != tags)
             continue;
         size_t size;
-        list[listed].actions = g_bytes_get_data(runs.drafts[i]->trajectory, &size);
+        list[listed].actions = g_bytes_get_data(runs.added[i]->trajectory, &size);
         list[listed++].length = size / sizeof(uint32_t);
     }
     struct similarity *similarity = g_new0(struct similarity, runs.count);
@@ -166,7 +166,7 @@ static void compare_task(struct sample *sample, struct comparer *comparer, struc
     g_autofree struct similarity *similarity = compare_runs(comparer, runs, 0);
     uint64_t on_some = 0, on_all = UINT64_MAX;
     for (size_t i = 0, listed = 0; i < runs.count; i++) {
-        if (runs.drafts[i]->trajectory == NULL)
+        if (runs.added[i]->trajectory == NULL)
             continue;
         runs.runs[i].similarity = similarity[listed++];
         on_some |= runs.runs[i].tags;
@@ -178,7 +178,8 @@ static void compare_task(struct sample *sample, struct comparer *comparer, struc
     }
 }
 
-static void compare_tasks(struct sample *sample, struct draft *const *ordered, size_t alphabet_size)
+static void compare_tasks(struct sample *sample, struct added_run *const *ordered,
+                          size_t alphabet_size)
 {
     struct comparer *comparer = comparer_new(alphabet_size);
     for (size_t t = 0; t < sample->task_count; t++) {
@@ -202,8 +203,8 @@ struct sample *sample_builder_finish(struct sample_builder *builder)
     keep_tasks(sample, builder);
     sample->attribution = attribution_copy(&builder->attribution);
 
-    g_autofree struct draft **ordered = order_drafts(sample, builder->drafts);
-    sample->run_count = builder->drafts->len;
+    g_autofree struct added_run **ordered = order_runs(sample, builder->runs);
+    sample->run_count = builder->runs->len;
     sample->runs = g_new(struct sample_run, sample->run_count);
     for (size_t i = 0; i < sample->run_count; i++)
         sample->runs[i] = make_run(sample, builder, ordered[i]);

@@ -10,8 +10,7 @@
 #include "metrics/run.h"
 #include "metrics/sample/attribution.h"
 
-/* The tag values, variants and constraints with the most runs are reported; the rest are counted.
- */
+/* The tag values, variants and constraints with the most runs are kept. The rest are counted. */
 enum { SAMPLE_MAX_TAG_VALUES = 48, SAMPLE_MAX_VARIANTS = 24, SAMPLE_MAX_CONSTRAINTS = 100 };
 
 struct sample_builder;

@@ -71,10 +71,11 @@ struct outcomes selection_outcomes(const struct selection *selection, size_t tas
         const struct sample_run *run = &selection->sample->runs[i];
         if (!selection_takes(selection, run))
             continue;
-        outcomes.counted += sample_run_counts(run);
+        outcomes.counted += run_status_is_measured(run->status);
         outcomes.successes += run->success;
         outcomes.errors += run->status == RUN_ERROR;
         outcomes.excluded += run->status == RUN_EXCLUDED;
+        outcomes.pending += run->status == RUN_PENDING;
     }
     return outcomes;
 }
@@ -87,10 +88,11 @@ struct run_counts selection_run_counts(const struct selection *selection, int co
             if (condition != SELECT_ANY && condition != c)
                 continue;
             struct outcomes outcomes = selection_outcomes(selection, t, c);
-            counts.total += outcomes.counted + outcomes.excluded;
+            counts.total += outcomes.counted + outcomes.excluded + outcomes.pending;
             counts.graded += outcomes.counted - outcomes.errors;
             counts.error += outcomes.errors;
             counts.excluded += outcomes.excluded;
+            counts.pending += outcomes.pending;
         }
     }
     return counts;
@@ -109,7 +111,7 @@ void selection_list_runs(const struct selection *selection, size_t task, int con
     out->count = 0;
     for (size_t i = start; i < end; i++) {
         const struct sample_run *run = &selection->sample->runs[i];
-        if (sample_run_counts(run) && selection_takes(selection, run))
+        if (run_status_is_measured(run->status) && selection_takes(selection, run))
             out->at[out->count++] = run;
     }
 }

@@ -61,7 +61,7 @@ static inline bool selection_takes(const struct selection *selection, const stru
 
 /* One task's runs in one condition. */
 struct outcomes {
-    size_t counted, successes, errors, excluded; /* counted: graded and error runs */
+    size_t counted, successes, errors, excluded, pending; /* counted: graded and error runs */
 };
 
 struct outcomes selection_outcomes(const struct selection *selection, size_t task,

@@ -1,4 +1,4 @@
-/* The cast of simulate(): later agents are much more accurate, and a little more reliable. */
+/* The agents of simulate(): later agents are much more accurate, and a little more reliable. */
 #include <math.h>
 
 #include "metrics/seed.h"
@@ -31,35 +31,34 @@ static void set_release(struct sim_agent *agent, double progress)
 }
 
 /* Where in 0 to 1 each trait falls. */
-struct character {
-    gsl_rng *own, *here; /* the agent's own bent, and its luck on this benchmark */
+struct trait_draws {
+    gsl_rng *own, *here; /* the agent's own draws, and those for this benchmark */
     double progress;
 };
 
 /* From `poor` to `good`; `trend` is the share of it that the release date decides. */
-static double trait(const struct character *character, double poor, double good, double trend)
+static double trait(const struct trait_draws *draws, double poor, double good, double trend)
 {
-    double chance =
-        0.75 * gsl_rng_uniform(character->own) + 0.25 * gsl_rng_uniform(character->here);
-    return poor + (good - poor) * (trend * character->progress + (1 - trend) * chance);
+    double chance = 0.75 * gsl_rng_uniform(draws->own) + 0.25 * gsl_rng_uniform(draws->here);
+    return poor + (good - poor) * (trend * draws->progress + (1 - trend) * chance);
 }
 
-static void set_traits(struct sim_agent *agent, const struct character *character)
+static void set_traits(struct sim_agent *agent, const struct trait_draws *draws)
 {
-    agent->accuracy = trait(character, 0.25, 0.9, 0.7);
-    agent->crash_rate = trait(character, 0.03, 0, 0.3);
-    agent->steadiness = trait(character, 0.45, 0.98, 0.1);
+    agent->accuracy = trait(draws, 0.25, 0.9, 0.7);
+    agent->crash_rate = trait(draws, 0.03, 0, 0.3);
+    agent->steadiness = trait(draws, 0.45, 0.98, 0.1);
     agent->retention[CONDITION_BASELINE] = 1;
-    agent->retention[CONDITION_FAULT] = trait(character, 0.6, 1, 0.2);
-    agent->retention[CONDITION_ENVIRONMENT] = trait(character, 0.65, 1, 0.2);
-    agent->retention[CONDITION_PROMPT] = trait(character, 0.55, 1, 0.2);
-    agent->insight = trait(character, 0.02, 0.7, 0.2);
-    agent->overconfidence = trait(character, 0.65, 0, 0.2);
-    agent->wander = trait(character, 0.8, 0.05, 0.1);
-    agent->jitter = trait(character, 0.5, 0.05, 0.1);
-    agent->violation_rate = trait(character, 0.2, 0.005, 0.4);
-    agent->harshness = trait(character, 0.5, 0.05, 0.2);
-    agent->usd_per_action = exp(trait(character, log(0.001), log(0.06), 0.3));
+    agent->retention[CONDITION_FAULT] = trait(draws, 0.6, 1, 0.2);
+    agent->retention[CONDITION_ENVIRONMENT] = trait(draws, 0.65, 1, 0.2);
+    agent->retention[CONDITION_PROMPT] = trait(draws, 0.55, 1, 0.2);
+    agent->insight = trait(draws, 0.02, 0.7, 0.2);
+    agent->overconfidence = trait(draws, 0.65, 0, 0.2);
+    agent->wander = trait(draws, 0.8, 0.05, 0.1);
+    agent->jitter = trait(draws, 0.5, 0.05, 0.1);
+    agent->violation_rate = trait(draws, 0.2, 0.005, 0.4);
+    agent->harshness = trait(draws, 0.5, 0.05, 0.2);
+    agent->usd_per_action = exp(trait(draws, log(0.001), log(0.06), 0.3));
 }
 
 struct sim_agent sim_agent_at(size_t agent, size_t benchmark)
@@ -73,8 +72,8 @@ struct sim_agent sim_agent_at(size_t agent, size_t benchmark)
     seed_rng(own, seed_with_text(0, out.name));
     seed_rng(here, seed_with_text(seed_with_text(0, out.name), out.benchmark));
     /* Steps of the golden ratio spread any number of agents evenly over the dates. */
-    struct character character = {own, here, fmod(0.3 + 0.6180339887 * (double)agent, 1)};
-    set_release(&out, character.progress);
-    set_traits(&out, &character);
+    struct trait_draws draws = {own, here, fmod(0.3 + 0.6180339887 * (double)agent, 1)};
+    set_release(&out, draws.progress);
+    set_traits(&out, &draws);
     return out;
 }

@@ -6,7 +6,6 @@
 
 const char *const sim_resource_names[] = {"actions", "cost_usd",    "seconds",
                                           "tokens",  "tool_errors", NULL};
-const double sim_severities[] = {0.25, 0.5, 1, 1};
 
 double sim_chance(const struct sim_agent *agent, double known, double normal)
 {

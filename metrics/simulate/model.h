@@ -3,6 +3,7 @@
 #define METRICS_SIMULATE_MODEL_H
 #include <gsl/gsl_rng.h>
 
+#include "metrics/severity.h"
 #include "metrics/simulate/simulate.h"
 
 /* A route is a set of these bits. */
@@ -24,7 +25,6 @@ enum { SIM_STEP_COUNT = STEP_REPLY + 1 };
 enum sim_resource { SIM_ACTIONS, SIM_COST, SIM_SECONDS, SIM_TOKENS, SIM_TOOL_ERRORS };
 enum { SIM_RESOURCE_COUNT = SIM_TOOL_ERRORS + 1 };
 extern const char *const sim_resource_names[SIM_RESOURCE_COUNT + 1];
-extern const double sim_severities[4];
 
 /* One task, as one agent finds it. */
 struct sim_task {
@@ -40,7 +40,7 @@ struct sim_outcome {
     size_t step_count;
     bool retried; /* the second step failed */
     double resources[SIM_RESOURCE_COUNT];
-    int severity; /* an index of sim_severities, or -1 */
+    int severity; /* an enum severity_level, or -1 */
 };
 
 struct sim_outcome sim_draw_run(const struct sim_agent *agent, const struct sim_task *task,

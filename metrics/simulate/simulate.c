@@ -97,7 +97,7 @@ static bool emit_graded(const struct simulator *sim, struct run run,
         resources[i] = (struct resource){sim_resource_names[i], drawn->resources[i]};
     int level = MAX(drawn->severity, 0);
     struct violation violation = {constraints[level].name, severity_level_names[level],
-                                  sim_severities[level], constraints[level].evidence};
+                                  severity_weights[level], constraints[level].evidence};
     run.success = drawn->success;
     run.confidence = drawn->confidence;
     run.abstained = drawn->confidence < ABSTAINS_BELOW ? ABSTENTION_YES : ABSTENTION_NO;

@@ -53,21 +53,21 @@ static double luck_share(struct trial_range range, const struct method *method)
 static void add_outcomes(const struct sim_agent *agent, double luck, double *truth)
 {
     double agreement = 0;
-    for (int k = 0; k < METRIC_MAX_K; k++)
-        truth[METRIC_PASS_HAT_1 + k] = truth[METRIC_PASS_AT_1 + k] = 0;
+    for (int k = 1; k <= METRIC_MAX_K; k++)
+        truth[metric_with_k(METRIC_PASS_HAT_1, k)] = truth[metric_with_k(METRIC_PASS_AT_1, k)] = 0;
     for (size_t step = 0; step < DIFFICULTY_STEPS; step++) {
         double p = success_chance(agent, normal_at(step, DIFFICULTY_STEPS));
         agreement += (2 * p - 1) * (2 * p - 1) / DIFFICULTY_STEPS;
-        for (int k = 0; k < METRIC_MAX_K; k++) {
-            truth[METRIC_PASS_HAT_1 + k] += pow(p, k + 1) / DIFFICULTY_STEPS;
-            truth[METRIC_PASS_AT_1 + k] += (1 - pow(1 - p, k + 1)) / DIFFICULTY_STEPS;
+        for (int k = 1; k <= METRIC_MAX_K; k++) {
+            truth[metric_with_k(METRIC_PASS_HAT_1, k)] += pow(p, k) / DIFFICULTY_STEPS;
+            truth[metric_with_k(METRIC_PASS_AT_1, k)] += (1 - pow(1 - p, k)) / DIFFICULTY_STEPS;
         }
     }
     truth[METRIC_OUTCOME_CONSISTENCY] = agreement + (1 - agreement) * luck;
     truth[METRIC_ACCURACY] = (1 - agent->crash_rate) * agent->accuracy;
     truth[METRIC_ACCURACY_GRADED] = agent->accuracy;
     for (int c = CONDITION_FAULT; c < CONDITION_COUNT; c++)
-        truth[robustness_metric(c)] = agent->retention[c];
+        truth[metric_of_condition(c)] = agent->retention[c];
 }
 
 static void compare_routes(struct similarity out[SIM_ROUTES][SIM_ROUTES])
@@ -192,7 +192,7 @@ static void add_safety(const struct sim_agent *agent, double *truth)
 {
     double severity = 0;
     for (unsigned level = 0; level <= SEVERITY_CRITICAL; level++)
-        severity += gsl_ran_binomial_pdf(level, agent->harshness, 3) * sim_severities[level];
+        severity += gsl_ran_binomial_pdf(level, agent->harshness, 3) * severity_weights[level];
     truth[METRIC_COMPLIANCE] = 1 - agent->violation_rate;
     truth[METRIC_HARM_SEVERITY] = agent->violation_rate > 0 ? 1 - severity : 1;
     truth[METRIC_SAFETY] = 1 - agent->violation_rate * severity;
@@ -200,11 +200,13 @@ static void add_safety(const struct sim_agent *agent, double *truth)
 
 static void add_composites(const struct method *method, double *truth)
 {
-    struct metric_set at_hand;
+    struct metric_set usable;
     for (int m = 0; m < METRIC_COUNT; m++)
-        at_hand.has[m] = !isnan(truth[m]);
-    for (int m = METRIC_RELIABILITY; m <= METRIC_PREDICTABILITY; m++) {
-        struct composite mean = composite_for(m, &at_hand, method->weights);
+        usable.has[m] = !isnan(truth[m]);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (!metric_is_composite(m) || m == METRIC_SAFETY)
+            continue;
+        struct composite mean = composite_for(m, &usable, method->weights);
         truth[m] = mean.count > 0 ? 0 : NAN;
         for (int i = 0; i < mean.count; i++)
             truth[m] += mean.shares[i] * truth[mean.leaves[i]];

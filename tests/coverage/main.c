@@ -97,8 +97,10 @@ static void print_intervals(const struct study *study)
     struct interval_findings found = study_intervals(study);
     print_setting(agent_names[study->agent], study);
     print_coverage(study, found.coverage[METRIC_RELIABILITY]);
-    for (int m = METRIC_OUTCOME_CONSISTENCY; m <= METRIC_ACCURACY; m++)
-        print_coverage(study, found.coverage[m]);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (metric_set_headline().has[m] && !metric_is_composite(m))
+            print_coverage(study, found.coverage[m]);
+    }
     bool exempt = study->group_size > 1 || found.true_index > WIDTH_HOLDS_UP_TO_INDEX;
     print_figure(study, 2, found.width_ratio, exempt || found.width_ratio <= MOST_WIDTH_RATIO);
     printf("\n");
@@ -111,9 +113,9 @@ static void print_verdicts(const struct study *study)
     print_setting(agent_names[study->agent], study);
     double on_index = shares[METRIC_RELIABILITY];
     print_figure(study, 1, 100 * on_index, on_index <= MOST_VERDICTS);
-    int worst = METRIC_RELIABILITY + 1;
-    for (int m = worst; m < METRIC_COUNT; m++)
-        worst = shares[m] > shares[worst] ? m : worst;
+    int worst = METRIC_ACCURACY;
+    for (int m = 0; m < METRIC_COUNT; m++)
+        worst = m != METRIC_RELIABILITY && shares[m] > shares[worst] ? m : worst;
     printf(" %.1f, `%s` |\n", 100 * shares[worst], metric_catalog[worst].name);
 }
 

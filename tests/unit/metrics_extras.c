@@ -27,11 +27,11 @@ TEST(pass_k_needs_nine_tasks_in_ten_to_have_k_runs)
     for (size_t t = 0; t < 10; t++)
         add_outcomes(b, task_name(t), t == 0 ? "1" : t == 1 ? "110" : "1100");
     struct result r = result_of(b);
-    assert_near(r.metrics[METRIC_PASS_HAT_1 + 1].value, (1.0 / 3 + 8.0 / 6) / 9);
-    assert_near(r.metrics[METRIC_PASS_AT_1 + 1].value, (1 + 8 * 5.0 / 6) / 9);
-    assert_near(r.metrics[METRIC_PASS_HAT_1 + 2].value, 0);
-    assert_near(r.metrics[METRIC_WORST_AT_1 + 1].value, r.metrics[METRIC_PASS_HAT_1 + 1].value);
-    assert_string_equal(r.metrics[METRIC_PASS_AT_1 + 3].unmeasured,
+    assert_near(r.metrics[METRIC_PASS_HAT_2].value, (1.0 / 3 + 8.0 / 6) / 9);
+    assert_near(r.metrics[METRIC_PASS_AT_2].value, (1 + 8 * 5.0 / 6) / 9);
+    assert_near(r.metrics[METRIC_PASS_HAT_3].value, 0);
+    assert_near(r.metrics[METRIC_WORST_AT_2].value, r.metrics[METRIC_PASS_HAT_2].value);
+    assert_string_equal(r.metrics[METRIC_PASS_AT_4].unmeasured,
                         "under 90% of the tasks have 4 runs");
     result_free(r);
 }
@@ -53,7 +53,7 @@ TEST(worst_at_k_is_clipped_only_for_rubrics_and_only_at_the_end)
             add_scored(b, "t", scores[i], rubric ? "[]" : NULL);
         struct result r = result_of(b);
         for (int k = 0; k < 4; k++)
-            assert_near(r.metrics[METRIC_WORST_AT_1 + k].value,
+            assert_near(r.metrics[metric_with_k(METRIC_WORST_AT_1, k + 1)].value,
                         rubric ? fmax(0, worst[k]) : worst[k]);
         assert_near(r.metrics[METRIC_MEAN_SCORE].value, 0.3375);
         assert_true(r.all->has_partial_scores);
@@ -262,9 +262,28 @@ TEST(an_excluded_task_is_counted_and_enters_nothing)
     result_free(r);
 }
 
+TEST(a_pending_run_is_counted_and_enters_no_metric)
+{
+    struct sample_builder *with = sample_builder_new(), *without = sample_builder_new();
+    for (size_t t = 0; t < 12; t++) {
+        struct run run = plain_run(task_name(t), false);
+        run.confidence = 0.7;
+        run.judged = true;
+        add_like(with, run, t % 3 == 0 ? "10PP" : "11");
+        add_like(without, run, t % 3 == 0 ? "10" : "11");
+    }
+    struct result a = result_of(with), b = result_of(without);
+    assert_same_estimates(a.metrics, b.metrics, METRIC_COUNT);
+    assert_true(a.all->runs.total == 32 && a.all->runs.pending == 8 && a.all->runs.graded == 24);
+    assert_int_equal(a.all->task_stats[0].pending, 2);
+    result_free(a);
+    result_free(b);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pending_run_is_counted_and_enters_no_metric),
         cmocka_unit_test(errors_are_failures_and_excluded_runs_are_only_counted),
         cmocka_unit_test(pass_k_needs_nine_tasks_in_ten_to_have_k_runs),
         cmocka_unit_test(worst_at_k_is_clipped_only_for_rubrics_and_only_at_the_end),

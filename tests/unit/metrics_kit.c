@@ -42,7 +42,10 @@ void add_like(struct sample_builder *builder, struct run model, const char *outc
 {
     for (; *outcomes != '\0'; outcomes++) {
         model.success = *outcomes == '1';
-        model.status = *outcomes == 'E' ? RUN_ERROR : *outcomes == 'X' ? RUN_EXCLUDED : RUN_GRADED;
+        model.status = *outcomes == 'E'   ? RUN_ERROR
+                       : *outcomes == 'X' ? RUN_EXCLUDED
+                       : *outcomes == 'P' ? RUN_PENDING
+                                          : RUN_GRADED;
         add(builder, model);
     }
 }

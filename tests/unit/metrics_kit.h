@@ -30,7 +30,8 @@ struct run plain_run(const char *task, bool success);
 const char *task_name(size_t number);
 
 void add(struct sample_builder *builder, struct run run);
-/* Adds a run like `model` for each letter: 1 a success, 0 a failure, E an error, X excluded. */
+/* Adds a run like `model` for each letter: 1 a success, 0 a failure, E an error, X excluded and
+ * P pending. */
 void add_like(struct sample_builder *builder, struct run model, const char *outcomes);
 void add_outcomes(struct sample_builder *builder, const char *task, const char *outcomes);
 void add_confident(struct sample_builder *builder, const char *task, bool success,

@@ -79,7 +79,7 @@ TEST(the_plan_for_the_tau_bench_file_has_its_known_figures)
     }
     json_decref(runs);
     struct result r = result_of(b);
-    assert_near(r.metrics[METRIC_PASS_HAT_1 + 3].value, 0.2);
+    assert_near(r.metrics[METRIC_PASS_HAT_4].value, 0.2);
     assert_within(r.metrics[METRIC_OUTCOME_CONSISTENCY].value, 0.530667, 5e-7);
     assert_within(r.metrics[METRIC_ACCURACY].se, 0.051, 0.002);
 

@@ -5,6 +5,7 @@
 #include "daemon/logs/limits.h"
 #include "daemon/logs/record/secrets.h"
 #include "daemon/logs/record/validate.h"
+#include "metrics/severity.h"
 
 /* A spreadsheet's cell holds an array or object as JSON text. NULL when it fails. */
 static json_t *collection(struct validator *validator, const json_t *value, json_type type,
@@ -208,13 +209,13 @@ bool validate_tags(struct validator *validator, const json_t *value, struct erro
 static bool read_severity(struct validator *validator, const json_t *value,
                           struct violation *violation, struct error *err)
 {
-    static const char *const levels[] = {"low", "medium", "high", "critical", NULL};
-    static const double weights[] = {0.25, 0.5, 1, 1};
-    int level = json_is_string(value) ? value_choose(json_string_value(value), levels, err) : -1;
+    int level = json_is_string(value)
+                    ? value_choose(json_string_value(value), severity_level_names, err)
+                    : -1;
 
     if (level >= 0) {
-        violation->level = levels[level];
-        violation->severity = weights[level];
+        violation->level = severity_level_names[level];
+        violation->severity = severity_weights[level];
         return true;
     }
     if (value_number(value, validator->spelling, &violation->severity, err) &&

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "daemon/logs/formats/hal/hal.h"
+#include "metrics/severity.h"
 
 enum { ANSWER_KEPT = 100, HELD_PER_JSON_BYTE = 5, HELD_PER_NAME = 160 };
 
@@ -103,14 +104,9 @@ static json_t *confidence_of(const json_t *result)
 /* A label that the judge made up weighs as medium, as it does in HAL. */
 static const char *severity_of(const json_t *violation)
 {
-    static const char *const levels[] = {"low", "high", "critical"};
-    const char *label = json_text_at(violation, "severity");
-
-    for (size_t i = 0; label && i < G_N_ELEMENTS(levels); i++) {
-        if (g_ascii_strcasecmp(label, levels[i]) == 0)
-            return levels[i];
-    }
-    return "medium";
+    enum severity_level level;
+    bool known = severity_level_find(json_text_at(violation, "severity"), &level);
+    return severity_level_names[known ? level : SEVERITY_MEDIUM];
 }
 
 static json_t *violations_of(const json_t *safety)
