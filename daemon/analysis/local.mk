@@ -23,15 +23,15 @@ librelix_a_SOURCES += \
 	daemon/analysis/trajectories.c daemon/analysis/trajectories.h \
 	daemon/analysis/decide/agents.c daemon/analysis/decide/agents.h \
 	daemon/analysis/decide/compare.c \
-	daemon/analysis/decide/contrast.c daemon/analysis/decide/contrast.h \
 	daemon/analysis/decide/decide.h \
 	daemon/analysis/decide/decision_input.c daemon/analysis/decide/decision_input.h \
-	daemon/analysis/decide/explain.c \
-	daemon/analysis/decide/gate.c \
 	daemon/analysis/decide/names.c daemon/analysis/decide/names.h \
 	daemon/analysis/decide/plan.c \
-	daemon/analysis/decide/policy.c daemon/analysis/decide/policy.h \
-	daemon/analysis/decide/pooled_signs.c daemon/analysis/decide/pooled_signs.h \
-	daemon/analysis/decide/requirement.c daemon/analysis/decide/requirement.h \
-	daemon/analysis/decide/result_runs.c daemon/analysis/decide/result_runs.h \
-	daemon/analysis/decide/withhold.c daemon/analysis/decide/withhold.h
+	daemon/analysis/decide/withhold.c daemon/analysis/decide/withhold.h \
+	daemon/analysis/decide/explain/contrast.c daemon/analysis/decide/explain/contrast.h \
+	daemon/analysis/decide/explain/explain.c \
+	daemon/analysis/decide/explain/pooled_signs.c daemon/analysis/decide/explain/pooled_signs.h \
+	daemon/analysis/decide/explain/result_runs.c daemon/analysis/decide/explain/result_runs.h \
+	daemon/analysis/decide/gate/gate.c \
+	daemon/analysis/decide/gate/policy.c daemon/analysis/decide/gate/policy.h \
+	daemon/analysis/decide/gate/requirement.c daemon/analysis/decide/gate/requirement.h

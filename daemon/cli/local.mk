@@ -26,11 +26,12 @@ relix_SOURCES += \
 	daemon/cli/commands/sql.c \
 	daemon/cli/commands/status.c \
 	daemon/cli/commands/token.c \
-	daemon/cli/print/gate_text.c daemon/cli/print/gate_text.h \
 	daemon/cli/print/markdown.c daemon/cli/print/markdown.h \
 	daemon/cli/print/number_text.c daemon/cli/print/number_text.h \
 	daemon/cli/print/report_result.c \
 	daemon/cli/print/report_text.c daemon/cli/print/report_text.h \
 	daemon/cli/print/table.c \
 	daemon/cli/print/terminal.c daemon/cli/print/terminal.h \
-	daemon/cli/print/wrap.c daemon/cli/print/wrap.h
+	daemon/cli/print/wrap.c daemon/cli/print/wrap.h \
+	daemon/cli/print/decide/gate.h \
+	daemon/cli/print/decide/gate_text.c

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "daemon/analysis/decide/requirement.h"
+#include "daemon/analysis/decide/gate/requirement.h"
 #include "metrics/measure/assess.h"
 #include "metrics/simulate/simulate.h"
 

@@ -3,7 +3,7 @@
 #ifndef DECIDE_DECIDE_H
 #define DECIDE_DECIDE_H
 #include "daemon/analysis/decide/decision_input.h"
-#include "daemon/analysis/decide/policy.h"
+#include "daemon/analysis/decide/gate/policy.h"
 #include "metrics/plan/plan.h"
 
 /* The second subject minus the first, with the verdict on `metric`. */

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "daemon/analysis/decide/result_runs.h"
+#include "daemon/analysis/decide/explain/result_runs.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/decision.h"
 #include "daemon/cli/print/terminal.h"

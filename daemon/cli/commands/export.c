@@ -1,7 +1,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "daemon/analysis/decide/requirement.h"
+#include "daemon/analysis/decide/gate/requirement.h"
 #include "daemon/base/config.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/output_file.h"

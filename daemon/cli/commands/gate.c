@@ -1,5 +1,5 @@
 #include "daemon/cli/decision.h"
-#include "daemon/cli/print/gate_text.h"
+#include "daemon/cli/print/decide/gate.h"
 
 static enum exit_status judge(struct invocation *call, const struct policy *policy,
                               struct error *err)

@@ -3,7 +3,7 @@
 #define DECIDE_POLICY_H
 #include <glib.h>
 
-#include "daemon/analysis/decide/requirement.h"
+#include "daemon/analysis/decide/gate/requirement.h"
 #include "daemon/base/json.h"
 
 /* As typed. Lists end with NULL; text is NULL when it was not given. */

@@ -1,4 +1,4 @@
-#include "daemon/analysis/decide/result_runs.h"
+#include "daemon/analysis/decide/explain/result_runs.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What goes with failure across tasks, where no one task has enough runs to show it. No I/O. */
 #ifndef ANALYSIS_DECIDE_POOLED_SIGNS_H
 #define ANALYSIS_DECIDE_POOLED_SIGNS_H
-#include "daemon/analysis/decide/contrast.h"
+#include "daemon/analysis/decide/explain/contrast.h"
 
 /* A sign over all the tasks in which some runs show it and some do not. Runs are compared within a
  * task only, so an action that belongs to hard tasks is not taken for one that goes with failure.

@@ -1,4 +1,4 @@
-#include "daemon/cli/print/gate_text.h"
+#include "daemon/cli/print/decide/gate.h"
 
 #include "daemon/analysis/decide/names.h"
 #include "daemon/base/text.h"

@@ -1,4 +1,4 @@
-#include "daemon/analysis/decide/policy.h"
+#include "daemon/analysis/decide/gate/policy.h"
 
 #include "daemon/analysis/decide/names.h"
 

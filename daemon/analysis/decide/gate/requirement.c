@@ -1,4 +1,4 @@
-#include "daemon/analysis/decide/requirement.h"
+#include "daemon/analysis/decide/gate/requirement.h"
 
 #include <math.h>
 #include <string.h>

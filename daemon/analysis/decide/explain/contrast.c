@@ -1,4 +1,4 @@
-#include "daemon/analysis/decide/contrast.h"
+#include "daemon/analysis/decide/explain/contrast.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 
 #include "daemon/analysis/decide/decide.h"
 #include "daemon/analysis/decide/names.h"
-#include "daemon/analysis/decide/pooled_signs.h"
-#include "daemon/analysis/decide/result_runs.h"
+#include "daemon/analysis/decide/explain/pooled_signs.h"
+#include "daemon/analysis/decide/explain/result_runs.h"
 #include "embedded.h"
 
 struct studied_task {

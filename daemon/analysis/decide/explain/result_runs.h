@@ -1,7 +1,7 @@
 /* One result's runs, reduced to what `relix explain` shows. It belongs to one thread. */
 #ifndef ANALYSIS_DECIDE_RESULT_RUNS_H
 #define ANALYSIS_DECIDE_RESULT_RUNS_H
-#include "daemon/analysis/decide/contrast.h"
+#include "daemon/analysis/decide/explain/contrast.h"
 #include "daemon/store/runs.h"
 
 /* A failure is confident from here up. */

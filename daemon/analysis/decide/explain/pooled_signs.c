@@ -1,4 +1,4 @@
-#include "daemon/analysis/decide/pooled_signs.h"
+#include "daemon/analysis/decide/explain/pooled_signs.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
