@@ -22,16 +22,16 @@ librelix_a_SOURCES += \
 	daemon/analysis/steps.h \
 	daemon/analysis/trajectories.c daemon/analysis/trajectories.h \
 	daemon/analysis/decide/agents.c daemon/analysis/decide/agents.h \
-	daemon/analysis/decide/compare.c \
-	daemon/analysis/decide/decide.h \
+	daemon/analysis/decide/compare.c daemon/analysis/decide/compare.h \
 	daemon/analysis/decide/decision_input.c daemon/analysis/decide/decision_input.h \
 	daemon/analysis/decide/names.c daemon/analysis/decide/names.h \
-	daemon/analysis/decide/plan.c \
+	daemon/analysis/decide/notes.c daemon/analysis/decide/notes.h \
+	daemon/analysis/decide/plan.c daemon/analysis/decide/plan.h \
 	daemon/analysis/decide/withhold.c daemon/analysis/decide/withhold.h \
 	daemon/analysis/decide/explain/contrast.c daemon/analysis/decide/explain/contrast.h \
-	daemon/analysis/decide/explain/explain.c \
+	daemon/analysis/decide/explain/explain.c daemon/analysis/decide/explain/explain.h \
 	daemon/analysis/decide/explain/pooled_signs.c daemon/analysis/decide/explain/pooled_signs.h \
 	daemon/analysis/decide/explain/result_runs.c daemon/analysis/decide/explain/result_runs.h \
-	daemon/analysis/decide/gate/gate.c \
+	daemon/analysis/decide/gate/gate.c daemon/analysis/decide/gate/gate.h \
 	daemon/analysis/decide/gate/policy.c daemon/analysis/decide/gate/policy.h \
 	daemon/analysis/decide/gate/requirement.c daemon/analysis/decide/gate/requirement.h

@@ -27,11 +27,19 @@ relix_SOURCES += \
 	daemon/cli/commands/status.c \
 	daemon/cli/commands/token.c \
 	daemon/cli/print/markdown.c daemon/cli/print/markdown.h \
-	daemon/cli/print/number_text.c daemon/cli/print/number_text.h \
 	daemon/cli/print/report_result.c \
 	daemon/cli/print/report_text.c daemon/cli/print/report_text.h \
 	daemon/cli/print/table.c \
 	daemon/cli/print/terminal.c daemon/cli/print/terminal.h \
 	daemon/cli/print/wrap.c daemon/cli/print/wrap.h \
-	daemon/cli/print/decide/gate.h \
-	daemon/cli/print/decide/gate_text.c
+	daemon/cli/print/decide/agent.c \
+	daemon/cli/print/decide/answers.h \
+	daemon/cli/print/decide/compare_json.c \
+	daemon/cli/print/decide/compare_text.c \
+	daemon/cli/print/decide/explain_json.c \
+	daemon/cli/print/decide/explain_text.c \
+	daemon/cli/print/decide/gate_json.c \
+	daemon/cli/print/decide/gate_text.c \
+	daemon/cli/print/decide/plan_json.c \
+	daemon/cli/print/decide/plan_text.c \
+	daemon/cli/print/decide/shared.c daemon/cli/print/decide/shared.h

@@ -5,16 +5,68 @@
 #include "daemon/analysis/benchmark_samples.h"
 #include "daemon/analysis/decide/names.h"
 #include "daemon/logs/record/value.h"
+#include "daemon/store/wire.h"
 #include "embedded.h"
 
 /* A mistyped year would bend the trend of every agent. */
 enum { LONGEST_VALUE = 200, FIRST_YEAR = 2000, LAST_YEAR = 2100 };
 
-json_t *agents_describe(PGconn *db, const char *agent, struct error *err)
+enum { AGENT, DETAILS, OVERRIDES, ALIASES, BENCHMARK, RESULT_DETAILS };
+
+static void agent_info_free(void *pointer)
+{
+    struct agent_info *agent = pointer;
+    for (size_t i = 0; i < agent->results->len; i++) {
+        struct agent_result *result = &g_array_index(agent->results, struct agent_result, i);
+        g_free(result->benchmark);
+        json_decref(result->details);
+    }
+    g_array_unref(agent->results);
+    g_ptr_array_unref(agent->aliases);
+    json_decref(agent->details);
+    json_decref(agent->overrides);
+    g_free(agent->name);
+    g_free(agent);
+}
+
+static struct agent_info *read_agent(const PGresult *rows, int row)
+{
+    struct wire_array aliases = wire_array(rows, row, ALIASES);
+    struct agent_info *agent = g_new(struct agent_info, 1);
+
+    *agent = (struct agent_info){
+        .name = g_strdup(wire_text(rows, row, AGENT)),
+        .details = json_loads(wire_text(rows, row, DETAILS), 0, NULL),
+        .overrides = json_loads(wire_text(rows, row, OVERRIDES), 0, NULL),
+        .aliases = g_ptr_array_new_with_free_func(g_free),
+        .results = g_array_new(FALSE, FALSE, sizeof(struct agent_result)),
+    };
+    agent->simulated = agent_is_simulated(agent->details);
+    for (size_t i = 0, count = aliases.count; i < count; i++)
+        g_ptr_array_add(agent->aliases, g_strdup(wire_next_text(&aliases)));
+    return agent;
+}
+
+GPtrArray *agents_load(PGconn *db, const char *agent, struct error *err)
 {
     if (agent && !names_check_agent(db, agent, err))
         return NULL;
-    return db_json(db, sql_decide_agents, DB_ARGS(agent), err);
+    g_autoptr(PGresult) rows = db_query_binary(db, sql_decide_agents, DB_ARGS(agent), NULL, err);
+    if (!rows)
+        return NULL;
+
+    GPtrArray *agents = g_ptr_array_new_with_free_func(agent_info_free);
+    struct agent_info *last = NULL;
+    for (int row = 0; row < PQntuples(rows); row++) {
+        struct agent_result result = {g_strdup(wire_text(rows, row, BENCHMARK)),
+                                      json_loads(wire_text(rows, row, RESULT_DETAILS), 0, NULL)};
+        if (!last || !g_str_equal(last->name, wire_text(rows, row, AGENT))) {
+            last = read_agent(rows, row);
+            g_ptr_array_add(agents, last);
+        }
+        g_array_append_val(last->results, result);
+    }
+    return agents;
 }
 
 static json_t *parse_day(const json_t *text, struct error *err)
@@ -48,15 +100,15 @@ static json_t *parse_value(const char *key, const char *typed, struct error *err
 
 static bool parse_change(const char *word, json_t *changes, struct error *err)
 {
-    json_auto_t *keys =
-        json_pack("[sssss]", "released", "provider", "model", "scaffold", "version");
+    static char *keys[] = {"released", "provider", "model", "scaffold", "version"};
+    const GPtrArray known = {(void **)keys, G_N_ELEMENTS(keys)};
     g_auto(GStrv) halves = g_strsplit(word, "=", 2);
     if (g_strv_length(halves) < 2)
         return error_set(err, ERR_USAGE, "expected KEY=VALUE, not '%s'", word);
 
     g_autofree char *key = g_ascii_strdown(g_strstrip(halves[0]), -1);
-    if (!json_array_has_text(keys, key))
-        return names_unknown("detail", key, keys, err);
+    if (!names_contain(&known, key))
+        return names_unknown("detail", key, &known, err);
     if (json_object_get(changes, key))
         return error_set(err, ERR_USAGE, "%s is given twice", key);
     return json_object_set_new(changes, key, parse_value(key, g_strstrip(halves[1]), err)) == 0 ||
@@ -73,18 +125,17 @@ json_t *agents_parse_changes(char *const *words, struct error *err)
     return json_incref(changes);
 }
 
-static bool is_logged_as_simulated(const json_t *agent)
+static bool is_logged_as_simulated(const struct agent_info *agent)
 {
-    return agent_is_simulated(json_object_get(agent, "details")) &&
-           !json_object_get(json_object_get(agent, "overrides"), "scaffold");
+    return agent->simulated && !json_object_get(agent->overrides, "scaffold");
 }
 
 bool agents_set(PGconn *db, const char *agent, const json_t *changes, struct error *err)
 {
-    json_auto_t *found = agents_describe(db, agent, err);
+    g_autoptr(GPtrArray) found = agents_load(db, agent, err);
     if (!found)
         return false;
-    if (json_text_at(changes, "scaffold") && is_logged_as_simulated(json_array_get(found, 0)))
+    if (json_text_at(changes, "scaffold") && is_logged_as_simulated(found->pdata[0]))
         return error_set(err, ERR_USAGE, "'%s' is simulated, and its scaffold must go on saying so",
                          agent);
     g_autofree char *text = json_to_text(changes);

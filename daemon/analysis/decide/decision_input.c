@@ -1,20 +1,8 @@
 #include "daemon/analysis/decide/decision_input.h"
 
-#include "daemon/analysis/benchmark_method.h"
 #include "daemon/analysis/decide/names.h"
-#include "daemon/analysis/describe.h"
 #include "daemon/base/text.h"
 #include "embedded.h"
-
-void note(json_t *document, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
-    json_array_add_text(json_array_at(document, "notes"), sentence);
-}
 
 /* An agent that the filter has emptied takes the board's last place, which has no runs. */
 static void set_board(struct decision_input *input)
@@ -45,9 +33,13 @@ static bool add_subject(struct decision_input *input, const char *agent, struct 
     subject->unranked = board_unranked(input->board, subject->place);
     if (!run_filter_is_set(filter))
         return true;
-    subject->filtered = db_json(input->db, sql_decide_filtered,
-                                DB_ARGS(loaded->benchmark, agent, filter->batch), err);
-    return subject->filtered != NULL;
+    g_autoptr(PGresult) counts = db_query(input->db, sql_decide_filtered,
+                                          DB_ARGS(loaded->benchmark, agent, filter->batch), err);
+    if (!counts)
+        return false;
+    subject->stored_runs = (size_t)db_integer(counts, 0, 0);
+    subject->untimed_runs = (size_t)db_integer(counts, 0, 1);
+    return true;
 }
 
 static bool check_batch(const struct decision_input *input, struct error *err)
@@ -55,10 +47,19 @@ static bool check_batch(const struct decision_input *input, struct error *err)
     const char *batch = input->scope->filter.batch;
     if (!batch || input->loaded->count > 0)
         return true;
-    json_auto_t *batches =
-        db_json(input->db, sql_decide_batches, DB_ARGS(input->loaded->benchmark), err);
+    g_autoptr(GPtrArray) batches =
+        names_query(input->db, sql_decide_batches, DB_ARGS(input->benchmark), err);
     return batches &&
-           (json_array_has_text(batches, batch) || names_unknown("batch", batch, batches, err));
+           (names_contain(batches, batch) || names_unknown("batch", batch, batches, err));
+}
+
+static GPtrArray *list_adjustments(const struct benchmark_samples *loaded)
+{
+    const json_t *sentences = json_object_get(loaded->description, "adjustments");
+    GPtrArray *adjustments = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(sentences); i++)
+        g_ptr_array_add(adjustments, (char *)json_string_value(json_array_get(sentences, i)));
+    return adjustments;
 }
 
 struct decision_input *decision_input_open(PGconn *db, const char *benchmark,
@@ -70,7 +71,8 @@ struct decision_input *decision_input_open(PGconn *db, const char *benchmark,
         return NULL;
 
     struct decision_input *input = g_new(struct decision_input, 1);
-    *input = (struct decision_input){.db = db, .scope = scope, .loaded = loaded};
+    *input = (struct decision_input){
+        db, scope, loaded->benchmark, &loaded->method, list_adjustments(loaded), loaded};
     set_board(input);
     if (check_batch(input, err) && add_subject(input, agents[0], err) &&
         (!agents[1] || add_subject(input, agents[1], err)))
@@ -83,23 +85,21 @@ void decision_input_free(struct decision_input *input)
 {
     if (!input)
         return;
-    for (size_t i = 0; i < input->subject_count; i++) {
+    for (size_t i = 0; i < input->subject_count; i++)
         assessment_free(input->subjects[i].assessment);
-        json_decref(input->subjects[i].filtered);
-    }
+    g_ptr_array_unref(input->adjustments);
     board_free(input->board);
     sample_free(input->empty);
     benchmark_samples_free(input->loaded);
     g_free(input);
 }
 
-/* What the filter did to the subject's runs. The caller frees it. */
-static char *filter_effect(const struct decision_input *input, const struct subject *subject)
+char *decision_input_filter_effect(const struct decision_input *input,
+                                   const struct subject *subject)
 {
     const struct run_filter *filter = &input->scope->filter;
     const struct assessment *assessment = subject->assessment;
-    size_t stored = json_count_at(subject->filtered, "runs");
-    size_t untimed = json_count_at(subject->filtered, "untimed");
+    size_t stored = subject->stored_runs, untimed = subject->untimed_runs;
     GString *text = g_string_new(NULL);
 
     g_string_printf(text, "keeps %zu of the %zu run%s of %s",
@@ -117,68 +117,11 @@ bool decision_input_needs_runs(const struct decision_input *input, struct error 
         const struct subject *subject = &input->subjects[i];
         if (subject->sample != input->empty)
             continue;
-        if (!subject->filtered)
+        if (!run_filter_is_set(&input->scope->filter))
             return error_set(err, ERR_USAGE, "all runs of '%s' on '%s' have been retracted",
-                             subject->name, input->loaded->benchmark);
-        g_autofree char *effect = filter_effect(input, subject);
+                             subject->name, input->benchmark);
+        g_autofree char *effect = decision_input_filter_effect(input, subject);
         return error_set(err, ERR_USAGE, "the filter %s", effect);
     }
     return true;
-}
-
-static json_t *describe_filter(const struct run_filter *filter)
-{
-    if (!run_filter_is_set(filter))
-        return json_null();
-    return json_pack("{ss? ss? ss?}", "since", filter->since, "until", filter->until, "batch",
-                     filter->batch);
-}
-
-/* "seed 2, replicates 100". The caller frees it. */
-static char *spell_settings(json_t *settings)
-{
-    GString *text = g_string_new(NULL);
-    const char *key;
-    json_t *value;
-
-    json_object_foreach (settings, key, value) {
-        g_string_append_printf(text, "%s%s %.15g", text->len ? ", " : "", key,
-                               json_number_value(value));
-    }
-    return g_string_free(text, FALSE);
-}
-
-static json_t *describe_subject(const struct subject *subject)
-{
-    const struct assessment *assessment = subject->assessment;
-    return json_pack("{ss sb sI so so sb ss?}", "agent", subject->name, "simulated",
-                     subject->simulated, "tasks", (json_int_t)assessment->tasks, "runs",
-                     describe_counts(&assessment->runs), "components",
-                     describe_metric_set(&assessment->components), "partial", assessment->partial,
-                     "unranked", subject->unranked);
-}
-
-void decision_input_describe(const struct decision_input *input, json_t *document)
-{
-    const struct benchmark_samples *loaded = input->loaded;
-
-    json_object_set_new(document, "benchmark", json_string(loaded->benchmark));
-    json_object_set_new(document, "method", describe_method(&loaded->method));
-    json_object_set_new(document, "filter", describe_filter(&input->scope->filter));
-    json_array_extend(json_array_at(document, "adjustments"),
-                      json_object_get(loaded->description, "adjustments"));
-    json_array_at(document, "notes");
-    for (size_t i = 0; i < input->subject_count; i++) {
-        json_array_append_new(json_array_at(document, "results"),
-                              describe_subject(&input->subjects[i]));
-        if (input->subjects[i].filtered) {
-            g_autofree char *effect = filter_effect(input, &input->subjects[i]);
-            note(document, "The filter %s.", effect);
-        }
-    }
-    if (json_object_size(input->scope->method) > 0) {
-        json_auto_t *flags = json_deep_copy(input->scope->method);
-        g_autofree char *terms = spell_settings(flags);
-        note(document, "Flags set the method for this answer alone: %s.", terms);
-    }
 }

@@ -1,5 +1,4 @@
-/* One or two agents on one benchmark, loaded for a decision. It belongs to one thread, and is used
- * inside the transaction that opened it. */
+/* One or two agents on one benchmark, loaded for a decision. It belongs to one thread. */
 #ifndef ANALYSIS_DECIDE_DECISION_INPUT_H
 #define ANALYSIS_DECIDE_DECISION_INPUT_H
 #include "daemon/analysis/benchmark_samples.h"
@@ -13,12 +12,15 @@ struct subject {
     struct assessment *assessment;
     const char *unranked; /* NULL when it has a rank */
     bool simulated;
-    json_t *filtered; /* {runs, untimed} before the filter; NULL without one */
+    size_t stored_runs, untimed_runs; /* before the filter; counted only under one */
 };
 
 struct decision_input {
     PGconn *db;
     const struct scope *scope;
+    const char *benchmark;
+    const struct method *method;
+    GPtrArray *adjustments; /* sentences to show before any number */
     struct benchmark_samples *loaded;
     struct sample *empty;
     struct board *board;
@@ -27,7 +29,7 @@ struct decision_input {
 };
 
 /* Takes names that names_benchmark() has passed, and borrows them and the scope. Refresh the
- * benchmark's samples first. */
+ * benchmark's samples first, and call it inside a transaction. */
 struct decision_input *decision_input_open(PGconn *db, const char *benchmark,
                                            const char *const *agents, const struct scope *scope,
                                            struct error *err);
@@ -36,11 +38,7 @@ void decision_input_free(struct decision_input *input);
 /* Fails, saying why, if a subject has no run in scope. */
 bool decision_input_needs_runs(const struct decision_input *input, struct error *err) MUST_CHECK;
 
-/* Adds what every decision's document ends with: {benchmark, method, filter, adjustments, notes,
- * results: [{agent, simulated, tasks, runs, components, partial, unranked}]}. */
-void decision_input_describe(const struct decision_input *input, json_t *document);
-
-/* Adds a sentence to the document's notes, unless it is there already. */
-void note(json_t *document, const char *format, ...) PRINTF_LIKE(2);
-
+/* "keeps 3 of the 8 runs of a": what the filter did to the subject. The caller frees it. */
+char *decision_input_filter_effect(const struct decision_input *input,
+                                   const struct subject *subject);
 #endif

@@ -1,4 +1,5 @@
-/* From the names that a user typed to the published ones. Call these inside a transaction. */
+/* From the names that a user typed to the published ones. A list of names is a GPtrArray of text.
+ */
 #ifndef DECIDE_NAMES_H
 #define DECIDE_NAMES_H
 #include "daemon/store/db.h"
@@ -10,12 +11,14 @@ char *names_benchmark(PGconn *db, const char *typed, const char *const *agents, 
 /* Fails, with a suggestion, unless the agent has a stored run. */
 bool names_check_agent(PGconn *db, const char *agent, struct error *err) MUST_CHECK;
 
+/* A new list of the query's first column. */
+GPtrArray *names_query(PGconn *db, const char *sql, struct db_args args, struct error *err);
+
+bool names_contain(const GPtrArray *names, const char *name);
+
 /* Always fails: "no <what> named '<typed>'", with the closest or else the first of `known`. */
-bool names_unknown(const char *what, const char *typed, const json_t *known, struct error *err);
+bool names_unknown(const char *what, const char *typed, const GPtrArray *known, struct error *err);
 
-/* "a, b and c" for an array of text, or past `most` "a, b and 3 more". The caller frees it. */
-char *names_join(const json_t *names, size_t most);
-
-/* A new array of an object's keys. */
-json_t *names_of_keys(json_t *object);
+/* "a, b and c", or past `most` "a, b and 3 more". The caller frees it. */
+char *names_join(const GPtrArray *names, size_t most);
 #endif

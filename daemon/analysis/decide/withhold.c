@@ -1,12 +1,7 @@
 #include "daemon/analysis/decide/withhold.h"
 
-#include "daemon/analysis/decide/names.h"
-#include "daemon/analysis/describe.h"
 #include "daemon/base/text.h"
 #include "metrics/compare/sufficiency.h"
-#include "metrics/measure/composite.h"
-
-enum { FEW_TASKS_FOR_COSTS = 50 };
 
 static char *withhold_for_exclusions(const struct subject *subject, enum metric metric)
 {
@@ -63,85 +58,4 @@ char *withhold_for_difference(const struct subject *a, const struct subject *b,
     if (!withheld)
         withheld = withhold_for_evidence(&difference->change, "shared task");
     return withheld ? withheld : g_strdup(difference->withheld);
-}
-
-/* The components that the index or a dimension would have on complete data. */
-static struct metric_set parts_of(const struct method *method, enum metric whole)
-{
-    struct metric_set all = metric_set_components(), parts = {0};
-    if (whole > METRIC_PREDICTABILITY)
-        return parts;
-
-    struct metric_set weighted = composite_components(&all, method->weights);
-    struct composite mean = composite_for(whole, &weighted, method->weights);
-    for (int i = 0; i < mean.count; i++)
-        parts.has[mean.leaves[i]] = true;
-    return parts;
-}
-
-static struct metric_set missing_parts(const struct method *method,
-                                       const struct metric_set *components, enum metric metric)
-{
-    struct metric_set missing = parts_of(method, metric);
-    for (int m = 0; m < METRIC_COUNT; m++)
-        missing.has[m] = missing.has[m] && !components->has[m];
-    return missing;
-}
-
-bool composite_lacks_part(const struct method *method, const struct metric_set *components,
-                          enum metric metric)
-{
-    struct metric_set missing = missing_parts(method, components, metric);
-    return metric_set_size(&missing) > 0;
-}
-
-static char *spell_metrics(const struct metric_set *set)
-{
-    json_auto_t *names = describe_metric_set(set);
-    return names_join(names, METRIC_COUNT);
-}
-
-void note_limits(json_t *document, const struct method *method, const struct metric_set *components,
-                 enum metric metric, size_t tasks)
-{
-    struct metric_set parts = parts_of(method, metric);
-    struct metric_set missing = missing_parts(method, components, metric);
-
-    if (metric_set_size(&missing) > 0) {
-        g_autofree char *list = spell_metrics(&missing);
-        note(document, "%s is partial, with %d of its %d parts: it lacks %s.",
-             metric_catalog[metric].name, metric_set_size(&parts) - metric_set_size(&missing),
-             metric_set_size(&parts), list);
-    }
-    if (metric_catalog[metric].topic == TOPIC_COST && tasks <= FEW_TASKS_FOR_COSTS)
-        note(document,
-             "With %d tasks or fewer, intervals of cost, time and tokens are too narrow "
-             "when a few runs are far above the rest.",
-             FEW_TASKS_FOR_COSTS);
-}
-
-static void note_unshared(json_t *document, const char *agent, size_t tasks,
-                          const struct metric_set *components)
-{
-    if (tasks > 0)
-        note(document, "Left out of the comparison: %zu task%s that only %s ran.", tasks,
-             text_plural(tasks), agent);
-    if (metric_set_size(components) > 0) {
-        g_autofree char *list = spell_metrics(components);
-        note(document, "Left out of the compared index: %s, which only %s has.", list, agent);
-    }
-}
-
-void note_left_out(json_t *document, const struct subject *a, const struct subject *b,
-                   const struct comparison *comparison)
-{
-    size_t unequal = comparison->tasks_unequal_runs;
-
-    note_unshared(document, a->name, comparison->tasks_only_a, &comparison->components_only_a);
-    note_unshared(document, b->name, comparison->tasks_only_b, &comparison->components_only_b);
-    if (unequal > 0)
-        note(document,
-             "On %zu task%s one agent has more runs. Metrics that depend on the number "
-             "of runs use the same number on both sides.",
-             unequal, text_plural(unequal));
 }

@@ -1,85 +1,27 @@
-#include "daemon/analysis/benchmark_samples.h"
-#include "daemon/analysis/decide/agents.h"
 #include "daemon/analysis/decide/names.h"
-#include "daemon/cli/decision.h"
-#include "daemon/cli/print/terminal.h"
+#include "daemon/cli/print/decide/answers.h"
 #include "daemon/cli/session.h"
-
-enum { DETAIL_COLUMN = 16 };
-
-static const char *detail_or_dash(const json_t *agent, const char *key)
-{
-    const char *text = json_text_at(json_object_get(agent, "details"), key);
-    return text ? text : "-";
-}
-
-static void print_list(const json_t *agents)
-{
-    static const char *const headings[] = {"Agent", "Provider", "Released", ">Benchmarks", NULL};
-    const json_t *agent;
-    size_t i;
-
-    if (json_array_size(agents) == 0) {
-        print_message("no runs are stored yet; add some with 'relix ingest'");
-        return;
-    }
-    struct table *table = table_new(headings);
-    json_array_foreach (agents, i, agent) {
-        bool simulated = agent_is_simulated(json_object_get(agent, "details"));
-        table_add(table, "%s%s", json_text_at(agent, "agent"), simulated ? " (simulated)" : "");
-        table_add(table, "%s", detail_or_dash(agent, "provider"));
-        table_add(table, "%s", detail_or_dash(agent, "released"));
-        table_add(table, "%zu", json_array_size(json_object_get(agent, "results")));
-    }
-    table_print(table, 0);
-}
-
-static void print_details(int indent, json_t *details, const json_t *except,
-                          const json_t *overrides)
-{
-    const char *key;
-    json_t *value;
-
-    json_object_foreach (details, key, value) {
-        if (json_object_get(except, key))
-            continue;
-        g_autofree char *spelled = json_to_plain_text(value);
-        g_autofree char *text = g_strconcat(
-            spelled, json_object_get(overrides, key) ? " (from relix agent set)" : "", NULL);
-        print_item(indent, key, DETAIL_COLUMN, text);
-    }
-}
-
-static void print_agent(const json_t *agent)
-{
-    json_t *details = json_object_get(agent, "details");
-    g_autofree char *aliases = names_join(json_object_get(agent, "aliases"), SIZE_MAX);
-    const json_t *result;
-    size_t i;
-
-    print_text(STYLE_BOLD, 0, "%s", json_text_at(agent, "agent"));
-    print_details(2, details, NULL, json_object_get(agent, "overrides"));
-    if (*aliases)
-        print_item(2, "aliases", DETAIL_COLUMN, aliases);
-    json_array_foreach (json_object_get(agent, "results"), i, result) {
-        print_item(2, "benchmark", DETAIL_COLUMN, json_text_at(result, "benchmark"));
-        print_details(4, json_object_get(result, "details"), details, NULL);
-    }
-}
 
 static enum exit_status list(struct invocation *call, struct error *err)
 {
     if (!session_connect(call, err))
         return EXIT_TROUBLE;
-    return decision_print(call, agents_describe(call->db, NULL, err), print_list);
+    g_autoptr(GPtrArray) agents = agents_load(call->db, NULL, err);
+    if (!agents)
+        return EXIT_TROUBLE;
+    (call->json ? agents_print_json : agents_print_text)(agents);
+    return EXIT_DONE;
 }
 
 static enum exit_status show(struct invocation *call, struct error *err)
 {
     if (!call->db && !session_connect(call, err))
         return EXIT_TROUBLE;
-    json_auto_t *found = agents_describe(call->db, call->operands[1], err);
-    return decision_print(call, json_incref(json_array_get(found, 0)), print_agent);
+    g_autoptr(GPtrArray) found = agents_load(call->db, call->operands[1], err);
+    if (!found)
+        return EXIT_TROUBLE;
+    (call->json ? agent_print_json : agent_print_text)(found->pdata[0]);
+    return EXIT_DONE;
 }
 
 static enum exit_status set(struct invocation *call, struct error *err)
@@ -104,10 +46,10 @@ static const struct {
 static enum exit_status run(struct invocation *call, struct error *err)
 {
     const char *typed = call->operand_count > 0 ? call->operands[0] : "list";
-    json_auto_t *known = json_array();
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
-        json_array_append_new(known, json_string(actions[i].name));
+        g_ptr_array_add(known, (char *)actions[i].name);
         if (!g_str_equal(typed, actions[i].name))
             continue;
         if (call->operand_count >= actions[i].least_operands &&

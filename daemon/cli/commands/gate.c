@@ -1,5 +1,5 @@
 #include "daemon/cli/decision.h"
-#include "daemon/cli/print/decide/gate.h"
+#include "daemon/cli/print/decide/answers.h"
 
 static enum exit_status judge(struct invocation *call, const struct policy *policy,
                               struct error *err)
@@ -9,16 +9,21 @@ static enum exit_status judge(struct invocation *call, const struct policy *poli
         [GATE_INSUFFICIENT] = EXIT_INSUFFICIENT,
         [GATE_FAIL] = EXIT_REJECTED,
     };
-    struct decision_input *input = decision_open(call, call->operands[0], policy->other, err);
+    struct decision_input *input = decision_load(call, call->operands[0], policy->other, err);
     if (!input)
         return EXIT_TROUBLE;
 
-    enum gate_verdict verdict;
-    json_t *document = decide_gate(input, policy, &verdict);
-    decision_close(input);
-    decision_print(call, document,
-                   call_has(call, "markdown") ? gate_print_markdown : gate_print_text);
-    return statuses[verdict];
+    struct gate_answer *answer = decide_gate(input, policy);
+    enum exit_status status = statuses[answer->verdict];
+    if (call->json)
+        gate_print_json(answer);
+    else if (call_has(call, "markdown"))
+        gate_print_markdown(answer);
+    else
+        gate_print_text(answer);
+    gate_answer_free(answer);
+    decision_input_free(input);
+    return status;
 }
 
 static enum exit_status run(struct invocation *call, struct error *err)

@@ -1,5 +1,6 @@
 #include "daemon/cli/print/markdown.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "daemon/base/text.h"
@@ -49,8 +50,8 @@ void markdown_print(const char *before, const char *text, const char *after)
     fputs(after, stdout);
 }
 
-void markdown_print_list(const json_t *sentences)
+void markdown_print_list(const GPtrArray *sentences)
 {
-    for (size_t i = 0; i < json_array_size(sentences); i++)
-        markdown_print("- ", json_string_value(json_array_get(sentences, i)), "\n");
+    for (size_t i = 0; i < sentences->len; i++)
+        markdown_print("- ", sentences->pdata[i], "\n");
 }

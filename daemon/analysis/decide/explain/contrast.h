@@ -18,6 +18,12 @@ struct trace {
     size_t length;
 };
 
+/* NULL past the trace's end. */
+static inline const char *trace_action(const struct trace *trace, size_t place)
+{
+    return place < trace->length ? trace->steps[place].action : NULL;
+}
+
 /* Something that a run does at least once: call an action, or get an error from it. An error
  * that goes with success is never reported, as it would point nowhere. */
 struct sign {

@@ -13,6 +13,12 @@ struct pooled_sign {
     double excess, variance; /* of the failing runs that show it, over what chance would give */
 };
 
+/* The tasks that point the same way as all of them together. */
+static inline size_t pooled_sign_agreeing_tasks(const struct pooled_sign *sign)
+{
+    return sign->excess > 0 ? sign->tasks_with_failure : sign->tasks_with_success;
+}
+
 struct pooled_signs;
 struct pooled_signs *pooled_signs_new(void);
 void pooled_signs_add(struct pooled_signs *pool, const struct contrast *contrast);

@@ -33,6 +33,11 @@ static struct run_note note_run(struct result_runs *result, const struct run *ru
     };
 }
 
+const char *run_note_outcome(const struct run_note *run)
+{
+    return run->success ? "passed" : run->status == RUN_ERROR ? "error" : "failed";
+}
+
 static int by_place(const void *left, const void *right)
 {
     const struct run_note *a = left, *b = right;

@@ -16,7 +16,11 @@ struct run_note {
     bool success;
     double confidence;
     struct run_origin origin;
+    const char *source; /* the name of origin.source_id; set for the runs that are shown */
 };
+
+/* passed, failed or error */
+const char *run_note_outcome(const struct run_note *run);
 
 struct traced_run {
     struct run_note note;

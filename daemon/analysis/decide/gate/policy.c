@@ -13,7 +13,9 @@ static bool find_section(const json_t *config, const char *name, const json_t **
         return error_set(err, ERR_USAGE,
                          "no policy named '%s'; name a file that has [policy %s] with --config",
                          name, name);
-    json_auto_t *known = names_of_keys(policies);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (void *at = json_object_iter(policies); at; at = json_object_iter_next(policies, at))
+        g_ptr_array_add(known, (char *)json_object_iter_key(at));
     return names_unknown("policy", name, known, err);
 }
 
