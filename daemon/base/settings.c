@@ -50,6 +50,7 @@ const struct setting setting_table[] = {
     {"watch", "threshold", SETTING_TEXT},
     {"watch", "confidence_scale", SETTING_TEXT},
     {"watch", "field", SETTING_LIST},
+    {"watch", "transcripts", SETTING_TEXT},
 
     {"method", "reference_runs", SETTING_INTEGER, NULL, 0, 1000},
     {"method", "replicates", SETTING_INTEGER, NULL, 100, 100000},

@@ -30,7 +30,7 @@ GArray *arguments_own_options(const struct command *command)
     add_options(all, command->options);
     for (const struct read_option *o = read_option_table;
          command->groups & OPTIONS_READING && o->name; o++) {
-        struct command_option option = {o->name, o->argument, o->help, !strcmp(o->name, "field")};
+        struct command_option option = {o->name, o->argument, o->help, o->repeats};
         g_array_append_val(all, option);
     }
     add_options(all, command->groups & OPTIONS_METHOD ? method_options : NULL);

@@ -1,13 +1,9 @@
 librelix_a_SOURCES += \
 	daemon/logs/annotation.c daemon/logs/annotation.h \
-	daemon/logs/format.h \
 	daemon/logs/limits.h \
 	daemon/logs/options.c daemon/logs/options.h \
 	daemon/logs/read.c daemon/logs/read.h \
 	daemon/logs/read_order.c daemon/logs/read_order.h \
-	daemon/logs/reading.c \
-	daemon/logs/reading_scan.c \
-	daemon/logs/reading_sibling.c \
 	daemon/logs/recognise.c daemon/logs/recognise.h \
 	daemon/logs/walk.c daemon/logs/walk.h \
 	daemon/logs/bytes/archive.c daemon/logs/bytes/archive.h \
@@ -23,7 +19,7 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/nemo_gym.c \
 	daemon/logs/formats/paths.c daemon/logs/formats/paths.h \
 	daemon/logs/formats/runs.c \
-	daemon/logs/formats/table.c \
+	daemon/logs/formats/table.c daemon/logs/formats/table.h \
 	daemon/logs/formats/tau2.c \
 	daemon/logs/formats/tau_bench.c \
 	daemon/logs/formats/csv/csv.c \
@@ -45,16 +41,28 @@ librelix_a_SOURCES += \
 	daemon/logs/json/parse_token.h \
 	daemon/logs/json/scan.c daemon/logs/json/scan.h \
 	daemon/logs/json/shape.c daemon/logs/json/shape.h \
+	daemon/logs/reading/format.h \
+	daemon/logs/reading/reading.c daemon/logs/reading/reading.h \
+	daemon/logs/reading/records.c \
+	daemon/logs/reading/siblings.c \
+	daemon/logs/reading/sink.h \
 	daemon/logs/record/agent_settings.c daemon/logs/record/agent_settings.h \
 	daemon/logs/record/annotation_record.c daemon/logs/record/annotation_record.h \
-	daemon/logs/record/fields.c daemon/logs/record/fields.h \
+	daemon/logs/record/field_checks.h \
+	daemon/logs/record/field_paths.c daemon/logs/record/field_paths.h \
+	daemon/logs/record/field_writers.c daemon/logs/record/field_writers.h \
 	daemon/logs/record/lookalikes.c daemon/logs/record/lookalikes.h \
+	daemon/logs/record/options.h \
 	daemon/logs/record/pattern.c daemon/logs/record/pattern.h \
+	daemon/logs/record/run_fields.c daemon/logs/record/run_fields.h \
 	daemon/logs/record/secrets.c daemon/logs/record/secrets.h \
+	daemon/logs/record/transcript.c daemon/logs/record/transcript.h \
 	daemon/logs/record/validate.c daemon/logs/record/validate.h \
 	daemon/logs/record/validate_lists.c \
 	daemon/logs/record/validate_names.c \
-	daemon/logs/record/validator.c \
+	daemon/logs/record/validate_transcript.c \
+	daemon/logs/record/validate_values.c \
+	daemon/logs/record/validator.c daemon/logs/record/validator.h \
 	daemon/logs/record/value.c daemon/logs/record/value.h \
 	daemon/logs/record/value_time.c \
 	daemon/logs/record/write.c daemon/logs/record/write.h

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "daemon/base/text.h"
-#include "daemon/logs/format.h"
+#include "daemon/logs/formats/table.h"
 #include "daemon/logs/limits.h"
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/run_fields.h"
 
 const struct read_option read_option_table[] = {
     {"format", "NAME", "read as this format; by default it is recognised by content"},
@@ -18,7 +18,8 @@ const struct read_option read_option_table[] = {
     {"scorer", "NAME", "which score to use, where a log has several"},
     {"threshold", "NUMBER", "the lowest score that is a success (default 1)"},
     {"confidence-scale", "NUMBER", "the confidence that means certain (default 1)"},
-    {"field", "NAME=PATH", "take a field from this column or JSON path; repeatable"},
+    {"field", "NAME=PATH", "take a field from this column or JSON path; repeatable", true},
+    {"transcripts", NULL, "store each run's messages too, with secrets redacted"},
     {NULL},
 };
 
@@ -94,11 +95,17 @@ static bool set_field(GHashTable *fields, const char *value, struct error *err)
     g_autofree char *typed = g_strndup(value, equals - value);
     char *name = run_field_spelling(typed);
     if (!name) {
-        g_autofree char *suggestion = text_suggestion(typed, run_field_names);
+        g_autofree char *suggestion = run_field_suggestion(typed);
         return error_set(err, ERR_USAGE, "the run record has no field '%s'%s", typed, suggestion);
     }
     g_hash_table_insert(fields, name, g_strdup(equals + 1));
     return true;
+}
+
+static bool set_switch(bool *place, const char *value, struct error *err)
+{
+    json_auto_t *word = json_string(*value ? value : "true");
+    return value_boolean(word, place, err) || error_set(err, ERR_USAGE, "must be true or false");
 }
 
 static bool set_known(struct read_options *options, const char *name, const char *value,
@@ -116,6 +123,8 @@ static bool set_known(struct read_options *options, const char *name, const char
         return set_number(&options->confidence_scale, value, 0, err);
     if (g_str_equal(name, "field"))
         return set_field(options->fields, value, err);
+    if (g_str_equal(name, "transcripts"))
+        return set_switch(&options->transcripts, value, err);
     return set_name(g_str_equal(name, "agent")       ? &options->agent
                     : g_str_equal(name, "benchmark") ? &options->benchmark
                     : g_str_equal(name, "variant")   ? &options->variant
@@ -137,4 +146,21 @@ bool read_options_set(struct read_options *options, const char *name, const char
         return error_set(err, ERR_USAGE, "unknown reading option '%s'%s", name, suggestion);
     }
     return set_known(options, dashed, value, err) || error_wrap(err, "%s", dashed);
+}
+
+json_t *read_options_describe(const struct read_options *options)
+{
+    json_t *described = json_pack(
+        "{ss*, ss*, ss*, ss*, ss*, ss*, ss*, sf, sf, so*}", "format", options->format, "agent",
+        options->agent, "benchmark", options->benchmark, "condition", options->condition, "variant",
+        options->variant, "batch", options->batch, "scorer", options->scorer, "threshold",
+        options->threshold, "confidence_scale", options->confidence_scale, "transcripts",
+        options->transcripts ? json_true() : NULL);
+    GHashTableIter fields;
+    void *name, *path;
+
+    g_hash_table_iter_init(&fields, options->fields);
+    while (g_hash_table_iter_next(&fields, &name, &path))
+        json_object_set_new(json_object_at(described, "field"), name, json_string(path));
+    return described;
 }

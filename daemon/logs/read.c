@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "daemon/logs/formats/table.h"
 #include "daemon/logs/read_order.h"
 #include "daemon/logs/recognise.h"
 #include "daemon/logs/record/pattern.h"
-#include "daemon/logs/record/validate.h"
 #include "daemon/logs/walk.h"
 
 struct request {
@@ -67,18 +67,6 @@ static void pass_over(struct reading *reading, struct request *request,
     }
 }
 
-static void name_fields_not_found(struct reading *reading)
-{
-    GHashTableIter each;
-    char *name, *path;
-
-    g_hash_table_iter_init(&each, reading->options->fields);
-    while (g_hash_table_iter_next(&each, (void **)&name, (void **)&path)) {
-        if (*path && !g_hash_table_contains(reading->fields_found, name))
-            reading_notice(reading, "--field %s=%s matched no record of a log", name, path);
-    }
-}
-
 static void read_log(struct reading *reading, struct resume_point from)
 {
     uint64_t size;
@@ -86,13 +74,9 @@ static void read_log(struct reading *reading, struct resume_point from)
     if (reading->format->resumable && !reading->start->in_array &&
         input_is_plain(reading->input, &size) && from.offset <= size)
         reading->from = from;
-    reading->validator = validator_new(reading);
-    reading->fields_found = g_hash_table_new(g_str_hash, g_str_equal);
-    reading->format->read(reading);
-    if (!reading->stopped && !reading->from.offset)
-        name_fields_not_found(reading);
-    g_hash_table_unref(reading->fields_found);
-    validator_free(reading->validator);
+    reading->source.deleted_reason =
+        reading->format->deleted_attempts ? reading->format->deleted_attempts->reason : NULL;
+    reading_run(reading);
 }
 
 /* Takes over the input. */
@@ -124,7 +108,7 @@ static bool read_source(struct request *request, const char *name, const char *p
     else if (begun && seen.verdict != SEEN_COMPANION)
         pass_over(&reading, request, &seen);
 
-    input_describe(input, &reading.source);
+    reading.source.bytes = input_digest(input, reading.source.digest);
     recognition_clear(&seen);
     input_free(input);
     return begun && !reading.sink_failed && sink->end(sink, &reading.source, request->err);
@@ -155,7 +139,7 @@ static bool reject_entry(struct request *request, const char *path)
     struct sink *sink = request->sink;
     struct input *nothing = input_from_memory(NULL, 0);
 
-    input_describe(nothing, &source);
+    input_digest(nothing, source.digest);
     input_free(nothing);
     return sink->begin(sink, &source, request->err) &&
            sink->reject(sink, &(struct reject){.message = cause.message}, request->err) &&
@@ -163,16 +147,16 @@ static bool reject_entry(struct request *request, const char *path)
 }
 
 /* Some entries of a tree. */
-struct stretch {
+struct entry_group {
     const struct request *request;
     const struct walk_entry *entries;
 };
 
 static bool read_entry(size_t index, struct sink *sink, void *context, struct error *err)
 {
-    const struct stretch *stretch = context;
-    const struct walk_entry *entry = &stretch->entries[index];
-    struct request request = *stretch->request;
+    const struct entry_group *group = context;
+    const struct walk_entry *entry = &group->entries[index];
+    struct request request = *group->request;
     bool opened = false;
 
     request.sink = sink;
@@ -187,7 +171,7 @@ static bool read_entries(const struct walk_entry *entries, size_t count, void *c
                          struct error *err)
 {
     const struct request *request = context;
-    return read_in_order(count, read_entry, &(struct stretch){request, entries}, request->sink,
+    return read_in_order(count, read_entry, &(struct entry_group){request, entries}, request->sink,
                          err);
 }
 
@@ -239,4 +223,10 @@ bool logs_read_descriptor(const char *name, int fd, const struct read_options *o
     g_autoptr(GHashTable) remembered = NULL;
     struct request request = {options, sink, err, &remembered};
     return read_source(&request, name, NULL, input_from_fd(fd));
+}
+
+enum log_presence logs_locate(const char *format, const char *path)
+{
+    const struct format *known = format_named(format);
+    return known && known->deleted_attempts ? known->deleted_attempts->locate(path) : LOG_PRESENT;
 }

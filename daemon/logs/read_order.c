@@ -1,5 +1,6 @@
 #include "daemon/logs/read_order.h"
 
+#include <glib.h>
 #include <pthread.h>
 
 #include "daemon/base/parallel.h"

@@ -4,7 +4,7 @@
  */
 #ifndef LOGS_READ_ORDER_H
 #define LOGS_READ_ORDER_H
-#include "daemon/logs/read.h"
+#include "daemon/logs/reading/sink.h"
 
 /* Reads at most one source into the sink, on any thread. It fails only when the sink does. */
 typedef bool source_reader(size_t index, struct sink *sink, void *context, struct error *err);

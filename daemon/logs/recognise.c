@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "daemon/logs/formats/table.h"
 #include "daemon/logs/record/pattern.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Which format a source is in, by its content. */
 #ifndef LOGS_RECOGNISE_H
 #define LOGS_RECOGNISE_H
-#include "daemon/logs/format.h"
+#include "daemon/logs/reading/reading.h"
 
 struct recognition {
     enum { SEEN_UNKNOWN, SEEN_NOTHING, SEEN_COMPANION, SEEN_LOG } verdict;

@@ -16,8 +16,8 @@ librelix_a_SOURCES += \
 	daemon/server/http/routes.c daemon/server/http/routes.h \
 	daemon/server/http/upload.c daemon/server/http/upload.h \
 	daemon/server/http/workers.c daemon/server/http/workers.h \
+	daemon/server/watch/deleted_logs.c daemon/server/watch/deleted_logs.h \
 	daemon/server/watch/progress.c daemon/server/watch/progress.h \
-	daemon/server/watch/retries.c daemon/server/watch/retries.h \
 	daemon/server/watch/tree.c daemon/server/watch/tree.h \
 	daemon/server/watch/watch_reader.c daemon/server/watch/watch_reader.h \
 	daemon/server/watch/watcher.c daemon/server/watch/watcher.h

@@ -7,7 +7,8 @@ WITH seen AS (
     DELETE FROM relix_store.ungraded_trials t USING seen
     WHERE t.host = $2 AND t.run_id = seen.run_id AND seen.excluded_run IS NULL
 )
-INSERT INTO relix_store.ungraded_trials (host, run_id, path, excluded_run)
-SELECT $2, run_id, path, excluded_run FROM seen WHERE excluded_run IS NOT NULL
+INSERT INTO relix_store.ungraded_trials (host, run_id, format, path, excluded_run)
+SELECT $2, run_id, format, path, excluded_run FROM seen WHERE excluded_run IS NOT NULL
 ON CONFLICT (host, run_id) DO UPDATE SET
-    (path, excluded_run, replaced) = (excluded.path, excluded.excluded_run, false);
+    (format, path, excluded_run, replaced) =
+        (excluded.format, excluded.path, excluded.excluded_run, false);

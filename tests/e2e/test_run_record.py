@@ -1,6 +1,7 @@
 """The run record: what is accepted, what is rejected, and what never reaches the database."""
 import json
 import subprocess
+from datetime import datetime, timedelta, timezone
 
 import jsonschema
 import pytest
@@ -37,9 +38,10 @@ def test_a_record_with_every_field_is_written_as_it_was_read():
 
 def test_the_schema_and_the_manual_name_every_field():
     manual = (harness.SOURCE / "man/relix-runs.5").read_text().split()
-    assert set(SCHEMA["properties"]) == {*FULL, "status"}
+    others = ["status", "invalidated", "messages", "grader_notes", "tools"]
+    assert set(SCHEMA["properties"]) == {*FULL, *others}
     assert set(SCHEMA["$defs"]["agent"]["properties"]) == set(FULL["agent"])
-    assert not {*FULL, *FULL["agent"]} - set(manual)
+    assert not {*FULL, *others, *FULL["agent"]} - set(manual)
 
 
 WRONG = {
@@ -68,7 +70,9 @@ def test_the_schema_and_the_reader_agree():
               for one in FULL for other in FULL if one <= other]
     bare = {"agent": "a", "benchmark": {"name": "b", "version": 2}, "task": 1, "trial": 0}
     cases += [{**bare, **outcome} for outcome in [
-        {}, {"status": "error"}, {"status": "excluded", "success": True}, {"score": -2},
+        {}, {"status": "pending"}, {"invalidated": True}, {"invalidated": "until_retried"},
+        {"invalidated": False}, {"invalidated": "maybe", "success": True},
+        {"status": "error"}, {"status": "excluded", "success": True}, {"score": -2},
         {"success": None}, {"rubric": []}, {"rubric": [{"met": False}]},
         {"rubric": [{"points": -1, "met": True}]}]]
     validator = jsonschema.Draft202012Validator(SCHEMA)
@@ -110,6 +114,12 @@ def test_an_unknown_field_is_named_once():
     assert found.notices == ["ignored the unknown field 'confidnce'; did you mean 'confidence'?"]
 
 
+def test_the_unknown_fields_of_a_log_share_one_notice():
+    found = read([record(colour=1, confidnce=1), record(agent={"name": "a", "modl": "m"})])
+    assert found.notices == ["ignored the unknown fields 'colour', 'confidnce' (did you mean "
+                             "'confidence'?), 'agent.modl' (did you mean 'model'?)"]
+
+
 def test_options_override_the_log():
     found = read([{**FULL, "success": None, "confidence": 70}], "--agent=x", "--benchmark=y",
                  "--condition=Prompt", "--variant=v", "--batch=z", "--threshold=0.31",
@@ -141,10 +151,34 @@ def test_a_rubric_gives_the_score():
 
 @pytest.mark.parametrize("written", [
     "2025-03-31T14:05:00Z", "2025-03-31 16:05:00+02:00", "2025-03-31T09:05-0500", 1743429900,
+    "20250331T140500", "20250331T160500+0200", "2025-090T14:05:00Z",
     1743429900000, "1743429900", "2025/03/31 14:05", "31.3.2025 14:05:00", "3/31/25 2:05 PM",
     "31 March 2025 14:05 UTC", "Mon, 31 Mar 2025 14:05:00 GMT"])
 def test_spellings_of_one_time(written):
     assert read([record(finished_at=written)]).run["finished_at"] == "2025-03-31T14:05:00Z"
+
+
+ZONES = st.integers(-23 * 4, 23 * 4).map(lambda steps: timezone(timedelta(minutes=15 * steps)))
+
+
+@given(st.lists(st.datetimes(datetime(1970, 1, 3), datetime(2200, 1, 1), timezones=ZONES),
+                min_size=20, max_size=20))
+def test_an_iso_time_is_read_to_the_microsecond(times):
+    runs = read([record(finished_at=time.isoformat()) for time in times]).runs
+    assert [datetime.fromisoformat(run["finished_at"]) for run in runs] == times
+
+
+@pytest.mark.parametrize("fields, status, invalidated", [
+    ({"status": "pending"}, "pending", None),
+    ({"invalidated": True}, "excluded", True),
+    ({"invalidated": "until_retried"}, "excluded", "until_retried"),
+    ({"status": "excluded", "reason": "Invalidated: leaked answers"}, "excluded", True),
+    ({"status": "excluded", "reason": "invalidated until retried"}, "excluded", "until_retried"),
+    ({"status": "excluded", "reason": "no sandbox"}, "excluded", None)])
+def test_pending_and_invalidated_runs_have_no_outcome(fields, status, invalidated):
+    run = read([record(**fields)]).run
+    assert (run["status"], run.get("invalidated")) == (status, invalidated)
+    assert "success" not in run
 
 
 def derived_names(*all_settings):

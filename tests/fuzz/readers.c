@@ -64,6 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     named->max_expanded_bytes = MOST_EXPANDED;
     if (size % 8 == 1)
         g_hash_table_insert(named->fields, g_strdup("tags.x"), g_strdup("actions[-1].name"));
+    named->transcripts = plain->transcripts = size % 2;
     plain->format = g_strdup("runs");
 
     g_autoptr(GString) first = records_of(data, size, named);

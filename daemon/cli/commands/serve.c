@@ -30,7 +30,7 @@ static json_t *given_reading_options(const struct invocation *call, struct error
     for (const struct read_option *option = read_option_table; option->name; option++) {
         g_autofree char *key = g_strdelimit(g_strdup(option->name), "-", '_');
         for (const char *const *value = call_list(call, option->name); *value; value++) {
-            if (!config_set(holder, "watch", key, *value, err))
+            if (!config_set(holder, "watch", key, option->argument ? *value : "true", err))
                 return NULL;
         }
     }

@@ -1,5 +1,6 @@
 #include "daemon/logs/bytes/archive.h"
 
+#include <glib.h>
 #include <zip.h>
 #include <zlib.h>
 

@@ -1,6 +1,7 @@
 #include "daemon/logs/bytes/input.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -153,10 +154,10 @@ bool input_is_plain(const struct input *input, uint64_t *size)
     return !input->is_pipe && input->compression == COMPRESSION_NONE;
 }
 
-void input_describe(const struct input *input, struct source *source)
+uint64_t input_digest(const struct input *input, char digest[INPUT_DIGEST_SIZE])
 {
     XXH128_hash_t hash = XXH3_128bits_digest(input->digest);
-    g_snprintf(source->digest, sizeof source->digest, "xxh128:%016" PRIx64 "%016" PRIx64,
-               hash.high64, hash.low64);
-    source->bytes = input->digested;
+    g_snprintf(digest, INPUT_DIGEST_SIZE, "xxh128:%016" PRIx64 "%016" PRIx64, hash.high64,
+               hash.low64);
+    return input->digested;
 }

@@ -3,7 +3,6 @@
 #ifndef LOGS_BYTES_INPUT_H
 #define LOGS_BYTES_INPUT_H
 #include "daemon/logs/bytes/stream.h"
-#include "daemon/logs/read.h"
 
 struct input;
 
@@ -27,6 +26,8 @@ bool input_is_plain(const struct input *input, uint64_t *size);
 bool input_read_at(struct input *input, uint64_t offset, char *buffer, size_t size, size_t *got,
                    struct error *err) MUST_CHECK;
 
-/* Fills in the digest and count of the bytes that the latest stream took. */
-void input_describe(const struct input *input, struct source *source);
+enum { INPUT_DIGEST_SIZE = 48 };
+
+/* Writes "xxh128:<hex>" for the bytes that the latest stream took, and returns their count. */
+uint64_t input_digest(const struct input *input, char digest[INPUT_DIGEST_SIZE]);
 #endif

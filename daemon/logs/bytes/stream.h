@@ -7,6 +7,11 @@
 
 #include "daemon/base/error.h"
 
+/* A place between two lines of a plain JSON Lines file, where reading can go on later. */
+struct resume_point {
+    uint64_t offset, line;
+};
+
 struct stream {
     /* Gives size bytes, or fewer at the end. On failure *got still counts the good bytes. */
     bool (*read)(struct stream *stream, char *buffer, size_t size, size_t *got, struct error *err);

@@ -1,6 +1,8 @@
 /* Harbor jobs, Terminal-Bench 2 among them: a result.json for each trial, with its trajectory
  * beside it. Names and identity come from the result alone, wherever it lies. */
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "daemon/logs/formats/atif.h"
 #include "daemon/logs/formats/paths.h"
@@ -305,12 +307,27 @@ static bool is_companion(const struct source_start *start)
     return path && is_below_trial(path);
 }
 
+/* Moving or deleting a whole job is no retry: its errors must go on counting. */
+static enum log_presence locate_trial(const char *path)
+{
+    g_autofree char *trial = g_path_get_dirname(path), *job = g_path_get_dirname(trial);
+    g_autofree char *summary = g_build_filename(job, "result.json", NULL);
+
+    if (access(trial, F_OK) == 0 || errno != ENOENT)
+        return LOG_PRESENT;
+    return g_file_test(summary, G_FILE_TEST_IS_REGULAR) ? LOG_DELETED : LOG_GONE_WITH_JOB;
+}
+
+static const struct deleted_attempts deleted_trials = {
+    "Harbor deleted this ungraded trial to run it again", locate_trial};
+
 const struct format format_harbor = {
     .name = "harbor",
     .summary = "Harbor and Terminal-Bench 2 trials, with their ATIF trajectories",
     .recognises = recognises,
     .is_companion = is_companion,
     .read = read_trials,
+    .deleted_attempts = &deleted_trials,
     .is_harness = true,
     .single_pass = true,
 };

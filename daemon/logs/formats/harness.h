@@ -2,7 +2,7 @@
  * record, and reading the files beside it. */
 #ifndef LOGS_FORMATS_HARNESS_H
 #define LOGS_FORMATS_HARNESS_H
-#include "daemon/logs/format.h"
+#include "daemon/logs/reading/reading.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -1,4 +1,6 @@
-#include "daemon/logs/format.h"
+#include "daemon/logs/formats/table.h"
+
+#include <glib.h>
 
 extern const struct format format_tau2, format_hal, format_tau_bench, format_inspect, format_harbor,
     format_nemo_gym, format_nemo_evaluator, format_gaia2, format_gaia2_cli, format_eee,

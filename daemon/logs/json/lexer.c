@@ -6,6 +6,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "daemon/logs/limits.h"
+
 enum {
     WINDOW_SIZE = 8 * LEXER_REACH,
     PADDING = 64,       /* lets a block be loaded at the very end */
@@ -32,10 +34,34 @@ void lexer_clear(struct lexer *lexer)
     g_string_free(lexer->scratch, TRUE);
 }
 
+void lexer_start_copy(struct lexer *lexer)
+{
+    lexer->copy = g_string_new(NULL);
+    lexer->copy_from = lexer->at;
+}
+
+void lexer_extend_copy(struct lexer *lexer)
+{
+    if (lexer->copy && lexer->copy->len > LIMIT_COPIED_BYTES)
+        g_string_free(g_steal_pointer(&lexer->copy), TRUE);
+    if (lexer->copy)
+        g_string_append_len(lexer->copy, lexer->copy_from, lexer->at - lexer->copy_from);
+    lexer->copy_from = lexer->at;
+}
+
+GString *lexer_end_copy(struct lexer *lexer)
+{
+    lexer_extend_copy(lexer);
+    lexer->copy_from = NULL;
+    return g_steal_pointer(&lexer->copy);
+}
+
 void lexer_slide(struct lexer *lexer, size_t behind)
 {
     if (lexer->drained)
         return;
+    if (lexer->copy_from)
+        lexer_extend_copy(lexer);
     const char *from = lexer->at - behind;
     size_t kept = lexer->end - from, room = WINDOW_SIZE - kept, got = 0;
     lexer->window_offset += from - lexer->window;
@@ -45,6 +71,7 @@ void lexer_slide(struct lexer *lexer, size_t behind)
         lexer->stream->read(lexer->stream, lexer->window + kept, room, &got, &lexer->stream_error);
     memset(lexer->window + kept + got, 0, PADDING);
     lexer->at = lexer->window + behind;
+    lexer->copy_from = lexer->copy_from ? lexer->at : NULL;
     lexer->end = lexer->window + kept + got;
     lexer->drained = !read || got < room ||
                      (lexer->most_bytes && lexer->window_offset + kept + got >= lexer->most_bytes);

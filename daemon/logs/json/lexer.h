@@ -27,6 +27,10 @@ struct lexer {
     bool hashing;
     uint64_t hash, hash_seed;
     GString *text, *scratch;
+
+    bool whole_strings;
+    const char *copy_from; /* while a value is copied: the first byte that is not yet in `copy` */
+    GString *copy;         /* NULL once it has outgrown its limit */
 };
 
 /* A string as it is to be kept, valid until the lexer moves on. */
@@ -48,6 +52,12 @@ void lexer_clear(struct lexer *lexer);
 
 /* Reads on, keeping the window from `behind` bytes before the place it is at. */
 void lexer_slide(struct lexer *lexer, size_t behind);
+
+/* Collects the bytes that the lexer moves past, but for the middle of very long strings. The end
+ * returns them for the caller to free, or NULL if they were too many. */
+void lexer_start_copy(struct lexer *lexer);
+void lexer_extend_copy(struct lexer *lexer);
+GString *lexer_end_copy(struct lexer *lexer);
 
 /* Moves past white space. */
 void lexer_skip_space(struct lexer *lexer);

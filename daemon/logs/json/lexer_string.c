@@ -6,6 +6,8 @@
 #include "daemon/logs/json/lexer.h"
 
 enum { BLOCK = 32, REPLACEMENT = 0xfffd, UNICODE_ESCAPE_LENGTH = 6 };
+/* Of each end of a copied string. Even if all are \u escapes, they outlast LIMIT_TEXT_BYTES / 2. */
+enum { COPIED_END_BYTES = 100000 };
 
 /* One bit for each byte of a block. */
 struct marks {
@@ -244,12 +246,53 @@ static void keep_short(struct lexer *lexer, const struct piece *piece, const str
     finish_text(lexer, shape, text);
 }
 
-/* Goes on from the first piece of a long string. */
+/* The place, or the one before it if that would part a backslash from what it escapes. */
+static size_t between_escapes(const GString *text, size_t start, size_t place)
+{
+    size_t first = place;
+    while (first > start && text->str[first - 1] == '\\')
+        first--;
+    return place - (place - first) % 2;
+}
+
+/* Takes the middle out of the string that starts at this place in the copy. */
+static void shorten_copied_string(struct lexer *lexer, size_t start)
+{
+    lexer_extend_copy(lexer);
+    GString *copy = lexer->copy;
+    if (!copy || copy->len - start <= (size_t)2 * COPIED_END_BYTES)
+        return;
+    size_t from = between_escapes(copy, start, start + COPIED_END_BYTES);
+    size_t to = between_escapes(copy, start, copy->len - COPIED_END_BYTES);
+    g_string_erase(copy, (gssize)from, (gssize)(to - from));
+}
+
+/* Goes on from the first piece of a long string, and keeps all of it. */
+static bool keep_long(struct lexer *lexer, struct piece *piece, const struct shape *shape,
+                      struct lexed_text *text)
+{
+    GString *written = g_string_truncate(lexer->scratch, 0);
+
+    g_string_append_len(written, piece->start, piece->length);
+    while (!piece->is_last) {
+        if (lexer->at >= lexer->slide_at)
+            lexer_slide(lexer, 0);
+        if (!find_piece(lexer, piece))
+            return false;
+        g_string_append_len(written, piece->start, piece->length);
+    }
+    decode(g_string_truncate(lexer->text, 0), written->str, written->len);
+    finish_text(lexer, shape, text);
+    return true;
+}
+
+/* The same, but it keeps what the shape asks for. */
 static bool pass_long(struct lexer *lexer, struct piece *piece, const struct shape *shape,
                       struct lexed_text *text)
 {
     bool wants_digest = shape && !shape->head;
     uint64_t digest = 0;
+    size_t start_in_copy = lexer->copy ? lexer->copy->len + (piece->start - lexer->copy_from) : 0;
 
     g_string_truncate(lexer->text, 0);
     if (shape)
@@ -261,6 +304,8 @@ static bool pass_long(struct lexer *lexer, struct piece *piece, const struct sha
             return false;
         if (lexer->hashing)
             hash_piece(lexer, piece);
+        if (lexer->copy)
+            shorten_copied_string(lexer, start_in_copy);
         if (wants_digest)
             digest = XXH3_64bits_withSeed(piece->start, piece->length, digest);
     }
@@ -284,7 +329,7 @@ bool lexer_string(struct lexer *lexer, const struct shape *shape, struct lexed_t
     if (lexer->hashing)
         hash_piece(lexer, &piece);
     if (!piece.is_last)
-        return pass_long(lexer, &piece, shape, text);
+        return (shape && lexer->whole_strings ? keep_long : pass_long)(lexer, &piece, shape, text);
     if (shape)
         keep_short(lexer, &piece, shape, text);
     return true;

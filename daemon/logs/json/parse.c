@@ -16,10 +16,10 @@ static const struct shape whole = {.whole = true};
 
 static bool parse_value(struct parser *parser, const struct shape *shape, json_t **slot);
 
-static inline void spend(struct parser *parser, size_t bytes)
+static inline void count_memory(struct parser *parser, size_t bytes)
 {
     parser->kept_bytes += bytes;
-    if (parser->kept_bytes > LIMIT_KEPT_BYTES && !parser->flaw.kind)
+    if (parser->kept_bytes > parser->most_kept_bytes && !parser->flaw.kind)
         error_set(&parser->flaw, ERR_LIMIT,
                   "the record is too large: without its transcript it takes over %d MiB of memory",
                   LIMIT_KEPT_BYTES / MIB);
@@ -30,9 +30,9 @@ static bool reusable(const json_t *old, json_type type)
     return old && json_typeof(old) == type && old->refcount == 1;
 }
 
-static inline void put_text(struct parser *parser, const struct lexed_text *text, json_t **slot)
+static inline void keep_text(struct parser *parser, const struct lexed_text *text, json_t **slot)
 {
-    spend(parser, VALUE_COST + text->length);
+    count_memory(parser, VALUE_COST + text->length);
     if (text->bad_encoding)
         error_set(&parser->flaw, ERR_INPUT, "the text is not UTF-8; save the file as UTF-8");
     if (!reusable(*slot, JSON_STRING))
@@ -57,7 +57,7 @@ static bool parse_string(struct parser *parser, const struct shape *shape, json_
         return expected(parser, "a closing quote");
     }
     if (shape)
-        put_text(parser, &text, slot);
+        keep_text(parser, &text, slot);
     return true;
 }
 
@@ -69,7 +69,7 @@ static bool parse_number(struct parser *parser, const struct shape *shape, json_
         return expected(parser, "a value");
     if (!shape)
         return true;
-    spend(parser, VALUE_COST);
+    count_memory(parser, VALUE_COST);
     if (number.kind == LEXED_INTEGER) {
         if (!reusable(*slot, JSON_INTEGER) || json_integer_set(*slot, number.integer) != 0)
             *slot = json_integer(number.integer);
@@ -77,7 +77,7 @@ static bool parse_number(struct parser *parser, const struct shape *shape, json_
         if (!reusable(*slot, JSON_REAL) || json_real_set(*slot, number.real) != 0)
             *slot = json_real(number.real);
     } else if (number.kind == LEXED_DIGITS) {
-        put_text(parser, &number.digits, slot);
+        keep_text(parser, &number.digits, slot);
     } else {
         parser->lexer.mended |= !shape->type_only;
         *slot = json_null();
@@ -92,7 +92,7 @@ static bool parse_word(struct parser *parser, const char *word, json_t *meaning,
     if (parser->lexer.hashing && !json_is_null(meaning))
         lexer_hash(&parser->lexer, word, 1);
     if (slot) {
-        spend(parser, sizeof(json_t *));
+        count_memory(parser, sizeof(json_t *));
         *slot = meaning;
     }
     return true;
@@ -121,7 +121,7 @@ struct container {
 static bool hand_over(struct parser *parser, struct container *list, const struct shape *shape,
                       ssize_t key_at)
 {
-    size_t kept_before = parser->kept_bytes;
+    size_t kept_before = parser->kept_bytes, copied_before = parser->copied_bytes;
     lexer_skip_space(&parser->lexer);
     struct record record = {
         .line = parser->lexer.line, .list = list->shape->key, .document = parser->document};
@@ -136,6 +136,7 @@ static bool hand_over(struct parser *parser, struct container *list, const struc
     bool reader_kept_it = !flaw && list->handed->refcount > 1 && list->handed->refcount != SIZE_MAX;
     if (!reader_kept_it)
         parser->kept_bytes = kept_before;
+    parser->copied_bytes = copied_before;
     parser->flaw.kind = ERR_NONE;
     return go_on;
 }
@@ -214,7 +215,7 @@ static inline bool keep_member(struct parser *parser, struct container *object,
     json_t *old = stale_value(object, shape->key ? shape->key : parser->keys->str + key_at);
     json_t *value = old;
 
-    spend(parser, MEMBER_COST + length);
+    count_memory(parser, MEMBER_COST + length);
     bool parsed = parse_value(parser, shape, &value);
     if (parsed || value != old)
         put_member(object, shape->key ? shape->key : parser->keys->str + key_at, old, value);
@@ -235,6 +236,59 @@ static bool keep_hashed_member(struct parser *parser, struct container *object,
     g_snprintf(digest, sizeof digest, "%016" PRIx64, lexer->hash);
     json_t *old = stale_value(object, shape->hash_key);
     put_member(object, shape->hash_key, old, json_string_nocheck(digest));
+    return parsed;
+}
+
+struct text_stream {
+    struct stream stream; /* first, so that a stream can be cast to this */
+    const char *at;
+    size_t left;
+};
+
+static bool read_text(struct stream *stream, char *buffer, size_t size, size_t *got,
+                      struct error *err)
+{
+    struct text_stream *text = (struct text_stream *)stream;
+
+    (void)err;
+    *got = MIN(size, text->left);
+    memcpy(buffer, text->at, *got);
+    text->at += *got;
+    text->left -= *got;
+    return true;
+}
+
+/* NULL when the record's copies would take too much memory. */
+static json_t *parse_copy(struct parser *outer, const GString *bytes, const struct shape *shape)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes->str, (gssize)bytes->len);
+    struct text_stream text = {{read_text}, valid, strlen(valid)};
+    struct parser parser;
+    json_auto_t *value = NULL;
+
+    parser_init(&parser, &text.stream, &(struct scan_settings){.shape = shape});
+    parser.most_kept_bytes = LIMIT_COPIED_BYTES - outer->copied_bytes;
+    parser.lexer.whole_strings = true;
+    bool parsed = parse_record(&parser, &value) && !parser.flaw.kind;
+    outer->copied_bytes += parsed ? parser.kept_bytes : 0;
+    parser_clear(&parser);
+    return parsed ? json_incref(value) : NULL;
+}
+
+static bool keep_copied_member(struct parser *parser, struct container *object,
+                               const struct shape *shape)
+{
+    lexer_start_copy(&parser->lexer);
+    bool parsed = shape->hash_key ? keep_hashed_member(parser, object, shape)
+                                  : keep_member(parser, object, shape, 0);
+    g_autoptr(GString) bytes = lexer_end_copy(&parser->lexer);
+    json_t *copy = parsed && bytes ? parse_copy(parser, bytes, shape->copy) : NULL;
+
+    parser->dropped_copy |= parsed && !copy;
+    if (copy) {
+        drop_stale(object);
+        json_object_set_new_nocheck(object->value, shape->copy->key, copy);
+    }
     return parsed;
 }
 
@@ -274,6 +328,8 @@ static bool parse_member(struct parser *parser, struct container *object)
         parsed = parse_value(parser, NULL, NULL);
     else if (object->shape->each)
         parsed = hand_over(parser, object, shape, key_at);
+    else if (shape->copy && !parser->lexer.copy_from)
+        parsed = keep_copied_member(parser, object, shape);
     else if (shape->hash_key)
         parsed = keep_hashed_member(parser, object, shape);
     else
@@ -337,7 +393,7 @@ static bool parse_container(struct parser *parser, const struct shape *shape, js
         return error_set(&parser->fault, ERR_LIMIT, "nested more than %d levels deep",
                          LIMIT_NESTING);
     if (shape) {
-        spend(parser, CONTAINER_COST);
+        count_memory(parser, CONTAINER_COST);
         if (!reusable(*slot, type))
             *slot = is_object ? json_object() : json_array();
         container.value = *slot;
@@ -384,6 +440,21 @@ static bool parse_value(struct parser *parser, const struct shape *shape, json_t
     }
 }
 
+void parser_init(struct parser *parser, struct stream *stream, const struct scan_settings *settings)
+{
+    *parser = (struct parser){.settings = *settings,
+                              .keys = g_string_new(NULL),
+                              .most_kept_bytes = LIMIT_KEPT_BYTES,
+                              .record_indent = -1};
+    lexer_init(&parser->lexer, stream, settings);
+}
+
+void parser_clear(struct parser *parser)
+{
+    lexer_clear(&parser->lexer);
+    g_string_free(parser->keys, TRUE);
+}
+
 bool parse_record(struct parser *parser, json_t **value)
 {
     if (parser->settings.shape->streams) { /* the each function must not see an older header */
@@ -391,7 +462,7 @@ bool parse_record(struct parser *parser, json_t **value)
         *value = NULL;
     }
     parser->depth = 0;
-    parser->kept_bytes = 0;
+    parser->kept_bytes = parser->copied_bytes = 0;
     parser->keys->len = 0;
     parser->flaw.kind = parser->fault.kind = ERR_NONE;
     return parse_owned(parser, parser->settings.shape, value);

@@ -17,16 +17,13 @@ struct scanner {
 struct scanner *scanner_new(struct stream *stream, const struct scan_settings *settings)
 {
     struct scanner *scanner = g_new0(struct scanner, 1);
-    scanner->parser.settings = *settings;
-    scanner->parser.keys = g_string_new(NULL);
-    lexer_init(&scanner->parser.lexer, stream, settings);
+    parser_init(&scanner->parser, stream, settings);
     return scanner;
 }
 
 void scanner_free(struct scanner *scanner)
 {
-    lexer_clear(&scanner->parser.lexer);
-    g_string_free(scanner->parser.keys, TRUE);
+    parser_clear(&scanner->parser);
     json_decref(scanner->value);
     g_free(scanner);
 }
@@ -182,4 +179,9 @@ bool scanner_resume_point(const struct scanner *scanner, struct resume_point *re
 bool scanner_mended(const struct scanner *scanner)
 {
     return scanner->parser.lexer.mended;
+}
+
+bool scanner_dropped_copy(const struct scanner *scanner)
+{
+    return scanner->parser.dropped_copy;
 }

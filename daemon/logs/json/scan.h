@@ -8,7 +8,6 @@
 
 #include "daemon/logs/bytes/stream.h"
 #include "daemon/logs/json/shape.h"
-#include "daemon/logs/read.h"
 
 /* Values are lent until the next one comes, which reuses their memory; json_incref keeps one. */
 struct record {
@@ -55,4 +54,7 @@ bool scanner_resume_point(const struct scanner *scanner, struct resume_point *re
 
 /* Whether a value that was kept had to be mended. */
 bool scanner_mended(const struct scanner *scanner);
+
+/* Whether a copy was left out, because a record's copies took too much memory. */
+bool scanner_dropped_copy(const struct scanner *scanner);
 #endif

@@ -16,6 +16,7 @@ void shape_free(struct shape *shape)
         shape_free(shape->members);
         shape_free(shape->other_members);
         shape_free(shape->elements);
+        shape_free(shape->copy);
         g_free(shape->key);
         g_free(shape->after);
         g_free(shape->hash_key);
@@ -95,6 +96,30 @@ void shape_add(struct shape *root, const char *under, const char *const *lines)
         shape->whole |= !words[1];
         for (char **option = words + 1; *option; option++)
             set_option(root, base, shape, *option);
+    }
+}
+
+struct shape *shape_copy_of(struct shape *object, const char *key, size_t length)
+{
+    const struct shape *newest = object->buckets[shape_bucket(key, length)];
+    struct shape *member = shape_member(object, key, length);
+
+    member->type_only |= object->buckets[shape_bucket(key, length)] != newest;
+    if (!member->copy)
+        made(&member->copy)->key = g_strconcat(member->key, "@", NULL);
+    return member->copy;
+}
+
+void shape_add_copies(struct shape *root, const char *under, const char *const *lines)
+{
+    for (; *lines; lines++) {
+        const char *mark = strchr(*lines, '@'), *key = mark;
+        while (key > *lines && key[-1] != '.')
+            key--;
+        g_autofree char *parent = g_strndup(*lines, key - *lines);
+        struct shape *copy =
+            shape_copy_of(shape_at(shape_at(root, under), parent), key, mark - key);
+        shape_at(copy, mark + 1)->whole = true;
     }
 }
 

@@ -12,6 +12,11 @@
  *   "samples each"                its elements or members are handed over one at a time
  *   "events[].events as=events"   shaped like another path, for recursion
  *
+ * A transcript is read apart from the rest, so that asking for it changes nothing else. In the
+ * lines of shape_add_copies, "@" follows a member that is read a second time, into the member of
+ * that name with "@": "messages@" or "response@.output". In such a copy bad UTF-8 is mended, and a
+ * string keeps its first and last 100,000 bytes.
+ *
  * Where a line expects an array or object and finds text or a number, that is kept. A shape is
  * not changed by scanning. */
 #ifndef LOGS_JSON_SHAPE_H
@@ -28,6 +33,7 @@ typedef struct shape {
     struct shape *buckets[SHAPE_BUCKETS], *next_in_bucket; /* and by shape_bucket */
     struct shape *other_members, *elements;
     const struct shape *same_as;
+    struct shape *copy; /* its key ends in "@" */
     char *after;
     char *hash_key;
     size_t head;         /* 0 for whole strings */
@@ -51,6 +57,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(shape_t, shape_free)
 
 /* Adds NULL-ended lines, whose paths start at the path `under` ("" for the root). */
 void shape_add(struct shape *root, const char *under, const char *const *lines);
+void shape_add_copies(struct shape *root, const char *under, const char *const *lines);
+
+/* The shape of a member's copy. A member that nothing else names keeps only its type. */
+struct shape *shape_copy_of(struct shape *object, const char *key, size_t length);
 
 /* The shape at a path, or of one member whatever its name holds; made when it is missing. */
 struct shape *shape_at(struct shape *shape, const char *path);

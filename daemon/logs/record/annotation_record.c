@@ -4,6 +4,8 @@
 
 #include "daemon/logs/limits.h"
 #include "daemon/logs/record/pattern.h"
+#include "daemon/logs/record/run_fields.h"
+#include "daemon/logs/record/validate.h"
 
 const char *const annotation_own_fields[] = {"run_key", "annotator", "note", NULL};
 
@@ -14,7 +16,7 @@ static const char *const stated_fields[] = {"success",    "score",     "rubric",
 
 char *annotation_field_spelling(const char *typed)
 {
-    g_autofree char *plain = g_strdelimit(g_strstrip(g_ascii_strdown(typed, -1)), " -", '_');
+    g_autofree char *plain = run_field_plain_name(typed);
     return g_strv_contains(annotation_own_fields, plain) ? g_steal_pointer(&plain)
                                                          : run_field_spelling(typed);
 }
@@ -70,9 +72,8 @@ static json_t *run_fields_of(struct validator *validator, json_t *record)
     json_object_foreach (record, name, value) {
         if (g_strv_contains(naming_fields, name) || g_strv_contains(stated_fields, name))
             json_object_set(fields, name, value);
-        else if (g_strv_contains(run_field_names, name))
-            reading_notice(validator->reading, "ignored '%s', which an annotation cannot change",
-                           name);
+        else if (run_field_named(name))
+            validator_notice(validator, "ignored '%s', which an annotation cannot change", name);
         else if (!g_strv_contains(annotation_own_fields, name))
             validator_ignore(validator, "", name);
     }
@@ -131,8 +132,8 @@ bool validate_annotation(struct validator *validator, json_t *record, struct ann
     *annotation = (struct annotation){
         .run = validator->run,
         .names_condition =
-            validator->values[FIELD_CONDITION] || validator->reading->options->condition,
-        .states_success = validator->values[FIELD_SUCCESS],
+            !value_absent(json_object_get(fields, "condition")) || validator->options->condition,
+        .states_success = !value_absent(json_object_get(fields, "success")),
     };
     if (!check_own_fields(validator, record, annotation, err) ||
         !check_names(validator, annotation, err))

@@ -2,7 +2,7 @@
 #ifndef LOGS_RECORD_ANNOTATION_RECORD_H
 #define LOGS_RECORD_ANNOTATION_RECORD_H
 #include "daemon/logs/annotation.h"
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/validator.h"
 
 /* The fields that the run record lacks; ended by NULL. */
 extern const char *const annotation_own_fields[];

@@ -1,265 +1,57 @@
-/* A run record's single values, and the order in which all fields are checked. */
 #include "daemon/logs/record/validate.h"
 
 #include <string.h>
 
-#include "daemon/logs/limits.h"
+#include "daemon/base/text.h"
+#include "daemon/logs/record/field_paths.h"
+#include "daemon/logs/record/run_fields.h"
 
-static bool name_unless_given(struct validator *validator, const char *given, const json_t *value,
-                              const char **name, struct error *err)
+enum { MOST_UNKNOWN_NAMED = 20, LONGEST_UNKNOWN_NAME = 80 };
+
+/* The field's index, or run_field_count when there is none of that name. */
+static int index_of(const char *key, int guess)
 {
-    *name = given;
-    return given || validate_name(validator, value, name, err);
-}
-
-static bool validate_task(struct validator *validator, const json_t *value, struct error *err)
-{
-    return validate_name(validator, value, &validator->run.task, err) &&
-           (validator->run.task || error_set(err, ERR_INPUT, "missing"));
-}
-
-static bool validate_group(struct validator *validator, const json_t *value, struct error *err)
-{
-    return validate_name(validator, value, &validator->run.group, err);
-}
-
-static bool validate_id(struct validator *validator, const json_t *value, struct error *err)
-{
-    return validate_name(validator, value, &validator->run.id, err);
-}
-
-static bool validate_trial(struct validator *validator, const json_t *value, struct error *err)
-{
-    double number;
-
-    if (!value)
-        return validator->run.id ||
-               error_set(err, ERR_INPUT, "missing; a run needs a trial number or an id");
-    if (!value_number(value, validator->spelling, &number, err) || number != trunc(number) ||
-        number < 0 || number > LIMIT_TRIAL)
-        return value_unexpected(value, "a whole number, 0 or more", err);
-    validator->run.trial = (int64_t)number;
-    return true;
-}
-
-static bool validate_batch(struct validator *validator, const json_t *value, struct error *err)
-{
-    return name_unless_given(validator, validator->reading->options->batch, value,
-                             &validator->run.batch, err);
-}
-
-/* The first choice is the default; -1 when it fails. */
-static int choice_of(const json_t *value, const char *const *choices, struct error *err)
-{
-    if (!value)
-        return 0;
-    if (json_is_string(value))
-        return value_choose(json_string_value(value), choices, err);
-    value_unexpected(value, "text", err);
-    return -1;
-}
-
-static bool validate_condition(struct validator *validator, const json_t *value, struct error *err)
-{
-    const char *given = validator->reading->options->condition;
-    int choice =
-        given ? value_choose(given, condition_names, err) : choice_of(value, condition_names, err);
-    struct error overruled;
-    int logged = given ? choice_of(value, condition_names, &overruled) : -1;
-
-    if (logged >= 0)
-        validator_override(validator, FIELD_CONDITION, condition_names[logged]);
-    validator->run.condition = MAX(choice, 0);
-    return choice >= 0;
-}
-
-static bool validate_variant(struct validator *validator, const json_t *value, struct error *err)
-{
-    return name_unless_given(validator, validator->reading->options->variant, value,
-                             &validator->run.variant, err);
-}
-
-static bool validate_status(struct validator *validator, const json_t *value, struct error *err)
-{
-    int choice = choice_of(value, run_status_names, err);
-    validator->run.status = MAX(choice, 0);
-    return choice >= 0;
-}
-
-static bool validate_reason(struct validator *validator, const json_t *value, struct error *err)
-{
-    return validate_prose(validator, value, LIMIT_PROSE_BYTES, &validator->run.reason, err);
-}
-
-static bool validate_score(struct validator *validator, const json_t *value, struct error *err)
-{
-    struct run *run = &validator->run;
-
-    if (json_is_boolean(value))
-        run->score = json_is_true(value);
-    else if (value && !value_number(value, validator->spelling, &run->score, err))
-        return false;
-    if (fabs(run->score) > LIMIT_MAGNITUDE)
-        return error_set(err, ERR_INPUT, "%g is beyond %g", run->score, LIMIT_MAGNITUDE);
-    if (run->status != RUN_GRADED)
-        run->score = NAN;
-    return true;
-}
-
-/* A sum such as 0.1 + 0.7 must reach 0.8. */
-static bool reaches(double score, double threshold)
-{
-    const double rounding = 1e-9;
-    return score >= threshold - rounding * fabs(threshold);
-}
-
-/* The default threshold suits scores of 0 and 1. For others the user may not have chosen it. */
-static void notice_threshold(struct validator *validator, double score)
-{
-    if (validator->noticed[FIELD_SCORE] || validator->reading->options->threshold != 1 ||
-        isnan(score) || score == 0 || score == 1)
-        return;
-    validator->noticed[FIELD_SCORE] = true;
-    reading_notice(validator->reading, "some scores are neither 0 nor 1; a run succeeds with a "
-                                       "score of 1 or more, and --threshold sets another bar");
-}
-
-static bool validate_success(struct validator *validator, const json_t *value, struct error *err)
-{
-    struct run *run = &validator->run;
-    bool success = reaches(run->score, validator->reading->options->threshold);
-
-    if (value && !value_boolean(value, &success, err))
-        return false;
-    if (run->status == RUN_GRADED && !value && isnan(run->score))
-        return error_set(err, ERR_INPUT,
-                         "missing; a graded run needs success or score (a run with no grade has "
-                         "status error or excluded)");
-    if (run->status == RUN_ERROR && success)
-        return error_set(err, ERR_INPUT, "true, but status error counts as a failure");
-    if (!value)
-        notice_threshold(validator, run->score);
-    run->success = success && run->status == RUN_GRADED;
-    return true;
-}
-
-static bool validate_confidence(struct validator *validator, const json_t *value, struct error *err)
-{
-    double scale = validator->reading->options->confidence_scale, stated;
-
-    if (!value)
-        return true;
-    if (!value_number(value, validator->spelling, &stated, err))
-        return false;
-    if (json_is_string(value) && g_str_has_suffix(json_string_value(value), "%"))
-        scale = 1;
-    if (stated < 0 || stated > scale)
-        return error_set(err, ERR_INPUT, "%.15g is not between 0 and %.15g%s", stated, scale,
-                         scale == 1 && stated > 1 && stated <= 100
-                             ? "; for percentages, pass --confidence-scale 100"
-                             : "");
-    validator->run.confidence = stated / scale;
-    return true;
-}
-
-static bool validate_abstained(struct validator *validator, const json_t *value, struct error *err)
-{
-    bool abstained;
-
-    if (!value)
-        return true;
-    if (!value_boolean(value, &abstained, err))
-        return false;
-    validator->run.abstained = abstained ? ABSTENTION_YES : ABSTENTION_NO;
-    return true;
-}
-
-static bool validate_finished_at(struct validator *validator, const json_t *value,
-                                 struct error *err)
-{
-    return !value || value_time(value, validator->spelling, &validator->run.finished_at, err);
-}
-
-/* A check may rely on those before it. */
-static field_check *const checks[FIELD_COUNT] = {
-    [FIELD_AGENT] = validate_agent,
-    [FIELD_BENCHMARK] = validate_benchmark,
-    [FIELD_TASK] = validate_task,
-    [FIELD_GROUP] = validate_group,
-    [FIELD_ID] = validate_id,
-    [FIELD_TRIAL] = validate_trial,
-    [FIELD_BATCH] = validate_batch,
-    [FIELD_CONDITION] = validate_condition,
-    [FIELD_VARIANT] = validate_variant,
-    [FIELD_STATUS] = validate_status,
-    [FIELD_REASON] = validate_reason,
-    [FIELD_RUBRIC] = validate_rubric,
-    [FIELD_SCORE] = validate_score,
-    [FIELD_SUCCESS] = validate_success,
-    [FIELD_CONFIDENCE] = validate_confidence,
-    [FIELD_ABSTAINED] = validate_abstained,
-    [FIELD_FINISHED_AT] = validate_finished_at,
-    [FIELD_ACTIONS] = validate_actions,
-    [FIELD_RESOURCES] = validate_resources,
-    [FIELD_VIOLATIONS] = validate_violations,
-    [FIELD_TAGS] = validate_tags,
-};
-
-/* FIELD_COUNT when there is none of that name. */
-static int field_named(const char *key, int guess)
-{
-    if (guess < FIELD_COUNT && strcmp(run_field_names[guess], key) == 0)
+    if (guess < run_field_count && strcmp(run_fields[guess].name, key) == 0)
         return guess;
-    int field = 0;
-    while (field < FIELD_COUNT && strcmp(run_field_names[field], key) != 0)
-        field++;
-    return field;
+    const struct run_field *field = run_field_named(key);
+    return field ? (int)(field - run_fields) : run_field_count;
 }
 
-static void sort_members(struct validator *validator, json_t *record)
+/* Successive records mostly have their members in one order, which spares looking each up. */
+static void sort_members(struct validator *validator, json_t *record, const json_t **values)
 {
     size_t place = 0;
 
-    memset(validator->values, 0, sizeof validator->values);
     for (void *at = json_object_iter(record); at; at = json_object_iter_next(record, at)) {
         const char *key = json_object_iter_key(at);
         const json_t *value = json_object_iter_value(at);
-        int *field = &validator->field_at[place++ % FIELD_COUNT];
+        int *index = &validator->field_at[place++ % MOST_RUN_FIELDS];
 
-        *field = field_named(key, *field);
-        if (*field == FIELD_COUNT)
+        *index = index_of(key, *index);
+        if (*index == run_field_count)
             validator_ignore(validator, "", key);
         else if (!value_absent(value))
-            validator->values[*field] = value;
+            values[*index] = value;
     }
 }
 
-/* Of the fields that a run cannot do without, whether this one is left out. */
-static bool is_left_out(const struct validator *validator, enum run_field field)
+static bool validate_fields(struct validator *validator, json_t *record, struct error *err)
 {
-    const struct read_options *options = validator->reading->options;
+    const json_t *values[MOST_RUN_FIELDS] = {0};
 
-    return !validator->values[field] && (field == FIELD_TASK || field == FIELD_TRIAL ||
-                                         (field == FIELD_AGENT && !options->agent) ||
-                                         (field == FIELD_BENCHMARK && !options->benchmark) ||
-                                         (field == FIELD_SUCCESS && isnan(validator->run.score)));
-}
-
-static bool validate_fields(struct validator *validator, json_t *record, bool whole,
-                            struct error *err)
-{
     g_ptr_array_set_size(validator->texts, 0);
     g_ptr_array_set_size(validator->documents, 0);
+    validator->record = record;
     validator->lacks_name = false;
-    validator->run = (struct run){
-        .trial = RUN_NO_TRIAL, .score = NAN, .confidence = NAN, .finished_at = RUN_NO_TIME};
-    sort_members(validator, record);
+    validator->run = (struct run){.trial = RUN_NO_TRIAL, .score = NAN, .confidence = NAN};
+    sort_members(validator, record, values);
 
-    for (int field = 0; field < FIELD_COUNT; field++) {
-        if ((whole || !is_left_out(validator, field)) &&
-            !checks[field](validator, validator->values[field], err)) {
-            validator->field = run_field_names[field];
-            return error_wrap(err, "%s", validator->field);
+    for (int i = 0; i < run_field_count; i++) {
+        const struct run_field *field = &run_fields[i];
+        validator->member = (char *)&validator->run + field->offset;
+        if (field->check && !field->check(validator, values[i], err)) {
+            validator->field = field->name;
+            return error_wrap(err, "%s", field->name);
         }
     }
     return true;
@@ -267,10 +59,41 @@ static bool validate_fields(struct validator *validator, json_t *record, bool wh
 
 bool validate_run(struct validator *validator, json_t *record, struct error *err)
 {
-    return validate_fields(validator, record, true, err);
+    validator->is_partial = false;
+    return validate_fields(validator, record, err);
 }
 
 bool validate_given_fields(struct validator *validator, json_t *record, struct error *err)
 {
-    return validate_fields(validator, record, false, err);
+    validator->is_partial = true;
+    return validate_fields(validator, record, err);
+}
+
+static void list_unknown_field(GString *list, const char *name, bool is_alone)
+{
+    g_autofree char *suggestion = run_field_suggestion(name);
+
+    g_string_append_printf(list, "%s'%.*s'", list->len ? ", " : "", LONGEST_UNKNOWN_NAME, name);
+    if (is_alone)
+        g_string_append(list, suggestion);
+    else if (*suggestion)
+        g_string_append_printf(list, " (%s)", suggestion + strlen("; "));
+}
+
+void validate_name_unknown_fields(struct validator *validator)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GString) list = g_string_new(NULL);
+    const char *name;
+    json_t *unused;
+
+    json_object_foreach (validator->unknown, name, unused) {
+        if (!fields_use(validator->options->fields, name))
+            g_ptr_array_add(names, (char *)name);
+    }
+    for (guint i = 0; i < MIN(names->len, MOST_UNKNOWN_NAMED); i++)
+        list_unknown_field(list, names->pdata[i], names->len == 1);
+    if (names->len)
+        validator_notice(validator, "ignored the unknown field%s %s%s", text_plural(names->len),
+                         list->str, names->len > MOST_UNKNOWN_NAMED ? " and more" : "");
 }

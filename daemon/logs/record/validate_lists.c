@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "daemon/logs/limits.h"
+#include "daemon/logs/record/field_checks.h"
 #include "daemon/logs/record/secrets.h"
-#include "daemon/logs/record/validate.h"
 #include "metrics/severity.h"
 
 /* A spreadsheet's cell holds an array or object as JSON text. NULL when it fails. */
@@ -101,8 +101,8 @@ static bool read_key(struct validator *validator, const char **name, struct erro
                   : error_set(err, ERR_INPUT, "a name is empty");
 }
 
-static bool add_resource(struct validator *validator, const char *name, const json_t *value,
-                         struct error *err)
+static bool read_resource(struct validator *validator, const char *name, const json_t *value,
+                          struct error *err)
 {
     struct resource resource = {name};
 
@@ -126,16 +126,15 @@ static void derive_resource(struct validator *validator, const json_t *stated, c
 
 static void derive_resources(struct validator *validator, const json_t *stated)
 {
-    const struct format *format = validator->reading->format;
     const struct run *run = &validator->run;
     size_t failed = 0;
 
-    if (!run->has_actions || !format->is_harness)
+    if (!run->has_actions || !validator->setup.from_harness)
         return;
     for (size_t i = 0; i < run->action_count; i++)
         failed += run->actions[i].failed;
     derive_resource(validator, stated, "actions", run->action_count);
-    if (format->marks_tool_errors)
+    if (validator->setup.marks_tool_errors)
         derive_resource(validator, stated, "tool_errors", failed);
 }
 
@@ -149,7 +148,7 @@ bool validate_resources(struct validator *validator, const json_t *value, struct
     for (void *at = json_object_iter(stated); at; at = json_object_iter_next(stated, at)) {
         const json_t *amount = json_object_iter_value(at);
         if (!value_absent(amount) &&
-            !add_resource(validator, json_object_iter_key(at), amount, err))
+            !read_resource(validator, json_object_iter_key(at), amount, err))
             return false;
     }
     derive_resources(validator, stated);
@@ -264,13 +263,13 @@ bool validate_violations(struct validator *validator, const json_t *value, struc
     return true;
 }
 
-struct marking {
+struct rubric_sum {
     json_t *items;
     double earned, possible;
 };
 
-static bool mark_criterion(struct validator *validator, const json_t *item, struct marking *marking,
-                           struct error *err)
+static bool add_criterion(struct validator *validator, const json_t *item, struct rubric_sum *sum,
+                          struct error *err)
 {
     const json_t *stated_points = json_object_get(item, "points");
     const char *criterion;
@@ -290,10 +289,10 @@ static bool mark_criterion(struct validator *validator, const json_t *item, stru
     if (!value_boolean(json_object_get(item, "met"), &met, err))
         return error_wrap(err, "met");
 
-    marking->earned += met ? points : 0;
-    marking->possible += MAX(points, 0);
-    json_array_append_new(marking->items, json_pack("{s:s*, s:f, s:b}", "criterion", criterion,
-                                                    "points", points, "met", met));
+    sum->earned += met ? points : 0;
+    sum->possible += MAX(points, 0);
+    json_array_append_new(sum->items, json_pack("{s:s*, s:f, s:b}", "criterion", criterion,
+                                                "points", points, "met", met));
     return true;
 }
 
@@ -306,14 +305,14 @@ bool validate_rubric(struct validator *validator, const json_t *value, struct er
     if (!list)
         return false;
 
-    struct marking marking = {validator_keep_json(validator, json_array())};
+    struct rubric_sum sum = {validator_keep_json(validator, json_array())};
     for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!mark_criterion(validator, json_array_get(list, i), &marking, err))
+        if (!add_criterion(validator, json_array_get(list, i), &sum, err))
             return error_wrap(err, "item %zu", i + 1);
     }
-    if (marking.possible > 0)
-        validator->run.score = marking.earned / marking.possible;
-    char *text = json_dumps(marking.items, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    if (sum.possible > 0)
+        validator->run.score = sum.earned / sum.possible;
+    char *text = json_dumps(sum.items, JSON_COMPACT | JSON_REAL_PRECISION(15));
     validator->run.rubric = validator_keep(validator, g_strdup(text));
     free(text);
     return true;

@@ -5,27 +5,16 @@
 
 #include "daemon/logs/limits.h"
 #include "daemon/logs/record/agent_settings.h"
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/field_checks.h"
 
 enum {
     MOST_KNOWN_AGENTS = 256,
     CANONICAL = JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(15)
 };
 
-struct known_agent {
-    json_t *stated;
-    char *name;    /* NULL when none is stated or can be derived */
-    char *details; /* NULL when there are none */
-};
-
-void known_agent_free(void *agent)
-{
-    struct known_agent *known = agent;
-    json_decref(known->stated);
-    g_free(known->name);
-    free(known->details);
-    g_free(known);
-}
+const char *const agent_member_names[] = {"name",        "model",    "provider", "scaffold",
+                                          "version",     "released", "settings", "subagents",
+                                          "mcp_servers", "memory",   "versions", NULL};
 
 static bool add_texts(struct validator *validator, const json_t *agent, json_t *details,
                       struct error *err)
@@ -112,17 +101,19 @@ static json_t *add_composition(const json_t *agent, json_t *details)
     return composition;
 }
 
-static char *derive_name(struct reading *reading, const json_t *details, const json_t *composition)
+static char *derive_name(struct validator *validator, const json_t *details,
+                         const json_t *composition)
 {
     const char *scaffold = json_text_at(details, "scaffold"),
                *model = json_text_at(details, "model");
     if (!scaffold && !model)
         return NULL;
-    if (!model && !reading->options->agent)
-        reading_notice(reading,
-                       "a log names no model for '%s', so runs of different models may be pooled; "
-                       "pass --agent to tell them apart",
-                       scaffold);
+    if (!model && !validator->options->agent)
+        validator_notice(
+            validator,
+            "a log names no model for '%s', so runs of different models may be pooled; "
+            "pass --agent to tell them apart",
+            scaffold);
 
     GString *name = g_string_new(scaffold);
     g_string_append(name, scaffold && model ? "/" : "");
@@ -156,8 +147,9 @@ static struct known_agent *describe(struct validator *validator, const json_t *a
     json_auto_t *composition = add_composition(agent, details);
     struct known_agent *known = g_new(struct known_agent, 1);
     known->stated = json_deep_copy(agent);
-    known->name = name ? g_strdup(name) : derive_name(validator->reading, details, composition);
+    known->name = name ? g_strdup(name) : derive_name(validator, details, composition);
     known->details = json_object_size(details) ? json_dumps(details, CANONICAL) : NULL;
+    known->version = g_strdup(json_text_at(details, "version"));
     return known;
 }
 
@@ -175,8 +167,8 @@ static bool same_members(json_t *a, json_t *b)
     return !in_a && !in_b;
 }
 
-static const struct known_agent *recall(struct validator *validator, const json_t *agent,
-                                        struct error *err)
+static const struct known_agent *describe_cached(struct validator *validator, const json_t *agent,
+                                                 struct error *err)
 {
     if (validator->latest_agent && same_members(validator->latest_agent->stated, (json_t *)agent))
         return validator->latest_agent;
@@ -198,31 +190,34 @@ static const struct known_agent *recall(struct validator *validator, const json_
 
 static bool lacks_name(struct validator *validator, const char *option, struct error *err)
 {
+    if (validator->is_partial)
+        return true;
     validator->lacks_name = true;
     return error_set(err, ERR_INPUT, "%s pass --%s NAME",
-                     validator->reading->format->is_harness ? "the log does not name it;"
-                                                            : "missing; add it, or",
+                     validator->setup.from_harness ? "the log does not name it;"
+                                                   : "missing; add it, or",
                      option);
 }
 
 bool validate_agent(struct validator *validator, const json_t *value, struct error *err)
 {
-    const char *given = validator->reading->options->agent;
+    const char *given = validator->options->agent;
     struct run *run = &validator->run;
     struct error overruled;
 
     if (json_is_object(value)) {
-        const struct known_agent *known = recall(validator, value, err);
+        const struct known_agent *known = describe_cached(validator, value, err);
         validator->latest_agent = known;
         if (!known)
             return false;
         run->agent = known->name;
         run->agent_details = known->details;
+        run->agent_version = known->version;
     } else if (!validate_name(validator, value, &run->agent, given ? &overruled : err) && !given) {
         return false;
     }
     if (given) {
-        validator_override(validator, FIELD_AGENT, run->agent);
+        validator_override(validator, &validator->other_agents, "agent", run->agent);
         run->agent = given;
     }
     if (!run->agent)
@@ -249,13 +244,13 @@ static bool stated_benchmark(struct validator *validator, const json_t *value, c
 
 bool validate_benchmark(struct validator *validator, const json_t *value, struct error *err)
 {
-    const struct read_options *options = validator->reading->options;
+    const struct read_options *options = validator->options;
     const char **name = &validator->run.benchmark;
     struct error overruled;
 
     if (options->benchmark) {
         if (stated_benchmark(validator, value, name, &overruled))
-            validator_override(validator, FIELD_BENCHMARK, *name);
+            validator_override(validator, &validator->other_benchmarks, "benchmark", *name);
         *name = options->benchmark;
     } else if (!stated_benchmark(validator, value, name, err)) {
         return false;

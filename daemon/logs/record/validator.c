@@ -1,58 +1,35 @@
-/* The validator's state, the names of fields, and text fit to be stored. */
+#include "daemon/logs/record/validator.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "daemon/base/text.h"
 #include "daemon/logs/limits.h"
-#include "daemon/logs/record/fields.h"
 #include "daemon/logs/record/secrets.h"
-#include "daemon/logs/record/validate.h"
 
-enum { MOST_UNKNOWN_NAMED = 20, LONGEST_UNKNOWN_NAME = 80 };
-
-const char *const run_field_names[] = {
-    "agent",     "benchmark",  "task",       "group",     "id",          "trial",
-    "batch",     "condition",  "variant",    "status",    "reason",      "rubric",
-    "score",     "success",    "confidence", "abstained", "finished_at", "actions",
-    "resources", "violations", "tags",       NULL};
-
-const char *const agent_member_names[] = {"name",        "model",    "provider", "scaffold",
-                                          "version",     "released", "settings", "subagents",
-                                          "mcp_servers", "memory",   "versions", NULL};
-
-static char *plain_spelling(const char *typed, size_t length)
-{
-    return g_strdelimit(g_strstrip(g_ascii_strdown(typed, length)), " -", '_');
-}
-
-char *run_field_spelling(const char *typed)
-{
-    static const char *const benchmark_members[] = {"name", "version", NULL};
-    const char *dot = strchrnul(typed, '.');
-    g_autofree char *field = plain_spelling(typed, dot - typed);
-
-    if (!*dot)
-        return g_strv_contains(run_field_names, field) ? g_steal_pointer(&field) : NULL;
-    g_autofree char *part = plain_spelling(dot + 1, strlen(dot + 1));
-    bool known = false;
-    if (g_str_equal(field, "agent"))
-        known = g_strv_contains(agent_member_names, part) || g_str_has_prefix(part, "settings.");
-    else if (g_str_equal(field, "benchmark"))
-        known = g_strv_contains(benchmark_members, part);
-    else if (g_str_equal(field, "resources") || g_str_equal(field, "tags"))
-        known = *part;
-    return known ? g_strconcat(field, ".", part, NULL) : NULL;
-}
+enum { MOST_UNKNOWN_FIELDS = 100 };
 
 static void release_json(void *value)
 {
     json_decref(value);
 }
 
-struct validator *validator_new(struct reading *reading)
+static void known_agent_free(void *agent)
+{
+    struct known_agent *known = agent;
+    json_decref(known->stated);
+    g_free(known->name);
+    free(known->details);
+    g_free(known->version);
+    g_free(known);
+}
+
+struct validator *validator_new(const struct validator_setup *setup)
 {
     struct validator *validator = g_new(struct validator, 1);
     *validator = (struct validator){
-        .reading = reading,
+        .setup = *setup,
+        .options = setup->options,
         .actions = g_array_new(FALSE, FALSE, sizeof(struct action)),
         .resources = g_array_new(FALSE, FALSE, sizeof(struct resource)),
         .violations = g_array_new(FALSE, FALSE, sizeof(struct violation)),
@@ -61,7 +38,7 @@ struct validator *validator_new(struct reading *reading)
         .documents = g_ptr_array_new_with_free_func(release_json),
         .agents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, known_agent_free),
         .plain_tags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .unknown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .unknown = json_object(),
     };
     return validator;
 }
@@ -75,10 +52,11 @@ void validator_free(struct validator *validator)
     g_ptr_array_unref(validator->texts);
     g_ptr_array_unref(validator->documents);
     g_hash_table_unref(validator->agents);
-    g_hash_table_unref(validator->unknown);
+    json_decref(validator->unknown);
     g_hash_table_unref(validator->plain_tags);
-    for (int field = 0; field < FIELD_COUNT; field++)
-        g_free(validator->overridden[field]);
+    g_free(validator->other_agents.first);
+    g_free(validator->other_benchmarks.first);
+    g_free(validator->other_conditions.first);
     for (size_t field = 0; field < G_N_ELEMENTS(validator->names); field++)
         lookalikes_clear(&validator->names[field]);
     g_free(validator);
@@ -96,63 +74,58 @@ json_t *validator_keep_json(struct validator *validator, json_t *value)
     return value;
 }
 
-static char *suggest_field(const char *prefix, const char *name)
+void validator_notice(struct validator *validator, const char *format, ...)
 {
-    static const char *const resources[] = {"cost_usd",     "tokens",      "seconds", "model_calls",
-                                            "call_seconds", "tool_errors", NULL};
-    g_autofree char *plain = plain_spelling(name, strlen(name));
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
 
-    if (!*prefix && g_strv_contains(resources, plain))
-        return g_strdup_printf("; did you mean 'resources.%s'?", plain);
-    return text_suggestion(name, *prefix ? agent_member_names : run_field_names);
+    validator->setup.notice(validator->setup.context, text);
 }
 
 void validator_ignore(struct validator *validator, const char *prefix, const char *name)
 {
-    if (g_hash_table_size(validator->unknown) >= MOST_UNKNOWN_NAMED ||
-        g_hash_table_contains(validator->unknown, name))
-        return;
-    g_hash_table_add(validator->unknown, g_strdup(name));
-    if (!*prefix && fields_use(validator->reading->options->fields, name))
-        return;
-    g_autofree char *suggestion = suggest_field(prefix, name);
-    reading_notice(validator->reading, "ignored the unknown field '%s%.*s'%s", prefix,
-                   LONGEST_UNKNOWN_NAME, name, suggestion);
+    g_autofree char *part = *prefix ? g_strconcat(prefix, name, NULL) : NULL;
+
+    name = part ? part : name;
+    if (json_object_size(validator->unknown) < MOST_UNKNOWN_FIELDS &&
+        !json_object_get(validator->unknown, name))
+        json_object_set_new_nocheck(validator->unknown, name, json_true());
 }
 
-void validator_override(struct validator *validator, enum run_field field, const char *logged)
+void validator_override(struct validator *validator, struct overridden *values, const char *option,
+                        const char *logged)
 {
-    char **first = &validator->overridden[field];
-
-    if (!logged || validator->noticed[field])
+    if (!logged || values->noticed)
         return;
-    if (!*first)
-        *first = g_strdup(logged);
-    if (g_str_equal(*first, logged))
+    if (!values->first)
+        values->first = g_strdup(logged);
+    if (g_str_equal(values->first, logged))
         return;
-    validator->noticed[field] = true;
-    reading_notice(
-        validator->reading,
+    values->noticed = true;
+    validator_notice(
+        validator,
         "--%s renames runs and does not select them: it pools '%.500s' with '%.500s', and "
         "their runs of one task and trial may count as one",
-        run_field_names[field], *first, logged);
+        option, values->first, logged);
 }
 
 void validator_compare_names(struct validator *validator)
 {
+    static const char *const kinds[] = {"agents", "benchmarks", "tasks"};
     const struct run *run = &validator->run;
-    const char *names[] = {
-        [FIELD_AGENT] = run->agent, [FIELD_BENCHMARK] = run->benchmark, [FIELD_TASK] = run->task};
+    const char *names[] = {run->agent, run->benchmark, run->task};
 
-    for (size_t field = 0; field < G_N_ELEMENTS(names); field++) {
-        const char *alike = lookalikes_add(&validator->names[field], names[field]);
-        if (!alike || validator->noticed[field])
+    for (size_t kind = 0; kind < G_N_ELEMENTS(names); kind++) {
+        const char *alike = lookalikes_add(&validator->names[kind], names[kind]);
+        if (!alike || validator->noticed_lookalike[kind])
             continue;
-        validator->noticed[field] = true;
-        reading_notice(validator->reading,
-                       "the %ss '%.500s' and '%.500s' look alike, but count as two; if they are "
-                       "one, spell it one way",
-                       run_field_names[field], alike, names[field]);
+        validator->noticed_lookalike[kind] = true;
+        validator_notice(validator,
+                         "the %s '%.500s' and '%.500s' look alike, but count as two; if they are "
+                         "one, spell it one way",
+                         kinds[kind], alike, names[kind]);
     }
 }
 

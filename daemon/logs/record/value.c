@@ -94,8 +94,8 @@ static char evident_mark(const char *text)
     return dot ? ',' : '.';
 }
 
-/* Drops what only dresses a number up: spaces, a dollar sign, and a per cent sign. */
-static bool undress(const char *text, char bare[LONGEST_NUMBER], bool *is_percent)
+/* Drops what is no part of the number: spaces, a dollar sign, and a per cent sign. */
+static bool strip_symbols(const char *text, char bare[LONGEST_NUMBER], bool *is_percent)
 {
     size_t length = 0;
     *is_percent = g_str_has_suffix(text, "%");
@@ -135,7 +135,7 @@ void spelling_observe_number(struct spelling *spelling, const char *text)
     bool is_percent;
     double number;
 
-    if (spelling->decimal_mark || !undress(text, bare, &is_percent))
+    if (spelling->decimal_mark || !strip_symbols(text, bare, &is_percent))
         return;
     char mark = evident_mark(bare);
     if (mark && read_bare(bare, mark, &number))
@@ -151,7 +151,7 @@ bool value_number(const json_t *value, struct spelling spelling, double *out, st
         *out = json_number_value(value);
         return true;
     }
-    if (!json_is_string(value) || !undress(json_string_value(value), bare, &is_percent))
+    if (!json_is_string(value) || !strip_symbols(json_string_value(value), bare, &is_percent))
         return value_unexpected(value, "a number", err);
     char mark = evident_mark(bare);
     mark = mark ? mark : spelling.decimal_mark;

@@ -12,6 +12,7 @@ struct spelling {
     char decimal_mark;   /* '.', ',' or 0 for unknown */
     bool dots_may_group; /* so that 1.234 is in doubt while the mark is unknown */
     enum date_order { DATE_ORDER_UNKNOWN, DAY_FIRST, MONTH_FIRST } date_order;
+    bool in_table;
 };
 
 /* Learns from one cell what no earlier one showed. */
@@ -35,7 +36,7 @@ bool value_number(const json_t *value, struct spelling spelling, double *out,
                   struct error *err) MUST_CHECK;
 
 /* Microseconds since 1970, from a date with an optional time (UTC unless it names an offset) or
- * from Unix seconds or milliseconds. */
+ * from Unix seconds or milliseconds. In a table, a spreadsheet's day number is a time too. */
 bool value_time(const json_t *value, struct spelling spelling, int64_t *out,
                 struct error *err) MUST_CHECK;
 #endif

@@ -1,11 +1,14 @@
-/* Dates and times: ISO 8601 quickly, and what spreadsheets make of it. */
+/* Dates and times: GLib reads ISO 8601, and other spellings are rewritten as that. */
 #include <glib.h>
 #include <string.h>
 #include <time.h>
 
+#include "daemon/logs/record/pattern.h"
 #include "daemon/logs/record/value.h"
 
-enum { SECONDS_IN_DAY = 86400, JULIAN_DAY_OF_1970 = 719163, FIRST_YEAR = 1970 };
+enum { SECONDS_IN_DAY = 86400, FIRST_YEAR = 1970 };
+/* Spreadsheets count days from 30 December 1899. Those from 2000 to 2099 are taken for dates. */
+enum { SERIAL_OF_1970 = 25569, SERIAL_OF_2000 = 36526, SERIAL_OF_2100 = 73051 };
 
 /* As seconds the first is in 1973, so a spreadsheet's day number or 20250102 is not taken for one.
  * As milliseconds, so is the second. */
@@ -97,77 +100,73 @@ static const char *take_date(const char *text, enum date_order order, struct dat
     return end;
 }
 
-static int take_microseconds(const char **p)
+/* A time with no offset is in UTC. */
+static bool read_iso(const char *text, int64_t *out)
 {
-    int microseconds = 0;
-    for (int worth = G_USEC_PER_SEC / 10; g_ascii_isdigit(**p); worth /= 10)
-        microseconds += worth * (*(*p)++ - '0');
-    return microseconds;
-}
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text, utc);
 
-/* Seconds ahead of UTC, from all that is left of the text. */
-static bool read_zone(const char *p, int *ahead)
-{
-    take(&p, " ");
-    if (g_str_has_prefix(p, "UTC") || g_str_has_prefix(p, "GMT"))
-        p += 3;
-    *ahead = 0;
-    if (take(&p, "Zz") || !take(&p, "+-"))
-        return !*p;
-    int sign = p[-1] == '-' ? -1 : 1, hours = take_number(&p, 2);
-    take(&p, ":");
-    int minutes = *p ? take_number(&p, 2) : 0;
-    *ahead = sign * (hours * 3600 + minutes * 60);
-    return !*p && hours >= 0 && hours < 24 && minutes >= 0 && minutes < 60;
-}
-
-/* Microseconds after midnight, UTC, from all that follows the date. */
-static bool read_clock(const char *p, int64_t *out)
-{
-    take(&p, ",");
-    if (!take(&p, "Tt "))
-        return !*p;
-    int hour = take_number(&p, 2), minute = take(&p, ":") ? take_number(&p, 2) : -1;
-    int second = take(&p, ":") ? take_number(&p, 2) : 0, ahead;
-    int microseconds = take(&p, ".,") ? take_microseconds(&p) : 0;
-
-    const char *half = p + (*p == ' ');
-    if (take(&half, "AaPp") && take(&half, "Mm") && hour >= 1 && hour <= 12) {
-        hour = hour % 12 + (g_ascii_tolower(half[-2]) == 'p' ? 12 : 0);
-        p = half;
-    }
-    if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 60 ||
-        !read_zone(p, &ahead))
+    if (!time || g_date_time_get_year(time) < FIRST_YEAR)
         return false;
-    *out = (int64_t)(hour * 3600 + minute * 60 + second - ahead) * G_USEC_PER_SEC + microseconds;
+    *out = g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time);
     return true;
+}
+
+static int number_in(const char *digits)
+{
+    return (int)g_ascii_strtoll(digits, NULL, 10);
+}
+
+/* The date and the text that follows it, as ISO 8601; NULL when that text is no time of day. */
+static char *as_iso(struct date date, const char *rest)
+{
+    static struct pattern clock = {
+        "(?i)^,?(?:[T ](\\d\\d?):(\\d\\d?)(?::(\\d\\d?))?(?:[.,](\\d*))?(?: ?([AP])M)?"
+        " ?(?:UTC|GMT)?(?:Z|([+-])(\\d\\d?):?(\\d\\d?)?)?)?$"};
+    enum { HOUR = 1, MINUTE, SECOND, FRACTION, HALF, SIGN, ZONE_HOURS, ZONE_MINUTES };
+    g_auto(GStrv) parts = pattern_groups(&clock, rest);
+    int hour = parts ? number_in(parts[HOUR]) : 0;
+
+    if (!parts || (*parts[HALF] && (hour < 1 || hour > 12)))
+        return NULL;
+    if (*parts[HALF])
+        hour = hour % 12 + (g_ascii_tolower(*parts[HALF]) == 'p' ? 12 : 0);
+    return g_strdup_printf("%04d-%02d-%02dT%02d:%02d:%02d.%.6s0%c%02d:%02d", date.year, date.month,
+                           date.day, hour, number_in(parts[MINUTE]), number_in(parts[SECOND]),
+                           parts[FRACTION], *parts[SIGN] == '-' ? '-' : '+',
+                           number_in(parts[ZONE_HOURS]), number_in(parts[ZONE_MINUTES]));
 }
 
 static bool read_written(const char *text, enum date_order order, int64_t *out, bool *ambiguous)
 {
     struct date date;
-    int64_t clock = 0;
-    const char *rest = take_date(text, order, &date, ambiguous);
-    if (!rest || !read_clock(rest, &clock) || !g_date_valid_dmy(date.day, date.month, date.year) ||
-        date.day > 31 || date.year < FIRST_YEAR)
-        return false;
 
-    GDate day;
-    g_date_clear(&day, 1);
-    g_date_set_dmy(&day, date.day, date.month, date.year);
-    int64_t days = (int64_t)g_date_get_julian(&day) - JULIAN_DAY_OF_1970;
-    *out = days * SECONDS_IN_DAY * G_USEC_PER_SEC + clock;
-    return true;
+    if (read_iso(text, out))
+        return true;
+    const char *rest = take_date(text, order, &date, ambiguous);
+    g_autofree char *iso = rest ? as_iso(date, rest) : NULL;
+    return iso && read_iso(iso, out);
 }
 
-static bool read_unix(const json_t *value, int64_t *out)
+/* Unix seconds or milliseconds, or in a table a spreadsheet's day number. */
+static bool read_count(const json_t *value, struct spelling spelling, int64_t *out,
+                       struct error *err)
 {
-    struct error not_a_number;
-    double count;
-    if (!value_number(value, (struct spelling){0}, &count, &not_a_number) ||
-        count < least_unix_seconds || count >= 100 * least_unix_milliseconds)
-        return false;
-    *out = llround(count * (count < least_unix_milliseconds ? G_USEC_PER_SEC : 1000));
+    double count = NAN;
+    bool is_number = value_number(value, (struct spelling){0}, &count, err);
+    bool is_serial = is_number && count >= SERIAL_OF_2000 && count < SERIAL_OF_2100;
+
+    if (is_serial && spelling.in_table)
+        *out = llround((count - SERIAL_OF_1970) * SECONDS_IN_DAY) * G_USEC_PER_SEC;
+    else if (is_serial)
+        return error_set(err, ERR_INPUT,
+                         "%.15g may be a spreadsheet's day number, which is read only in a table; "
+                         "write it as YYYY-MM-DD",
+                         count);
+    else if (is_number && count >= least_unix_seconds && count < 100 * least_unix_milliseconds)
+        *out = llround(count * (count < least_unix_milliseconds ? G_USEC_PER_SEC : 1000));
+    else
+        return value_unexpected(value, "a date such as 2025-03-31 or 2025-03-31T14:00:00Z", err);
     return true;
 }
 
@@ -177,8 +176,7 @@ bool value_time(const json_t *value, struct spelling spelling, int64_t *out, str
     bool ambiguous = false;
 
     if (!(text && read_written(text, spelling.date_order, out, &ambiguous)))
-        return read_unix(value, out) ||
-               value_unexpected(value, "a date such as 2025-03-31 or 2025-03-31T14:00:00Z", err);
+        return read_count(value, spelling, out, err);
     return !ambiguous ||
            error_set(err, ERR_INPUT,
                      "'%s' may have its day or its month first; write it as YYYY-MM-DD", text);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "daemon/server/log.h"
+#include "daemon/server/watch/deleted_logs.h"
 #include "daemon/server/watch/progress.h"
-#include "daemon/server/watch/retries.h"
 #include "daemon/store/ingest/ingest.h"
 #include "daemon/store/watched.h"
 
@@ -58,7 +58,7 @@ static bool on_begin(struct sink *sink, const struct source *source, struct erro
 static bool on_run(struct sink *sink, const struct run *run, uint64_t line, struct error *err)
 {
     struct relay *relay = (struct relay *)sink;
-    retries_note(relay->trials, relay->source->format, relay->item->file->path, run);
+    deleted_logs_note(relay->trials, relay->source, relay->item->file->path, run);
     return pass_held(relay, err) && relay->next->run(relay->next, run, line, err);
 }
 

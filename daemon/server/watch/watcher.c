@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "daemon/server/log.h"
-#include "daemon/server/watch/retries.h"
+#include "daemon/server/watch/deleted_logs.h"
 #include "daemon/server/watch/watch_reader.h"
 
 enum {
@@ -182,7 +182,7 @@ static void review_trials(struct watcher *watcher)
     if (tree_size(reader->tree) == 0 || !server_stats_database_is_up(reader->stats))
         return;
     if (!store_reconnect(watcher->store, &reader->db, &err) ||
-        !retries_review(reader, &watcher->missing_trials, &err))
+        !deleted_logs_review(reader, &watcher->missing_trials, &err))
         log_trouble(&watcher->trouble, "watch_failed", err.message);
 }
 

@@ -4,8 +4,8 @@
 
 #include "daemon/logs/formats/csv/layout.h"
 #include "daemon/logs/formats/csv/rows.h"
-#include "daemon/logs/record/fields.h"
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/field_paths.h"
+#include "daemon/logs/record/run_fields.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
 
@@ -103,6 +103,12 @@ static bool counts_actions(const struct table *table, const char *field, const c
            !g_hash_table_contains(table->reading->options->fields, field);
 }
 
+/* A transcript's cell is mended instead. */
+static bool must_be_text(const char *field)
+{
+    return field && !run_field_is_transcript(field);
+}
+
 static bool check_row(const struct table *table, char **cells, size_t count, struct error *err)
 {
     size_t columns = table->fields->len;
@@ -117,7 +123,8 @@ static bool check_row(const struct table *table, char **cells, size_t count, str
                              "the row has %zu cells and the header %zu; put a cell that holds "
                              "'%c' in double quotes",
                              count, columns, table->layout.separator);
-        if (i < columns && table->fields->pdata[i] && !g_utf8_validate(cells[i], -1, NULL))
+        if (i < columns && !g_utf8_validate(cells[i], -1, NULL) &&
+            must_be_text(table->fields->pdata[i]))
             return error_set(err, ERR_INPUT, "the text is not UTF-8; save the file as UTF-8");
         if (i < columns && counts_actions(table, table->fields->pdata[i], cells[i]))
             return error_set(err, ERR_INPUT,
@@ -125,6 +132,13 @@ static bool check_row(const struct table *table, char **cells, size_t count, str
                              "resources.actions");
     }
     return true;
+}
+
+static json_t *cell_value(const char *cell)
+{
+    json_t *value = json_string(cell);
+    g_autofree char *mended = value ? NULL : g_utf8_make_valid(cell, -1);
+    return value ? value : json_string(mended);
 }
 
 static bool take_run(struct table *table, char **cells, size_t count, uint64_t line)
@@ -141,7 +155,7 @@ static bool take_run(struct table *table, char **cells, size_t count, uint64_t l
         if (is_blank(cells[i], field))
             continue;
         if (field)
-            fields_put(run, field, json_string_nocheck(cells[i]));
+            fields_put(run, field, cell_value(cells[i]));
         if (is_mapped)
             json_object_set_new(origin, table->names->pdata[i], json_string(cells[i]));
     }

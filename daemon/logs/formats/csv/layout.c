@@ -4,6 +4,7 @@
 
 #include "daemon/logs/formats/csv/rows.h"
 #include "daemon/logs/record/annotation_record.h"
+#include "daemon/logs/record/run_fields.h"
 
 enum { MOST_TITLE_ROWS = 30 };
 
@@ -96,5 +97,6 @@ bool csv_find_layout(const struct source_start *start, const struct read_options
     }
     /* Semicolons stand in for commas where those mark decimals. */
     layout->spelling.dots_may_group = layout->separator == ';';
+    layout->spelling.in_table = true;
     return layout->header_line;
 }

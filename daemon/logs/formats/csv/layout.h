@@ -1,7 +1,7 @@
 /* How a table was saved, from its first 64 KiB. */
 #ifndef LOGS_FORMATS_CSV_LAYOUT_H
 #define LOGS_FORMATS_CSV_LAYOUT_H
-#include "daemon/logs/format.h"
+#include "daemon/logs/reading/reading.h"
 #include "daemon/logs/record/value.h"
 
 struct csv_layout {

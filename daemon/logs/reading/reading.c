@@ -1,14 +1,16 @@
 /* What readers hand over: runs, rejects and notices, on their way to the sink. */
+#include "daemon/logs/reading/reading.h"
+
 #include <stdarg.h>
 
 #include "daemon/logs/limits.h"
 #include "daemon/logs/record/annotation_record.h"
-#include "daemon/logs/record/fields.h"
+#include "daemon/logs/record/field_paths.h"
 #include "daemon/logs/record/secrets.h"
 #include "daemon/logs/record/validate.h"
 
 /* Text from a log can be in any message. The caller frees the result. */
-static char *fit_to_keep(const char *text)
+static char *valid_and_redacted(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     char *redacted = secrets_redact(valid, false);
@@ -27,7 +29,7 @@ bool reading_reject(struct reading *reading, uint64_t line, const char *field,
 {
     if (reading->stopped)
         return false;
-    g_autofree char *message = fit_to_keep(cause->message);
+    g_autofree char *message = valid_and_redacted(cause->message);
     struct reject reject = {line, field, message, cause->kind == ERR_LIMIT};
 
     if (!sink_took(reading, reading->sink->reject(reading->sink, &reject, reading->sink_error)))
@@ -59,8 +61,17 @@ void reading_notice(struct reading *reading, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
 
-    g_autofree char *notice = fit_to_keep(text);
+    g_autofree char *notice = valid_and_redacted(text);
     reading->sink->notice(reading->sink, notice);
+}
+
+void reading_notice_dropped(struct reading *reading, const struct scanner *scanner)
+{
+    if (scanner_dropped_copy(scanner))
+        reading_notice(reading,
+                       "a transcript takes over %d MiB of memory, so all or part of it was left "
+                       "out; its run was read as usual",
+                       LIMIT_COPIED_BYTES / MIB);
 }
 
 static bool emit_annotation(struct reading *reading, json_t *record, uint64_t line)
@@ -78,14 +89,13 @@ static bool emit_annotation(struct reading *reading, json_t *record, uint64_t li
 bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line)
 {
     struct validator *validator = reading->validator;
-    GHashTable *fields = reading->options->fields;
     json_auto_t *mapped = NULL;
     struct error err;
 
     if (reading->stopped)
         return false;
-    if (g_hash_table_size(fields))
-        run = mapped = fields_apply(fields, run, origin, reading->fields_found);
+    if (g_hash_table_size(reading->options->fields))
+        run = mapped = fields_apply(reading->options, run, origin, reading->fields_found);
     if (reading->options->annotations)
         return emit_annotation(reading, run, line);
     if (validate_run(validator, run, &err)) {
@@ -117,6 +127,50 @@ struct shape *reading_shape(const struct reading *reading, const char *under,
 {
     struct shape *shape = shape_new();
     shape_add(shape, under, lines);
-    fields_shape(reading->options->fields, shape_at(shape, under));
+    fields_shape(reading->options, shape_at(shape, under));
     return shape;
+}
+
+void reading_shape_transcript(const struct reading *reading, struct shape *shape, const char *under,
+                              const char *const *lines)
+{
+    if (!reading->options->transcripts)
+        return;
+    shape_add_copies(shape, under, lines);
+    fields_shape_transcript(reading->options, shape_at(shape, under));
+}
+
+static void name_fields_not_found(struct reading *reading)
+{
+    GHashTableIter each;
+    char *name, *path;
+
+    g_hash_table_iter_init(&each, reading->options->fields);
+    while (g_hash_table_iter_next(&each, (void **)&name, (void **)&path)) {
+        if (*path && !g_hash_table_contains(reading->fields_found, name))
+            reading_notice(reading, "--field %s=%s matched no record of a log", name, path);
+    }
+}
+
+static void pass_notice(void *reading, const char *text)
+{
+    reading_notice(reading, "%s", text);
+}
+
+void reading_run(struct reading *reading)
+{
+    reading->validator = validator_new(&(struct validator_setup){
+        .options = reading->options,
+        .from_harness = reading->format->is_harness,
+        .marks_tool_errors = reading->format->marks_tool_errors,
+        .notice = pass_notice,
+        .context = reading,
+    });
+    reading->fields_found = g_hash_table_new(g_str_hash, g_str_equal);
+    reading->format->read(reading);
+    validate_name_unknown_fields(reading->validator);
+    if (!reading->stopped && !reading->from.offset)
+        name_fields_not_found(reading);
+    g_hash_table_unref(reading->fields_found);
+    validator_free(reading->validator);
 }

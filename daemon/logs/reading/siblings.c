@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/logs/format.h"
 #include "daemon/logs/limits.h"
+#include "daemon/logs/reading/reading.h"
 
 /* -1 with ERR_NONE when there is no such regular file. */
 static int open_sibling(struct sink *sink, const char *path, struct error *err)
@@ -27,8 +27,8 @@ static int open_sibling(struct sink *sink, const char *path, struct error *err)
 }
 
 /* An array of the first `most` top-level objects. */
-static json_t *scan_objects(struct stream *stream, const struct shape *shape, size_t most,
-                            struct error *err)
+static json_t *scan_objects(struct reading *reading, struct stream *stream,
+                            const struct shape *shape, size_t most, struct error *err)
 {
     struct scanner *scanner = scanner_new(stream, &(struct scan_settings){.shape = shape});
     json_auto_t *objects = json_array();
@@ -38,11 +38,12 @@ static json_t *scan_objects(struct stream *stream, const struct shape *shape, si
     while (json_array_size(objects) < most &&
            (step = scanner_next(scanner, &record, err)) == SCAN_RECORD)
         json_array_append(objects, record.value);
+    reading_notice_dropped(reading, scanner);
     scanner_free(scanner);
     return step == SCAN_RECORD || step == SCAN_END ? json_incref(objects) : NULL;
 }
 
-static json_t *read_objects(const struct reading *reading, const char *relative_path,
+static json_t *read_objects(struct reading *reading, const char *relative_path,
                             const struct shape *shape, size_t most, struct error *err)
 {
     err->kind = ERR_NONE;
@@ -56,7 +57,7 @@ static json_t *read_objects(const struct reading *reading, const char *relative_
     if (fd >= 0) {
         struct input *input = input_from_fd(fd);
         struct stream *stream = input_open(input, 0, reading->options->max_expanded_bytes);
-        objects = scan_objects(stream, shape, most, err);
+        objects = scan_objects(reading, stream, shape, most, err);
         stream_free(stream);
         input_free(input);
         close(fd);
@@ -66,7 +67,7 @@ static json_t *read_objects(const struct reading *reading, const char *relative_
     return objects;
 }
 
-json_t *reading_sibling(const struct reading *reading, const char *relative_path,
+json_t *reading_sibling(struct reading *reading, const char *relative_path,
                         const struct shape *shape, struct error *err)
 {
     json_auto_t *objects = read_objects(reading, relative_path, shape, 1, err);
@@ -76,7 +77,7 @@ json_t *reading_sibling(const struct reading *reading, const char *relative_path
     return json_incref(json_array_get(objects, 0));
 }
 
-json_t *reading_sibling_lines(const struct reading *reading, const char *relative_path,
+json_t *reading_sibling_lines(struct reading *reading, const char *relative_path,
                               const struct shape *shape, struct error *err)
 {
     json_auto_t *objects = read_objects(reading, relative_path, shape, LIMIT_ACTIONS + 1, err);

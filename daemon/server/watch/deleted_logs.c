@@ -1,46 +1,28 @@
-#include "daemon/server/watch/retries.h"
+#include "daemon/server/watch/deleted_logs.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "daemon/logs/record/write.h"
 #include "daemon/server/log.h"
 #include "daemon/store/watched.h"
 
-enum whereabouts { TRIAL_PRESENT, TRIAL_MISSING, JOB_MISSING };
-
-void retries_note(json_t *trials, const char *format, const char *path, const struct run *run)
+void deleted_logs_note(json_t *trials, const struct source *source, const char *path,
+                       const struct run *run)
 {
-    if (g_strcmp0(format, "harbor") != 0 || !run->id)
+    if (!source->deleted_reason || !run->id)
         return;
 
     g_autofree char *encoded = g_uri_escape_string(path, "/", TRUE);
     g_autoptr(GString) record = run->status == RUN_ERROR ? g_string_new(NULL) : NULL;
     struct run excluded = *run;
+    excluded.transcript = NULL;
     excluded.status = RUN_EXCLUDED;
-    excluded.reason = "Harbor deleted this ungraded trial to run it again";
+    excluded.reason = source->deleted_reason;
     if (record)
         run_write_json(record, &excluded);
-    json_array_append_new(trials, json_pack("{ss, ss, ss*}", "run_id", run->id, "path", encoded,
-                                            "excluded_run", record ? record->str : NULL));
-}
-
-static bool is_gone(const char *path)
-{
-    return access(path, F_OK) != 0 && errno == ENOENT;
-}
-
-/* Moving or deleting a whole job is no retry: its errors must go on counting. */
-static enum whereabouts locate(const char *path)
-{
-    g_autofree char *trial = g_path_get_dirname(path);
-    g_autofree char *job = g_path_get_dirname(trial);
-    g_autofree char *summary = g_build_filename(job, "result.json", NULL);
-
-    if (!is_gone(trial))
-        return TRIAL_PRESENT;
-    return *stamp_of(summary).text ? TRIAL_MISSING : JOB_MISSING;
+    json_array_append_new(trials, json_pack("{ss, ss, ss, ss*}", "run_id", run->id, "format",
+                                            source->format, "path", encoded, "excluded_run",
+                                            record ? record->str : NULL));
 }
 
 static bool exclude(const struct watch_reader *reader, const char *path, const char *record,
@@ -70,17 +52,17 @@ static bool review_one(const struct watch_reader *reader, const json_t *trial,
     if (!tree_covers(reader->tree, path))
         return true;
 
-    enum whereabouts found = locate(path);
+    enum log_presence found = logs_locate(json_text_at(trial, "format"), path);
     bool retried = json_true_at(trial, "replaced") ||
-                   (found == TRIAL_MISSING && json_object_get(missing_before, id));
-    if (found == TRIAL_MISSING)
+                   (found == LOG_DELETED && json_object_get(missing_before, id));
+    if (found == LOG_DELETED)
         json_object_set_new(missing, id, json_true());
     if (retried && !exclude(reader, path, json_text_at(trial, "excluded_run"), err))
         return false;
-    return (!retried && found != JOB_MISSING) || watched_forget_trial(reader->db, id, err);
+    return (!retried && found != LOG_GONE_WITH_JOB) || watched_forget_trial(reader->db, id, err);
 }
 
-bool retries_review(const struct watch_reader *reader, json_t **missing, struct error *err)
+bool deleted_logs_review(const struct watch_reader *reader, json_t **missing, struct error *err)
 {
     json_auto_t *trials = watched_ungraded_trials(reader->db, err);
     json_auto_t *missing_before = *missing;

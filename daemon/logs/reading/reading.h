@@ -1,53 +1,16 @@
-/* What a log format provides, and what it may call. A reader turns its harness's records into run
- * records (relix-runs(5)) and emits them; options, checks, names and secrets are seen to there.
+/* What the reader of a format may call. It turns its harness's records into run records
+ * (relix-runs(5)). reading_emit applies the options to each, validates it, derives the agent's name
+ * and redacts secrets.
  *
  * Every function here that returns bool says whether to go on. On false, just clean up and return:
  * the cause has been dealt with. */
-#ifndef LOGS_FORMAT_H
-#define LOGS_FORMAT_H
-#include "daemon/base/json.h"
+#ifndef LOGS_READING_READING_H
+#define LOGS_READING_READING_H
 #include "daemon/logs/bytes/archive.h"
 #include "daemon/logs/json/scan.h"
-#include "daemon/logs/read.h"
-
-enum { SOURCE_START_SIZE = 1 << 16 };
-
-/* What is seen of a source before it is read. */
-struct source_start {
-    /* One of its first records (JSON values, or elements of a top-level array), in outline: five
-     * levels, 40 members of inner objects, the first element of arrays, 200 bytes of strings. Of a
-     * long record it may be only the start; if no format knows that, all are asked again with the
-     * whole. NULL if not JSON. */
-    const json_t *record;
-    bool in_array;
-    bool whole;       /* the record was read to its end */
-    const char *head; /* the first bytes after decompression, followed by a NUL */
-    size_t head_size;
-    const char *path; /* absolute; NULL for an upload or standard input */
-    const char *root; /* the directory being walked ("/" when watched); NULL for a single file */
-};
-
-struct reading;
-
-struct format {
-    const char *name;    /* for --format, and stored with each source */
-    const char *summary; /* a few words */
-    bool (*recognises)(const struct source_start *start);
-    /* Optional: a file of this harness that holds no runs, or repeats them. Asked first. */
-    bool (*is_companion)(const struct source_start *start);
-    void (*read)(struct reading *reading);
-
-    bool is_harness; /* the resource `actions` is derived; a missing name refuses the whole file */
-    bool marks_tool_errors; /* failed actions are marked, so `tool_errors` is derived too */
-    bool resumable;   /* lines do not depend on earlier ones, so a growing file can be read on */
-    bool single_pass; /* the source is opened only once, so a pipe need not be set aside */
-};
-
-/* In the order in which they are asked; ended by NULL. */
-extern const struct format *const format_table[];
-/* NULL when there is none of that name, or no name. */
-const struct format *format_named(const char *name);
-extern const struct format format_runs, format_csv;
+#include "daemon/logs/reading/format.h"
+#include "daemon/logs/reading/sink.h"
+#include "daemon/logs/record/options.h"
 
 /* One source being read. Formats use the first three members. */
 struct reading {
@@ -70,10 +33,17 @@ struct reading {
     GHashTable *fields_found; /* the --field names that some record had */
 };
 
+/* Has the format read the source, and gives the notices that sum it up. */
+void reading_run(struct reading *reading);
+
 /* A shape of these lines, under a path that leads to one run's record ("" or "samples[]"). It also
  * keeps what --field asks for there. Add any other lines with shape_add; the caller frees it. */
 struct shape *reading_shape(const struct reading *reading, const char *under,
                             const char *const *lines);
+
+/* Under --transcripts, adds lines for copies (see shape.h). Call it after all other lines. */
+void reading_shape_transcript(const struct reading *reading, struct shape *shape, const char *under,
+                              const char *const *lines);
 
 typedef bool record_handler(struct reading *reading, const struct record *record, void *context);
 
@@ -103,11 +73,11 @@ struct stream *reading_open(struct reading *reading);
 /* The first object in a regular file beside the source (or in its .gz or .zst), given relative to
  * the source's directory. The caller releases it. NULL with ERR_NONE when there is no such file,
  * or the source has no path. The shape must not use `each`. */
-json_t *reading_sibling(const struct reading *reading, const char *relative_path,
+json_t *reading_sibling(struct reading *reading, const char *relative_path,
                         const struct shape *shape, struct error *err);
 
 /* The same, but an array of all the file's top-level objects. */
-json_t *reading_sibling_lines(const struct reading *reading, const char *relative_path,
+json_t *reading_sibling_lines(struct reading *reading, const char *relative_path,
                               const struct shape *shape, struct error *err);
 
 /* The value first remembered under key by any source of this walk: value itself, if it is new. */
@@ -125,4 +95,7 @@ bool reading_reject(struct reading *reading, uint64_t line, const char *field,
 bool reading_refuse(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
 
 void reading_notice(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
+
+/* Says so if the scanner met a transcript that was too large. */
+void reading_notice_dropped(struct reading *reading, const struct scanner *scanner);
 #endif

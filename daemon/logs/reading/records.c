@@ -1,5 +1,5 @@
 /* What readers take in: the records of a source or of an archive's member. */
-#include "daemon/logs/format.h"
+#include "daemon/logs/reading/reading.h"
 
 /* One scan under a plan. */
 struct pass {
@@ -122,9 +122,10 @@ static bool scan_stream(struct pass pass, struct stream *stream, struct resume_p
 
     struct scanner *scanner = scanner_new(stream, &settings);
     bool go_on = take_records(&pass, scanner, stream);
-    if (scanner_mended(scanner) && reading->format == &format_runs)
+    if (scanner_mended(scanner) && !reading->format->is_harness)
         reading_notice(reading, "NaN and Infinity were read as absent, and NUL or half a "
                                 "surrogate pair as U+FFFD");
+    reading_notice_dropped(reading, scanner);
     if (!scanner_resume_point(scanner, reached))
         *reached = (struct resume_point){0};
     g_array_unref(pass.waiting);

@@ -1,22 +1,35 @@
-#include "daemon/logs/record/fields.h"
+#include "daemon/logs/record/field_paths.h"
 
 #include <string.h>
 
 #include "daemon/logs/record/pattern.h"
+#include "daemon/logs/record/run_fields.h"
 
-void fields_shape(GHashTable *fields, struct shape *record)
+void fields_shape(const struct read_options *options, struct shape *record)
 {
     static struct pattern index = {"\\[-?\\d+\\]"};
     GHashTableIter each;
-    char *path;
+    char *name, *path;
 
-    g_hash_table_iter_init(&each, fields);
-    while (g_hash_table_iter_next(&each, NULL, (void **)&path)) {
-        if (!*path)
+    g_hash_table_iter_init(&each, options->fields);
+    while (g_hash_table_iter_next(&each, (void **)&name, (void **)&path)) {
+        if (!*path || run_field_is_transcript(name))
             continue;
         g_autofree char *any_index = pattern_replace(&index, path, "[]");
         shape_member(record, path, strlen(path))->whole = true;
         shape_at(record, any_index)->whole = true;
+    }
+}
+
+void fields_shape_transcript(const struct read_options *options, struct shape *record)
+{
+    GHashTableIter each;
+    char *name, *path;
+
+    g_hash_table_iter_init(&each, options->fields);
+    while (g_hash_table_iter_next(&each, (void **)&name, (void **)&path)) {
+        if (*path && run_field_is_transcript(name))
+            shape_copy_of(record, path, strcspn(path, ".["))->whole = true;
     }
 }
 
@@ -68,6 +81,18 @@ static json_t *follow(const json_t *value, const char *path)
     return *end == ']' ? follow(json_array_get(value, place), end + 1) : NULL;
 }
 
+/* A new reference, or NULL. A transcript is taken from the copy of the path's first member. */
+static json_t *value_at(const json_t *origin, const char *path, bool is_transcript)
+{
+    int length = (int)strcspn(path, ".[");
+    g_autofree char *key = is_transcript ? g_strdup_printf("%.*s@", length, path) : NULL;
+
+    if (key && json_object_get(origin, key))
+        return follow(json_object_get(origin, key), path + length);
+    json_t *member = json_object_get(origin, path);
+    return member ? json_incref(member) : follow(origin, path);
+}
+
 /* An agent or benchmark can be a bare name, which is then its member "name". */
 static json_t *as_own_object(json_t *value)
 {
@@ -106,18 +131,19 @@ static int by_text(const void *a, const void *b)
     return strcmp(a, b);
 }
 
-json_t *fields_apply(GHashTable *fields, json_t *run, const json_t *origin, GHashTable *found)
+json_t *fields_apply(const struct read_options *options, json_t *run, const json_t *origin,
+                     GHashTable *found)
 {
+    GHashTable *fields = options->fields;
     /* In name order, "agent" is set before "agent.model" is added to it. */
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(fields), by_text);
     json_t *mapped = json_copy(run);
 
     for (const GList *name = names; name; name = name->next) {
         const char *path = g_hash_table_lookup(fields, name->data);
-        json_t *value = *path ? json_incref(json_object_get(origin, path)) : NULL;
-        if (*path && !value)
-            value = follow(origin, path);
-        if (value || !*path)
+        bool is_transcript = run_field_is_transcript(name->data);
+        json_t *value = *path ? value_at(origin, path, is_transcript) : NULL;
+        if (value || !*path || (is_transcript && !options->transcripts))
             g_hash_table_add(found, name->data);
         fields_put(mapped, name->data, value);
     }
