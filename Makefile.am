@@ -29,6 +29,7 @@ include daemon/base/local.mk
 include daemon/net/local.mk
 include metrics/local.mk
 include daemon/logs/local.mk
+include daemon/model/local.mk
 include daemon/store/local.mk
 include daemon/analysis/local.mk
 include daemon/publish/local.mk
