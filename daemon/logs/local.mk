@@ -22,6 +22,7 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/table.c daemon/logs/formats/table.h \
 	daemon/logs/formats/tau2.c \
 	daemon/logs/formats/tau_bench.c \
+	daemon/logs/formats/tau_text.c daemon/logs/formats/tau_text.h \
 	daemon/logs/formats/csv/csv.c \
 	daemon/logs/formats/csv/layout.c daemon/logs/formats/csv/layout.h \
 	daemon/logs/formats/csv/rows.c daemon/logs/formats/csv/rows.h \
@@ -29,12 +30,22 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/gaia2/gaia2.c daemon/logs/formats/gaia2/gaia2.h \
 	daemon/logs/formats/gaia2/run.c \
 	daemon/logs/formats/hal/config.c \
+	daemon/logs/formats/hal/conversation.c \
 	daemon/logs/formats/hal/facts.c \
 	daemon/logs/formats/hal/hal.c daemon/logs/formats/hal/hal.h \
 	daemon/logs/formats/hal/runs.c \
 	daemon/logs/formats/inspect/header.c \
 	daemon/logs/formats/inspect/inspect.c daemon/logs/formats/inspect/inspect.h \
 	daemon/logs/formats/inspect/score.c \
+	daemon/logs/formats/transcripts/atif.c \
+	daemon/logs/formats/transcripts/eee.c \
+	daemon/logs/formats/transcripts/gaia2.c \
+	daemon/logs/formats/transcripts/healthbench.c \
+	daemon/logs/formats/transcripts/inspect.c \
+	daemon/logs/formats/transcripts/messages.c daemon/logs/formats/transcripts/messages.h \
+	daemon/logs/formats/transcripts/nemo.c \
+	daemon/logs/formats/transcripts/tau.c \
+	daemon/logs/formats/transcripts/transcripts.h \
 	daemon/logs/json/lexer.c daemon/logs/json/lexer.h \
 	daemon/logs/json/lexer_string.c \
 	daemon/logs/json/parse.c daemon/logs/json/parse.h \

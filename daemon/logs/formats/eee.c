@@ -1,6 +1,7 @@
 /* Every Eval Ever instance rows. The aggregate record beside them adds scaffold and settings. */
 #include "daemon/logs/formats/harness.h"
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 
 static const char *const row_lines[] = {
     "evaluation_id",
@@ -83,7 +84,7 @@ static void put_identity(json_t *run, struct rows *rows, const json_t *row, cons
         put(run, "trial", pick(row, "metadata.epoch"));
     } else {
         g_autofree char *key = g_strconcat(evaluation, "\n", sample, NULL);
-        json_object_set_new(run, "trial", json_integer(count_sighting(rows->repeats, key)));
+        json_object_set_new(run, "trial", json_integer(count_up(rows->repeats, key)));
     }
     g_autofree char *number = pick_label(run, "trial");
     put(run, "task", pick(row, "sample_id"));
@@ -107,23 +108,14 @@ static void put_outcome(struct reading *reading, json_t *run, const json_t *row,
     }
 }
 
-static int compare_turns(const void *a, const void *b)
-{
-    double first = pick_number(*(json_t *const *)a, "turn_idx");
-    double second = pick_number(*(json_t *const *)b, "turn_idx");
-    return (first > second) - (first < second);
-}
-
 static void put_actions(json_t *run, const json_t *row)
 {
-    g_autoptr(GPtrArray) turns = g_ptr_array_new();
+    g_autoptr(GPtrArray) turns =
+        sorted_by_number(pick_first(row, LIST("messages", "interactions")), "turn_idx");
     json_auto_t *actions = json_array();
-    json_t *message, *call;
+    json_t *call;
     size_t index;
 
-    json_array_foreach (pick_first(row, LIST("messages", "interactions")), index, message)
-        g_ptr_array_add(turns, message);
-    g_ptr_array_sort(turns, compare_turns);
     for (guint turn = 0; turn < turns->len; turn++) {
         json_array_foreach (pick(turns->pdata[turn], "tool_calls"), index, call) {
             if (pick_text(call, "name"))
@@ -169,6 +161,7 @@ static bool read_row(struct reading *reading, const struct record *record, void 
     put_outcome(reading, run, row, from_inspect);
     put_actions(run, row);
     put_resources(run, row, from_inspect);
+    eee_put_transcript(run, row);
     rows->runs++;
     return reading_emit(reading, run, row, record->line);
 }
@@ -184,7 +177,7 @@ static json_t *read_aggregate(struct reading *reading)
                             "evaluation_results[].generation_config.generation_args"));
 }
 
-static void tell_of_metrics(struct reading *reading, const struct rows *rows)
+static void notice_metrics(struct reading *reading, const struct rows *rows)
 {
     const char *wanted = reading->options->scorer;
     g_autofree char *listed = list_keys(rows->offered);
@@ -202,8 +195,8 @@ static void read_rows(struct reading *reading)
     json_auto_t *metrics = json_object(), *offered = json_object(), *repeats = json_object();
     struct rows rows = {aggregate, metrics, offered, repeats};
 
-    scan_records(reading, row_lines, read_row, &rows);
-    tell_of_metrics(reading, &rows);
+    scan_records(reading, row_lines, eee_transcript_lines, read_row, &rows);
+    notice_metrics(reading, &rows);
 }
 
 static bool recognises(const struct source_start *start)

@@ -6,6 +6,8 @@
 
 #include "daemon/logs/formats/atif.h"
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/messages.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 
 enum { MOST_CONTINUATIONS = 1000 };
 
@@ -71,7 +73,7 @@ static void put_agent(json_t *agent, const json_t *trial)
 {
     const json_t *config = pick(trial, "config");
     json_t *settings = put_object(agent, "settings");
-    json_t *patience = pick_first(config, LIST("agent_timeout_multiplier", "timeout_multiplier"));
+    json_t *multiplier = pick_first(config, LIST("agent_timeout_multiplier", "timeout_multiplier"));
 
     put(agent, "scaffold", pick_first(trial, LIST("agent_info.name", "config.agent.name")));
     if (!pick_is(trial, "agent_info.version", "unknown"))
@@ -86,8 +88,8 @@ static void put_agent(json_t *agent, const json_t *trial)
                 LIST("env", "skills", "override_timeout_sec", "max_timeout_sec"));
     put_members(settings, pick(config, "environment"),
                 LIST("override_cpus", "override_memory_mb", "override_gpus"));
-    if (number_or(patience, 0) != 1)
-        put(settings, "timeout_multiplier", patience);
+    if (number_or(multiplier, 0) != 1)
+        put(settings, "timeout_multiplier", multiplier);
 }
 
 /* Terminal-Bench 2 goes by several names, and its packaged tasks have a prefix. */
@@ -154,13 +156,15 @@ static json_t *follow_trajectory(struct reading *reading, const char *directory,
     const char *name = "trajectory.json";
     json_t *last = NULL;
 
-    while (is_plain_name(name) && count_sighting(seen, name) == 1 &&
+    while (is_plain_name(name) && count_up(seen, name) == 1 &&
            json_object_size(seen) <= MOST_CONTINUATIONS) {
         g_autofree char *relative = g_build_filename(directory, name, NULL);
-        json_t *trajectory = read_beside(reading, relative, atif_lines);
+        json_t *trajectory =
+            read_beside_with_transcript(reading, relative, atif_lines, atif_transcript_lines);
         if (!trajectory)
             break;
         atif_add_actions(run, trajectory);
+        atif_add_transcript(run, trajectory);
         json_decref(last);
         last = trajectory;
         name = pick_text(last, "continued_trajectory_ref");
@@ -189,6 +193,15 @@ static double sum_at(const json_t *value, const char *first, const char *second)
     return number_or(pick(value, first), 0) + number_or(pick(value, second), 0);
 }
 
+static void add_test_output(struct reading *reading, json_t *run, const char *place)
+{
+    g_autofree char *relative = g_strconcat(place, "verifier/test-stdout.txt", NULL);
+    g_autofree char *text = read_text_beside(reading, relative);
+    json_auto_t *output = json_string(text);
+
+    notes_add(run, NULL, output);
+}
+
 /* A part is a trial, or one step of a multi-step trial. Its own totals go before a trajectory's. */
 static void add_part(struct reading *reading, json_t *run, const json_t *part, const char *place)
 {
@@ -199,6 +212,8 @@ static void add_part(struct reading *reading, json_t *run, const json_t *part, c
     if (!trajectory)
         trajectory = follow_trajectory(reading, other, run);
     note_traced_model(reading, pick(run, "agent"), trajectory);
+    if (reading->options->transcripts)
+        add_test_output(reading, run, place);
 
     const json_t *own = pick(part, "agent_result"), *traced = pick(trajectory, "final_metrics");
     double tokens = sum_at(own, "n_input_tokens", "n_output_tokens");
@@ -230,7 +245,7 @@ static void add_model_calls(json_t *run, const json_t *parts)
         add_resource(run, "call_seconds", milliseconds / timed / 1000);
 }
 
-static void put_effort(struct reading *reading, json_t *run, json_t *trial)
+static void put_activity(struct reading *reading, json_t *run, json_t *trial)
 {
     json_t *steps = pick(trial, "step_results"), *step;
     json_auto_t *whole = json_pack("[O]", trial);
@@ -260,13 +275,14 @@ static bool read_trial(struct reading *reading, const struct record *record, voi
     put(run, "finished_at", pick(trial, "finished_at"));
     if (!put_outcome(reading, run, trial))
         return false;
-    put_effort(reading, run, trial);
+    put_activity(reading, run, trial);
+    notes_add(run, "exception", pick(trial, "exception_info@.exception_message"));
     return reading_emit(reading, run, trial, record->line);
 }
 
 static void read_trials(struct reading *reading)
 {
-    scan_records(reading, trial_lines, read_trial, NULL);
+    scan_records(reading, trial_lines, LIST("exception_info@.exception_message"), read_trial, NULL);
 }
 
 static bool recognises(const struct source_start *start)

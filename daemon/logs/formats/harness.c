@@ -78,6 +78,28 @@ double pick_time(const json_t *value, const char *path)
     return microseconds / 1e6;
 }
 
+json_t *last_of(const json_t *array)
+{
+    return json_array_get(array, json_array_size(array) - 1);
+}
+
+static int compare_numbers(const void *a, const void *b, void *path)
+{
+    double first = pick_number(*(json_t *const *)a, path);
+    double second = pick_number(*(json_t *const *)b, path);
+    return (first > second) - (first < second);
+}
+
+GPtrArray *sorted_by_number(const json_t *array, const char *path)
+{
+    GPtrArray *sorted = g_ptr_array_new();
+
+    for (size_t i = 0; i < json_array_size(array); i++)
+        g_ptr_array_add(sorted, json_array_get(array, i));
+    g_ptr_array_sort_with_data(sorted, compare_numbers, (void *)path);
+    return sorted;
+}
+
 bool has_members(const json_t *object, const char *const *names)
 {
     while (*names && json_object_get(object, *names))
@@ -186,23 +208,41 @@ bool refuse_reward(struct reading *reading, const json_t *others)
                           reading->options->scorer, *listed ? ", " : "", listed);
 }
 
-json_int_t count_sighting(json_t *counts, const char *key)
+json_int_t count_up(json_t *counts, const char *key)
 {
     json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;
     json_object_set_new(counts, key, json_integer(count));
     return count;
 }
 
-json_t *read_beside(struct reading *reading, const char *relative, const char *const *lines)
+json_t *read_beside_with_transcript(struct reading *reading, const char *relative,
+                                    const char *const *lines, const char *const *transcript_lines)
 {
     g_autoptr(shape_t) shape = shape_new();
     struct error err = {0};
 
     shape_add(shape, "", lines);
+    if (transcript_lines)
+        reading_shape_transcript(reading, shape, "", transcript_lines);
     json_t *value = reading_sibling(reading, relative, shape, &err);
     if (!value && err.kind)
         notice_damaged(reading, &err);
     return value;
+}
+
+json_t *read_beside(struct reading *reading, const char *relative, const char *const *lines)
+{
+    return read_beside_with_transcript(reading, relative, lines, NULL);
+}
+
+char *read_text_beside(struct reading *reading, const char *relative)
+{
+    struct error err;
+    char *text = reading_sibling_text(reading, relative, &err);
+
+    if (!text && err.kind)
+        notice_damaged(reading, &err);
+    return text;
 }
 
 void notice_damaged(struct reading *reading, const struct error *cause)
@@ -219,9 +259,10 @@ bool reject_foreign(struct reading *reading, const struct record *record, const 
     return reading_reject(reading, record->line, NULL, &cause);
 }
 
-void scan_records(struct reading *reading, const char *const *lines, record_handler *handle,
-                  void *context)
+void scan_records(struct reading *reading, const char *const *lines,
+                  const char *const *transcript_lines, record_handler *handle, void *context)
 {
     g_autoptr(shape_t) shape = reading_shape(reading, "", lines);
+    reading_shape_transcript(reading, shape, "", transcript_lines);
     reading_scan(reading, &(struct scan_plan){shape, handle, context});
 }

@@ -27,6 +27,12 @@ char *pick_label(const json_t *value, const char *path);
 /* A time as Unix seconds, UTC unless it says otherwise; NAN when it is none. */
 double pick_time(const json_t *value, const char *path);
 
+/* An array's last element, or NULL. */
+json_t *last_of(const json_t *array);
+
+/* An array's elements, borrowed, in the order of a number in each. The caller frees the list. */
+GPtrArray *sorted_by_number(const json_t *array, const char *path);
+
 /* Whether all the members are there, even if null. */
 bool has_members(const json_t *object, const char *const *names);
 
@@ -61,17 +67,22 @@ char *list_keys(const json_t *object);
 /* Refuses a --scorer that is neither "reward" nor a key of the other rewards. */
 bool refuse_reward(struct reading *reading, const json_t *others);
 
-/* Counts one more sighting of key in an object of counts, and returns the count. */
-json_int_t count_sighting(json_t *counts, const char *key);
+/* Adds one to the count of key in an object of counts, and returns the count. */
+json_int_t count_up(json_t *counts, const char *key);
 
 /* The named parts of a file beside the source, or NULL. One that is damaged draws a notice. */
 json_t *read_beside(struct reading *reading, const char *relative, const char *const *lines);
+/* The same, and under --transcripts the copies that transcript_lines name. */
+json_t *read_beside_with_transcript(struct reading *reading, const char *relative,
+                                    const char *const *lines, const char *const *transcript_lines);
+/* A file's text, or NULL. The caller frees it. */
+char *read_text_beside(struct reading *reading, const char *relative);
 void notice_damaged(struct reading *reading, const struct error *cause);
 
 /* Rejects a record that lacks what every one of its format has. */
 bool reject_foreign(struct reading *reading, const struct record *record, const char *missing);
 
 /* Scans a source whose top-level records are runs, keeping the named parts. */
-void scan_records(struct reading *reading, const char *const *lines, record_handler *handle,
-                  void *context);
+void scan_records(struct reading *reading, const char *const *lines,
+                  const char *const *transcript_lines, record_handler *handle, void *context);
 #endif

@@ -2,6 +2,7 @@
  * answer. Model, benchmark and time are only in the file's name. */
 #include "daemon/logs/formats/harness.h"
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 #include "daemon/logs/record/pattern.h"
 
 #define ANSWERS "metadata.example_level_metadata"
@@ -109,12 +110,13 @@ static bool read_answer(struct reading *reading, const struct record *record, vo
     g_autofree char *prompt = pick_label(answer, "prompt_id");
     g_autofree char *completion = pick_label(answer, "completion_id");
     g_autofree char *evaluation = pick_label(record->document, "convos#");
-    json_int_t trial = count_sighting(results->repeats, prompt);
+    json_int_t trial = count_up(results->repeats, prompt);
 
     put(run, "task", pick(answer, "prompt_id"));
     json_object_set_new(run, "trial", json_integer(trial));
     put_format(run, "id", "%s:%.16s:%" JSON_INTEGER_FORMAT, evaluation, completion, trial);
     put_grades(run, answer);
+    healthbench_put_transcript(run, answer);
     add_resource(run, "tokens", pick_number(answer, "usage.total_tokens"));
     return reading_emit(reading, run, answer, record->line);
 }
@@ -131,6 +133,7 @@ static void read_results(struct reading *reading)
         return;
     }
     shape_add(shape, "", LIST("convos type hash", ANSWERS " each"));
+    reading_shape_transcript(reading, shape, ANSWERS "[]", healthbench_transcript_lines);
     reading_scan(reading, &(struct scan_plan){shape, read_answer, &results, LIST("convos#")});
 }
 

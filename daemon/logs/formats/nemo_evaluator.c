@@ -2,6 +2,7 @@
  * model and benchmark. */
 #include "daemon/logs/formats/atif.h"
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 
 static const char *const result_lines[] = {
     "problem_idx",
@@ -102,13 +103,21 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *resu
     return true;
 }
 
+/* One trajectory, or an array of them. */
+static void put_trajectories(json_t *run, const json_t *trajectories)
+{
+    for (size_t i = 0; i < MAX(json_array_size(trajectories), 1); i++) {
+        const json_t *trajectory = json_array_get(trajectories, i) ?: trajectories;
+        atif_add_actions(run, trajectory);
+        atif_add_transcript(run, trajectory);
+    }
+}
+
 static bool read_result(struct reading *reading, const struct record *record, void *common)
 {
     const json_t *result = record->value;
     json_auto_t *run = json_copy(common);
     g_autofree char *repeat = pick_label(result, "repeat");
-    json_t *trajectory;
-    size_t index;
 
     if (!pick(result, "problem_idx"))
         return reject_foreign(reading, record, "problem_idx");
@@ -118,9 +127,8 @@ static bool read_result(struct reading *reading, const struct record *record, vo
         put_format(run, "id", "%s:%s", pick_text(run, "batch"), repeat);
     if (!put_outcome(reading, run, result))
         return false;
-    atif_add_actions(run, pick(result, "trajectory"));
-    json_array_foreach (pick(result, "trajectory"), index, trajectory)
-        atif_add_actions(run, trajectory);
+    put_trajectories(run, pick(result, "trajectory"));
+    evaluator_put_transcript(run, result);
     if (pick_text(result, "metadata.category"))
         put(put_object(run, "tags"), "category", pick(result, "metadata.category"));
     add_resource(run, "tokens", pick_number(result, "tokens"));
@@ -146,6 +154,9 @@ static void read_results(struct reading *reading)
     g_autoptr(shape_t) shape = reading_shape(reading, "", result_lines);
     shape_add(shape, "trajectory", atif_lines);
     shape_add(shape, "trajectory[]", atif_lines);
+    reading_shape_transcript(reading, shape, "", evaluator_transcript_lines);
+    reading_shape_transcript(reading, shape, "trajectory", atif_transcript_lines);
+    reading_shape_transcript(reading, shape, "trajectory[]", atif_transcript_lines);
     reading_scan(reading, &(struct scan_plan){shape, read_result, common});
 }
 

@@ -1,6 +1,7 @@
 /* NeMo Gym rollouts: JSON Lines, one run a line, with failed attempts in a file beside them. */
 #include "daemon/logs/formats/harness.h"
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 
 static const char *const rollout_lines[] = {
     "agent_ref.name",
@@ -126,7 +127,7 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *roll
 static void put_actions(json_t *run, const json_t *rollout)
 {
     json_t *output = pick(rollout, "response.output"), *item;
-    json_t *last = json_array_get(output, json_array_size(output) - 1);
+    json_t *last = last_of(output);
     json_auto_t *actions = json_array();
     size_t index;
 
@@ -151,6 +152,7 @@ static bool read_rollout(struct reading *reading, const struct record *record, v
     if (!put_outcome(reading, run, rollout))
         return false;
     put_actions(run, rollout);
+    gym_put_transcript(run, rollout);
     add_resource(run, "tokens", pick_number(rollout, "response.usage.total_tokens"));
     add_resource(run, "seconds", pick_number(rollout, "agent_run_time"));
     return reading_emit(reading, run, rollout, record->line);
@@ -169,7 +171,7 @@ static json_t *first_finished_rollout(struct reading *reading)
 static void read_rollouts(struct reading *reading)
 {
     json_auto_t *finished = first_finished_rollout(reading);
-    scan_records(reading, rollout_lines, read_rollout, finished);
+    scan_records(reading, rollout_lines, gym_transcript_lines, read_rollout, finished);
 }
 
 static bool recognises(const struct source_start *start)

@@ -1,5 +1,6 @@
 /* tau2-bench results: one file of all simulations, or results.json beside simulations/<id>.json. */
 #include "daemon/logs/formats/harness.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 #include "daemon/logs/record/value.h"
 
 static const double reward_tolerance = 1e-6; /* the harness's own */
@@ -219,6 +220,7 @@ static bool emit(struct reading *reading, const json_t *header, const struct rec
     json_object_set(run, "finished_at", json_object_get(simulation, "end_time"));
     json_object_set_new(run, "violations", violations_of(json_object_get(simulation, "review")));
     put_trajectory(run, simulation);
+    tau2_put_transcript(run, header, simulation);
     return reading_emit(reading, run, simulation, record->line);
 }
 
@@ -243,6 +245,8 @@ static void read_results(struct reading *reading)
 
     shape_add(shape, "", header_lines);
     shape_add(shape, "", listed);
+    reading_shape_transcript(reading, shape, "simulations[]", tau2_transcript_lines);
+    reading_shape_transcript(reading, shape, "", tau2_header_transcript_lines);
     reading_scan(reading, &(struct scan_plan){shape, take_listed, NULL, header});
 }
 
@@ -258,6 +262,8 @@ static void read_lone_simulation(struct reading *reading)
     struct error err;
 
     shape_add(header_shape, "", header_lines);
+    reading_shape_transcript(reading, header_shape, "", tau2_header_transcript_lines);
+    reading_shape_transcript(reading, shape, "", tau2_transcript_lines);
     json_auto_t *header = reading_sibling(reading, "../results.json", header_shape, &err);
     if (!header && err.kind) {
         reading->source.cut_short = true; /* the harness may be rewriting it */

@@ -1,7 +1,7 @@
 /* tau-bench result files: one JSON array of runs, under any of its four strategies. */
-#include <string.h>
-
 #include "daemon/logs/formats/harness.h"
+#include "daemon/logs/formats/tau_text.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 #include "daemon/logs/record/pattern.h"
 #include "daemon/logs/record/value.h"
 
@@ -50,43 +50,14 @@ static char *benchmark_from_policy(const char *policy)
     return g_strconcat("tau-", domain, NULL);
 }
 
-static bool has_role(const json_t *message, const char *role)
-{
-    return json_says(message, "role", role);
-}
-
-static bool is_error_result(const json_t *message)
-{
-    const char *text = json_text_at(message, "content");
-
-    if (text && has_role(message, "user") && g_str_has_prefix(text, "API output: "))
-        text += strlen("API output: ");
-    else if (!text || !has_role(message, "tool"))
-        return false;
-    return g_str_has_prefix(text, "Error:") || g_str_has_prefix(text, "Unknown action");
-}
-
-/* The JSON after the last "Action:". */
-static json_t *action_in_text(const char *text)
-{
-    const char *marker = text ? strstr(text, "Action:") : NULL;
-    marker = marker ? g_strrstr(marker, "Action:") : NULL;
-    json_auto_t *action =
-        marker ? json_loads(marker + strlen("Action:"), JSON_DECODE_INT_AS_REAL, NULL) : NULL;
-    return json_incref(json_object_get(action, "name"));
-}
-
 /* Only a turn's first call is run, and a turn with none speaks to the customer. */
 static json_t *action_name(const struct file *file, const json_t *message)
 {
     const json_t *call = json_array_get(json_object_get(message, "tool_calls"), 0);
-    json_t *name = call ? json_incref(json_object_get(json_object_get(call, "function"), "name"))
-                        : action_in_text(json_text_at(message, "content"));
+    json_auto_t *written = call ? NULL : tau_bench_action_in(json_text_at(message, "content"));
+    json_t *name = json_object_get(call ? json_object_get(call, "function") : written, "name");
 
-    if (json_string_length(name))
-        return name;
-    json_decref(name);
-    return json_incref(file->respond);
+    return json_incref(json_string_length(name) ? name : file->respond);
 }
 
 static json_t *actions_of(const struct file *file, const json_t *messages)
@@ -95,10 +66,10 @@ static json_t *actions_of(const struct file *file, const json_t *messages)
 
     for (size_t i = 0; i < json_array_size(messages); i++) {
         const json_t *message = json_array_get(messages, i);
-        if (!has_role(message, "assistant"))
+        if (!json_says(message, "role", "assistant"))
             continue;
         json_t *action = action_name(file, message);
-        if (is_error_result(json_array_get(messages, i + 1)))
+        if (tau_bench_is_error(tau_bench_tool_result(json_array_get(messages, i + 1))))
             action = json_pack("{s:o, s:b}", "name", action, "error", true);
         json_array_append_new(actions, action);
     }
@@ -139,6 +110,7 @@ static bool emit(struct reading *reading, const struct file *file, const json_t 
     } else {
         json_object_set(run, "score", json_object_get(record, "reward"));
     }
+    tau_bench_put_transcript(run, record);
     return reading_emit(reading, run, record, line);
 }
 
@@ -189,6 +161,7 @@ static void read_tau_bench(struct reading *reading)
                         .respond = json_string("respond"),
                         .waiting = json_array()};
 
+    reading_shape_transcript(reading, shape, "", tau_bench_transcript_lines);
     reading_scan(reading, &(struct scan_plan){shape, take_record, &file});
     emit_waiting(reading, &file);
     json_decref(file.agent);

@@ -80,6 +80,10 @@ json_t *reading_sibling(struct reading *reading, const char *relative_path,
 json_t *reading_sibling_lines(struct reading *reading, const char *relative_path,
                               const struct shape *shape, struct error *err);
 
+/* The same, but the file's text as valid UTF-8. Of a long file it keeps the two ends,
+ * LIMIT_SIBLING_TEXT bytes in all. The caller frees it. */
+char *reading_sibling_text(struct reading *reading, const char *relative_path, struct error *err);
+
 /* The value first remembered under key by any source of this walk: value itself, if it is new. */
 const char *reading_remember(struct reading *reading, const char *key, const char *value);
 

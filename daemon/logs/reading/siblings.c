@@ -7,7 +7,7 @@
 #include "daemon/logs/reading/reading.h"
 
 /* -1 with ERR_NONE when there is no such regular file. */
-static int open_sibling(struct sink *sink, const char *path, struct error *err)
+static int open_file(struct sink *sink, const char *path, struct error *err)
 {
     static const char *const endings[] = {"", ".gz", ".zst"};
     struct stat status;
@@ -43,28 +43,71 @@ static json_t *scan_objects(struct reading *reading, struct stream *stream,
     return step == SCAN_RECORD || step == SCAN_END ? json_incref(objects) : NULL;
 }
 
-static json_t *read_objects(struct reading *reading, const char *relative_path,
-                            const struct shape *shape, size_t most, struct error *err)
+struct sibling {
+    int fd;
+    struct input *input;
+    struct stream *stream;
+};
+
+/* False with ERR_NONE when there is no such file. */
+static bool sibling_open(struct sibling *sibling, const struct reading *reading,
+                         const char *relative_path, struct error *err)
 {
     err->kind = ERR_NONE;
     if (!reading->path)
-        return NULL;
+        return false;
     g_autofree char *directory = g_path_get_dirname(reading->path);
     g_autofree char *path = g_build_filename(directory, relative_path, NULL);
-    json_t *objects = NULL;
-    int fd = open_sibling(reading->sink, path, err);
 
-    if (fd >= 0) {
-        struct input *input = input_from_fd(fd);
-        struct stream *stream = input_open(input, 0, reading->options->max_expanded_bytes);
-        objects = scan_objects(reading, stream, shape, most, err);
-        stream_free(stream);
-        input_free(input);
-        close(fd);
-    }
-    if (!objects && err->kind)
+    sibling->fd = open_file(reading->sink, path, err);
+    if (sibling->fd < 0)
+        return err->kind && error_wrap(err, "%s", relative_path);
+    sibling->input = input_from_fd(sibling->fd);
+    sibling->stream = input_open(sibling->input, 0, reading->options->max_expanded_bytes);
+    return true;
+}
+
+static void sibling_close(struct sibling *sibling)
+{
+    stream_free(sibling->stream);
+    input_free(sibling->input);
+    close(sibling->fd);
+}
+
+static json_t *read_objects(struct reading *reading, const char *relative_path,
+                            const struct shape *shape, size_t most, struct error *err)
+{
+    struct sibling sibling;
+
+    if (!sibling_open(&sibling, reading, relative_path, err))
+        return NULL;
+    json_t *objects = scan_objects(reading, sibling.stream, shape, most, err);
+    sibling_close(&sibling);
+    if (!objects)
         error_wrap(err, "%s", relative_path);
     return objects;
+}
+
+char *reading_sibling_text(struct reading *reading, const char *relative_path, struct error *err)
+{
+    const size_t half = LIMIT_SIBLING_TEXT / 2;
+    struct sibling sibling;
+    size_t got = half;
+    bool read = true;
+
+    if (!sibling_open(&sibling, reading, relative_path, err))
+        return NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *chunk = g_malloc(half);
+    while (read && got == half) {
+        read = sibling.stream->read(sibling.stream, chunk, half, &got, err) ||
+               error_wrap(err, "%s", relative_path);
+        g_string_append_len(text, chunk, (gssize)got);
+        if (text->len > LIMIT_SIBLING_TEXT)
+            g_string_erase(text, (gssize)half, (gssize)(text->len - LIMIT_SIBLING_TEXT));
+    }
+    sibling_close(&sibling);
+    return read ? g_utf8_make_valid(text->str, (gssize)text->len) : NULL;
 }
 
 json_t *reading_sibling(struct reading *reading, const char *relative_path,

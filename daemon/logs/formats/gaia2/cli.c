@@ -4,6 +4,8 @@
 
 #include "daemon/logs/formats/gaia2/gaia2.h"
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/messages.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 
 enum { MOST_LEVELS = 4 };
 
@@ -80,6 +82,7 @@ static void put_actions(struct reading *reading, json_t *run, const char *direct
     json_t *event;
 
     shape_add(shape, "", LIST("app", "fn"));
+    reading_shape_transcript(reading, shape, "", gaia2_cli_event_lines);
     json_auto_t *events = reading_sibling_lines(reading, relative, shape, &err);
     if (err.kind)
         notice_damaged(reading, &err);
@@ -90,6 +93,7 @@ static void put_actions(struct reading *reading, json_t *run, const char *direct
     }
     if (json_array_size(actions))
         put(run, "actions", actions);
+    gaia2_cli_put_transcript(run, events);
 }
 
 static bool read_result(struct reading *reading, const struct record *record, void *common)
@@ -110,13 +114,14 @@ static bool read_result(struct reading *reading, const struct record *record, vo
     gaia2_put_capability(run, split);
     if (directory)
         put_actions(reading, run, directory);
+    notes_add(run, NULL, pick(result, "failure_reasons@"));
     return reading_emit(reading, run, result, record->line);
 }
 
 static void read_results(struct reading *reading)
 {
     json_auto_t *common = common_fields(reading);
-    scan_records(reading, result_lines, read_result, common);
+    scan_records(reading, result_lines, LIST("failure_reasons@"), read_result, common);
 }
 
 static bool recognises(const struct source_start *start)

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 
 enum {
     MOST_WAITING = 10000,
@@ -39,7 +40,8 @@ static json_t *find_trace(struct reading *reading, const char *const *directorie
 {
     for (; *directories && is_plain_name(name); directories++) {
         g_autofree char *relative = g_strconcat(*directories, name, NULL);
-        json_t *trace = read_beside(reading, relative, lines);
+        json_t *trace =
+            read_beside_with_transcript(reading, relative, lines, gaia2_transcript_lines);
         if (is_kind(trace))
             return trace;
         json_decref(trace);
@@ -157,6 +159,7 @@ static void read_file(struct reading *reading)
 
     shape_add(shape, "", gaia2_full_lines);
     shape_add(shape, "", gaia2_lite_lines);
+    reading_shape_transcript(reading, shape, "", gaia2_transcript_lines);
     if (reading_scan(reading, &(struct scan_plan){shape, read_record, &output}))
         emit_waiting(reading, &output);
     json_decref(output.waiting);

@@ -4,6 +4,7 @@
 
 #include "daemon/logs/formats/gaia2/gaia2.h"
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 #include "daemon/logs/record/pattern.h"
 
 const char *const gaia2_row_lines[] = {
@@ -246,6 +247,7 @@ json_t *gaia2_run_new(const struct gaia2_parts *parts)
     put_outcome(run, parts);
     put_actions(run, pick(parts->full, "completed_events"));
     put_usage(run, parts->lite);
+    gaia2_put_transcript(run, parts->row, parts->full, parts->lite);
     put(run, "finished_at", pick(parts->full, "metadata.annotation.date"));
     return run;
 }

@@ -11,7 +11,7 @@ static struct pattern suffixed_name = {
 enum { PLAIN_NAME = 1, FAULT_SUFFIX, PROMPT_SUFFIX, STRUCTURAL_SUFFIX };
 
 /* Arguments that set a condition or measure the agent, and so are not part of it. */
-static struct pattern foreign_argument = {
+static struct pattern measuring_argument = {
     "^(?:model_name|provider|benchmark_name|fault_rate|track_recovery|perturbation_\\w+"
     "|enable_(?:fault_injection|structural_perturbations|compliance_monitoring|llm_analysis)"
     "|compute_confidence|store_\\w+|compliance_constraints|llm_(?:analysis_model|compliance|"
@@ -39,7 +39,7 @@ static json_t *agent_of(const json_t *config, const char *name)
     const char *key;
 
     json_object_foreach (arguments, key, value) {
-        if (!pattern_matches(&foreign_argument, key))
+        if (!pattern_matches(&measuring_argument, key))
             json_object_set(settings, key, value);
     }
     return json_pack("{s:s*, s:s*, s:s*, s:s*, s:O*, s:o}", "name", name, "model",

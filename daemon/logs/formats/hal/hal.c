@@ -65,6 +65,8 @@ static void task_free(void *element)
 {
     struct hal_task *task = element;
     g_free(task->id);
+    g_free(task->messages);
+    g_free(task->tools);
     hal_forget_facts(task);
     g_free(task);
 }
@@ -108,7 +110,10 @@ static void take_result(struct hal_file *file, const struct record *record)
     /* On SWE-bench, HAL lists a task with an empty patch as neither solved nor failed. */
     if (g_str_equal(record->key, "empty_patch_ids"))
         mark_listed(file, result, HAL_FAILED, record->line);
-    hal_note_facts(file, task_named(file, record->key, record->line), result);
+    struct hal_task *task = task_named(file, record->key, record->line);
+    hal_note_transcript(file, task, result);
+    json_object_del(result, "conversation_history@");
+    hal_note_facts(file, task, result);
 }
 
 static void add_call(struct hal_task *task, const json_t *usage)
@@ -138,6 +143,7 @@ static void take_call(struct hal_file *file, const struct record *record)
 
     if (!task)
         return;
+    hal_note_transcript(file, task, record->value);
     json_object_foreach (json_object_get(summary, "usage"), model, usage)
         add_call(task, usage);
     add_latency(task, pick_number(summary, "weave.latency_ms") / 1000);
@@ -149,6 +155,7 @@ static void take_task_calls(struct hal_file *file, const struct record *record)
     const json_t *calls = json_object_get(record->value, "call_metadata");
     struct hal_task *task = task_named(file, record->key, record->line);
 
+    hal_note_transcript(file, task, record->value);
     for (size_t i = 0; i < json_array_size(calls); i++) {
         const json_t *call = json_array_get(calls, i);
         struct error untimed;
@@ -189,7 +196,7 @@ static void forget_tasks(struct hal_file *file)
     g_hash_table_remove_all(file->by_id);
     g_ptr_array_set_size(file->tasks, 0);
     json_object_clear(file->action_names);
-    file->held_bytes = 0;
+    file->held_bytes = file->transcript_bytes = 0;
 }
 
 static bool take_record(struct reading *reading, const struct record *record, void *context)
@@ -241,6 +248,7 @@ static void read_hal(struct reading *reading)
     struct hal_file file = {reading, tasks, by_id, .action_names = action_names};
 
     shape_add(shape, "", lines);
+    hal_shape_transcript(reading, shape);
     if (is_encrypted(reading->start->record))
         reading_refuse(reading, "this HAL trace is encrypted; unpack it with hal-decrypt first");
     else

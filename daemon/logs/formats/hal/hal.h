@@ -12,6 +12,10 @@ struct hal_task {
     json_t *score, *actions, *confidence, *abstained, *violations, *tool_errors;
     double cost, stated_tokens;
 
+    /* Under --transcripts, as JSON text, which takes far less memory; NULL when absent. */
+    char *messages, *tools;
+    size_t message_count; /* SIZE_MAX for the agent's own history, which no logged call replaces */
+
     enum { HAL_UNLISTED, HAL_FAILED, HAL_SUCCEEDED } listed;
     double calls, tokens, call_seconds, timed_calls;
 };
@@ -23,6 +27,7 @@ struct hal_file {
     char *run_id;
     json_t *action_names; /* each held once, under itself */
     size_t held_bytes;    /* roughly */
+    size_t transcript_bytes;
     /* Known at the file's end: */
     const json_t *document;
     json_t *shared;
@@ -46,4 +51,9 @@ void hal_note_facts(struct hal_file *file, struct hal_task *task, const json_t *
 void hal_forget_facts(struct hal_task *task);
 json_t *hal_score(const json_t *result);
 extern const char *const hal_result_lines[];
+
+/* Keeps a task's conversation from an entry of raw_eval_results or raw_logging_results. */
+void hal_note_transcript(struct hal_file *file, struct hal_task *task, const json_t *entry);
+void hal_shape_transcript(struct reading *reading, struct shape *shape);
+void hal_put_transcript(json_t *run, const struct hal_task *task);
 #endif

@@ -22,6 +22,7 @@ static json_t *run_of(const struct hal_file *file, const struct hal_task *task)
     add_resource(run, "tokens", task->tokens > 0 ? task->tokens : task->stated_tokens);
     add_resource(run, "model_calls", task->calls);
     add_resource(run, "call_seconds", task->call_seconds / task->timed_calls);
+    hal_put_transcript(run, task);
     json_object_set_new(run, "task", json_string(task->id));
     json_object_set(run, "finished_at", json_object_get(latency, "last_call_timestamp"));
     return run;
@@ -92,10 +93,10 @@ bool hal_name_is_unshared(struct hal_file *file)
     if (!name || !benchmark || file->reading->options->agent)
         return true;
 
-    json_auto_t *makeup = json_pack("[O?, o?]", json_object_get(agent, "model"),
-                                    settings_essential(json_object_get(agent, "settings")));
+    json_auto_t *composition = json_pack("[O?, o?]", json_object_get(agent, "model"),
+                                         settings_essential(json_object_get(agent, "settings")));
     g_autofree char *key = g_strjoin("\n", "hal", benchmark, name, NULL);
-    char *text = json_dumps(makeup, JSON_SORT_KEYS);
+    char *text = json_dumps(composition, JSON_SORT_KEYS);
     bool same = g_str_equal(reading_remember(file->reading, key, text), text);
     free(text);
     return same || reading_refuse(file->reading,

@@ -69,17 +69,17 @@ static void drop_tool_instances(json_t *value)
 }
 
 /* A new object of the arguments that say something about the agent. */
-static json_t *telling_arguments(json_t *arguments)
+static json_t *agent_arguments(json_t *arguments)
 {
-    json_t *telling = json_object(), *value;
+    json_t *kept = json_object(), *value;
     const char *name;
 
     json_object_foreach (arguments, name, value) {
         if (!is_solver_default(name, value) && !is_about_grading(name))
-            json_object_set_new(telling, name, json_deep_copy(value));
+            json_object_set_new(kept, name, json_deep_copy(value));
     }
-    drop_tool_instances(telling);
-    return telling;
+    drop_tool_instances(kept);
+    return kept;
 }
 
 /* Without its package or file, and without the arguments that R's vitals writes after it. */
@@ -98,8 +98,8 @@ static char *solver_name(const char *written)
 static void add_step(const json_t *step, GString *scaffold, json_t *solvers)
 {
     g_autofree char *name = solver_name(pick_text(step, "solver"));
-    json_auto_t *telling = telling_arguments(pick(step, "params"));
-    json_auto_t *params = settings_essential(telling);
+    json_auto_t *kept = agent_arguments(pick(step, "params"));
+    json_auto_t *params = settings_essential(kept);
     bool prepares = g_strv_contains(
         LIST("system_message", "user_message", "prompt_template", "use_tools"), name);
 
@@ -126,7 +126,7 @@ static void put_plan(json_t *agent, const json_t *header)
         g_autofree char *name = solver_name(pick_text(header, "eval.solver"));
         put_text(agent, "scaffold", name);
         json_object_set_new(settings, "solver_args",
-                            telling_arguments(pick(header, "eval.solver_args")));
+                            agent_arguments(pick(header, "eval.solver_args")));
     }
 }
 
@@ -205,7 +205,7 @@ static void put_agent(json_t *agent, const json_t *header)
     put_members(settings, pick(eval, "config"),
                 LIST("message_limit", "max_messages", "token_limit", "time_limit", "working_limit",
                      "turn_limit", "cost_limit", "approval"));
-    json_object_set_new(settings, "task_args", telling_arguments(pick(eval, "task_args")));
+    json_object_set_new(settings, "task_args", agent_arguments(pick(eval, "task_args")));
     /* Which tasks are run, and how often, says nothing of the agent. */
     drop_members(pick(settings, "task_args"),
                  LIST("epochs", "limit", "shuffle", "sample_ids", "instance_ids"));

@@ -2,6 +2,7 @@
 #include "daemon/logs/formats/inspect/inspect.h"
 
 #include "daemon/logs/formats/paths.h"
+#include "daemon/logs/formats/transcripts/transcripts.h"
 #include "daemon/logs/record/pattern.h"
 
 enum { NEWEST_VERSION = 2 }; /* as in Inspect, which does not check it in a .eval */
@@ -165,6 +166,7 @@ static bool read_sample(struct reading *reading, const struct record *record, vo
     inspect_put_outcome(reading, &log->choice, sample, run);
     put_activity(run, log, sample, events);
     put_usage(run, sample);
+    inspect_put_transcript(run, sample, log->choice.scorer);
     put_number(run, "finished_at", end_of(log, sample, events));
     return reading_emit(reading, run, sample, record->line);
 }
@@ -201,6 +203,7 @@ static struct shape *sample_shape(const struct reading *reading, const char *und
     struct shape *shape = reading_shape(reading, under, sample_lines);
 
     shape_at(shape_at(shape, under), "events[].tools")->first_only = true;
+    reading_shape_transcript(reading, shape, under, inspect_transcript_lines);
     return shape;
 }
 
