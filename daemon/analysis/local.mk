@@ -1,26 +1,11 @@
 librelix_a_SOURCES += \
-	daemon/analysis/available_metrics.c daemon/analysis/available_metrics.h \
-	daemon/analysis/benchmark_method.c daemon/analysis/benchmark_method.h \
-	daemon/analysis/benchmark_samples.c daemon/analysis/benchmark_samples.h \
 	daemon/analysis/describe.c daemon/analysis/describe.h \
 	daemon/analysis/describe_detail.c \
 	daemon/analysis/number_text.c daemon/analysis/number_text.h \
-	daemon/analysis/overall_figures.c daemon/analysis/overall_figures.h \
-	daemon/analysis/preview.c \
-	daemon/analysis/reduce.c daemon/analysis/reduce.h \
-	daemon/analysis/refresh.c daemon/analysis/refresh.h \
 	daemon/analysis/releases.c daemon/analysis/releases.h \
-	daemon/analysis/run_overview.c daemon/analysis/run_overview.h \
 	daemon/analysis/scope.h \
-	daemon/analysis/shared_settings.c \
-	daemon/analysis/snapshot.c daemon/analysis/snapshot.h \
-	daemon/analysis/snapshot_parts.h \
-	daemon/analysis/standings.c daemon/analysis/standings.h \
-	daemon/analysis/step_board.c \
-	daemon/analysis/step_sample.c \
-	daemon/analysis/step_snapshot.c \
-	daemon/analysis/steps.h \
-	daemon/analysis/trajectories.c daemon/analysis/trajectories.h \
+	daemon/analysis/compute/overall_figures.c daemon/analysis/compute/overall_figures.h \
+	daemon/analysis/compute/standings.c daemon/analysis/compute/standings.h \
 	daemon/analysis/decide/agents.c daemon/analysis/decide/agents.h \
 	daemon/analysis/decide/compare.c daemon/analysis/decide/compare.h \
 	daemon/analysis/decide/decision_input.c daemon/analysis/decide/decision_input.h \
@@ -34,4 +19,19 @@ librelix_a_SOURCES += \
 	daemon/analysis/decide/explain/result_runs.c daemon/analysis/decide/explain/result_runs.h \
 	daemon/analysis/decide/gate/gate.c daemon/analysis/decide/gate/gate.h \
 	daemon/analysis/decide/gate/policy.c daemon/analysis/decide/gate/policy.h \
-	daemon/analysis/decide/gate/requirement.c daemon/analysis/decide/gate/requirement.h
+	daemon/analysis/decide/gate/requirement.c daemon/analysis/decide/gate/requirement.h \
+	daemon/analysis/refresh/refresh.c daemon/analysis/refresh/refresh.h \
+	daemon/analysis/refresh/step_board.c \
+	daemon/analysis/refresh/step_sample.c \
+	daemon/analysis/refresh/step_snapshot.c \
+	daemon/analysis/refresh/steps.h \
+	daemon/analysis/samples/available_metrics.c daemon/analysis/samples/available_metrics.h \
+	daemon/analysis/samples/benchmark_samples.c daemon/analysis/samples/benchmark_samples.h \
+	daemon/analysis/samples/reduce.c daemon/analysis/samples/reduce.h \
+	daemon/analysis/samples/run_overview.c daemon/analysis/samples/run_overview.h \
+	daemon/analysis/samples/trajectories.c daemon/analysis/samples/trajectories.h \
+	daemon/analysis/settings/benchmark_method.c daemon/analysis/settings/benchmark_method.h \
+	daemon/analysis/settings/shared_settings.c \
+	daemon/analysis/snapshot/preview.c \
+	daemon/analysis/snapshot/snapshot.c daemon/analysis/snapshot/snapshot.h \
+	daemon/analysis/snapshot/snapshot_parts.h

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "daemon/analysis/benchmark_method.h"
-#include "daemon/analysis/refresh.h"
+#include "daemon/analysis/refresh/refresh.h"
+#include "daemon/analysis/settings/benchmark_method.h"
 #include "daemon/base/config.h"
 
 /* Signals belong to the whole process. The lock is held while the store opens or closes. */

@@ -1,7 +1,7 @@
 /* A command's hold on the store, which main() lets go. Each fills in members of the invocation. */
 #ifndef CLI_SESSION_H
 #define CLI_SESSION_H
-#include "daemon/analysis/snapshot.h"
+#include "daemon/analysis/snapshot/snapshot.h"
 #include "daemon/cli/command.h"
 
 /* The server and the data directory that were chosen; each is NULL when none was. */

@@ -5,8 +5,8 @@
 #include "daemon/base/digest.h"
 #include "daemon/base/parallel.h"
 #include "daemon/publish/pages/feed.h"
-#include "daemon/publish/pages/slices.h"
 #include "daemon/publish/slug.h"
+#include "daemon/publish/views/slices.h"
 
 struct benchmark_files {
     const struct renderer *renderer;

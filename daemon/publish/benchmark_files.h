@@ -1,7 +1,7 @@
 /* One benchmark's part of the site: made again, on all processors, only when it has changed. */
 #ifndef PUBLISH_BENCHMARK_FILES_H
 #define PUBLISH_BENCHMARK_FILES_H
-#include "daemon/analysis/snapshot.h"
+#include "daemon/analysis/snapshot/snapshot.h"
 #include "daemon/publish/renderer.h"
 
 /* `entry` and `results` are the benchmark's, from index.json. Appends its events for the feed. */

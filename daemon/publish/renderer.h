@@ -2,8 +2,8 @@
  */
 #ifndef PUBLISH_RENDERER_H
 #define PUBLISH_RENDERER_H
+#include "daemon/publish/files/writer.h"
 #include "daemon/publish/template/template.h"
-#include "daemon/publish/writer.h"
 
 struct renderer {
     const struct templates *templates;

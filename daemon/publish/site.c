@@ -3,7 +3,7 @@
 #include "daemon/base/config.h"
 #include "daemon/base/digest.h"
 #include "daemon/publish/benchmark_files.h"
-#include "daemon/publish/csv.h"
+#include "daemon/publish/data/csv.h"
 #include "daemon/publish/pages/feed.h"
 
 /* Changes with any template or asset. It is part of the assets' URLs, so that caches let go. */

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "daemon/analysis/benchmark_method.h"
-#include "daemon/analysis/refresh.h"
+#include "daemon/analysis/refresh/refresh.h"
+#include "daemon/analysis/settings/benchmark_method.h"
 #include "daemon/publish/site.h"
 #include "daemon/server/log.h"
 #include "daemon/server/shell_command.h"

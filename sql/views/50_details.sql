@@ -1,4 +1,4 @@
--- What an agent's page shows, unpacked from the documents of daemon/analysis/snapshot.h.
+-- What an agent's page shows, unpacked from the documents of daemon/analysis/snapshot/snapshot.h.
 
 CREATE OR REPLACE VIEW relix_store.published_documents AS
 SELECT r.agent, r.benchmark, r.snapshot, d.*

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "daemon/base/files.h"
-#include "daemon/publish/writer.h"
+#include "daemon/publish/files/writer.h"
 
 #define FILES(...) ((const char *const[]){__VA_ARGS__, NULL})
 

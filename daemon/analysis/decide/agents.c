@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "daemon/analysis/benchmark_samples.h"
 #include "daemon/analysis/decide/names.h"
+#include "daemon/analysis/samples/benchmark_samples.h"
 #include "daemon/logs/record/value.h"
 #include "daemon/store/wire.h"
 #include "embedded.h"

@@ -1,7 +1,7 @@
 /* One or two agents on one benchmark, loaded for a decision. It belongs to one thread. */
 #ifndef ANALYSIS_DECIDE_DECISION_INPUT_H
 #define ANALYSIS_DECIDE_DECISION_INPUT_H
-#include "daemon/analysis/benchmark_samples.h"
+#include "daemon/analysis/samples/benchmark_samples.h"
 #include "metrics/compare/board.h"
 #include "metrics/measure/assess.h"
 

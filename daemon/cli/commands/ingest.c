@@ -1,4 +1,4 @@
-#include "daemon/analysis/available_metrics.h"
+#include "daemon/analysis/samples/available_metrics.h"
 #include "daemon/cli/loading.h"
 #include "daemon/cli/print/report_text.h"
 #include "daemon/cli/print/terminal.h"

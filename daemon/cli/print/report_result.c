@@ -4,7 +4,7 @@
 #include "daemon/analysis/number_text.h"
 #include "daemon/cli/print/report_text.h"
 #include "daemon/cli/print/terminal.h"
-#include "daemon/publish/figure.h"
+#include "daemon/publish/views/figure.h"
 
 char *report_describe_partial(const json_t *result)
 {

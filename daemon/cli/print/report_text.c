@@ -4,7 +4,7 @@
 
 #include "daemon/analysis/number_text.h"
 #include "daemon/cli/print/terminal.h"
-#include "daemon/publish/figure.h"
+#include "daemon/publish/views/figure.h"
 
 static void add_share(struct table *table, const json_t *estimate)
 {

@@ -4,7 +4,7 @@
 
 #include "daemon/publish/charts/chart.h"
 #include "daemon/publish/charts/result.h"
-#include "daemon/publish/figure.h"
+#include "daemon/publish/views/figure.h"
 
 enum { MOST_PANELS = 20, SHORT_NAME = 22 };
 static const double YEAR = 365.2425 * 24 * 60 * 60;

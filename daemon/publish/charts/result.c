@@ -1,6 +1,6 @@
 #include "daemon/publish/charts/result.h"
 
-#include "daemon/publish/figure.h"
+#include "daemon/publish/views/figure.h"
 
 enum { FEW_POINTS = 20 }; /* of history; so few that each gets a mark */
 

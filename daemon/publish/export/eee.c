@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "daemon/base/digest.h"
-#include "daemon/publish/figure.h"
+#include "daemon/publish/views/figure.h"
 
 #define INTERVAL_METHOD "Bayesian bootstrap over tasks"
 enum { LONGEST_FOLDER = 100 };

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "daemon/publish/figure.h"
 #include "daemon/publish/slug.h"
+#include "daemon/publish/views/figure.h"
 
 /* YAML's escapes name whole characters, where JSON's name halves of some. */
 static void put_text(GString *yaml, const char *key, const char *text)

@@ -1,13 +1,13 @@
 #include "daemon/publish/pages/pages.h"
 
-#include "daemon/analysis/standings.h"
+#include "daemon/analysis/compute/standings.h"
 #include "daemon/publish/charts/agents.h"
-#include "daemon/publish/csv.h"
-#include "daemon/publish/figure.h"
-#include "daemon/publish/pages/leaderboard.h"
-#include "daemon/publish/pages/scorecard.h"
-#include "daemon/publish/pages/slices.h"
+#include "daemon/publish/data/csv.h"
 #include "daemon/publish/slug.h"
+#include "daemon/publish/views/figure.h"
+#include "daemon/publish/views/leaderboard.h"
+#include "daemon/publish/views/scorecard.h"
+#include "daemon/publish/views/slices.h"
 
 static void add_heat_column(json_t *heat, const json_t *results, enum metric metric)
 {

@@ -1,7 +1,7 @@
 #include "daemon/publish/pages/feed.h"
 
 #include "daemon/base/digest.h"
-#include "daemon/publish/figure.h"
+#include "daemon/publish/views/figure.h"
 
 enum { MOST_ENTRIES = 100 };
 

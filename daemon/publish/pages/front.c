@@ -1,9 +1,9 @@
 #include "daemon/publish/pages/pages.h"
 
 #include "daemon/publish/charts/agents.h"
-#include "daemon/publish/figure.h"
-#include "daemon/publish/pages/leaderboard.h"
 #include "daemon/publish/slug.h"
+#include "daemon/publish/views/figure.h"
+#include "daemon/publish/views/leaderboard.h"
 
 static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmark, bool with_charts)
 {

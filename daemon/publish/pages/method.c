@@ -1,6 +1,6 @@
 #include "daemon/publish/pages/pages.h"
 
-#include "daemon/publish/figure.h"
+#include "daemon/publish/views/figure.h"
 
 /* pass^k and its kin are each explained once, and every k has an anchor there. */
 static json_t *glossary_entry(enum metric metric)

@@ -1,7 +1,7 @@
 /* The site's pages, each with the data files that belong beside it. */
 #ifndef PUBLISH_PAGES_H
 #define PUBLISH_PAGES_H
-#include "daemon/analysis/snapshot.h"
+#include "daemon/analysis/snapshot/snapshot.h"
 #include "daemon/publish/renderer.h"
 
 /* What a benchmark's pages are made from. They show nothing of other benchmarks, so that they

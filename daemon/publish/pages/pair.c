@@ -1,8 +1,8 @@
 #include "daemon/publish/pages/pages.h"
 
 #include "daemon/publish/charts/axis.h"
-#include "daemon/publish/figure.h"
 #include "daemon/publish/slug.h"
+#include "daemon/publish/views/figure.h"
 
 static struct axis axis_for(const json_t *pair)
 {

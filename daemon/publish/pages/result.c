@@ -4,12 +4,12 @@
 
 #include "daemon/base/text.h"
 #include "daemon/publish/charts/result.h"
-#include "daemon/publish/csv.h"
-#include "daemon/publish/figure.h"
-#include "daemon/publish/pages/grid.h"
-#include "daemon/publish/pages/scorecard.h"
-#include "daemon/publish/pages/slices.h"
+#include "daemon/publish/data/csv.h"
 #include "daemon/publish/slug.h"
+#include "daemon/publish/views/figure.h"
+#include "daemon/publish/views/grid.h"
+#include "daemon/publish/views/scorecard.h"
+#include "daemon/publish/views/slices.h"
 #include "metrics/run.h"
 
 enum { MOST_HISTORY_ROWS = 8 };

@@ -1,7 +1,7 @@
 /* The compiled form of a template, shared by its parser and its renderer. */
 #ifndef PUBLISH_TEMPLATE_NODE_H
 #define PUBLISH_TEMPLATE_NODE_H
-#include "daemon/publish/format.h"
+#include "daemon/publish/template/format.h"
 #include "daemon/publish/template/template.h"
 
 enum node_kind { NODE_TEXT, NODE_VALUE, NODE_PART, NODE_IF, NODE_UNLESS, NODE_WITH, NODE_EACH };

@@ -1,8 +1,8 @@
 #include "daemon/cli/print/decide/shared.h"
 
-#include "daemon/analysis/benchmark_method.h"
 #include "daemon/analysis/decide/names.h"
 #include "daemon/analysis/describe.h"
+#include "daemon/analysis/settings/benchmark_method.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/print/terminal.h"
 

@@ -1,0 +1,164 @@
+#include "daemon/analysis/samples/benchmark_samples.h"
+
+#include <string.h>
+
+#include "daemon/analysis/samples/reduce.h"
+#include "daemon/analysis/settings/benchmark_method.h"
+#include "daemon/store/wire.h"
+#include "embedded.h"
+
+enum { SETTINGS, KEY, AGENT, DETAILS, DIGEST, EVIDENCE, BYTES };
+
+static json_t *json_cell(const PGresult *rows, int row, int column)
+{
+    return json_loads(PQgetvalue(rows, row, column), 0, NULL);
+}
+
+static bool read_stored(const PGresult *rows, int row, struct reduction *out)
+{
+    if (PQgetisnull(rows, row, BYTES))
+        return false;
+    out->sample =
+        sample_decode(PQgetvalue(rows, row, BYTES), (size_t)PQgetlength(rows, row, BYTES));
+    if (!out->sample)
+        return false;
+    out->runs = 1;
+    out->digest = g_strdup(wire_text(rows, row, DIGEST));
+    out->run_overview = g_strdup(wire_text(rows, row, EVIDENCE));
+    return true;
+}
+
+static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,
+                      const struct run_filter *filter, struct error *err)
+{
+    struct run_query query = {loaded->benchmark, wire_text(rows, row, AGENT), *filter};
+    struct reduction reduction = {0};
+    bool read = read_stored(rows, row, &reduction) || reduce(db, &query, &reduction, err);
+
+    if (read && reduction.runs > 0) {
+        loaded->samples[loaded->count] = g_steal_pointer(&reduction.sample);
+        loaded->agents[loaded->count++] = (struct sampled_agent){
+            g_strdup(query.agent), json_cell(rows, row, DETAILS),
+            g_steal_pointer(&reduction.digest), g_steal_pointer(&reduction.run_overview)};
+    }
+    reduction_clear(&reduction);
+    return read;
+}
+
+/* The two ways in which one agent's runs bear on another's figures. */
+static void take_context(struct benchmark_samples *loaded)
+{
+    struct benchmark_method *configured = loaded->configured;
+    g_autofree const char *const **recorded = g_new0(const char *const *, loaded->count + 1);
+
+    for (size_t a = 0; a < loaded->count; a++) {
+        recorded[a] = sample_resources(loaded->samples[a]);
+        for (size_t i = 0; i < configured->references->len; i++) {
+            struct task_reference *r =
+                &g_array_index(configured->references, struct task_reference, i);
+            r->worst = sample_worst_score(loaded->samples[a], r->task, r->optimum, r->worst);
+        }
+    }
+    if (!configured->resources_pinned)
+        configured->resources = method_shared_resources(recorded, loaded->count);
+    configured->method.resources = (const char *const *)configured->resources;
+}
+
+static bool take_rules(struct benchmark_samples *loaded, const struct scope *scope,
+                       struct error *err)
+{
+    json_auto_t *method = json_object();
+    json_object_update(method, json_object_get(loaded->settings, "method"));
+    json_object_update(method, (json_t *)scope->method);
+    loaded->configured =
+        benchmark_method_new(method, json_object_get(loaded->settings, "benchmark"), err);
+    if (!loaded->configured)
+        return false;
+    take_context(loaded);
+    loaded->method = loaded->configured->method;
+    loaded->bootstrap = bootstrap_new(loaded->benchmark, &loaded->method);
+    loaded->description = benchmark_method_describe(loaded->configured, loaded->benchmark);
+    return true;
+}
+
+static bool describe_filter(struct benchmark_samples *loaded, PGconn *db,
+                            const struct run_filter *filter, struct error *err)
+{
+    json_t *notes = json_object_get(loaded->description, "adjustments");
+    int64_t untimed = 0;
+
+    if (filter->batch)
+        json_array_append_new(notes, json_sprintf("Only runs of the batch %s.", filter->batch));
+    if (filter->since)
+        json_array_append_new(notes, json_sprintf("Only runs finished since %s.", filter->since));
+    if (filter->until)
+        json_array_append_new(notes, json_sprintf("Only runs finished before %s.", filter->until));
+    if ((filter->since || filter->until) &&
+        !runs_count_untimed(db, loaded->benchmark, filter, &untimed, err))
+        return false;
+    if (untimed)
+        json_array_append_new(notes, json_sprintf("Runs left out for having no finished_at: %lld.",
+                                                  (long long)untimed));
+    return true;
+}
+
+static bool fill(struct benchmark_samples *loaded, PGconn *db, const struct scope *scope,
+                 struct error *err)
+{
+    const char *filtered = run_filter_is_set(&scope->filter) ? "true" : "false";
+    g_autoptr(PGresult) rows = db_query_binary(db, sql_analysis_load_samples,
+                                               DB_ARGS(loaded->benchmark, filtered), NULL, err);
+    if (!rows)
+        return false;
+    loaded->settings = json_cell(rows, 0, SETTINGS);
+    loaded->key = g_strdup(wire_text(rows, 0, KEY));
+    loaded->agents = g_new(struct sampled_agent, PQntuples(rows));
+    loaded->samples = g_new(const struct sample *, PQntuples(rows));
+    for (int row = 0; row < PQntuples(rows) && !PQgetisnull(rows, row, AGENT); row++) {
+        if (!add_agent(loaded, db, rows, row, &scope->filter, err))
+            return false;
+    }
+    return take_rules(loaded, scope, err) && describe_filter(loaded, db, &scope->filter, err);
+}
+
+struct benchmark_samples *benchmark_samples_load(PGconn *db, const char *benchmark,
+                                                 const struct scope *scope, struct error *err)
+{
+    struct benchmark_samples *loaded = g_new0(struct benchmark_samples, 1);
+    loaded->benchmark = g_strdup(benchmark);
+    if (!fill(loaded, db, scope, err))
+        g_clear_pointer(&loaded, benchmark_samples_free);
+    return loaded;
+}
+
+void benchmark_samples_free(struct benchmark_samples *loaded)
+{
+    if (!loaded)
+        return;
+    for (size_t i = 0; i < loaded->count; i++) {
+        g_free(loaded->agents[i].name);
+        json_decref(loaded->agents[i].details);
+        g_free(loaded->agents[i].digest);
+        g_free(loaded->agents[i].run_overview);
+        sample_free((struct sample *)loaded->samples[i]);
+    }
+    g_clear_pointer(&loaded->bootstrap, bootstrap_free);
+    benchmark_method_free(loaded->configured);
+    json_decref(loaded->description);
+    json_decref(loaded->settings);
+    g_free(loaded->samples);
+    g_free(loaded->agents);
+    g_free(loaded->key);
+    g_free(loaded->benchmark);
+    g_free(loaded);
+}
+
+bool benchmark_samples_find(const struct benchmark_samples *loaded, const char *agent,
+                            size_t *place)
+{
+    for (*place = 0; *place < loaded->count; ++*place) {
+        if (strcmp(loaded->agents[*place].name, agent) == 0)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,19 @@
+/* One result's runs, read from the store and reduced to all that later steps need. */
+#ifndef ANALYSIS_SAMPLES_REDUCE_H
+#define ANALYSIS_SAMPLES_REDUCE_H
+#include "daemon/store/runs.h"
+#include "metrics/sample/sample.h"
+
+struct reduction {
+    int64_t runs;
+    struct sample *sample;
+    GBytes *bytes;      /* the sample, encoded */
+    char *run_overview; /* see run_overview.h */
+    char *digest;       /* of both */
+};
+
+/* Call it inside a transaction. Clear *out afterwards, whatever it returns. */
+bool reduce(PGconn *db, const struct run_query *query, struct reduction *out,
+            struct error *err) MUST_CHECK;
+void reduction_clear(struct reduction *reduction);
+#endif

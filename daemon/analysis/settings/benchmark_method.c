@@ -1,0 +1,193 @@
+#include "daemon/analysis/settings/benchmark_method.h"
+
+#include <string.h>
+
+#include "daemon/base/text.h"
+
+enum { EXCLUDED_TASKS_NAMED = 5 };
+
+static double number_or(const json_t *section, const char *key, double fallback)
+{
+    double number = json_number_at(section, key);
+    return isnan(number) ? fallback : number;
+}
+
+static void take_method(struct method *m, const json_t *section)
+{
+    m->reference_runs = (unsigned)number_or(section, "reference_runs", m->reference_runs);
+    m->replicates = (unsigned)number_or(section, "replicates", m->replicates);
+    m->seed = (uint64_t)number_or(section, "seed", (double)m->seed);
+    m->rank_min_tasks = (size_t)number_or(section, "rank_min_tasks", (double)m->rank_min_tasks);
+    m->rank_min_task_share = number_or(section, "rank_min_task_share", m->rank_min_task_share);
+    m->rank_min_accuracy = number_or(section, "rank_min_accuracy", m->rank_min_accuracy);
+}
+
+/* Takes the last word off the text, as a number; NAN when it is none. Names may hold spaces. */
+static double pop_number(char *text)
+{
+    char *word = text + strlen(g_strchomp(text));
+    while (word > text && !strchr(" \t=:", word[-1]))
+        word--;
+    double number = word > text ? text_to_number(word) : NAN;
+    while (word > text && strchr(" \t=:", word[-1]))
+        word--;
+    *word = '\0';
+    return number;
+}
+
+static bool take_weight(struct benchmark_method *configured, const char *text, struct error *err)
+{
+    g_autofree char *name = g_ascii_strdown(text, -1);
+    double weight = pop_number(name);
+    if (isnan(weight))
+        return error_set(err, ERR_USAGE,
+                         "weight: expected a part and a number, as in 'consistency 0.5', not '%s'",
+                         text);
+    for (int w = 0; w < WEIGHT_COUNT; w++) {
+        if (strcmp(name, weight_names[w]) == 0) {
+            configured->method.weights[w] = weight;
+            return true;
+        }
+    }
+    g_autofree char *parts = g_strjoinv(", ", (char **)weight_names);
+    return error_set(err, ERR_USAGE, "weight: '%s' is not one of %s", name, parts);
+}
+
+static bool take_reference(struct benchmark_method *configured, const char *text, struct error *err)
+{
+    char *task = g_strdup(text);
+    struct task_reference reference = {.task = task, .worst = NAN};
+
+    reference.reference = pop_number(task);
+    reference.optimum = pop_number(task);
+    g_array_append_val(configured->references, reference);
+    if (isnan(reference.reference) || isnan(reference.optimum) || !*task)
+        return error_set(err, ERR_USAGE,
+                         "task_reference: expected a task, its optimum and its reference score, "
+                         "as in 'sentiment 1 0.94', not '%s'",
+                         text);
+    return true;
+}
+
+static bool take_each(struct benchmark_method *configured, const json_t *list,
+                      bool (*take)(struct benchmark_method *, const char *, struct error *),
+                      struct error *err)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (!take(configured, json_string_value(json_array_get(list, i)), err))
+            return false;
+    }
+    return true;
+}
+
+static char **distinct_texts(const json_t *list)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *text = json_string_value(json_array_get(list, i));
+        if (*text && g_hash_table_add(seen, (char *)text))
+            g_strv_builder_add(texts, text);
+    }
+    return g_strv_builder_end(texts);
+}
+
+static bool take_benchmark(struct benchmark_method *configured, const json_t *section,
+                           struct error *err)
+{
+    configured->hidden = json_true_at(section, "hidden");
+    configured->resources_pinned = json_object_get(section, "resource") != NULL;
+    if (configured->resources_pinned)
+        configured->resources = distinct_texts(json_object_get(section, "resource"));
+    configured->excluded_tasks = distinct_texts(json_object_get(section, "exclude_task"));
+    if (!take_each(configured, json_object_get(section, "weight"), take_weight, err) ||
+        !take_each(configured, json_object_get(section, "task_reference"), take_reference, err))
+        return false;
+
+    configured->method.resources = (const char *const *)configured->resources;
+    configured->method.excluded_tasks = (const char *const *)configured->excluded_tasks;
+    configured->method.references = (const struct task_reference *)configured->references->data;
+    configured->method.reference_count = configured->references->len;
+    const char *problem = method_problem(&configured->method);
+    return !problem || error_set(err, ERR_USAGE, "%s", problem);
+}
+
+static void clear_reference(void *item)
+{
+    g_free((char *)((struct task_reference *)item)->task);
+}
+
+struct benchmark_method *benchmark_method_new(const json_t *method, const json_t *benchmark,
+                                              struct error *err)
+{
+    struct benchmark_method *configured = g_new(struct benchmark_method, 1);
+    *configured = (struct benchmark_method){
+        method_default(), .references = g_array_new(FALSE, FALSE, sizeof(struct task_reference))};
+    g_array_set_clear_func(configured->references, clear_reference);
+    take_method(&configured->method, method);
+    if (!take_benchmark(configured, benchmark, err))
+        g_clear_pointer(&configured, benchmark_method_free);
+    return configured;
+}
+
+void benchmark_method_free(struct benchmark_method *configured)
+{
+    if (!configured)
+        return;
+    g_strfreev(configured->resources);
+    g_strfreev(configured->excluded_tasks);
+    g_array_unref(configured->references);
+    g_free(configured);
+}
+
+json_t *describe_method(const struct method *method)
+{
+    return json_pack("{si, si, sI, sf, sI, sf, sf}", "reference_runs", method->reference_runs,
+                     "replicates", method->replicates, "seed", (json_int_t)method->seed,
+                     "confidence_level", 0.95, "rank_min_tasks", (json_int_t)method->rank_min_tasks,
+                     "rank_min_task_share", method->rank_min_task_share, "rank_min_accuracy",
+                     method->rank_min_accuracy);
+}
+
+static json_t *describe_weights(const struct method *method, json_t *adjustments)
+{
+    g_autoptr(GString) listed = g_string_new(NULL);
+    json_t *weights = json_object();
+
+    for (int w = 0; w < WEIGHT_COUNT; w++) {
+        if (method->weights[w] == 1)
+            continue;
+        json_object_set_new(weights, weight_names[w], json_real(method->weights[w]));
+        g_string_append_printf(listed, "%s%s %g", listed->len ? ", " : "", weight_names[w],
+                               method->weights[w]);
+    }
+    if (listed->len)
+        json_array_append_new(adjustments, json_sprintf("Weights other than 1: %s.", listed->str));
+    return weights;
+}
+
+static void describe_exclusions(char **tasks, json_t *adjustments)
+{
+    size_t count = g_strv_length(tasks);
+    g_autoptr(GString) listed = g_string_new(NULL);
+
+    for (size_t i = 0; i < MIN(count, EXCLUDED_TASKS_NAMED); i++)
+        g_string_append_printf(listed, "%s%s", i ? ", " : "", tasks[i]);
+    if (count > EXCLUDED_TASKS_NAMED)
+        g_string_append_printf(listed, " and %zu more", count - EXCLUDED_TASKS_NAMED);
+    if (count)
+        json_array_append_new(
+            adjustments, json_sprintf("Excluded task%s: %s.", count == 1 ? "" : "s", listed->str));
+}
+
+json_t *benchmark_method_describe(const struct benchmark_method *configured, const char *name)
+{
+    json_t *adjustments = json_array();
+    json_t *weights = describe_weights(&configured->method, adjustments);
+
+    describe_exclusions(configured->excluded_tasks, adjustments);
+    return json_pack("{ss, sb, so, sb, so, so, so}", "name", name, "hidden", configured->hidden,
+                     "resources", json_texts(configured->method.resources), "resources_pinned",
+                     configured->resources_pinned, "weights", weights, "excluded_tasks",
+                     json_texts(configured->method.excluded_tasks), "adjustments", adjustments);
+}
