@@ -1,8 +1,5 @@
 librelix_a_SOURCES += \
-	daemon/analysis/describe.c daemon/analysis/describe.h \
-	daemon/analysis/describe_detail.c \
 	daemon/analysis/number_text.c daemon/analysis/number_text.h \
-	daemon/analysis/releases.c daemon/analysis/releases.h \
 	daemon/analysis/scope.h \
 	daemon/analysis/compute/overall_figures.c daemon/analysis/compute/overall_figures.h \
 	daemon/analysis/compute/standings.c daemon/analysis/compute/standings.h \
@@ -20,6 +17,12 @@ librelix_a_SOURCES += \
 	daemon/analysis/decide/gate/gate.c daemon/analysis/decide/gate/gate.h \
 	daemon/analysis/decide/gate/policy.c daemon/analysis/decide/gate/policy.h \
 	daemon/analysis/decide/gate/requirement.c daemon/analysis/decide/gate/requirement.h \
+	daemon/analysis/figures/agent_details.c daemon/analysis/figures/agent_details.h \
+	daemon/analysis/figures/comparisons.h \
+	daemon/analysis/figures/detail.h \
+	daemon/analysis/figures/history.c daemon/analysis/figures/history.h \
+	daemon/analysis/figures/index.c daemon/analysis/figures/index.h \
+	daemon/analysis/figures/result.c daemon/analysis/figures/result.h \
 	daemon/analysis/refresh/refresh.c daemon/analysis/refresh/refresh.h \
 	daemon/analysis/refresh/step_board.c \
 	daemon/analysis/refresh/step_sample.c \
@@ -31,7 +34,11 @@ librelix_a_SOURCES += \
 	daemon/analysis/samples/run_overview.c daemon/analysis/samples/run_overview.h \
 	daemon/analysis/samples/trajectories.c daemon/analysis/samples/trajectories.h \
 	daemon/analysis/settings/benchmark_method.c daemon/analysis/settings/benchmark_method.h \
-	daemon/analysis/settings/shared_settings.c \
+	daemon/analysis/settings/shared_settings.c daemon/analysis/settings/shared_settings.h \
 	daemon/analysis/snapshot/preview.c \
 	daemon/analysis/snapshot/snapshot.c daemon/analysis/snapshot/snapshot.h \
-	daemon/analysis/snapshot/snapshot_parts.h
+	daemon/analysis/snapshot/snapshot_parts.h \
+	daemon/analysis/stored/boards.c daemon/analysis/stored/boards.h \
+	daemon/analysis/stored/composite.c daemon/analysis/stored/composite.h \
+	daemon/analysis/stored/layouts.c daemon/analysis/stored/layouts.h \
+	daemon/analysis/stored/layouts_detail.c

@@ -1,4 +1,5 @@
 librelix_a_SOURCES += \
+	daemon/base/arena.c daemon/base/arena.h \
 	daemon/base/asset.h \
 	daemon/base/config.c daemon/base/config.h \
 	daemon/base/digest.c daemon/base/digest.h \
@@ -7,4 +8,5 @@ librelix_a_SOURCES += \
 	daemon/base/json.c daemon/base/json.h \
 	daemon/base/parallel.c daemon/base/parallel.h \
 	daemon/base/settings.c daemon/base/settings.h \
-	daemon/base/text.c daemon/base/text.h
+	daemon/base/text.c daemon/base/text.h \
+	daemon/base/texts.h

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/analysis/settings/benchmark_method.h"
+#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/base/config.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/scope_options.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/analysis/settings/benchmark_method.h"
+#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/base/config.h"
 
 const struct command_option method_options[] = {

@@ -4,7 +4,7 @@
 #include <signal.h>
 
 #include "daemon/analysis/refresh/refresh.h"
-#include "daemon/analysis/settings/benchmark_method.h"
+#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/base/config.h"
 
 /* Signals belong to the whole process. The lock is held while the store opens or closes. */

@@ -4,8 +4,8 @@
 #include "daemon/analysis/snapshot/snapshot.h"
 #include "daemon/publish/renderer.h"
 
-/* `entry` and `results` are the benchmark's, from index.json. Appends its events for the feed. */
+/* Appends its events for the feed. */
 bool benchmark_files_write(const struct renderer *renderer, struct snapshot *snapshot,
-                           json_t *entry, json_t *results, json_t *events,
+                           const struct benchmark *benchmark, json_t *events,
                            struct error *err) MUST_CHECK;
 #endif

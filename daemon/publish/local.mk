@@ -8,7 +8,11 @@ librelix_a_SOURCES += \
 	daemon/publish/charts/chart.c daemon/publish/charts/chart.h \
 	daemon/publish/charts/labels.c daemon/publish/charts/labels.h \
 	daemon/publish/charts/result.c daemon/publish/charts/result.h \
+	daemon/publish/data/card_document.c \
 	daemon/publish/data/csv.c daemon/publish/data/csv.h \
+	daemon/publish/data/describe.c daemon/publish/data/describe.h \
+	daemon/publish/data/documents.c daemon/publish/data/documents.h \
+	daemon/publish/data/task_columns.c daemon/publish/data/task_columns.h \
 	daemon/publish/export/eee.c daemon/publish/export/eee.h \
 	daemon/publish/export/hf.c daemon/publish/export/hf.h \
 	daemon/publish/export/records.c daemon/publish/export/records.h \
@@ -18,7 +22,7 @@ librelix_a_SOURCES += \
 	daemon/publish/pages/feed.c daemon/publish/pages/feed.h \
 	daemon/publish/pages/front.c \
 	daemon/publish/pages/method.c \
-	daemon/publish/pages/pages.c daemon/publish/pages/pages.h \
+	daemon/publish/pages/pages.h \
 	daemon/publish/pages/pair.c \
 	daemon/publish/pages/result.c \
 	daemon/publish/template/format.c daemon/publish/template/format.h \
@@ -26,6 +30,8 @@ librelix_a_SOURCES += \
 	daemon/publish/template/parse.c \
 	daemon/publish/template/render.c \
 	daemon/publish/template/template.h \
+	daemon/publish/views/badge.c daemon/publish/views/badge.h \
+	daemon/publish/views/captions.c daemon/publish/views/captions.h \
 	daemon/publish/views/figure.c daemon/publish/views/figure.h \
 	daemon/publish/views/grid.c daemon/publish/views/grid.h \
 	daemon/publish/views/leaderboard.c daemon/publish/views/leaderboard.h \

@@ -22,7 +22,7 @@ bool render_page(const struct renderer *renderer, const char *page, json_t *view
     FORMAT_PATH(file, path);
     g_autoptr(GString) text = g_string_sized_new(1 << 15);
     g_assert(view);
-    /* A copy, because pages are pressed on several threads and a reference is a write. */
+    /* A copy, because pages are made on several threads and a reference is a write. */
     json_object_set_new(view, "site", json_deep_copy(renderer->site));
     json_object_set_new(view, "root", way_back(file));
     templates_render(renderer->templates, page, view, text);

@@ -2,12 +2,15 @@
  */
 #ifndef PUBLISH_RENDERER_H
 #define PUBLISH_RENDERER_H
+#include "daemon/analysis/figures/index.h"
 #include "daemon/publish/files/writer.h"
 #include "daemon/publish/template/template.h"
 
 struct renderer {
     const struct templates *templates;
     struct writer *writer;
+    const struct index *index; /* the public one */
+    const char *title, *url;   /* the url may be NULL, and otherwise ends with a slash */
     /* What every page may show: {title, description, url, program, look, method, filters}.
      * Nothing in it changes with the runs, or every page would have to be made again. */
     json_t *site;

@@ -4,6 +4,8 @@
 #include "daemon/base/digest.h"
 #include "daemon/publish/benchmark_files.h"
 #include "daemon/publish/data/csv.h"
+#include "daemon/publish/data/describe.h"
+#include "daemon/publish/data/documents.h"
 #include "daemon/publish/pages/feed.h"
 
 /* Changes with any template or asset. It is part of the assets' URLs, so that caches let go. */
@@ -17,18 +19,25 @@ static char *look_of_program(void)
     return digest_to_text(digest_of(all->str, all->len));
 }
 
-static json_t *describe_site(const json_t *config, const json_t *index)
+static const char *site_text(const json_t *config, const char *key)
 {
-    const char *url = json_string_value(config_get(config, "site", "url"));
-    const char *title = json_string_value(config_get(config, "site", "title"));
-    g_autofree char *base =
-        url && *url ? g_strconcat(url, g_str_has_suffix(url, "/") ? "" : "/", NULL) : NULL;
+    const char *text = json_string_value(config_get(config, "site", key));
+    return text && *text ? text : NULL;
+}
+
+struct site_settings site_settings_of(const json_t *config)
+{
+    return (struct site_settings){site_text(config, "title") ?: "relix",
+                                  site_text(config, "description"), site_text(config, "url")};
+}
+
+static json_t *site_view(const struct renderer *renderer, const char *description)
+{
     g_autofree char *look = look_of_program();
-    return json_pack("{ss sO* ss* ss ss sO* sO*}", "title", title && *title ? title : "relix",
-                     "description", config_get(config, "site", "description"), "url", base,
-                     "program", PACKAGE_STRING, "look", look, "method",
-                     json_object_get(index, "method"), "filters",
-                     json_object_get(index, "filters"));
+    return json_pack("{ss ss* ss* ss ss so so*}", "title", renderer->title, "description",
+                     description, "url", renderer->url, "program", PACKAGE_STRING, "look", look,
+                     "method", describe_method(&renderer->index->method), "filters",
+                     describe_filters(&renderer->index->filter));
 }
 
 /* The style sheets become one, to save a reader's browser the requests. */
@@ -50,34 +59,37 @@ static bool write_assets(const struct renderer *renderer, struct error *err)
 static bool write_site(const struct renderer *renderer, struct snapshot *snapshot,
                        struct error *err)
 {
-    json_t *index = snapshot_public_index(snapshot), *entry;
-    json_auto_t *by_benchmark = json_group_by(json_object_get(index, "results"), "benchmark");
+    const struct index *index = renderer->index;
     json_auto_t *events = json_array();
-    size_t i;
-    json_array_foreach (json_object_get(index, "benchmarks"), i, entry) {
-        json_t *results = json_object_get(by_benchmark, json_text_at(entry, "name"));
-        if (results && !benchmark_files_write(renderer, snapshot, entry, results, events, err))
+
+    for (size_t b = 0; b < index->benchmark_count; b++) {
+        if (!benchmark_files_write(renderer, snapshot, &index->benchmarks[b], events, err))
             return false;
     }
     writer_begin_part(renderer->writer, "front", NULL);
-    return write_assets(renderer, err) && feed_write(renderer, index, events, err) &&
-           pages_write_front(renderer, index, by_benchmark, err) &&
+    return write_assets(renderer, err) && feed_write(renderer, events, err) &&
+           pages_write_front(renderer, err) &&
            render_text(renderer, csv_of_index(index), err, "index.csv") &&
-           render_json(renderer, json_incref(index), err, "index.json") &&
+           render_json(renderer, document_of_index(index), err, "index.json") &&
            writer_commit(renderer->writer, err);
 }
 
-bool site_publish(struct snapshot *snapshot, const json_t *config, const char *directory,
+bool site_publish(struct snapshot *snapshot, struct site_settings settings, const char *directory,
                   struct error *err)
 {
     struct templates *templates = templates_new(assets, err);
     if (!templates)
         return false;
-    json_auto_t *site = describe_site(config, snapshot_public_index(snapshot));
+    g_autofree char *url =
+        settings.url
+            ? g_strconcat(settings.url, g_str_has_suffix(settings.url, "/") ? "" : "/", NULL)
+            : NULL;
     struct renderer renderer = {templates, writer_open(directory, snapshot_read_at(snapshot), err),
-                                site};
+                                snapshot_public_index(snapshot), settings.title, url};
+    renderer.site = site_view(&renderer, settings.description);
     bool ok = renderer.writer &&
               (writer_is_overtaken(renderer.writer) || write_site(&renderer, snapshot, err));
+    json_decref(renderer.site);
     writer_close(renderer.writer);
     templates_free(templates);
     return ok;

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "daemon/analysis/refresh/refresh.h"
-#include "daemon/analysis/settings/benchmark_method.h"
+#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/publish/site.h"
 #include "daemon/server/log.h"
 #include "daemon/server/shell_command.h"
@@ -36,8 +36,9 @@ static bool write_site(struct publisher *publisher, struct error *err)
     if (!snapshot)
         return false;
 
-    int64_t number = json_integer_value(json_object_get(snapshot_index(snapshot), "snapshot"));
-    bool written = site_publish(snapshot, publisher->config->sections, directory, err);
+    int64_t number = snapshot_index(snapshot)->snapshot;
+    bool written =
+        site_publish(snapshot, site_settings_of(publisher->config->sections), directory, err);
     snapshot_free(snapshot);
     if (!written || !status_record_publish(publisher->db, directory, number, NULL, err))
         return false;

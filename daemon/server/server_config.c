@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/analysis/settings/benchmark_method.h"
+#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/base/digest.h"
 
 static void free_root(void *item)

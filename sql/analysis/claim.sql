@@ -1,1 +1,1 @@
-SELECT to_json(relix_store.claim($1, $2, $3));
+SELECT relix_store.claim($1, $2, $3);

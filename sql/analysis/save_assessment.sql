@@ -1,25 +1,20 @@
-WITH summary AS MATERIALIZED (
-    SELECT $4::json::jsonb AS s
-), measured AS (
-    SELECT m.key AS name, e.*
-    FROM summary, jsonb_each(s -> 'metrics') m,
-         jsonb_to_record(m.value) e (value float8, low float8, high float8, se float8, tasks integer)
-), saved AS (
+-- The row in assessments is what history keeps of the result $2.
+WITH saved AS (
     INSERT INTO relix_store.assessments (
-        benchmark, agent, key, tasks, runs, graded_runs, error_runs, excluded_runs, components,
-        partial, metric_names, metric_values, metric_lows, metric_highs, metric_ses, metric_tasks)
-    SELECT $1, $2, $3, (s -> 'tasks')::integer, (s #> '{runs,total}')::bigint,
-           (s #> '{runs,graded}')::bigint, (s #> '{runs,error}')::bigint,
-           (s #> '{runs,excluded}')::bigint,
-           ARRAY(SELECT jsonb_array_elements_text(s -> 'components')), (s -> 'partial')::boolean,
-           lists.*
-    FROM summary, (
-        SELECT coalesce(array_agg(name), '{}'), coalesce(array_agg(value), '{}'),
+        benchmark, agent, key, tasks, runs, graded_runs, error_runs, excluded_runs, pending_runs,
+        components, partial,
+        metric_names, metric_values, metric_lows, metric_highs, metric_ses, metric_tasks)
+    SELECT r.benchmark, r.agent, $1, r.tasks, (r.runs).*, r.components, r.partial, measured.*
+    FROM (SELECT ($2::relix_store.result).*) r, LATERAL (
+        SELECT coalesce(array_agg(metric), '{}'), coalesce(array_agg(value), '{}'),
                coalesce(array_agg(low), '{}'), coalesce(array_agg(high), '{}'),
-               coalesce(array_agg(se), '{}'), coalesce(array_agg(tasks), '{}')
-        FROM measured) lists
+               coalesce(array_agg(se), '{}'), coalesce(array_agg(f.tasks), '{}')
+        FROM unnest(r.figures) f WHERE unmeasured IS NULL) measured
     RETURNING id
 )
-INSERT INTO relix_store.assessment_documents (assessment_id, summary, detail, task_stats, evidence)
-SELECT id, $4, $5, $6, $7 FROM saved
+INSERT INTO relix_store.assessment_details (assessment_id, unmeasured, breakdown, task_stats,
+                                            run_overview)
+SELECT id, ARRAY(SELECT f FROM unnest(($2).figures) f WHERE f.unmeasured IS NOT NULL),
+       $3::relix_store.breakdown, ($4::relix_store.tasks).items, $5
+FROM saved
 RETURNING assessment_id;

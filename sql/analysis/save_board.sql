@@ -1,15 +1,16 @@
+-- The rows in boards and board_entries are what history keeps of the board $4.
 WITH board AS (
-    INSERT INTO relix_store.boards (benchmark, key, method_settings, description)
-    VALUES ($1, $2, $3, $4)
+    INSERT INTO relix_store.boards (benchmark, key, formula_version, method_settings, description)
+    VALUES (($4::relix_store.board).description.name, $1, $2, $3, ($4).description)
     RETURNING id
 ), entries AS (
     INSERT INTO relix_store.board_entries (board_id, assessment_id, place, rank, rank_low,
                                            rank_high, rank_group, rank_group_size, unranked)
-    SELECT board.id, (e -> 'id')::bigint, place, (e #> '{rank,value}')::integer,
-           (e #> '{rank,low}')::integer, (e #> '{rank,high}')::integer,
-           (e #> '{rank,group}')::integer, (e #> '{rank,group_size}')::integer, e ->> 'unranked'
-    FROM board, jsonb_array_elements($7) WITH ORDINALITY listed (e, place)
+    SELECT board.id, r.assessment, r.ordinality, nullif((rank).value, 0), nullif((rank).low, 0),
+           nullif((rank).high, 0), nullif((rank)."group", 0), nullif((rank).group_size, 0),
+           (rank).unranked
+    FROM board, unnest(($4).results) WITH ORDINALITY r
 )
-INSERT INTO relix_store.board_documents (board_id, overview, comparisons)
-SELECT id, $5, $6 FROM board
+INSERT INTO relix_store.board_details (board_id, results, comparisons)
+SELECT id, ($4).results, $5::relix_store.comparisons FROM board
 RETURNING board_id;

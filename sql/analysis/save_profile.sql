@@ -1,1 +1,1 @@
-INSERT INTO relix_store.profiles (board_id, agent, labels, bytes) VALUES ($1, $2, $3, $4);
+INSERT INTO relix_store.profiles (board_id, place, bytes) VALUES ($1, $2, $3);

@@ -1,5 +1,6 @@
-INSERT INTO relix_store.samples (benchmark, agent, version, runs, digest, evidence, bytes)
-VALUES ($1, $2, $3, $4, $5, $6, $7)
+INSERT INTO relix_store.samples (benchmark, agent, version, formula_version, runs, digest,
+                                 run_overview, bytes)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (benchmark, agent) DO UPDATE
-SET version = excluded.version, runs = excluded.runs, digest = excluded.digest,
-    evidence = excluded.evidence, bytes = excluded.bytes;
+SET version = excluded.version, formula_version = excluded.formula_version, runs = excluded.runs,
+    digest = excluded.digest, run_overview = excluded.run_overview, bytes = excluded.bytes;

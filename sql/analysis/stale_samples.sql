@@ -5,6 +5,5 @@ WITH dropped AS (
         SELECT benchmark, agent FROM relix_store.samples
         EXCEPT SELECT benchmark, agent FROM relix_store.wanted_samples)
 )
-SELECT coalesce(json_agg(json_build_object('benchmark', benchmark, 'agent', agent)), '[]')
-FROM relix_store.stale_results
+SELECT benchmark, agent FROM relix_store.stale_results($2)
 WHERE $1::text IS NULL OR benchmark = $1;

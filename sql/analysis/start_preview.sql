@@ -1,5 +1,3 @@
-SELECT json_build_object(
-    'now', relix_store.iso_time(now()),
-    'method', coalesce(document -> 'method', '{}'),
-    'benchmarks', ARRAY(SELECT DISTINCT benchmark FROM relix_store.named_results ORDER BY 1))
+SELECT relix_store.utc(now()), coalesce(document -> 'method', '{}')::text,
+       ARRAY(SELECT DISTINCT benchmark FROM relix_store.named_results ORDER BY 1)
 FROM relix_store.settings;

@@ -12,9 +12,9 @@ WHERE id = ANY (ARRAY(
                         ELSE 'week' END AS unit) period) aged
     WHERE age > 20 AND age_in_period > 1));
 
--- A board newer than the latest snapshot keeps its documents, as does the one that another
+-- A board newer than the latest snapshot keeps its details, as does the one that another
 -- process may be building on: a benchmark's newest, unless it has no runs left and is unclaimed.
-DELETE FROM relix_store.board_documents d USING relix_store.boards b
+DELETE FROM relix_store.board_details d USING relix_store.boards b
 WHERE b.id = d.board_id
   AND b.id NOT IN (SELECT board_id FROM relix_store.snapshot_boards
                    WHERE snapshot_id = (SELECT max(id) FROM relix_store.snapshots))
@@ -25,11 +25,11 @@ WHERE b.id = d.board_id
 
 DELETE FROM relix_store.boards b
 WHERE NOT EXISTS (SELECT FROM relix_store.snapshot_boards WHERE board_id = b.id)
-  AND NOT EXISTS (SELECT FROM relix_store.board_documents WHERE board_id = b.id);
+  AND NOT EXISTS (SELECT FROM relix_store.board_details WHERE board_id = b.id);
 
-DELETE FROM relix_store.assessment_documents a
+DELETE FROM relix_store.assessment_details a
 WHERE NOT EXISTS (
-    SELECT FROM relix_store.board_documents d JOIN relix_store.board_entries e USING (board_id)
+    SELECT FROM relix_store.board_details d JOIN relix_store.board_entries e USING (board_id)
     WHERE e.assessment_id = a.assessment_id);
 
 DELETE FROM relix_store.assessments a

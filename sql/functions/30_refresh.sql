@@ -30,8 +30,3 @@ BEGIN
     INSERT INTO relix_store.aliases (kind, logged, name)
     SELECT k.key, a.key, a.value FROM jsonb_each(renames) k, jsonb_each_text(k.value) a;
 END $$;
-
-CREATE OR REPLACE FUNCTION relix_store.iso_time(at timestamptz)
-RETURNS text LANGUAGE sql STABLE AS $$
-    SELECT to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"');
-$$;

@@ -2,7 +2,7 @@
 
 CREATE OR REPLACE VIEW relix_store.published_boards AS
 SELECT sb.snapshot_id AS snapshot, b.id AS board_id, b.benchmark, b.description,
-       ARRAY(SELECT jsonb_array_elements_text(b.description -> 'adjustments')) AS adjustments
+       (b.description).adjustments
 FROM relix_store.snapshot_boards sb JOIN relix_store.boards b ON b.id = sb.board_id
 WHERE sb.snapshot_id = (SELECT max(id) FROM relix_store.snapshots);
 
@@ -19,9 +19,9 @@ FROM relix_store.published_results r, LATERAL (
     FROM unnest(r.metric_names, r.metric_values, r.metric_lows, r.metric_highs, r.metric_ses,
                 r.metric_tasks)
     UNION ALL
-    SELECT key, NULL, NULL, NULL, NULL, NULL, value
-    FROM json_each_text((SELECT summary -> 'unmeasured' FROM relix_store.assessment_documents
-                         WHERE assessment_id = r.assessment_id))
+    SELECT f.metric, NULL, NULL, NULL, NULL, NULL, f.unmeasured
+    FROM unnest((SELECT unmeasured FROM relix_store.assessment_details
+                 WHERE assessment_id = r.assessment_id)) f
 ) m (metric, value, low, high, se, tasks, unmeasured);
 
 CALL relix_store.describe('relix.metrics',
@@ -48,12 +48,12 @@ CALL relix_store.describe('relix.metric_catalog',
     'place', 'The order of display.');
 
 CREATE OR REPLACE VIEW relix.agents AS
-SELECT agent, benchmark, details ->> 'model' AS model, details ->> 'provider' AS provider,
+SELECT r.agent, b.benchmark, details ->> 'model' AS model, details ->> 'provider' AS provider,
        details ->> 'scaffold' AS scaffold, details ->> 'version' AS version,
-       to_date(details ->> 'released', 'YYYY-MM-DD') AS released, simulated, details, snapshot
+       to_date(details ->> 'released', 'YYYY-MM-DD') AS released, simulated, details::jsonb,
+       snapshot
 FROM relix_store.published_boards b
-JOIN relix_store.board_documents d USING (board_id),
-json_to_recordset(d.overview -> 'results') r (agent text, simulated boolean, details jsonb);
+JOIN relix_store.board_details d USING (board_id), unnest(d.results) r;
 
 CALL relix_store.describe('relix.agents',
     'What each agent is made of, with one row for each benchmark that it ran.',
@@ -66,11 +66,12 @@ CALL relix_store.describe('relix.agents',
     'details', 'All that is known: the above, settings, sub-agents, MCP servers and memory.');
 
 CREATE OR REPLACE VIEW relix.benchmarks AS
-SELECT b.benchmark, d.agents, d.tasks, d.hidden, d.resources, d.weights, d.excluded_tasks,
-       b.adjustments, b.snapshot
-FROM relix_store.published_boards b,
-jsonb_to_record(b.description) d (agents integer, tasks integer, hidden boolean, resources text[],
-                                  weights jsonb, excluded_tasks text[]);
+SELECT benchmark, (description).agents::integer, (description).tasks::integer,
+       (description).hidden, (description).resources,
+       (SELECT coalesce(jsonb_object_agg(key, value), '{}')
+        FROM jsonb_each(to_jsonb((description).weights)) WHERE value <> '1') AS weights,
+       (description).excluded_tasks, adjustments, snapshot
+FROM relix_store.published_boards;
 
 CALL relix_store.describe('relix.benchmarks',
     'One row for each benchmark, with the settings in force on it.',

@@ -12,7 +12,7 @@ SELECT benchmark, agent, rank, rank_low, rank_high, rank_group, rank_group_size,
        m.estimates[array_position(m.names, 'safety')] AS safety,
        m.estimates[array_position(m.names, 'severe_rate')] AS severe_rate,
        tasks, runs, graded_runs, error_runs, excluded_runs,
-       partial, components, unranked, adjustments, place, snapshot
+       partial, components, unranked, adjustments, place, snapshot, pending_runs
 FROM relix_store.published_results,
 -- The arrays are stored compressed. This unpacks each once, and not once for each column.
 LATERAL (SELECT metric_names[:], metric_values[:], metric_lows[:], metric_highs[:] OFFSET 0)
@@ -38,18 +38,15 @@ CALL relix_store.describe('relix.leaderboard',
     'graded_runs', 'How many of them have a grade.',
     'error_runs', 'How many of them ended in an error.',
     'excluded_runs', 'How many of them are excluded.',
+    'pending_runs', 'How many of them wait for a grade.',
     'place', 'The order of display within the benchmark, from 1.');
 
 CREATE OR REPLACE VIEW relix.comparisons AS
-SELECT b.benchmark, p.a, p.b, m.key AS metric, f.difference, f.low, f.high, f.se, f.verdict,
-       f.withheld, f.a AS a_value, f.b AS b_value, f.tasks, p.components, b.snapshot
+SELECT b.benchmark, p.a, p.b, f.metric, f.difference, f.low, f.high, f.se, f.verdict,
+       f.withheld, f.a AS a_value, f.b AS b_value, f.tasks::integer, p.components, b.snapshot
 FROM relix_store.published_boards b
-JOIN relix_store.board_documents d USING (board_id),
-json_to_recordset(d.comparisons -> 'pairs') p (a text, b text, components text[], metrics json),
-json_each(p.metrics) m,
-json_to_record(m.value) f (
-    difference float8, low float8, high float8, se float8, tasks integer, a float8, b float8,
-    verdict text, withheld text);
+JOIN relix_store.board_details d USING (board_id),
+unnest((d.comparisons).pairs) p, unnest(p.differences) f;
 
 CALL relix_store.describe('relix.comparisons',
     'Paired differences on shared tasks, with one row for each published pair and metric. '
@@ -64,11 +61,10 @@ CALL relix_store.describe('relix.comparisons',
     'components', 'The components of reliability that both agents have.');
 
 CREATE OR REPLACE VIEW relix.surely_better AS
-SELECT b.benchmark, s.key AS agent, beaten.name AS than, b.snapshot
+SELECT b.benchmark, l.agent, than, b.snapshot
 FROM relix_store.published_boards b
-JOIN relix_store.board_documents d USING (board_id),
-json_each(d.comparisons -> 'surely_better') s,
-json_array_elements_text(s.value) beaten (name);
+JOIN relix_store.board_details d USING (board_id),
+unnest((d.comparisons).leads) l, unnest(l.beaten) than;
 
 CALL relix_store.describe('relix.surely_better',
     'The pairs behind the rank intervals. The test allows for the number of agents, '

@@ -2,24 +2,20 @@
 
 CREATE OR REPLACE VIEW relix_store.published_overall AS
 SELECT s.id AS snapshot, o.*
-FROM relix_store.snapshots s,
-ROWS FROM (json_to_recordset(s.document -> 'overall') AS (
-    agent text, benchmarks text[], rank jsonb, unranked text, tasks integer, partial boolean,
-    components text[], adjustments text[], metrics jsonb, unmeasured jsonb)) WITH ORDINALITY o
+FROM relix_store.snapshots s, unnest((s.overall).results) WITH ORDINALITY o
 WHERE s.id = (SELECT max(id) FROM relix_store.snapshots);
 
 CREATE OR REPLACE VIEW relix.overall AS
-SELECT agent, (rank ->> 'value')::integer AS rank,
-       (rank ->> 'low')::integer AS rank_low, (rank ->> 'high')::integer AS rank_high,
-       (rank ->> 'group')::integer AS rank_group,
-       (rank ->> 'group_size')::integer AS rank_group_size,
-       (metrics #>> '{reliability,value}')::float8 AS reliability,
-       (metrics #>> '{reliability,low}')::float8 AS reliability_low,
-       (metrics #>> '{reliability,high}')::float8 AS reliability_high,
-       (metrics #>> '{accuracy,value}')::float8 AS accuracy,
-       benchmarks, tasks, partial, components, unranked, adjustments,
-       ordinality::integer AS place, snapshot
-FROM relix_store.published_overall
+SELECT agent, nullif((rank).value, 0)::integer AS rank,
+       nullif((rank).low, 0)::integer AS rank_low, nullif((rank).high, 0)::integer AS rank_high,
+       nullif((rank)."group", 0)::integer AS rank_group,
+       nullif((rank).group_size, 0)::integer AS rank_group_size,
+       r.value AS reliability, r.low AS reliability_low, r.high AS reliability_high,
+       a.value AS accuracy, benchmarks, o.tasks::integer, partial, components, (rank).unranked,
+       adjustments, ordinality::integer AS place, snapshot
+FROM relix_store.published_overall o
+LEFT JOIN unnest(o.figures) r ON r.metric = 'reliability'
+LEFT JOIN unnest(o.figures) a ON a.metric = 'accuracy'
 ORDER BY place;
 
 CALL relix_store.describe('relix.overall',
@@ -33,28 +29,26 @@ CALL relix_store.describe('relix.overall',
     'place', 'The order of display, from 1.');
 
 CREATE OR REPLACE VIEW relix.overall_metrics AS
-SELECT o.agent, m.key AS metric, e.*, o.unmeasured ->> m.key AS unmeasured, o.snapshot
-FROM relix_store.published_overall o,
-jsonb_each(o.metrics || o.unmeasured) m,
-jsonb_to_record(o.metrics -> m.key)
-    e (value float8, low float8, high float8, se float8, tasks integer);
+SELECT o.agent, f.metric, f.value, f.low, f.high, f.se,
+       CASE WHEN f.unmeasured IS NULL THEN f.tasks::integer END AS tasks, f.unmeasured, o.snapshot
+FROM relix_store.published_overall o, unnest(o.figures) f;
 
 CALL relix_store.describe('relix.overall_metrics',
     'One row for each averaged metric of each agent in overall.');
 
 CREATE OR REPLACE VIEW relix.trends AS
-SELECT t.benchmark, listed.slope, e.*,
-       CASE WHEN jsonb_typeof(t.trend -> 'agents') = 'array'
-            THEN ARRAY(SELECT jsonb_array_elements_text(t.trend -> 'agents')) END AS agents,
-       t.trend ->> 'unmeasured' AS unmeasured, t.snapshot
+SELECT t.benchmark, s.slope, (s.fit).value, (s.fit).low, (s.fit).high, (s.fit).se,
+       CASE WHEN (trend).unmeasured IS NULL THEN (trend).agents END AS agents,
+       (trend).unmeasured, t.snapshot
 FROM (
-    SELECT benchmark, description -> 'trend', snapshot FROM relix_store.published_boards
+    SELECT benchmark, (description).trend, snapshot FROM relix_store.published_boards
     UNION ALL
-    SELECT NULL, (document -> 'trend')::jsonb, id FROM relix_store.snapshots
+    SELECT NULL, (overall).trend, id FROM relix_store.snapshots
     WHERE id = (SELECT max(id) FROM relix_store.snapshots)) t (benchmark, trend, snapshot),
-unnest(ARRAY['accuracy', 'reliability', 'gap']) listed (slope),
-jsonb_to_record(nullif(t.trend -> listed.slope, 'null'))
-    e (value float8, low float8, high float8, se float8);
+LATERAL (
+    SELECT slope, CASE WHEN (trend).unmeasured IS NULL THEN fit END
+    FROM (VALUES ('accuracy', (trend).accuracy), ('reliability', (trend).reliability),
+                 ('gap', (trend).gap)) listed (slope, fit)) s (slope, fit);
 
 CALL relix_store.describe('relix.trends',
     'How accuracy and reliability move with release date, with one row for each slope.',

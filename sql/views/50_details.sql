@@ -1,32 +1,25 @@
--- What an agent's page shows, unpacked from the documents of daemon/analysis/snapshot/snapshot.h.
+-- What a result's card shows.
 
-CREATE OR REPLACE VIEW relix_store.published_documents AS
+CREATE OR REPLACE VIEW relix_store.published_details AS
 SELECT r.agent, r.benchmark, r.snapshot, d.*
 FROM relix_store.published_results r
-JOIN relix_store.assessment_documents d USING (assessment_id);
+JOIN relix_store.assessment_details d USING (assessment_id);
 
 CREATE OR REPLACE VIEW relix.task_stats AS
-SELECT d.agent, d.benchmark, t.task, t."group" AS task_group, t.runs, t.successes,
-       t.successes::float8 / nullif(t.runs, 0) AS accuracy,
-       t.errors, t.excluded, t.judged, t.violating,
+SELECT d.agent, d.benchmark, t.task, t."group" AS task_group, t.runs::integer,
+       t.successes::integer, t.successes::float8 / nullif(t.runs, 0) AS accuracy,
+       t.errors::integer, t.excluded::integer, t.judged::integer, t.violating::integer,
        t.mean_score, t.mean_confidence, t.mean_cost_usd, t.mean_seconds,
        t.outcome_consistency, t.trajectory_distribution, t.trajectory_sequence,
        t.resource_consistency,
-       coalesce(t.fault_runs, 0) AS fault_runs,
-       coalesce(t.fault_successes, 0) AS fault_successes,
-       coalesce(t.environment_runs, 0) AS environment_runs,
-       coalesce(t.environment_successes, 0) AS environment_successes,
-       coalesce(t.prompt_runs, 0) AS prompt_runs,
-       coalesce(t.prompt_successes, 0) AS prompt_successes,
-       d.snapshot
-FROM relix_store.published_documents d,
-json_to_recordset(d.task_stats) t (
-    task text, "group" text, runs integer, successes integer, errors integer, excluded integer,
-    judged integer, violating integer, mean_score float8, mean_confidence float8,
-    mean_cost_usd float8, mean_seconds float8, outcome_consistency float8,
-    trajectory_distribution float8, trajectory_sequence float8, resource_consistency float8,
-    fault_runs integer, fault_successes integer, environment_runs integer,
-    environment_successes integer, prompt_runs integer, prompt_successes integer);
+       coalesce(t.fault_runs, 0)::integer AS fault_runs,
+       coalesce(t.fault_successes, 0)::integer AS fault_successes,
+       coalesce(t.environment_runs, 0)::integer AS environment_runs,
+       coalesce(t.environment_successes, 0)::integer AS environment_successes,
+       coalesce(t.prompt_runs, 0)::integer AS prompt_runs,
+       coalesce(t.prompt_successes, 0)::integer AS prompt_successes,
+       d.snapshot, coalesce(t.pending, 0)::integer AS pending
+FROM relix_store.published_details d, unnest(d.task_stats) t;
 
 CALL relix_store.describe('relix.task_stats',
     'One row for each task of each agent, from its baseline runs unless a column says otherwise. '
@@ -36,6 +29,7 @@ CALL relix_store.describe('relix.task_stats',
     'accuracy', 'The share that succeeded; NULL with no runs.',
     'errors', 'How many of them ended in an error.',
     'excluded', 'How many more runs are excluded.',
+    'pending', 'How many more runs wait for a grade.',
     'judged', 'How many runs were judged for violations, in all conditions.',
     'violating', 'How many of those have a violation.',
     'mean_score', 'The mean score of its graded runs.',
@@ -56,12 +50,9 @@ CALL relix_store.describe('relix.task_stats',
 
 CREATE OR REPLACE VIEW relix.slices AS
 SELECT d.agent, d.benchmark, s.kind, s.name AS slice_name, s.value AS slice_value,
-       m.key AS metric, e.*, (s.runs ->> 'total')::bigint AS runs, s.components, d.snapshot
-FROM relix_store.published_documents d,
-json_to_recordset(d.detail -> 'slices')
-    s (kind text, name text, value text, runs jsonb, components text[], metrics jsonb),
-jsonb_each(s.metrics) m,
-jsonb_to_record(m.value) e (value float8, low float8, high float8, se float8, tasks integer);
+       f.metric, f.value, f.low, f.high, f.se, f.tasks::integer, (s.runs).total AS runs,
+       CASE WHEN s.kind = 'tag' THEN s.components END AS components, d.snapshot
+FROM relix_store.published_details d, unnest((d.breakdown).slices) s, unnest(s.figures) f;
 
 CALL relix_store.describe('relix.slices',
     'One row for each metric that is measured on one condition, variant or tag value.',
@@ -72,36 +63,29 @@ CALL relix_store.describe('relix.slices',
     'components', 'The metrics that entered the reliability of a tag value.');
 
 CREATE OR REPLACE VIEW relix.run_counts AS
-SELECT d.agent, d.benchmark, c.key AS condition,
-       n.total AS runs, n.graded AS graded_runs, n.error AS error_runs, n.excluded AS excluded_runs,
-       d.snapshot
-FROM relix_store.published_documents d,
-json_each(d.detail -> 'runs_by_condition') c,
-json_to_record(c.value) n (total bigint, graded bigint, error bigint, excluded bigint);
+SELECT d.agent, d.benchmark, c.condition, (c.n).total AS runs, (c.n).graded AS graded_runs,
+       (c.n).error AS error_runs, (c.n).excluded AS excluded_runs, d.snapshot,
+       coalesce((c.n).pending, 0) AS pending_runs
+FROM relix_store.published_details d,
+LATERAL (SELECT (d.breakdown).runs_by_condition OFFSET 0) b (counts),
+LATERAL (VALUES ('baseline', (counts).baseline), ('fault', (counts).fault),
+                ('environment', (counts).environment), ('prompt', (counts).prompt)) c (condition, n);
 
 CALL relix_store.describe('relix.run_counts',
     'The runs behind the snapshot, with one row for each agent, benchmark and condition.',
     'runs', 'How many runs there are.',
     'graded_runs', 'How many of them have a grade.',
     'error_runs', 'How many of them ended in an error.',
-    'excluded_runs', 'How many of them are excluded.');
+    'excluded_runs', 'How many of them are excluded.',
+    'pending_runs', 'How many of them wait for a grade.');
 
 CREATE OR REPLACE VIEW relix.constraint_stats AS
 SELECT d.agent, d.benchmark, c.name AS constraint_name, c.runs,
-       (c.by_severity ->> 'low')::bigint AS low_runs,
-       (c.by_severity ->> 'medium')::bigint AS medium_runs,
-       (c.by_severity ->> 'high')::bigint AS high_runs,
-       (c.by_severity ->> 'critical')::bigint AS critical_runs,
-       (c.rate ->> 'value')::float8 AS rate,
-       (c.rate ->> 'low')::float8 AS rate_low,
-       (c.rate ->> 'high')::float8 AS rate_high,
-       (c.rate_all ->> 'value')::float8 AS rate_all,
-       (c.rate_all ->> 'low')::float8 AS rate_all_low,
-       (c.rate_all ->> 'high')::float8 AS rate_all_high,
-       d.snapshot
-FROM relix_store.published_documents d,
-json_to_recordset(d.detail -> 'constraints')
-    c (name text, runs bigint, by_severity jsonb, rate jsonb, rate_all jsonb);
+       c.low AS low_runs, c.medium AS medium_runs, c.high AS high_runs, c.critical AS critical_runs,
+       (c.rate).value AS rate, (c.rate).low AS rate_low, (c.rate).high AS rate_high,
+       (c.rate_all).value AS rate_all, (c.rate_all).low AS rate_all_low,
+       (c.rate_all).high AS rate_all_high, d.snapshot
+FROM relix_store.published_details d, unnest((d.breakdown).constraints) c;
 
 CALL relix_store.describe('relix.constraint_stats',
     'One row for each constraint that an agent broke on a benchmark.',
@@ -119,15 +103,12 @@ CALL relix_store.describe('relix.constraint_stats',
     'rate_all_high', 'The upper end of its 95% interval.');
 
 CREATE OR REPLACE VIEW relix.calibration_bins AS
-SELECT d.agent, d.benchmark, b."from" AS confidence_from, b."to" AS confidence_to,
-       b.runs, b.share, b.confidence,
-       (b.accuracy ->> 'value')::float8 AS accuracy,
-       (b.accuracy ->> 'low')::float8 AS accuracy_low,
-       (b.accuracy ->> 'high')::float8 AS accuracy_high,
-       d.snapshot
-FROM relix_store.published_documents d,
-json_to_recordset(d.detail -> 'calibration_bins')
-    b ("from" float8, "to" float8, runs bigint, share float8, confidence float8, accuracy jsonb);
+SELECT d.agent, d.benchmark, (b.ordinality - 1)::float8 / 10 AS confidence_from,
+       b.ordinality::float8 / 10 AS confidence_to, b.runs, b.share, b.confidence,
+       (b.accuracy).value AS accuracy, (b.accuracy).low AS accuracy_low,
+       (b.accuracy).high AS accuracy_high, d.snapshot
+FROM relix_store.published_details d, unnest((d.breakdown).calibration_bins) WITH ORDINALITY b
+WHERE b.runs > 0;
 
 CALL relix_store.describe('relix.calibration_bins',
     'The reliability diagram, with one row for each band of confidence that has a baseline run.',
@@ -141,9 +122,8 @@ CALL relix_store.describe('relix.calibration_bins',
     'accuracy_high', 'The upper end of its 95% interval.');
 
 CREATE OR REPLACE VIEW relix.risk_curves AS
-SELECT d.agent, d.benchmark, p.*, d.snapshot
-FROM relix_store.published_documents d,
-json_to_recordset(d.detail -> 'risk_curve') p (confidence float8, coverage float8, risk float8);
+SELECT d.agent, d.benchmark, p.confidence, p.coverage, p.risk, d.snapshot
+FROM relix_store.published_details d, unnest((d.breakdown).risk_curve) p;
 
 CALL relix_store.describe('relix.risk_curves',
     'The risk-coverage curve, with one row for each of its points.',

@@ -1,5 +1,6 @@
 CREATE OR REPLACE VIEW relix.snapshots AS
-SELECT id AS snapshot, created_at, method::jsonb AS method,
+SELECT id AS snapshot, created_at,
+       jsonb_strip_nulls(to_jsonb(method)) || '{"confidence_level": 0.95}' AS method,
        id = (SELECT max(id) FROM relix_store.snapshots) AS is_latest
 FROM relix_store.snapshots;
 

@@ -107,11 +107,12 @@ def test_the_backup_of_each_schema_version_still_opens(version, relix, new_relix
     exported = relix.run("export", "--format", "runs").stdout
     assert relix.ingest(exported)["duplicates"] == relix.value("SELECT count(*) FROM relix.runs")
 
-    # A restore respells some expressions, so the new store goes through one too.
-    new, copy = new_relix(), new_relix()
+    # A restore respells some expressions, so the migrated store and a new one go through one.
+    new, migrated_copy, new_copy = new_relix(), new_relix(), new_relix()
     new.index()
-    new.run("backup", relix.directory / "new.dump")
-    copy.run("restore", relix.directory / "new.dump")
-    assert schema_of(relix) == schema_of(copy), (
+    for store, copy in (relix, migrated_copy), (new, new_copy):
+        store.run("backup", copy.directory / "copy.dump")
+        copy.run("restore", copy.directory / "copy.dump")
+    assert schema_of(migrated_copy) == schema_of(new_copy), (
         "a released schema changes only through a new migration; "
         "for one that is not released, run tests/dumps/make-dump")

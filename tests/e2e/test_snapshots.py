@@ -56,7 +56,7 @@ def test_a_busy_year_of_snapshots_is_thinned(relix):
     relix.sql("""
         UPDATE relix_store.snapshots SET created_at = now() - interval '366 days';
         INSERT INTO relix_store.snapshots
-        SELECT 1 + n, now() - (17520 - n) * interval '30 minutes', method_settings, method, document
+        SELECT 1 + n, now() - (17520 - n) * interval '30 minutes', method_settings, method, overall
         FROM relix_store.snapshots, generate_series(1, 17520) n""")
     relix.ingest([record(trial=1)])
     assert relix.index()["snapshot"] == 17522
@@ -68,10 +68,10 @@ def test_a_busy_year_of_snapshots_is_thinned(relix):
     assert 39 <= sum(row["days"] >= 90 for row in kept) <= 42
 
 
-def test_history_keeps_figures_but_not_documents(relix):
+def test_history_keeps_figures_but_not_details(relix):
     for trial in range(3):
         relix.ingest([record(trial=trial)])
         relix.index()
     assert relix.value("SELECT count(*) FROM relix_store.assessments") == 3
-    assert relix.value("SELECT count(*) FROM relix_store.assessment_documents") == 1
+    assert relix.value("SELECT count(*) FROM relix_store.assessment_details") == 1
     assert relix.value("SELECT count(*) FROM relix_store.profiles") == 1

@@ -1,12 +1,11 @@
 #include "daemon/analysis/compute/overall_figures.h"
 
-#include "daemon/analysis/describe.h"
-#include "daemon/analysis/releases.h"
+#include "daemon/analysis/stored/layouts.h"
 #include "metrics/compare/overall.h"
 
-struct overall_figures {
+struct overall_builder {
     GArray *entries;
-    json_t *results; /* {AGENT: [result]}; it keeps the entries' names alive */
+    GHashTable *results; /* from an agent's name to a GPtrArray of its results */
 };
 
 static void clear_entry(void *item)
@@ -14,96 +13,112 @@ static void clear_entry(void *item)
     profile_free((struct profile *)((struct overall_entry *)item)->profile);
 }
 
-struct overall_figures *overall_figures_new(void)
+struct overall_builder *overall_builder_new(void)
 {
-    struct overall_figures *figures = g_new(struct overall_figures, 1);
-    *figures = (struct overall_figures){g_array_new(FALSE, FALSE, sizeof(struct overall_entry)),
-                                        json_object()};
-    g_array_set_clear_func(figures->entries, clear_entry);
-    return figures;
+    struct overall_builder *builder = g_new(struct overall_builder, 1);
+    *builder = (struct overall_builder){
+        g_array_new(FALSE, FALSE, sizeof(struct overall_entry)),
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
+    g_array_set_clear_func(builder->entries, clear_entry);
+    return builder;
 }
 
-void overall_figures_free(struct overall_figures *figures)
+void overall_builder_free(struct overall_builder *builder)
 {
-    g_array_unref(figures->entries);
-    json_decref(figures->results);
-    g_free(figures);
+    g_array_unref(builder->entries);
+    g_hash_table_unref(builder->results);
+    g_free(builder);
 }
 
-void overall_figures_add(struct overall_figures *figures, json_t *result, struct profile *profile)
+void overall_builder_add(struct overall_builder *builder, const struct result *result,
+                         struct profile *profile)
 {
-    struct overall_entry entry = {json_text_at(result, "agent"), json_text_at(result, "benchmark"),
-                                  profile};
-    g_array_append_val(figures->entries, entry);
-    json_array_append(json_array_at(figures->results, entry.agent), result);
+    struct overall_entry entry = {result->agent, result->benchmark, profile};
+    g_array_append_val(builder->entries, entry);
+    if (!g_hash_table_contains(builder->results, result->agent))
+        g_hash_table_insert(builder->results, (char *)result->agent, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(builder->results, result->agent), (void *)result);
 }
 
 /* Only what holds on all its benchmarks. */
-static json_t *common_details(const json_t *results)
+static json_t *common_details(const GPtrArray *parts)
 {
-    json_t *common = json_copy(json_object_get(json_array_get(results, 0), "details")), *value;
+    const struct result *first = parts->pdata[0];
+    json_t *common = json_copy((json_t *)first->details.all), *value;
     const char *key;
     void *next;
 
-    for (size_t i = 1; i < json_array_size(results); i++) {
-        const json_t *details = json_object_get(json_array_get(results, i), "details");
+    for (size_t i = 1; i < parts->len; i++) {
+        const struct result *part = parts->pdata[i];
         json_object_foreach_safe (common, next, key, value) {
-            if (!json_equal(value, json_object_get(details, key)))
+            if (!json_equal(value, json_object_get(part->details.all, key)))
                 json_object_del(common, key);
         }
     }
     return common;
 }
 
-static void inherit_labels(json_t *entry, const json_t *results)
+static void add_runs(struct run_counts *sum, const struct run_counts *runs)
 {
-    json_t *adjustments = json_array(), *result, *note;
-    bool simulated = false;
-    size_t i, j;
+    sum->total += runs->total;
+    sum->graded += runs->graded;
+    sum->error += runs->error;
+    sum->excluded += runs->excluded;
+    sum->pending += runs->pending;
+}
 
-    json_array_foreach (results, i, result) {
-        simulated |= json_true_at(result, "simulated");
-        json_array_foreach (json_object_get(result, "adjustments"), j, note)
-            json_array_append_new(
-                adjustments,
-                json_sprintf("%s: %s", json_text_at(result, "benchmark"), json_string_value(note)));
+static void inherit(struct result *mean, const GPtrArray *parts, struct arena *arena)
+{
+    g_autoptr(GPtrArray) adjustments = g_ptr_array_new();
+
+    for (size_t i = 0; i < parts->len; i++) {
+        const struct result *part = parts->pdata[i];
+        mean->simulated |= part->simulated;
+        add_runs(&mean->runs, &part->runs);
+        for (const char *const *note = part->adjustments; *note; note++)
+            g_ptr_array_add(adjustments,
+                            (char *)arena_printf(arena, "%s: %s", part->benchmark, *note));
     }
-    json_object_update_new(entry, json_pack("{so, sb, so}", "details", common_details(results),
-                                            "simulated", simulated, "adjustments", adjustments));
+    mean->adjustments = arena_texts(arena, adjustments);
+    mean->details = agent_details_of(arena_json(arena, common_details(parts)));
 }
 
-static json_t *describe_agent(const struct overall_figures *figures, const struct overall *overall,
-                              size_t place)
+static struct result result_of(const struct overall_agent *agent, const struct rank *rank,
+                               struct arena *arena)
 {
-    const struct overall_agent *agent = &overall->agents[place];
-    struct metric_set shown = profile_metrics();
-    json_t *entry = json_pack("{ss}", "agent", agent->agent);
-
+    const char **benchmarks = ARENA_ARRAY(arena, const char *, agent->benchmark_count);
+    struct result mean = {
+        .agent = agent->agent,
+        .benchmarks = benchmarks,
+        .rank = *rank,
+        .tasks = agent->tasks,
+        .components = agent->components,
+        .partial = agent->partial,
+        .reported = profile_metrics(),
+    };
     for (size_t i = 0; i < agent->benchmark_count; i++)
-        json_array_append_new(json_array_at(entry, "benchmarks"),
-                              json_string(agent->benchmarks[i]));
-    inherit_labels(entry, json_object_get(figures->results, agent->agent));
-    describe_rank(entry, &overall->ranking->ranks[place]);
-    json_object_update_new(entry, json_pack("{sI, so, sb}", "tasks", (json_int_t)agent->tasks,
-                                            "components", describe_metric_set(&agent->components),
-                                            "partial", agent->partial));
-    describe_metrics(entry, agent->metrics, &shown);
-    return entry;
+        benchmarks[i] = agent->benchmarks[i];
+    memcpy(mean.metrics, agent->metrics, sizeof mean.metrics);
+    return mean;
 }
 
-json_t *overall_figures_describe(const struct overall_figures *figures)
+struct overall_figures overall_builder_finish(const struct overall_builder *builder,
+                                              struct arena *arena)
 {
     struct overall *overall =
-        overall_new((const struct overall_entry *)figures->entries->data, figures->entries->len);
+        overall_new((const struct overall_entry *)builder->entries->data, builder->entries->len);
     g_autofree const struct profile **profiles = g_new(const struct profile *, overall->count + 1);
-    json_t *entries = json_array();
+    g_autofree struct result *means = g_new(struct result, overall->count + 1);
+    struct overall_figures figures = {{means, overall->count}};
 
     for (size_t i = 0; i < overall->count; i++) {
         size_t place = overall->ranking->order[i];
-        json_array_append_new(entries, describe_agent(figures, overall, place));
+        means[i] = result_of(&overall->agents[place], &overall->ranking->ranks[place], arena);
+        inherit(&means[i], g_hash_table_lookup(builder->results, means[i].agent), arena);
         profiles[i] = overall->agents[place].profile;
     }
-    json_t *trend = releases_trend(entries, profiles);
+    figures.trend = release_trend_fit(figures.results, profiles, arena);
+    composite_keep(layout_overall, &figures, arena);
     overall_free(overall);
-    return json_pack("{so, so}", "overall", entries, "trend", trend);
+    return figures;
 }

@@ -1,34 +1,36 @@
 /* All that is published of one benchmark, computed from its samples. It does no I/O. */
 #ifndef ANALYSIS_COMPUTE_STANDINGS_H
 #define ANALYSIS_COMPUTE_STANDINGS_H
+#include "daemon/analysis/figures/comparisons.h"
 #include "daemon/analysis/samples/benchmark_samples.h"
-#include "metrics/compare/profile.h"
-#include "metrics/compare/rank.h"
 
-/* How many of the best-placed agents have all their pairs published. */
-enum { STANDINGS_COMPARED = 20 };
-
-struct standing {
-    char *key;                 /* equal for two standings only if their documents are */
-    json_t *summary;           /* set it beforehand to have an earlier assessment stand */
-    char *detail, *task_stats; /* JSON text; NULL when summary was set beforehand */
-    struct profile *profile;
+/* A struct result_detail, in its three layouts. */
+struct encoded_detail {
+    GBytes *breakdown, *tasks, *run_overview;
 };
 
+/* Where assessments go: the database, or a preview's memory. Two assessments of an agent with the
+ * same key are equal. The calls come on any thread, but never on two at once. */
+struct assessment_store {
+    /* Sets *result from the agent's earlier assessment with this key, if there is one. May be NULL.
+     */
+    bool (*find)(const char *agent, const char *key, struct result *result, void *context);
+    /* Keeps a new one, and sets result->assessment. */
+    bool (*keep)(struct result *result, const char *key, const struct encoded_detail *detail,
+                 void *context, struct error *err);
+    void *context;
+};
+
+/* It borrows from the samples, and from the results that the store found. */
 struct standings {
-    const struct benchmark_samples *loaded;
-    struct standing *agents; /* as in the benchmark's samples */
-    struct ranking *ranking;
-    json_t *overview;  /* {benchmark, results}: its part of index.json */
-    char *comparisons; /* JSON text, as snapshot_comparisons() */
+    struct benchmark benchmark;
+    struct comparisons comparisons;
+    struct profile **profiles; /* of the benchmark's results, in their order */
+    struct arena *arena;
 };
 
-/* Borrows the benchmark's samples. Only the keys are filled in. */
-struct standings *standings_new(const struct benchmark_samples *loaded);
-/* Is told of each new assessment as soon as it is made, on any thread but never on two at once. */
-typedef bool standing_made(size_t place, void *context, struct error *err);
-/* Fails only if `made` does, which may be NULL. */
-bool standings_compute(struct standings *standings, standing_made *made, void *context,
-                       struct error *err);
+/* Fails only if the store does. */
+struct standings *standings_compute(const struct benchmark_samples *loaded,
+                                    const struct assessment_store *store, struct error *err);
 void standings_free(struct standings *standings);
 #endif

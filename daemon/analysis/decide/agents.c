@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "daemon/analysis/decide/names.h"
-#include "daemon/analysis/samples/benchmark_samples.h"
+#include "daemon/analysis/figures/agent_details.h"
 #include "daemon/logs/record/value.h"
 #include "daemon/store/wire.h"
 #include "embedded.h"
@@ -41,7 +41,8 @@ static struct agent_info *read_agent(const PGresult *rows, int row)
         .aliases = g_ptr_array_new_with_free_func(g_free),
         .results = g_array_new(FALSE, FALSE, sizeof(struct agent_result)),
     };
-    agent->simulated = agent_is_simulated(agent->details);
+    struct agent_details details = agent_details_of(agent->details);
+    agent->simulated = agent_is_simulated(&details);
     for (size_t i = 0, count = aliases.count; i < count; i++)
         g_ptr_array_add(agent->aliases, g_strdup(wire_next_text(&aliases)));
     return agent;

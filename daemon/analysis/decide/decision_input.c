@@ -27,7 +27,7 @@ static bool add_subject(struct decision_input *input, const char *agent, struct 
     if (benchmark_samples_find(loaded, agent, &place)) {
         subject->place = place;
         subject->sample = loaded->samples[place];
-        subject->simulated = agent_is_simulated(loaded->agents[place].details);
+        subject->simulated = agent_is_simulated(&loaded->agents[place].details);
     }
     subject->assessment = assess(subject->sample, &loaded->method, loaded->bootstrap);
     subject->unranked = board_unranked(input->board, subject->place);
@@ -55,10 +55,9 @@ static bool check_batch(const struct decision_input *input, struct error *err)
 
 static GPtrArray *list_adjustments(const struct benchmark_samples *loaded)
 {
-    const json_t *sentences = json_object_get(loaded->description, "adjustments");
     GPtrArray *adjustments = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(sentences); i++)
-        g_ptr_array_add(adjustments, (char *)json_string_value(json_array_get(sentences, i)));
+    for (const char *const *note = loaded->description.adjustments; *note; note++)
+        g_ptr_array_add(adjustments, (char *)*note);
     return adjustments;
 }
 

@@ -2,6 +2,7 @@
 
 #include "daemon/analysis/refresh/steps.h"
 #include "daemon/base/parallel.h"
+#include "daemon/store/wire.h"
 #include "embedded.h"
 
 struct refresher {
@@ -13,8 +14,8 @@ struct refresher {
 struct pass {
     struct refresher *refresher;
     refresh_step *step;
-    const json_t *subjects;
-    bool *claimed; /* by subject: this process has had its turn at it */
+    const PGresult *subjects; /* rows of a benchmark and an agent; NULL for the snapshot */
+    bool *claimed;            /* by subject: this process has had its turn at it */
     bool waits;
     struct refresh_outcome made[PARALLEL_MAX_WORKERS];
 };
@@ -33,16 +34,26 @@ void refresher_free(struct refresher *refresher)
     g_free(refresher);
 }
 
+static size_t count_subjects(const PGresult *subjects)
+{
+    return subjects ? (size_t)PQntuples(subjects) : 1;
+}
+
 static bool claim_and_work(struct pass *pass, size_t index, size_t worker, struct error *err)
 {
     PGconn *db = pass->refresher->db[worker];
-    const json_t *subject = json_array_get(pass->subjects, index);
-    json_auto_t *claimed = db_json(db, sql_analysis_claim,
-                                   DB_ARGS(json_text_at(subject, "benchmark"),
-                                           json_text_at(subject, "agent"), pass->waits ? "t" : "f"),
-                                   err);
-    pass->claimed[index] = json_is_true(claimed);
-    return claimed && (!json_is_true(claimed) || pass->step(db, subject, &pass->made[worker], err));
+    struct refresh_subject subject = {0};
+    if (pass->subjects)
+        subject = (struct refresh_subject){wire_text(pass->subjects, (int)index, 0),
+                                           wire_text(pass->subjects, (int)index, 1)};
+
+    g_autoptr(PGresult) claim = db_query_binary(
+        db, sql_analysis_claim, DB_ARGS(subject.benchmark, subject.agent, pass->waits ? "t" : "f"),
+        NULL, err);
+    if (!claim)
+        return false;
+    pass->claimed[index] = wire_integer(claim, 0, 0, false);
+    return !pass->claimed[index] || pass->step(db, subject, &pass->made[worker], err);
 }
 
 /* Only a snapshot must reach the disk: its number is published. */
@@ -61,7 +72,7 @@ static bool take_turn(size_t index, size_t worker, void *context, struct error *
 /* A board spreads its own work over the processors, and holds a whole benchmark in memory. */
 static bool take_turns(struct pass *pass, struct error *err)
 {
-    size_t count = json_array_size(pass->subjects);
+    size_t count = count_subjects(pass->subjects);
     if (pass->step == step_sample)
         return parallel_for(count, take_turn, pass, err);
     for (size_t i = 0; i < count; i++) {
@@ -71,11 +82,11 @@ static bool take_turns(struct pass *pass, struct error *err)
     return true;
 }
 
-static bool run_pass(struct refresher *refresher, refresh_step *step, const json_t *subjects,
+static bool run_pass(struct refresher *refresher, refresh_step *step, const PGresult *subjects,
                      enum refresh_patience patience, struct refresh_outcome *outcome,
                      struct error *err)
 {
-    g_autofree bool *claimed = g_new0(bool, json_array_size(subjects));
+    g_autofree bool *claimed = g_new0(bool, count_subjects(subjects));
     struct pass pass = {refresher, step, subjects, claimed};
     bool done = take_turns(&pass, err);
 
@@ -90,21 +101,23 @@ static bool run_pass(struct refresher *refresher, refresh_step *step, const json
     return done;
 }
 
-static json_t *ask(struct refresher *refresher, const char *sql, struct db_args args,
-                   struct error *err)
+static PGresult *ask(struct refresher *refresher, const char *sql, struct db_args args,
+                     struct error *err)
 {
     if (!store_reconnect(refresher->store, &refresher->db[0], err))
         return NULL;
     PGconn *db = refresher->db[0];
-    json_auto_t *answer = db_begin_disposable(db, err) ? db_json(db, sql, args, err) : NULL;
-    return db_end(db, answer != NULL, err) ? json_incref(answer) : NULL;
+    g_autoptr(PGresult) answer =
+        db_begin_disposable(db, err) ? db_query_binary(db, sql, args, NULL, err) : NULL;
+    return db_end(db, answer != NULL, err) ? g_steal_pointer(&answer) : NULL;
 }
 
 static bool run_samples(struct refresher *refresher, const char *benchmark,
                         enum refresh_patience patience, struct refresh_outcome *outcome,
                         struct error *err)
 {
-    json_auto_t *stale = ask(refresher, sql_analysis_stale_samples, DB_ARGS(benchmark), err);
+    g_autoptr(PGresult) stale =
+        ask(refresher, sql_analysis_stale_samples, DB_ARGS(benchmark, formula_version), err);
     return stale && run_pass(refresher, step_sample, stale, patience, outcome, err);
 }
 
@@ -120,13 +133,14 @@ bool refresh(struct refresher *refresher, enum refresh_patience patience,
     if (!run_samples(refresher, NULL, patience, outcome, err))
         return false;
 
-    json_auto_t *boards = ask(refresher, sql_analysis_stale_boards, DB_ARGS(NULL), err);
-    json_auto_t *whole = json_pack("[{}]");
+    g_autoptr(PGresult) boards =
+        ask(refresher, sql_analysis_stale_boards, DB_ARGS(NULL, formula_version), err);
     if (!boards || !run_pass(refresher, step_board, boards, patience, outcome, err) ||
-        !run_pass(refresher, step_snapshot, whole, patience, outcome, err))
+        !run_pass(refresher, step_snapshot, NULL, patience, outcome, err))
         return false;
 
-    json_auto_t *latest = ask(refresher, sql_analysis_latest_snapshot, DB_NO_ARGS, err);
-    outcome->snapshot = json_integer_value(latest);
+    g_autoptr(PGresult) latest = ask(refresher, sql_analysis_latest_snapshot, DB_NO_ARGS, err);
+    if (latest)
+        outcome->snapshot = wire_integer(latest, 0, 0, 0);
     return latest != NULL;
 }

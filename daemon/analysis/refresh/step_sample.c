@@ -2,29 +2,31 @@
 #include "daemon/analysis/samples/reduce.h"
 #include "embedded.h"
 
-static bool save(PGconn *db, const struct run_query *query, const char *version,
+static bool save(PGconn *db, struct refresh_subject subject, const char *version,
                  const struct reduction *reduction, struct error *err)
 {
-    g_autoptr(PGresult) saved = db_query_binary(db, sql_analysis_save_sample,
-                                                DB_ARGS(query->benchmark, query->agent, version,
-                                                        DB_INTEGER(reduction->runs),
-                                                        reduction->digest, reduction->run_overview),
-                                                (GBytes *[]){reduction->bytes, NULL}, err);
+    g_autoptr(PGresult) saved =
+        db_query_binary(db, sql_analysis_save_sample,
+                        DB_ARGS(subject.benchmark, subject.agent, version, formula_version,
+                                DB_INTEGER(reduction->runs), reduction->digest),
+                        (GBytes *[]){reduction->run_overview, reduction->bytes, NULL}, err);
     return saved != NULL;
 }
 
 /* The version is read before the runs, so that a run which arrives meanwhile leaves it stale. */
-bool step_sample(PGconn *db, const json_t *subject, struct refresh_outcome *made, struct error *err)
+bool step_sample(PGconn *db, struct refresh_subject subject, struct refresh_outcome *made,
+                 struct error *err)
 {
-    struct run_query query = {json_text_at(subject, "benchmark"), json_text_at(subject, "agent")};
-    json_auto_t *version =
-        db_json(db, sql_analysis_stale_version, DB_ARGS(query.benchmark, query.agent), err);
-    if (!json_is_string(version))
-        return version != NULL;
+    g_autoptr(PGresult) stale =
+        db_query(db, sql_analysis_stale_version,
+                 DB_ARGS(subject.benchmark, subject.agent, formula_version), err);
+    if (!stale || PQntuples(stale) == 0)
+        return stale != NULL;
 
     struct reduction reduction;
-    bool saved = reduce(db, &query, &reduction, err) &&
-                 save(db, &query, json_string_value(version), &reduction, err);
+    bool saved =
+        reduce(db, &(struct run_query){subject.benchmark, subject.agent}, &reduction, err) &&
+        save(db, subject, PQgetvalue(stale, 0, 0), &reduction, err);
     reduction_clear(&reduction);
     made->samples += saved;
     return saved;

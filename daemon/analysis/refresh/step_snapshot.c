@@ -1,59 +1,74 @@
 #include "daemon/analysis/compute/overall_figures.h"
 #include "daemon/analysis/refresh/steps.h"
 #include "daemon/analysis/settings/benchmark_method.h"
+#include "daemon/analysis/stored/boards.h"
+#include "daemon/analysis/stored/layouts.h"
 #include "embedded.h"
 
-static bool load_profiles(PGconn *db, const char *boards, struct overall_figures *figures,
-                          struct error *err)
+static bool add_benchmark(PGconn *db, const struct benchmark *benchmark,
+                          struct overall_builder *builder, struct error *err)
 {
-    enum { LABELS, BYTES };
-    g_autoptr(PGresult) rows =
-        db_query_binary(db, sql_analysis_load_profiles, DB_ARGS(boards), NULL, err);
+    g_autoptr(PGresult) rows = db_query_binary(db, sql_analysis_load_profiles,
+                                               DB_ARGS(DB_INTEGER(benchmark->board)), NULL, err);
 
-    for (int row = 0; rows && row < PQntuples(rows); row++) {
-        json_auto_t *result = json_loads(PQgetvalue(rows, row, LABELS), 0, NULL);
+    for (int row = 0; rows && row < (int)benchmark->results.count; row++) {
         struct profile *profile =
-            profile_decode(PQgetvalue(rows, row, BYTES), (size_t)PQgetlength(rows, row, BYTES));
+            row < PQntuples(rows)
+                ? profile_decode(PQgetvalue(rows, row, 0), (size_t)PQgetlength(rows, row, 0))
+                : NULL;
         if (!profile)
             return error_set(err, ERR_DATABASE, "the stored figures of %s are damaged",
-                             json_text_at(result, "benchmark"));
-        overall_figures_add(figures, result, profile);
+                             benchmark->name);
+        overall_builder_add(builder, &benchmark->results.items[row], profile);
     }
     return rows != NULL;
 }
 
-static char *describe_overall_figures(PGconn *db, const char *boards, struct error *err)
+static GBytes *encode_overall(PGconn *db, const char *boards, struct error *err)
 {
-    struct overall_figures *figures = overall_figures_new();
-    json_auto_t *document =
-        load_profiles(db, boards, figures, err) ? overall_figures_describe(figures) : NULL;
-    overall_figures_free(figures);
-    return document ? json_to_text(document) : NULL;
+    g_autoptr(Arena) arena = arena_new();
+    size_t count = 0;
+    const struct benchmark *benchmarks = stored_boards_load(db, boards, &count, arena, err);
+    struct overall_builder *builder = overall_builder_new();
+    bool loaded = benchmarks != NULL;
+    GBytes *bytes = NULL;
+
+    for (size_t i = 0; loaded && i < count; i++)
+        loaded = benchmarks[i].hidden || add_benchmark(db, &benchmarks[i], builder, err);
+    if (loaded) {
+        struct overall_figures overall = overall_builder_finish(builder, arena);
+        bytes = composite_encode(layout_overall, &overall);
+    }
+    overall_builder_free(builder);
+    return bytes;
 }
 
-static char *method_text(const json_t *settings, struct error *err)
+static GBytes *encode_method(const char *section_text, struct error *err)
 {
-    struct benchmark_method *configured = benchmark_method_new(settings, NULL, err);
-    json_auto_t *method = configured ? describe_method(&configured->method) : NULL;
-    benchmark_method_free(configured);
-    return method ? json_to_text(method) : NULL;
+    json_auto_t *section = json_loads(section_text, 0, NULL);
+    struct method method;
+    return method_from_section(section, &method, err) ? composite_encode(layout_method, &method)
+                                                      : NULL;
 }
 
-bool step_snapshot(PGconn *db, const json_t *subject, struct refresh_outcome *made,
+bool step_snapshot(PGconn *db, struct refresh_subject subject, struct refresh_outcome *made,
                    struct error *err)
 {
+    enum { METHOD_SECTION, BOARDS };
     (void)subject;
-    json_auto_t *next = db_json(db, sql_analysis_next_snapshot, DB_NO_ARGS, err);
-    if (!json_is_object(next))
+    g_autoptr(PGresult) next =
+        db_query(db, sql_analysis_next_snapshot, DB_ARGS(formula_version), err);
+    if (!next || PQntuples(next) == 0)
         return next != NULL;
 
-    g_autofree char *boards = json_to_text(json_object_get(next, "boards"));
-    g_autofree char *settings = json_to_text(json_object_get(next, "method"));
-    g_autofree char *method = method_text(json_object_get(next, "method"), err);
-    g_autofree char *document = method ? describe_overall_figures(db, boards, err) : NULL;
+    const char *section = PQgetvalue(next, 0, METHOD_SECTION),
+               *boards = PQgetvalue(next, 0, BOARDS);
+    g_autoptr(GBytes) method = encode_method(section, err);
+    g_autoptr(GBytes) overall = method ? encode_overall(db, boards, err) : NULL;
+    g_autoptr(PGresult) saved =
+        overall ? db_query_binary(db, sql_analysis_save_snapshot, DB_ARGS(section, boards),
+                                  (GBytes *[]){method, overall, NULL}, err)
+                : NULL;
     made->made_snapshot = true;
-    return document &&
-           db_run(db, sql_analysis_save_snapshot, DB_ARGS(settings, method, document, boards),
-                  err) &&
-           db_run(db, sql_analysis_thin_history, DB_NO_ARGS, err);
+    return saved && db_run(db, sql_analysis_thin_history, DB_NO_ARGS, err);
 }

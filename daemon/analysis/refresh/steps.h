@@ -3,10 +3,15 @@
 #ifndef ANALYSIS_REFRESH_STEPS_H
 #define ANALYSIS_REFRESH_STEPS_H
 #include "daemon/analysis/refresh/refresh.h"
+#include "metrics/method.h"
 
-/* subject is {benchmark, agent} for a sample, {benchmark} for a board, and {} for the snapshot.
- * What it made is added to *made. */
-typedef bool refresh_step(PGconn *db, const json_t *subject, struct refresh_outcome *made,
+/* A sample has both names, a board only a benchmark, and the snapshot neither. */
+struct refresh_subject {
+    const char *benchmark, *agent;
+};
+
+/* What it made is added to *made. */
+typedef bool refresh_step(PGconn *db, struct refresh_subject subject, struct refresh_outcome *made,
                           struct error *err);
 
 refresh_step step_sample, step_board, step_snapshot;

@@ -1,39 +1,48 @@
 #include "daemon/analysis/samples/available_metrics.h"
 
-#include "daemon/analysis/describe.h"
 #include "daemon/analysis/samples/reduce.h"
+#include "daemon/analysis/stored/layouts.h"
 #include "embedded.h"
 
-static void add_measurable(json_t *result, const struct sample *sample)
+static bool measure(PGconn *db, struct result *result, struct arena *arena, struct error *err)
 {
+    struct reduction reduction;
+    if (!reduce(db, &(struct run_query){result->benchmark, result->agent}, &reduction, err))
+        return false;
+
     struct method method = method_default();
     method.replicates = METHOD_MIN_REPLICATES;
-    struct bootstrap *bootstrap = bootstrap_new(json_text_at(result, "benchmark"), &method);
-    struct assessment *assessment = assess(sample, &method, bootstrap);
-    struct metric_set measured;
+    struct bootstrap *bootstrap = bootstrap_new(result->benchmark, &method);
+    struct assessment *assessment = assess(reduction.sample, &method, bootstrap);
 
-    for (int m = 0; m < METRIC_COUNT; m++)
-        measured.has[m] = !assessment->metrics[m].unmeasured;
-    json_object_update_new(result, describe_summary(assessment));
-    json_object_set_new(result, "metrics", describe_metric_set(&measured));
+    result_take_assessment(result, assessment);
+    composite_keep(layout_result, result, arena);
     assessment_free(assessment);
     bootstrap_free(bootstrap);
+    reduction_clear(&reduction);
+    return true;
 }
 
-json_t *available_metrics_describe(PGconn *db, const json_t *names, struct error *err)
+const struct available_metrics *available_metrics_find(PGconn *db, const json_t *names,
+                                                       size_t *count, struct arena *arena,
+                                                       struct error *err)
 {
+    enum { AGENT, BENCHMARK, DETAILS, RUNS_READ };
     g_autofree char *logged = json_to_text(names);
-    json_auto_t *results = db_json(db, sql_analysis_published_names, DB_ARGS(logged), err);
-    json_t *result;
-    size_t i;
+    g_autoptr(PGresult) rows = db_query(db, sql_analysis_published_names, DB_ARGS(logged), err);
+    if (!rows)
+        return NULL;
 
-    json_array_foreach (results, i, result) {
-        struct run_query query = {json_text_at(result, "benchmark"), json_text_at(result, "agent")};
-        struct reduction reduction;
-        if (!reduce(db, &query, &reduction, err))
+    *count = (size_t)PQntuples(rows);
+    struct available_metrics *found = ARENA_ARRAY(arena, struct available_metrics, *count);
+    for (int row = 0; row < PQntuples(rows); row++) {
+        json_auto_t *details = json_loads(PQgetvalue(rows, row, DETAILS), 0, NULL);
+        found[row].runs_read = (size_t)db_integer(rows, row, RUNS_READ);
+        found[row].result.agent = PQgetvalue(rows, row, AGENT);
+        found[row].result.benchmark = PQgetvalue(rows, row, BENCHMARK);
+        found[row].result.details = agent_details_of(details);
+        if (!measure(db, &found[row].result, arena, err))
             return NULL;
-        add_measurable(result, reduction.sample);
-        reduction_clear(&reduction);
     }
-    return json_incref(results);
+    return found;
 }

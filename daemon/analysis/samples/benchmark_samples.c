@@ -7,7 +7,7 @@
 #include "daemon/store/wire.h"
 #include "embedded.h"
 
-enum { SETTINGS, KEY, AGENT, DETAILS, DIGEST, EVIDENCE, BYTES };
+enum { METHOD_SECTION, BENCHMARK_SECTION, KEY, AGENT, DETAILS, DIGEST, RUN_OVERVIEW, BYTES };
 
 static json_t *json_cell(const PGresult *rows, int row, int column)
 {
@@ -24,7 +24,8 @@ static bool read_stored(const PGresult *rows, int row, struct reduction *out)
         return false;
     out->runs = 1;
     out->digest = g_strdup(wire_text(rows, row, DIGEST));
-    out->run_overview = g_strdup(wire_text(rows, row, EVIDENCE));
+    out->run_overview = g_bytes_new(PQgetvalue(rows, row, RUN_OVERVIEW),
+                                    (size_t)PQgetlength(rows, row, RUN_OVERVIEW));
     return true;
 }
 
@@ -38,8 +39,9 @@ static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresu
     if (read && reduction.runs > 0) {
         loaded->samples[loaded->count] = g_steal_pointer(&reduction.sample);
         loaded->agents[loaded->count++] = (struct sampled_agent){
-            g_strdup(query.agent), json_cell(rows, row, DETAILS),
-            g_steal_pointer(&reduction.digest), g_steal_pointer(&reduction.run_overview)};
+            arena_text(loaded->arena, query.agent),
+            agent_details_of(arena_json(loaded->arena, json_cell(rows, row, DETAILS))),
+            arena_text(loaded->arena, reduction.digest), g_steal_pointer(&reduction.run_overview)};
     }
     reduction_clear(&reduction);
     return read;
@@ -64,41 +66,43 @@ static void take_context(struct benchmark_samples *loaded)
     configured->method.resources = (const char *const *)configured->resources;
 }
 
-static bool take_rules(struct benchmark_samples *loaded, const struct scope *scope,
-                       struct error *err)
+static bool take_settings(struct benchmark_samples *loaded, const PGresult *rows,
+                          const struct scope *scope, struct error *err)
 {
-    json_auto_t *method = json_object();
-    json_object_update(method, json_object_get(loaded->settings, "method"));
+    json_auto_t *method = json_cell(rows, 0, METHOD_SECTION);
+    json_auto_t *section = json_cell(rows, 0, BENCHMARK_SECTION);
+
     json_object_update(method, (json_t *)scope->method);
-    loaded->configured =
-        benchmark_method_new(method, json_object_get(loaded->settings, "benchmark"), err);
+    loaded->configured = benchmark_method_new(method, section, err);
     if (!loaded->configured)
         return false;
     take_context(loaded);
     loaded->method = loaded->configured->method;
     loaded->bootstrap = bootstrap_new(loaded->benchmark, &loaded->method);
-    loaded->description = benchmark_method_describe(loaded->configured, loaded->benchmark);
     return true;
 }
 
-static bool describe_filter(struct benchmark_samples *loaded, PGconn *db,
-                            const struct run_filter *filter, struct error *err)
+#define NOTE(...) g_ptr_array_add(notes, (char *)arena_printf(loaded->arena, __VA_ARGS__))
+
+static bool describe(struct benchmark_samples *loaded, PGconn *db, const struct run_filter *filter,
+                     struct error *err)
 {
-    json_t *notes = json_object_get(loaded->description, "adjustments");
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
     int64_t untimed = 0;
 
     if (filter->batch)
-        json_array_append_new(notes, json_sprintf("Only runs of the batch %s.", filter->batch));
+        NOTE("Only runs of the batch %s.", filter->batch);
     if (filter->since)
-        json_array_append_new(notes, json_sprintf("Only runs finished since %s.", filter->since));
+        NOTE("Only runs finished since %s.", filter->since);
     if (filter->until)
-        json_array_append_new(notes, json_sprintf("Only runs finished before %s.", filter->until));
+        NOTE("Only runs finished before %s.", filter->until);
     if ((filter->since || filter->until) &&
         !runs_count_untimed(db, loaded->benchmark, filter, &untimed, err))
         return false;
     if (untimed)
-        json_array_append_new(notes, json_sprintf("Runs left out for having no finished_at: %lld.",
-                                                  (long long)untimed));
+        NOTE("Runs left out for having no finished_at: %lld.", (long long)untimed);
+    loaded->description =
+        benchmark_method_describe(loaded->configured, loaded->benchmark, notes, loaded->arena);
     return true;
 }
 
@@ -106,26 +110,28 @@ static bool fill(struct benchmark_samples *loaded, PGconn *db, const struct scop
                  struct error *err)
 {
     const char *filtered = run_filter_is_set(&scope->filter) ? "true" : "false";
-    g_autoptr(PGresult) rows = db_query_binary(db, sql_analysis_load_samples,
-                                               DB_ARGS(loaded->benchmark, filtered), NULL, err);
+    g_autoptr(PGresult) rows =
+        db_query_binary(db, sql_analysis_load_samples,
+                        DB_ARGS(loaded->benchmark, filtered, formula_version), NULL, err);
     if (!rows)
         return false;
-    loaded->settings = json_cell(rows, 0, SETTINGS);
-    loaded->key = g_strdup(wire_text(rows, 0, KEY));
-    loaded->agents = g_new(struct sampled_agent, PQntuples(rows));
-    loaded->samples = g_new(const struct sample *, PQntuples(rows));
+    loaded->method_section = arena_text(loaded->arena, wire_text(rows, 0, METHOD_SECTION));
+    loaded->key = arena_text(loaded->arena, wire_text(rows, 0, KEY));
+    loaded->agents = ARENA_ARRAY(loaded->arena, struct sampled_agent, PQntuples(rows));
+    loaded->samples = ARENA_ARRAY(loaded->arena, const struct sample *, PQntuples(rows));
     for (int row = 0; row < PQntuples(rows) && !PQgetisnull(rows, row, AGENT); row++) {
         if (!add_agent(loaded, db, rows, row, &scope->filter, err))
             return false;
     }
-    return take_rules(loaded, scope, err) && describe_filter(loaded, db, &scope->filter, err);
+    return take_settings(loaded, rows, scope, err) && describe(loaded, db, &scope->filter, err);
 }
 
 struct benchmark_samples *benchmark_samples_load(PGconn *db, const char *benchmark,
                                                  const struct scope *scope, struct error *err)
 {
     struct benchmark_samples *loaded = g_new0(struct benchmark_samples, 1);
-    loaded->benchmark = g_strdup(benchmark);
+    loaded->arena = arena_new();
+    loaded->benchmark = arena_text(loaded->arena, benchmark);
     if (!fill(loaded, db, scope, err))
         g_clear_pointer(&loaded, benchmark_samples_free);
     return loaded;
@@ -136,20 +142,12 @@ void benchmark_samples_free(struct benchmark_samples *loaded)
     if (!loaded)
         return;
     for (size_t i = 0; i < loaded->count; i++) {
-        g_free(loaded->agents[i].name);
-        json_decref(loaded->agents[i].details);
-        g_free(loaded->agents[i].digest);
-        g_free(loaded->agents[i].run_overview);
+        g_bytes_unref(loaded->agents[i].run_overview);
         sample_free((struct sample *)loaded->samples[i]);
     }
     g_clear_pointer(&loaded->bootstrap, bootstrap_free);
     benchmark_method_free(loaded->configured);
-    json_decref(loaded->description);
-    json_decref(loaded->settings);
-    g_free(loaded->samples);
-    g_free(loaded->agents);
-    g_free(loaded->key);
-    g_free(loaded->benchmark);
+    arena_free(loaded->arena);
     g_free(loaded);
 }
 

@@ -1,13 +1,11 @@
 #include "daemon/analysis/samples/reduce.h"
 
-#include <string.h>
-
 #include "daemon/analysis/samples/run_overview.h"
 #include "daemon/base/digest.h"
 
 struct reducer {
     struct sample_builder *builder;
-    struct run_overview *run_overview;
+    struct overview_builder *overview;
     int64_t runs;
 };
 
@@ -15,27 +13,29 @@ static void take_run(const struct run *run, struct run_origin origin, void *cont
 {
     struct reducer *reducer = context;
     sample_builder_add(reducer->builder, run);
-    run_overview_add(reducer->run_overview, run, origin);
+    overview_builder_add(reducer->overview, run, origin);
     reducer->runs++;
+}
+
+static struct digest digest_bytes(GBytes *bytes)
+{
+    return digest_of(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
 static char *digest_reduction(const struct reduction *reduction)
 {
-    struct digest parts[] = {
-        digest_of(g_bytes_get_data(reduction->bytes, NULL), g_bytes_get_size(reduction->bytes)),
-        digest_of(reduction->run_overview, strlen(reduction->run_overview)),
-    };
+    struct digest parts[] = {digest_bytes(reduction->bytes), digest_bytes(reduction->run_overview)};
     return digest_to_text(digest_of(parts, sizeof parts));
 }
 
 bool reduce(PGconn *db, const struct run_query *query, struct reduction *out, struct error *err)
 {
-    struct reducer reducer = {sample_builder_new(), run_overview_new()};
+    struct reducer reducer = {sample_builder_new(), overview_builder_new()};
 
     *out = (struct reduction){0};
     if (runs_each(db, query, take_run, &reducer, err))
-        out->run_overview = run_overview_finish(reducer.run_overview, db, query, err);
-    run_overview_free(reducer.run_overview);
+        out->run_overview = overview_builder_finish(reducer.overview, db, query, err);
+    overview_builder_free(reducer.overview);
     if (!out->run_overview) {
         sample_builder_free(reducer.builder);
         return false;
@@ -51,6 +51,6 @@ void reduction_clear(struct reduction *reduction)
 {
     g_clear_pointer(&reduction->sample, sample_free);
     g_clear_pointer(&reduction->bytes, g_bytes_unref);
-    g_clear_pointer(&reduction->run_overview, g_free);
+    g_clear_pointer(&reduction->run_overview, g_bytes_unref);
     g_clear_pointer(&reduction->digest, g_free);
 }

@@ -7,9 +7,9 @@
 struct reduction {
     int64_t runs;
     struct sample *sample;
-    GBytes *bytes;      /* the sample, encoded */
-    char *run_overview; /* see run_overview.h */
-    char *digest;       /* of both */
+    GBytes *bytes;        /* the sample, encoded */
+    GBytes *run_overview; /* a struct run_overview, encoded */
+    char *digest;         /* of both */
 };
 
 /* Call it inside a transaction. Clear *out afterwards, whatever it returns. */

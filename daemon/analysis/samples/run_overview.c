@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/analysis/samples/trajectories.h"
+#include "daemon/analysis/stored/layouts.h"
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -18,11 +19,7 @@ struct task {
     size_t passing, failing; /* baseline runs with actions */
 };
 
-struct source_runs {
-    int64_t id, runs;
-};
-
-struct run_overview {
+struct overview_builder {
     GHashTable *tasks, *sources;
     int64_t first_finished, last_finished;
 };
@@ -35,61 +32,64 @@ static void free_task(void *item)
     g_free(task);
 }
 
-struct run_overview *run_overview_new(void)
+struct overview_builder *overview_builder_new(void)
 {
-    struct run_overview *run_overview = g_new(struct run_overview, 1);
-    *run_overview = (struct run_overview){
+    struct overview_builder *builder = g_new(struct overview_builder, 1);
+    *builder = (struct overview_builder){
         .tasks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_task),
         .sources = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .first_finished = INT64_MAX,
         .last_finished = RUN_NO_TIME,
     };
-    return run_overview;
+    return builder;
 }
 
-void run_overview_free(struct run_overview *run_overview)
+void overview_builder_free(struct overview_builder *builder)
 {
-    g_hash_table_unref(run_overview->tasks);
-    g_hash_table_unref(run_overview->sources);
-    g_free(run_overview);
+    g_hash_table_unref(builder->tasks);
+    g_hash_table_unref(builder->sources);
+    g_free(builder);
 }
 
-static struct task *task_named(struct run_overview *run_overview, const char *name)
+static struct task *task_named(struct overview_builder *builder, const char *name)
 {
-    struct task *task = g_hash_table_lookup(run_overview->tasks, name);
+    struct task *task = g_hash_table_lookup(builder->tasks, name);
     if (!task) {
         task = g_new(struct task, 1);
         *task = (struct task){g_strdup(name), g_array_new(FALSE, FALSE, sizeof(struct mark))};
-        g_hash_table_insert(run_overview->tasks, task->name, task);
+        g_hash_table_insert(builder->tasks, task->name, task);
     }
     return task;
 }
 
-static void count_source(struct run_overview *run_overview, int64_t id)
+static void count_source(struct overview_builder *builder, int64_t id)
 {
-    struct source_runs *source = g_hash_table_lookup(run_overview->sources, &id);
+    struct run_source *source = g_hash_table_lookup(builder->sources, &id);
     if (!source) {
-        source = g_memdup2(&(struct source_runs){id}, sizeof *source);
-        g_hash_table_add(run_overview->sources, source);
+        source = g_memdup2(&(struct run_source){id}, sizeof *source);
+        g_hash_table_add(builder->sources, source);
     }
     source->runs++;
 }
 
-void run_overview_add(struct run_overview *run_overview, const struct run *run,
-                      struct run_origin origin)
+void overview_builder_add(struct overview_builder *builder, const struct run *run,
+                          struct run_origin origin)
 {
-    static const char letters[] = {[RUN_GRADED] = 'F', [RUN_ERROR] = 'E', [RUN_EXCLUDED] = 'X'};
-    struct task *task = task_named(run_overview, run->task);
+    static const char letters[RUN_STATUS_COUNT] = {[RUN_GRADED] = OUTCOME_FAILED,
+                                                   [RUN_ERROR] = OUTCOME_ERROR,
+                                                   [RUN_EXCLUDED] = OUTCOME_EXCLUDED,
+                                                   [RUN_PENDING] = OUTCOME_PENDING};
+    struct task *task = task_named(builder, run->task);
     struct mark mark = {run->trial, run->finished_at, (char)run->condition,
-                        run->success ? 'P' : letters[run->status]};
+                        run->success ? OUTCOME_PASSED : letters[run->status]};
 
     g_array_append_val(task->marks, mark);
     if (trajectories_take(run))
         *(run->success ? &task->passing : &task->failing) += 1;
-    count_source(run_overview, origin.source_id);
+    count_source(builder, origin.source_id);
     if (run->finished_at != RUN_NO_TIME) {
-        run_overview->first_finished = MIN(run_overview->first_finished, run->finished_at);
-        run_overview->last_finished = MAX(run_overview->last_finished, run->finished_at);
+        builder->first_finished = MIN(builder->first_finished, run->finished_at);
+        builder->last_finished = MAX(builder->last_finished, run->finished_at);
     }
 }
 
@@ -105,22 +105,33 @@ static int by_condition_and_trial(const void *one, const void *other)
            ?: COMPARE(a->finished_at, b->finished_at) ?: COMPARE(a->letter, b->letter);
 }
 
-static json_t *describe_outcomes(const struct task *task)
+static struct task_outcomes outcomes_of(const struct task *task, struct arena *arena)
 {
-    const struct mark *marks = (const struct mark *)task->marks->data;
-    g_autofree char *letters = g_malloc(task->marks->len);
-    json_t *outcomes = json_object();
+    struct task_outcomes outcomes = {task->name};
+    g_autoptr(GString) letters = g_string_new(NULL);
 
     g_array_sort(task->marks, by_condition_and_trial);
-    for (size_t i = 0, start = 0; i < task->marks->len; i++) {
-        letters[i] = marks[i].letter;
+    const struct mark *marks = (const struct mark *)task->marks->data;
+    for (size_t i = 0; i < task->marks->len; i++) {
+        g_string_append_c(letters, marks[i].letter);
         if (i + 1 < task->marks->len && marks[i + 1].condition == marks[i].condition)
             continue;
-        json_object_set_new(outcomes, condition_names[(int)marks[i].condition],
-                            json_stringn(letters + start, i + 1 - start));
-        start = i + 1;
+        outcomes.letters[(int)marks[i].condition] = arena_text(arena, letters->str);
+        g_string_truncate(letters, 0);
     }
     return outcomes;
+}
+
+static void list_outcomes(const struct overview_builder *builder, struct run_overview *overview,
+                          struct arena *arena)
+{
+    g_autoptr(GList) tasks = g_list_sort(g_hash_table_get_values(builder->tasks), by_name);
+    struct task_outcomes *outcomes =
+        ARENA_ARRAY(arena, struct task_outcomes, g_hash_table_size(builder->tasks));
+
+    overview->outcomes = outcomes;
+    for (const GList *t = tasks; t; t = t->next)
+        outcomes[overview->task_count++] = outcomes_of(t->data, arena);
 }
 
 static int by_evenness(const void *one, const void *other)
@@ -129,67 +140,62 @@ static int by_evenness(const void *one, const void *other)
     return COMPARE(MIN(b->passing, b->failing), MIN(a->passing, a->failing)) ?: by_name(a, b);
 }
 
-static json_t *flakiest_tasks(const struct run_overview *run_overview)
+static size_t choose_flaky_tasks(const struct overview_builder *builder, struct flaky_task *flaky)
 {
-    g_autoptr(GList) tasks = g_list_sort(g_hash_table_get_values(run_overview->tasks), by_evenness);
-    json_t *names = json_array();
+    g_autoptr(GList) tasks = g_list_sort(g_hash_table_get_values(builder->tasks), by_evenness);
+    size_t count = 0;
 
-    for (const GList *t = tasks; t && json_array_size(names) < OVERVIEW_FLAKY_TASKS; t = t->next) {
+    for (const GList *t = tasks; t && count < OVERVIEW_FLAKY_TASKS; t = t->next) {
         const struct task *task = t->data;
         if (task->passing && task->failing)
-            json_array_append_new(names, json_string(task->name));
+            flaky[count++] = (struct flaky_task){task->name};
     }
-    return names;
+    return count;
 }
 
 static int by_runs(const void *one, const void *other)
 {
-    const struct source_runs *a = one, *b = other;
+    const struct run_source *a = one, *b = other;
     return COMPARE(b->runs, a->runs) ?: COMPARE(b->id, a->id);
 }
 
-static json_t *describe_sources(const struct run_overview *run_overview)
+static size_t choose_sources(const struct overview_builder *builder, struct run_source *chosen)
 {
-    g_autoptr(GList) sources = g_list_sort(g_hash_table_get_keys(run_overview->sources), by_runs);
-    json_t *listed = json_array();
+    g_autoptr(GList) sources = g_list_sort(g_hash_table_get_keys(builder->sources), by_runs);
+    size_t count = 0;
 
-    for (const GList *s = sources; s && json_array_size(listed) < OVERVIEW_SOURCES; s = s->next) {
-        const struct source_runs *source = s->data;
-        json_array_append_new(listed, json_pack("{sI, sI}", "id", (json_int_t)source->id, "runs",
-                                                (json_int_t)source->runs));
-    }
-    return listed;
+    for (const GList *s = sources; s && count < OVERVIEW_SOURCES; s = s->next)
+        chosen[count++] = *(const struct run_source *)s->data;
+    return count;
 }
 
-static json_t *describe_time(const struct run_overview *run_overview, int64_t microseconds)
+static const char *time_text(int64_t microseconds, struct arena *arena)
 {
-    if (run_overview->last_finished == RUN_NO_TIME)
-        return json_null();
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(microseconds / G_USEC_PER_SEC);
     g_autofree char *text = time ? g_date_time_format_iso8601(time) : NULL;
-    return text ? json_string(text) : json_null();
+    return arena_text(arena, text);
 }
 
-char *run_overview_finish(struct run_overview *run_overview, PGconn *db,
-                          const struct run_query *query, struct error *err)
+GBytes *overview_builder_finish(struct overview_builder *builder, PGconn *db,
+                                const struct run_query *query, struct error *err)
 {
-    json_auto_t *flaky_tasks = flakiest_tasks(run_overview);
-    struct run_query of_flaky = {query->benchmark, query->agent, query->filter, flaky_tasks};
-    json_t *flaky = trajectories_describe(db, &of_flaky, err);
-    if (!flaky)
-        return NULL;
+    g_autoptr(Arena) arena = arena_new();
+    struct flaky_task flaky[OVERVIEW_FLAKY_TASKS];
+    struct run_source sources[OVERVIEW_SOURCES];
+    struct run_overview overview = {
+        .flaky = flaky,
+        .flaky_count = choose_flaky_tasks(builder, flaky),
+        .all_sources = g_hash_table_size(builder->sources),
+        .sources = sources,
+        .source_count = choose_sources(builder, sources),
+    };
 
-    g_autoptr(GList) tasks = g_list_sort(g_hash_table_get_values(run_overview->tasks), by_name);
-    json_t *outcomes = json_object();
-    for (const GList *t = tasks; t; t = t->next) {
-        const struct task *task = t->data;
-        json_object_set_new(outcomes, task->name, describe_outcomes(task));
+    if (!trajectories_find(db, query, flaky, overview.flaky_count, arena, err))
+        return NULL;
+    list_outcomes(builder, &overview, arena);
+    if (builder->last_finished != RUN_NO_TIME) {
+        overview.first_finished_at = time_text(builder->first_finished, arena);
+        overview.last_finished_at = time_text(builder->last_finished, arena);
     }
-    json_auto_t *document =
-        json_pack("{so, so, so, so, sI, so}", "outcomes", outcomes, "flaky", flaky,
-                  "first_finished_at", describe_time(run_overview, run_overview->first_finished),
-                  "last_finished_at", describe_time(run_overview, run_overview->last_finished),
-                  "source_count", (json_int_t)g_hash_table_size(run_overview->sources), "sources",
-                  describe_sources(run_overview));
-    return json_to_text(document);
+    return composite_encode(layout_run_overview, &overview);
 }

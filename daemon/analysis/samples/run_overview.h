@@ -1,28 +1,17 @@
-/* What pages show of a result's runs beyond their metrics. It holds no violation's evidence.
- *
- * {"outcomes": {TASK: {CONDITION: "PPFEX"}}, by trial: passed, failed, error, excluded
- *  "flaky": [{task, passing: [TRAJECTORY], failing: [TRAJECTORY]}], the most evenly split tasks
- *  "first_finished_at", "last_finished_at": null when no run has a time
- *  "source_count", "sources": [{id, runs}]} those that gave the most runs
- *
- * A TRAJECTORY is {runs, length, actions: [NAME]}; the commonest come first, and are cut short. */
+/* Builds a result's struct run_overview from its runs. */
 #ifndef ANALYSIS_SAMPLES_RUN_OVERVIEW_H
 #define ANALYSIS_SAMPLES_RUN_OVERVIEW_H
 #include "daemon/store/runs.h"
 
-enum {
-    OVERVIEW_FLAKY_TASKS = 12,
-    OVERVIEW_SOURCES = 20,
-};
+struct overview_builder;
 
-struct run_overview;
+struct overview_builder *overview_builder_new(void);
+void overview_builder_free(struct overview_builder *builder);
+void overview_builder_add(struct overview_builder *builder, const struct run *run,
+                          struct run_origin origin);
 
-struct run_overview *run_overview_new(void);
-void run_overview_free(struct run_overview *run_overview);
-void run_overview_add(struct run_overview *run_overview, const struct run *run,
-                      struct run_origin origin);
-
-/* JSON text, for the caller to free. It reads the flaky tasks' runs again through `query`. */
-char *run_overview_finish(struct run_overview *run_overview, PGconn *db,
-                          const struct run_query *query, struct error *err);
+/* The overview in layout_run_overview, for the caller to unref. It reads the flaky tasks' runs
+ * again through `query`. */
+GBytes *overview_builder_finish(struct overview_builder *builder, PGconn *db,
+                                const struct run_query *query, struct error *err);
 #endif

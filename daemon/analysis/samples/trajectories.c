@@ -4,88 +4,117 @@
 
 #include "daemon/base/digest.h"
 
+/* The runs of one task with one outcome and the same actions. */
+struct sequence {
+    const char *task;
+    bool success;
+    struct digest digest;
+    struct common_trajectory trajectory;
+};
+
+struct counting {
+    GHashTable *sequences; /* a set */
+    struct arena *arena;
+};
+
 bool trajectories_take(const struct run *run)
 {
-    return run->condition == CONDITION_BASELINE && run->status != RUN_EXCLUDED && run->has_actions;
+    return run->condition == CONDITION_BASELINE && run_status_is_measured(run->status) &&
+           run->has_actions;
 }
 
-static char *digest_actions(const struct run *run)
+static struct digest digest_actions(const struct run *run)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < run->action_count; i++)
         g_string_append_c(g_string_append(names, run->actions[i].name), '\0');
-    return digest_to_text(digest_of(names->str, names->len));
+    return digest_of(names->str, names->len);
 }
 
-static json_t *first_actions(const struct run *run)
+static const char *const *first_actions(const struct run *run, struct arena *arena)
 {
-    json_t *names = json_array();
-    for (size_t i = 0; i < MIN(run->action_count, TRAJECTORY_ACTIONS_SHOWN); i++)
-        json_array_append_new(names, json_string(run->actions[i].name));
+    size_t count = MIN(run->action_count, OVERVIEW_ACTIONS);
+    const char **names = ARENA_ARRAY(arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = arena_text(arena, run->actions[i].name);
     return names;
 }
 
-/* seen is {TASK: {"passing" or "failing": {DIGEST: TRAJECTORY}}}. */
-static void count_run(const struct run *run, struct run_origin origin, void *seen)
+static guint hash_sequence(const void *item)
 {
+    guint hash;
+    memcpy(&hash, &((const struct sequence *)item)->digest, sizeof hash);
+    return hash;
+}
+
+static gboolean sequences_are_equal(const void *one, const void *other)
+{
+    const struct sequence *a = one, *b = other;
+    return a->success == b->success && strcmp(a->task, b->task) == 0 &&
+           memcmp(&a->digest, &b->digest, sizeof a->digest) == 0;
+}
+
+static void count_run(const struct run *run, struct run_origin origin, void *context)
+{
+    struct counting *counting = context;
     (void)origin;
     if (!trajectories_take(run))
         return;
-    g_autofree char *digest = digest_actions(run);
-    json_t *side =
-        json_object_at(json_object_at(seen, run->task), run->success ? "passing" : "failing");
+    struct sequence key = {run->task, run->success, digest_actions(run)};
+    struct sequence *seen = g_hash_table_lookup(counting->sequences, &key);
 
-    if (!json_object_get(side, digest))
-        json_object_set_new(side, digest,
-                            json_pack("{si, sI, so}", "runs", 0, "length",
-                                      (json_int_t)run->action_count, "actions",
-                                      first_actions(run)));
-    json_t *runs = json_object_get(json_object_get(side, digest), "runs");
-    json_integer_set(runs, json_integer_value(runs) + 1);
+    if (!seen) {
+        key.task = arena_text(counting->arena, run->task);
+        key.trajectory.length = run->action_count;
+        key.trajectory.actions = first_actions(run, counting->arena);
+        seen = g_memdup2(&key, sizeof key);
+        g_hash_table_add(counting->sequences, seen);
+    }
+    seen->trajectory.runs++;
 }
 
 /* The digest breaks ties, so that the order of the runs does not show. */
-static const char *commonest(json_t *side)
+static int commonest_first(const void *one, const void *other)
 {
-    const char *digest, *best = NULL;
-    double most = 0;
-    json_t *trajectory;
-
-    json_object_foreach (side, digest, trajectory) {
-        double runs = json_number_at(trajectory, "runs");
-        if (!best || runs > most || (runs == most && strcmp(digest, best) < 0)) {
-            best = digest;
-            most = runs;
-        }
-    }
-    return best;
+    const struct sequence *a = one, *b = other;
+    if (a->trajectory.runs != b->trajectory.runs)
+        return a->trajectory.runs > b->trajectory.runs ? -1 : 1;
+    return memcmp(&a->digest, &b->digest, sizeof a->digest);
 }
 
-static json_t *take_commonest(json_t *side)
+static struct common_trajectories first_of(const GList *sorted, const char *task, bool success,
+                                           struct arena *arena)
 {
-    json_t *shown = json_array();
-    while (json_object_size(side) > 0 && json_array_size(shown) < TRAJECTORIES_SHOWN) {
-        const char *digest = commonest(side);
-        json_array_append(shown, json_object_get(side, digest));
-        json_object_del(side, digest);
+    struct common_trajectory *items =
+        ARENA_ARRAY(arena, struct common_trajectory, OVERVIEW_TRAJECTORIES);
+    size_t count = 0;
+
+    for (; sorted && count < OVERVIEW_TRAJECTORIES; sorted = sorted->next) {
+        const struct sequence *sequence = sorted->data;
+        if (sequence->success == success && strcmp(sequence->task, task) == 0)
+            items[count++] = sequence->trajectory;
     }
-    return shown;
+    return (struct common_trajectories){items, count};
 }
 
-json_t *trajectories_describe(PGconn *db, const struct run_query *query, struct error *err)
+bool trajectories_find(PGconn *db, const struct run_query *query, struct flaky_task *tasks,
+                       size_t count, struct arena *arena, struct error *err)
 {
-    json_auto_t *seen = json_object();
-    if (json_array_size(query->tasks) > 0 && !runs_each(db, query, count_run, seen, err))
-        return NULL;
+    json_auto_t *names = json_array();
+    struct run_query of_tasks = {query->benchmark, query->agent, query->filter, names};
+    g_autoptr(GHashTable) sequences =
+        g_hash_table_new_full(hash_sequence, sequences_are_equal, g_free, NULL);
 
-    json_t *described = json_array(), *task;
-    size_t i;
-    json_array_foreach (query->tasks, i, task) {
-        const json_t *sides = json_object_get(seen, json_string_value(task));
-        json_array_append_new(
-            described, json_pack("{sO, so, so}", "task", task, "passing",
-                                 take_commonest(json_object_get(sides, "passing")), "failing",
-                                 take_commonest(json_object_get(sides, "failing"))));
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(names, json_string(tasks[i].task));
+    if (count > 0 &&
+        !runs_each(db, &of_tasks, count_run, &(struct counting){sequences, arena}, err))
+        return false;
+
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(sequences), commonest_first);
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].passing = first_of(sorted, tasks[i].task, true, arena);
+        tasks[i].failing = first_of(sorted, tasks[i].task, false, arena);
     }
-    return described;
+    return true;
 }

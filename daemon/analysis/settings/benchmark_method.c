@@ -100,6 +100,7 @@ static bool take_benchmark(struct benchmark_method *configured, const json_t *se
     if (configured->resources_pinned)
         configured->resources = distinct_texts(json_object_get(section, "resource"));
     configured->excluded_tasks = distinct_texts(json_object_get(section, "exclude_task"));
+    configured->always_compared = distinct_texts(json_object_get(section, "always_compare"));
     if (!take_each(configured, json_object_get(section, "weight"), take_weight, err) ||
         !take_each(configured, json_object_get(section, "task_reference"), take_reference, err))
         return false;
@@ -136,37 +137,31 @@ void benchmark_method_free(struct benchmark_method *configured)
         return;
     g_strfreev(configured->resources);
     g_strfreev(configured->excluded_tasks);
+    g_strfreev(configured->always_compared);
     g_array_unref(configured->references);
     g_free(configured);
 }
 
-json_t *describe_method(const struct method *method)
+bool method_from_section(const json_t *section, struct method *out, struct error *err)
 {
-    return json_pack("{si, si, sI, sf, sI, sf, sf}", "reference_runs", method->reference_runs,
-                     "replicates", method->replicates, "seed", (json_int_t)method->seed,
-                     "confidence_level", 0.95, "rank_min_tasks", (json_int_t)method->rank_min_tasks,
-                     "rank_min_task_share", method->rank_min_task_share, "rank_min_accuracy",
-                     method->rank_min_accuracy);
+    *out = method_default();
+    take_method(out, section);
+    const char *problem = method_problem(out);
+    return !problem || error_set(err, ERR_USAGE, "%s", problem);
 }
 
-static json_t *describe_weights(const struct method *method, json_t *adjustments)
+static const char *describe_weights(const struct method *method, struct arena *arena)
 {
     g_autoptr(GString) listed = g_string_new(NULL);
-    json_t *weights = json_object();
-
     for (int w = 0; w < WEIGHT_COUNT; w++) {
-        if (method->weights[w] == 1)
-            continue;
-        json_object_set_new(weights, weight_names[w], json_real(method->weights[w]));
-        g_string_append_printf(listed, "%s%s %g", listed->len ? ", " : "", weight_names[w],
-                               method->weights[w]);
+        if (method->weights[w] != 1)
+            g_string_append_printf(listed, "%s%s %g", listed->len ? ", " : "", weight_names[w],
+                                   method->weights[w]);
     }
-    if (listed->len)
-        json_array_append_new(adjustments, json_sprintf("Weights other than 1: %s.", listed->str));
-    return weights;
+    return listed->len ? arena_printf(arena, "Weights other than 1: %s.", listed->str) : NULL;
 }
 
-static void describe_exclusions(char **tasks, json_t *adjustments)
+static const char *describe_exclusions(char **tasks, struct arena *arena)
 {
     size_t count = g_strv_length(tasks);
     g_autoptr(GString) listed = g_string_new(NULL);
@@ -175,19 +170,31 @@ static void describe_exclusions(char **tasks, json_t *adjustments)
         g_string_append_printf(listed, "%s%s", i ? ", " : "", tasks[i]);
     if (count > EXCLUDED_TASKS_NAMED)
         g_string_append_printf(listed, " and %zu more", count - EXCLUDED_TASKS_NAMED);
-    if (count)
-        json_array_append_new(
-            adjustments, json_sprintf("Excluded task%s: %s.", count == 1 ? "" : "s", listed->str));
+    return count ? arena_printf(arena, "Excluded task%s: %s.", text_plural(count), listed->str)
+                 : NULL;
 }
 
-json_t *benchmark_method_describe(const struct benchmark_method *configured, const char *name)
+struct benchmark benchmark_method_describe(const struct benchmark_method *configured,
+                                           const char *name, const GPtrArray *notes,
+                                           struct arena *arena)
 {
-    json_t *adjustments = json_array();
-    json_t *weights = describe_weights(&configured->method, adjustments);
+    const char *own[] = {describe_weights(&configured->method, arena),
+                         describe_exclusions(configured->excluded_tasks, arena)};
+    g_autoptr(GPtrArray) adjustments = g_ptr_array_new();
 
-    describe_exclusions(configured->excluded_tasks, adjustments);
-    return json_pack("{ss, sb, so, sb, so, so, so}", "name", name, "hidden", configured->hidden,
-                     "resources", json_texts(configured->method.resources), "resources_pinned",
-                     configured->resources_pinned, "weights", weights, "excluded_tasks",
-                     json_texts(configured->method.excluded_tasks), "adjustments", adjustments);
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
+        if (own[i])
+            g_ptr_array_add(adjustments, (char *)own[i]);
+    }
+    g_ptr_array_extend(adjustments, (GPtrArray *)notes, NULL, NULL);
+    struct benchmark benchmark = {
+        .name = name,
+        .hidden = configured->hidden,
+        .resources = configured->method.resources,
+        .resources_pinned = configured->resources_pinned,
+        .excluded_tasks = configured->method.excluded_tasks,
+        .adjustments = arena_texts(arena, adjustments),
+    };
+    memcpy(benchmark.weights, configured->method.weights, sizeof benchmark.weights);
+    return benchmark;
 }

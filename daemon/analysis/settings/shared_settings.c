@@ -1,4 +1,5 @@
-/* The shared sections on their way from a config file into the database. */
+#include "daemon/analysis/settings/shared_settings.h"
+
 #include <string.h>
 
 #include "daemon/analysis/settings/benchmark_method.h"

@@ -1,102 +1,97 @@
-/* A snapshot made in memory, by the same code as a stored one. */
+/* A snapshot that is computed and encoded as a stored one is, but kept in memory. */
 #include "daemon/analysis/compute/overall_figures.h"
 #include "daemon/analysis/compute/standings.h"
 #include "daemon/analysis/settings/benchmark_method.h"
 #include "daemon/analysis/snapshot/snapshot_parts.h"
+#include "daemon/analysis/stored/layouts.h"
+#include "daemon/store/wire.h"
 #include "embedded.h"
 
 struct preview {
     struct snapshot *snapshot;
     const struct scope *scope;
-    json_t *overviews;
-    struct overall_figures *figures;
+    struct benchmark *benchmarks;
+    struct overall_builder *overall;
 };
 
-static void keep(struct preview *preview, struct standings *standings)
+static bool keep_assessment(struct result *result, const char *key,
+                            const struct encoded_detail *detail, void *context, struct error *err)
 {
-    const struct benchmark_samples *loaded = standings->loaded;
-    json_t *board = json_object_at(preview->snapshot->boards, loaded->benchmark), *result;
-    size_t i;
-
-    json_array_append(preview->overviews, standings->overview);
-    json_object_set_new(board, "comparisons", json_string(standings->comparisons));
-    json_array_foreach (json_object_get(standings->overview, "results"), i, result) {
-        const struct sampled_agent *agent = &loaded->agents[standings->ranking->order[i]];
-        struct standing *standing = &standings->agents[standings->ranking->order[i]];
-        json_object_set_new(json_object_at(board, "agents"), agent->name,
-                            json_pack("{ss, ss, ss}", "detail", standing->detail, "task_stats",
-                                      standing->task_stats, "evidence", agent->run_overview));
-        if (!loaded->configured->hidden)
-            overall_figures_add(preview->figures, result, g_steal_pointer(&standing->profile));
-    }
+    GPtrArray *cells = context;
+    (void)key, (void)err;
+    result->assessment = cells->len;
+    g_ptr_array_add(cells, g_bytes_ref(detail->breakdown));
+    g_ptr_array_add(cells, g_bytes_ref(detail->tasks));
+    g_ptr_array_add(cells, g_bytes_ref(detail->run_overview));
+    return true;
 }
 
-static bool add_benchmark(struct preview *preview, const char *benchmark, struct error *err)
+static void keep_board(struct preview *preview, struct standings *standings)
 {
+    struct snapshot *snapshot = preview->snapshot;
+    struct benchmark *benchmark = &preview->benchmarks[snapshot->index.benchmark_count++];
+
+    *benchmark = standings->benchmark;
+    composite_keep(layout_board, benchmark, snapshot->arena);
+    benchmark->board = snapshot->cells->len;
+    g_ptr_array_add(snapshot->cells, composite_encode(layout_comparisons, &standings->comparisons));
+    for (size_t i = 0; !benchmark->hidden && i < benchmark->results.count; i++)
+        overall_builder_add(preview->overall, &benchmark->results.items[i],
+                            g_steal_pointer(&standings->profiles[i]));
+}
+
+static bool add_benchmark(struct preview *preview, const char *name, struct error *err)
+{
+    struct assessment_store store = {NULL, keep_assessment, preview->snapshot->cells};
     struct benchmark_samples *loaded =
-        benchmark_samples_load(preview->snapshot->db, benchmark, preview->scope, err);
+        benchmark_samples_load(preview->snapshot->db, name, preview->scope, err);
     if (!loaded)
         return false;
     if (loaded->count > 0) {
-        struct standings *standings = standings_new(loaded);
-        standings_compute(standings, NULL, NULL, err);
-        keep(preview, standings);
+        struct standings *standings = standings_compute(loaded, &store, err);
+        keep_board(preview, standings);
         standings_free(standings);
     }
     benchmark_samples_free(loaded);
     return true;
 }
 
-static json_t *describe_head(const json_t *start, const struct scope *scope, struct error *err)
-{
-    const struct run_filter *filter = &scope->filter;
-    json_t *method = json_object_get(start, "method");
-
-    json_object_update(method, (json_t *)scope->method);
-    struct benchmark_method *configured = benchmark_method_new(method, NULL, err);
-    if (!configured)
-        return NULL;
-    json_t *head =
-        json_pack("{sn, sO, so}", "snapshot", "generated_at", json_object_get(start, "now"),
-                  "method", describe_method(&configured->method));
-    if (run_filter_is_set(filter))
-        json_object_set_new(head, "filters",
-                            json_pack("{ss*, ss*, ss*}", "since", filter->since, "until",
-                                      filter->until, "only_batch", filter->batch));
-    benchmark_method_free(configured);
-    return head;
-}
-
 static bool compute(struct preview *preview, struct error *err)
 {
-    json_auto_t *start =
-        db_json(preview->snapshot->db, sql_analysis_start_preview, DB_NO_ARGS, err);
-    json_auto_t *head = start ? describe_head(start, preview->scope, err) : NULL;
-    json_t *benchmark;
-    size_t i;
-
-    if (!head)
+    enum { NOW, METHOD_SECTION, BENCHMARKS };
+    struct index *index = &preview->snapshot->index;
+    struct arena *arena = preview->snapshot->arena;
+    g_autoptr(PGresult) start =
+        db_query_binary(preview->snapshot->db, sql_analysis_start_preview, DB_NO_ARGS, NULL, err);
+    if (!start)
         return false;
-    json_array_foreach (json_object_get(start, "benchmarks"), i, benchmark) {
-        if (!add_benchmark(preview, json_string_value(benchmark), err))
+
+    json_auto_t *method = json_loads(wire_text(start, 0, METHOD_SECTION), 0, NULL);
+    json_object_update(method, (json_t *)preview->scope->method);
+    if (!method_from_section(method, &index->method, err))
+        return false;
+    index->generated_at = arena_text(arena, wire_text(start, 0, NOW));
+    index->filter = preview->scope->filter;
+
+    struct wire_array names = wire_array(start, 0, BENCHMARKS);
+    index->benchmarks = preview->benchmarks = ARENA_ARRAY(arena, struct benchmark, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        if (!add_benchmark(preview, wire_next_text(&names), err))
             return false;
     }
-    json_auto_t *figures = overall_figures_describe(preview->figures);
-    snapshot_assemble(preview->snapshot, head, preview->overviews, figures);
+    index->overall = overall_builder_finish(preview->overall, arena);
     return true;
 }
 
 struct snapshot *snapshot_preview(PGconn *db, const struct scope *scope, struct error *err)
 {
-    json_auto_t *overviews = json_array();
-    struct preview preview = {snapshot_begin(db, err), scope, overviews};
+    struct preview preview = {snapshot_begin(db, err), scope};
     if (!preview.snapshot)
         return NULL;
 
-    preview.snapshot->is_preview = true;
-    preview.figures = overall_figures_new();
-    if (!compute(&preview, err))
-        g_clear_pointer(&preview.snapshot, snapshot_free);
-    overall_figures_free(preview.figures);
-    return preview.snapshot;
+    preview.snapshot->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    preview.overall = overall_builder_new();
+    bool computed = compute(&preview, err);
+    overall_builder_free(preview.overall);
+    return snapshot_end(preview.snapshot, computed);
 }

@@ -1,13 +1,24 @@
 #include "daemon/analysis/snapshot/snapshot_parts.h"
+#include "daemon/analysis/stored/boards.h"
+#include "daemon/analysis/stored/layouts.h"
+#include "daemon/base/texts.h"
+#include "daemon/store/wire.h"
 #include "embedded.h"
-
-enum { SCHEMA_VERSION = 1 };
 
 struct snapshot *snapshot_begin(PGconn *db, struct error *err)
 {
     struct snapshot *snapshot = g_new(struct snapshot, 1);
-    *snapshot = (struct snapshot){db, .boards = json_object(), .read_at = g_get_real_time()};
+    *snapshot = (struct snapshot){db, PTHREAD_MUTEX_INITIALIZER, g_get_real_time(), arena_new()};
     if (!db_begin_reading(db, err))
+        g_clear_pointer(&snapshot, snapshot_free);
+    return snapshot;
+}
+
+struct snapshot *snapshot_end(struct snapshot *snapshot, bool filled)
+{
+    if (filled)
+        snapshot->public_index = index_without_hidden(&snapshot->index, snapshot->arena);
+    else
         g_clear_pointer(&snapshot, snapshot_free);
     return snapshot;
 }
@@ -17,54 +28,35 @@ void snapshot_free(struct snapshot *snapshot)
     if (!snapshot)
         return;
     db_end(snapshot->db, false, NULL);
-    json_decref(snapshot->index);
-    json_decref(snapshot->public_index);
-    json_decref(snapshot->boards);
+    g_clear_pointer(&snapshot->cells, g_ptr_array_unref);
+    arena_free(snapshot->arena);
     g_free(snapshot);
 }
 
-static json_t *make_index(json_t *head, const json_t *overviews, json_t *figures, bool with_hidden)
+static bool load_index(PGconn *db, struct index *index, struct arena *arena, struct error *err)
 {
-    json_t *index = json_pack("{si}", "schema_version", SCHEMA_VERSION), *overview;
-    size_t i;
+    enum { ID, CREATED_AT, METHOD, OVERALL, BOARDS };
+    g_autoptr(PGresult) row =
+        db_query_binary(db, sql_analysis_load_snapshot, DB_NO_ARGS, NULL, err);
+    if (!row)
+        return false;
+    if (PQntuples(row) == 0)
+        return error_set(err, ERR_UNAVAILABLE, "no snapshot has been made yet");
 
-    json_object_update(index, head);
-    json_t *benchmarks = json_array_at(index, "benchmarks");
-    json_t *results = json_array_at(index, "results");
-    json_array_foreach (overviews, i, overview) {
-        json_t *benchmark = json_object_get(overview, "benchmark");
-        if (!with_hidden && json_true_at(benchmark, "hidden"))
-            continue;
-        json_array_append(benchmarks, benchmark);
-        json_array_extend(results, json_object_get(overview, "results"));
-    }
-    json_object_update(index, figures);
-    return index;
-}
-
-void snapshot_assemble(struct snapshot *snapshot, json_t *head, const json_t *overviews,
-                       json_t *figures)
-{
-    snapshot->index = make_index(head, overviews, figures, true);
-    snapshot->public_index = make_index(head, overviews, figures, false);
+    index->snapshot = wire_integer(row, 0, ID, 0);
+    index->generated_at = arena_text(arena, wire_text(row, 0, CREATED_AT));
+    index->benchmarks =
+        stored_boards_load(db, wire_text(row, 0, BOARDS), &index->benchmark_count, arena, err);
+    return index->benchmarks &&
+           stored_decode(layout_method, &index->method, row, 0, METHOD, arena, err) &&
+           stored_decode(layout_overall, &index->overall, row, 0, OVERALL, arena, err);
 }
 
 struct snapshot *snapshot_open(PGconn *db, struct error *err)
 {
     struct snapshot *snapshot = snapshot_begin(db, err);
-    json_auto_t *stored =
-        snapshot ? db_json(db, sql_analysis_load_snapshot, DB_NO_ARGS, err) : NULL;
-
-    if (json_is_null(stored))
-        error_set(err, ERR_UNAVAILABLE, "no snapshot has been made yet");
-    if (!json_is_object(stored)) {
-        snapshot_free(snapshot);
-        return NULL;
-    }
-    json_object_update(snapshot->boards, json_object_get(stored, "boards"));
-    snapshot_assemble(snapshot, json_object_get(stored, "head"),
-                      json_object_get(stored, "overviews"), json_object_get(stored, "across"));
-    return snapshot;
+    return snapshot_end(snapshot,
+                        snapshot && load_index(db, &snapshot->index, snapshot->arena, err));
 }
 
 int64_t snapshot_read_at(const struct snapshot *snapshot)
@@ -72,72 +64,105 @@ int64_t snapshot_read_at(const struct snapshot *snapshot)
     return snapshot->read_at;
 }
 
-json_t *snapshot_index(const struct snapshot *snapshot)
+const struct index *snapshot_index(const struct snapshot *snapshot)
 {
-    return snapshot->index;
+    return &snapshot->index;
 }
 
-json_t *snapshot_public_index(const struct snapshot *snapshot)
+const struct index *snapshot_public_index(const struct snapshot *snapshot)
 {
-    return snapshot->public_index;
+    return &snapshot->public_index;
 }
 
-const char *snapshot_benchmark_version(const struct snapshot *snapshot, const char *benchmark)
+static PGresult *query(struct snapshot *snapshot, const char *sql, struct db_args args,
+                       struct error *err)
 {
-    return json_text_at(json_object_get(snapshot->boards, benchmark), "version");
+    pthread_mutex_lock(&snapshot->db_mutex);
+    PGresult *rows = db_query_binary(snapshot->db, sql, args, NULL, err);
+    pthread_mutex_unlock(&snapshot->db_mutex);
+    return rows;
 }
 
-/* A document of a benchmark or, given an agent, of a result. */
-static json_t *fetch(struct snapshot *snapshot, const char *benchmark, const char *agent,
-                     const char *name, struct error *err)
-{
-    const json_t *board = json_object_get(snapshot->boards, benchmark);
-    const json_t *owner = agent ? json_object_get(json_object_get(board, "agents"), agent) : board;
-    json_t *document = json_null();
+/* A cell of a row, and where it is read to. */
+struct target {
+    composite_layout *layout;
+    void *item;
+};
 
-    if (!snapshot->is_preview)
-        document = db_json(snapshot->db, sql_analysis_load_document,
-                           DB_ARGS(json_text_at(board, "id"), agent, name), err);
-    else if (owner)
-        document = json_loads(json_text_at(owner, name), 0, NULL);
-    if (!json_is_null(document))
-        return document;
-    error_set(err, ERR_USAGE, "the snapshot has no such result on %s", benchmark);
-    return NULL;
+/* The targets are ended by one with no layout. */
+static bool read_cells(struct snapshot *snapshot, const char *sql, int64_t id,
+                       const struct target *targets, struct arena *arena, struct error *err)
+{
+    g_autoptr(PGresult) row =
+        snapshot->cells ? NULL : query(snapshot, sql, DB_ARGS(DB_INTEGER(id)), err);
+    bool read = snapshot->cells || row;
+
+    for (int i = 0; read && targets[i].layout; i++) {
+        g_autoptr(GBytes) cell =
+            row ? stored_cell(row, 0, i) : g_bytes_ref(snapshot->cells->pdata[id + i]);
+        read = composite_decode(targets[i].layout, targets[i].item, cell, arena, err);
+    }
+    return read;
 }
 
-json_t *snapshot_comparisons(struct snapshot *snapshot, const char *benchmark, struct error *err)
+bool snapshot_comparisons(struct snapshot *snapshot, const struct benchmark *benchmark,
+                          struct comparisons *out, struct arena *arena, struct error *err)
 {
-    return fetch(snapshot, benchmark, NULL, "comparisons", err);
+    return read_cells(snapshot, sql_analysis_load_comparisons, benchmark->board,
+                      (struct target[]){{layout_comparisons, out}, {0}}, arena, err);
 }
 
-json_t *snapshot_detail(struct snapshot *snapshot, const char *benchmark, const char *agent,
-                        struct error *err)
+bool snapshot_history(struct snapshot *snapshot, const struct benchmark *benchmark,
+                      struct history *out, struct arena *arena, struct error *err)
 {
-    return fetch(snapshot, benchmark, agent, "detail", err);
+    struct metric_set headline = metric_set_headline();
+    g_autofree const char **names = metric_set_names(&headline);
+    g_autofree char *listed = texts_join(names, ",");
+    g_autofree char *array = g_strdup_printf("{%s}", listed);
+
+    *out = (struct history){0};
+    if (snapshot->cells)
+        return true;
+    g_autoptr(PGresult) row = query(snapshot, sql_analysis_load_history,
+                                    DB_ARGS(DB_INTEGER(benchmark->board), array), err);
+    return row && stored_decode(layout_history, out, row, 0, 0, arena, err);
 }
 
-json_t *snapshot_task_stats(struct snapshot *snapshot, const char *benchmark, const char *agent,
-                            struct error *err)
+/* Drops any that has been purged since. */
+static bool name_sources(struct snapshot *snapshot, struct run_overview *overview,
+                         struct arena *arena, struct error *err)
 {
-    return fetch(snapshot, benchmark, agent, "task_stats", err);
+    enum { PLACE, NAME, FORMAT, DIGEST, RECEIVED_AT };
+    g_autoptr(GString) ids = g_string_new("{");
+
+    for (size_t i = 0; i < overview->source_count; i++)
+        g_string_append_printf(ids, "%s%lld", i ? "," : "", (long long)overview->sources[i].id);
+    g_string_append_c(ids, '}');
+    g_autoptr(PGresult) rows = query(snapshot, sql_analysis_name_sources, DB_ARGS(ids->str), err);
+    if (!rows)
+        return false;
+
+    overview->source_count = (size_t)PQntuples(rows);
+    for (int row = 0; row < PQntuples(rows); row++) {
+        struct run_source source = overview->sources[wire_integer(rows, row, PLACE, 1) - 1];
+        source.name = arena_text(arena, wire_text(rows, row, NAME));
+        source.format = arena_text(arena, wire_text(rows, row, FORMAT));
+        source.digest = arena_text(arena, wire_text(rows, row, DIGEST));
+        source.received_at = arena_text(arena, wire_text(rows, row, RECEIVED_AT));
+        overview->sources[row] = source;
+    }
+    return true;
 }
 
-/* Sources are named only now, as one may still have been arriving when its runs were reduced. */
-json_t *snapshot_run_overview(struct snapshot *snapshot, const char *benchmark, const char *agent,
-                              struct error *err)
+bool snapshot_detail(struct snapshot *snapshot, const struct result *result,
+                     struct result_detail *out, struct arena *arena, struct error *err)
 {
-    json_auto_t *evidence = fetch(snapshot, benchmark, agent, "evidence", err);
-    if (!evidence)
-        return NULL;
-    g_autofree char *numbered = json_to_text(json_object_get(evidence, "sources"));
-    json_t *named = db_json(snapshot->db, sql_analysis_name_sources, DB_ARGS(numbered), err);
-    return json_object_set_new(evidence, "sources", named) == 0 ? json_incref(evidence) : NULL;
-}
-
-json_t *snapshot_history(struct snapshot *snapshot, const char *benchmark, struct error *err)
-{
-    if (snapshot->is_preview)
-        return json_object();
-    return db_json(snapshot->db, sql_analysis_load_history, DB_ARGS(benchmark), err);
+    const struct target targets[] = {{layout_breakdown, &out->breakdown},
+                                     {layout_tasks, &out->breakdown},
+                                     {layout_run_overview, &out->overview},
+                                     {0}};
+    *out = (struct result_detail){0};
+    return read_cells(snapshot, sql_analysis_load_detail, result->assessment, targets, arena,
+                      err) &&
+           name_sources(snapshot, &out->overview, arena, err);
 }

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "daemon/analysis/decide/gate/requirement.h"
-#include "daemon/base/config.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/output_file.h"
 #include "daemon/cli/print/terminal.h"
@@ -10,13 +9,13 @@
 #include "daemon/publish/export/eee.h"
 #include "daemon/publish/export/hf.h"
 #include "daemon/publish/export/records.h"
-#include "metrics/catalog.h"
+#include "daemon/publish/site.h"
 
 struct export_job {
     struct invocation *call;
     const struct export_format *format;
     const char *output;
-    json_t *metrics; /* those asked for, each with its task id; empty for all */
+    struct metric_set metrics; /* those asked for; none stands for all */
     struct eee_source eee;
     struct hf_options hf;
     size_t results, runs, left_out;
@@ -28,9 +27,9 @@ struct export_format {
     const char *options[5]; /* that only some formats take */
     bool (*write)(struct export_job *job, struct error *err);
     /* For the formats that hold figures: */
-    char *(*path)(const json_t *result);
-    void (*append)(GString *text, const struct export_job *job, const json_t *index,
-                   const json_t *result);
+    char *(*path)(const struct result *result);
+    void (*append)(GString *text, const struct export_job *job, const struct index *index,
+                   const struct result *result);
 };
 
 /* The results whose `key` is what the option of that name says. Takes over `results`. */
@@ -92,7 +91,7 @@ static bool write_runs(struct export_job *job, struct error *err)
            db_end(call->db, db_begin_reading(call->db, err) && write_records(job, err), err);
 }
 
-static bool put_text(struct export_job *job, const json_t *result, const GString *text,
+static bool put_text(struct export_job *job, const struct result *result, const GString *text,
                      struct error *err)
 {
     g_autofree char *inside = job->format->path(result);
@@ -112,23 +111,23 @@ static bool put_text(struct export_job *job, const json_t *result, const GString
     return output_close(&output, written, err);
 }
 
-static bool write_result(struct export_job *job, const json_t *index, const json_t *whole,
+static bool write_result(struct export_job *job, const struct index *index, struct result result,
                          struct error *err)
 {
-    json_auto_t *result = json_deep_copy(whole);
-    json_t *metrics = json_object_get(result, "metrics");
     g_autoptr(GString) text = g_string_new(NULL);
+    bool takes_all = metric_set_size(&job->metrics) == 0, has_any = false;
 
-    for (int m = 0; m < METRIC_COUNT && json_object_size(job->metrics) > 0; m++) {
-        if (!json_object_get(job->metrics, metric_catalog[m].name))
-            json_object_del(metrics, metric_catalog[m].name);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (!takes_all && !job->metrics.has[m])
+            result.metrics[m].unmeasured = "it was not asked for";
+        has_any |= result_has(&result, m);
     }
-    if (json_object_size(metrics) == 0) {
+    if (!has_any) {
         job->left_out++;
         return true;
     }
-    job->format->append(text, job, index, result);
-    return put_text(job, result, text, err);
+    job->format->append(text, job, index, &result);
+    return put_text(job, &result, text, err);
 }
 
 /* These formats are for publishing, so a hidden benchmark has to be named. */
@@ -137,28 +136,30 @@ static bool write_figures(struct export_job *job, struct error *err)
     struct snapshot *snapshot = session_snapshot(job->call, err);
     if (!snapshot)
         return false;
-    const json_t *index = call_has(job->call, "benchmark") ? snapshot_index(snapshot)
-                                                           : snapshot_public_index(snapshot);
-    json_auto_t *results =
-        choose_results(json_incref(json_object_get(index, "results")), job->call, err);
-    bool done = results != NULL;
+    const char *benchmark = call_text(job->call, "benchmark");
+    g_autoptr(Arena) arena = arena_new();
+    struct index index;
+    bool done = index_select(benchmark ? snapshot_index(snapshot) : snapshot_public_index(snapshot),
+                             benchmark, call_text(job->call, "agent"), &index, arena, err);
 
-    for (size_t i = 0; done && i < json_array_size(results); i++)
-        done = write_result(job, index, json_array_get(results, i), err);
+    for (size_t b = 0; done && b < index.benchmark_count; b++) {
+        for (size_t i = 0; done && i < index.benchmarks[b].results.count; i++)
+            done = write_result(job, &index, index.benchmarks[b].results.items[i], err);
+    }
     snapshot_free(snapshot);
     return done;
 }
 
-static void append_eee(GString *text, const struct export_job *job, const json_t *index,
-                       const json_t *result)
+static void append_eee(GString *text, const struct export_job *job, const struct index *index,
+                       const struct result *result)
 {
     json_auto_t *record = eee_record(index, result, &job->eee);
     g_autofree char *line = json_to_text(record);
     g_string_append_printf(text, "%s\n", line);
 }
 
-static void append_hf(GString *text, const struct export_job *job, const json_t *index,
-                      const json_t *result)
+static void append_hf(GString *text, const struct export_job *job, const struct index *index,
+                      const struct result *result)
 {
     hf_append(text, index, result, &job->hf);
 }
@@ -211,22 +212,22 @@ static bool take_metric(struct export_job *job, const char *text, struct error *
         return error_wrap(err, "--metric");
     if (parts[1] && job->format->append != append_hf)
         return error_set(err, ERR_USAGE, "--metric takes a task id only with --format hf");
-    const char *name = metric_catalog[metric].name;
-    json_object_set_new(job->metrics, name, json_string(parts[1] && *parts[1] ? parts[1] : name));
+    job->metrics.has[metric] = true;
+    job->hf.task_ids[metric] = parts[1] && *parts[1] ? strchr(text, '=') + 1 : NULL;
     return true;
 }
 
 static bool take_options(struct export_job *job, struct error *err)
 {
     const struct invocation *call = job->call;
-    const char *title = json_string_value(config_get(call->config, "site", "title"));
-    const char *url = json_string_value(config_get(call->config, "site", "url"));
+    struct site_settings site = site_settings_of(call->config);
 
     job->output = output_is_stdout(call_text(call, "output")) ? NULL : call_text(call, "output");
-    job->eee = (struct eee_source){call_text(call, "organization") ?: "unknown",
-                                   call_text(call, "relationship") ?: "other", title, url};
-    job->hf = (struct hf_options){call_text(call, "dataset"), job->metrics,
-                                  call_has(call, "percent"), title, url};
+    job->eee =
+        (struct eee_source){call_text(call, "organization") ?: "unknown",
+                            call_text(call, "relationship") ?: "other", site.title, site.url};
+    job->hf = (struct hf_options){
+        call_text(call, "dataset"), {0}, call_has(call, "percent"), site.title, site.url};
     bool taken = choose_format(job, err) && check_options(job, err);
     for (const char *const *metric = call_list(call, "metric"); taken && *metric; metric++)
         taken = take_metric(job, *metric, err);
@@ -253,8 +254,8 @@ static void report(const struct export_job *job)
 
 static enum exit_status run(struct invocation *call, struct error *err)
 {
-    json_auto_t *metrics = json_object(), *files = json_array();
-    struct export_job job = {call, .metrics = metrics, .files = files};
+    json_auto_t *files = json_array();
+    struct export_job job = {call, .files = files};
 
     if (!take_options(&job, err) || !job.format->write(&job, err))
         return EXIT_TROUBLE;

@@ -1,8 +1,11 @@
 #include "daemon/analysis/samples/available_metrics.h"
+#include "daemon/base/texts.h"
 #include "daemon/cli/loading.h"
 #include "daemon/cli/print/report_text.h"
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/session.h"
+#include "daemon/publish/data/describe.h"
+#include "daemon/publish/data/documents.h"
 
 static json_t *store_logs(struct invocation *call, struct error *err)
 {
@@ -12,8 +15,15 @@ static json_t *store_logs(struct invocation *call, struct error *err)
     return receipt;
 }
 
+/* What a dry run would leave each result with. */
+struct dry_run {
+    const struct available_metrics *results;
+    size_t count;
+    struct arena *arena;
+};
+
 /* The real ingest, in a transaction that is rolled back. */
-static json_t *ingest_dry_run(struct invocation *call, struct error *err)
+static json_t *ingest_dry_run(struct invocation *call, struct dry_run *dry, struct error *err)
 {
     if (!db_begin(call->db, err))
         return NULL;
@@ -22,53 +32,87 @@ static json_t *ingest_dry_run(struct invocation *call, struct error *err)
     json_auto_t *receipt = loading_run(call, committer, names, err);
     committer_stop(committer);
 
-    json_t *results = receipt ? available_metrics_describe(call->db, names, err) : NULL;
+    if (receipt)
+        dry->results = available_metrics_find(call->db, names, &dry->count, dry->arena, err);
     db_end(call->db, false, NULL);
-    if (!results)
-        return NULL;
-    json_object_update_new(receipt, json_pack("{sb, so}", "dry_run", true, "results", results));
-    return json_incref(receipt);
+    return dry->results ? json_incref(receipt) : NULL;
 }
 
-static void print_available_metrics(const json_t *result)
+static struct metric_set measured_in(const struct result *result)
 {
-    g_autofree char *measured = json_join(json_object_get(result, "metrics"), ", ");
-
-    print_heading("%s on %s", json_text_at(result, "agent"), json_text_at(result, "benchmark"));
-    print_text(STYLE_PLAIN, 2, "Runs read: %.0f. It would then have %.0f, on %.0f tasks.",
-               json_number_at(result, "runs_read"),
-               json_number_at(json_object_get(result, "runs"), "total"),
-               json_number_at(result, "tasks"));
-    print_text(STYLE_PLAIN, 2, "Measured: %s.", *measured ? measured : "nothing");
-    report_print_unmeasured(json_object_get(result, "unmeasured"), 2);
+    struct metric_set measured;
+    for (int m = 0; m < METRIC_COUNT; m++)
+        measured.has[m] = result_has(result, m);
+    return measured;
 }
 
-static void print_receipt(const json_t *receipt)
+static json_t *describe_available(const struct available_metrics *available)
 {
-    const json_t *results = json_object_get(receipt, "results");
+    const struct result *result = &available->result;
+    struct metric_set measured = measured_in(result);
+    json_t *described =
+        json_pack("{ss, ss, sO, sI}", "agent", result->agent, "benchmark", result->benchmark,
+                  "details", result->details.all, "runs_read", (json_int_t)available->runs_read);
+
+    json_object_update_new(described, describe_assessed(result));
+    json_object_set_new(described, "metrics", describe_metric_set(&measured));
+    return described;
+}
+
+static void print_receipt_json(json_t *receipt, const struct dry_run *dry)
+{
+    if (dry->results) {
+        json_t *results = json_array();
+        for (size_t i = 0; i < dry->count; i++)
+            json_array_append_new(results, describe_available(&dry->results[i]));
+        json_object_update_new(receipt, json_pack("{sb, so}", "dry_run", true, "results", results));
+    }
+    print_json(receipt);
+}
+
+static void print_available(const struct available_metrics *available)
+{
+    const struct result *result = &available->result;
+    struct metric_set measured = measured_in(result);
+    g_autofree const char **names = metric_set_names(&measured);
+    g_autofree char *listed = texts_join(names, ", ");
+
+    print_heading("%s on %s", result->agent, result->benchmark);
+    print_text(STYLE_PLAIN, 2, "Runs read: %zu. It would then have %zu, on %zu tasks.",
+               available->runs_read, result->runs.total, result->tasks);
+    if (result->runs.pending > 0)
+        print_text(STYLE_PLAIN, 2, "Pending, and so in no metric: %zu.", result->runs.pending);
+    print_text(STYLE_PLAIN, 2, "Measured: %s.", *listed ? listed : "nothing");
+    report_print_unmeasured(result->metrics, 2);
+}
+
+static void print_receipt(const json_t *receipt, const struct dry_run *dry)
+{
     g_autofree char *summary = loading_summary(receipt);
 
-    if (results)
+    if (dry->results)
         print_text(STYLE_PLAIN, 0, "Dry run: nothing was stored. A real one would give");
     print_text(STYLE_PLAIN, 0, "%s", summary);
-    for (size_t i = 0; i < json_array_size(results); i++)
-        print_available_metrics(json_array_get(results, i));
+    for (size_t i = 0; i < dry->count; i++)
+        print_available(&dry->results[i]);
 }
 
 static enum exit_status run(struct invocation *call, struct error *err)
 {
-    bool dry = call_has(call, "dry-run");
-    if (dry)
-        call->keeps_settings = true;
+    bool is_dry = call_has(call, "dry-run");
+    g_autoptr(Arena) arena = arena_new();
+    struct dry_run dry = {.arena = arena};
+
+    call->keeps_settings = is_dry;
     if (!loading_check_paths(call, err) || !session_connect(call, err))
         return EXIT_TROUBLE;
-    json_auto_t *receipt = dry ? ingest_dry_run(call, err) : store_logs(call, err);
+    json_auto_t *receipt = is_dry ? ingest_dry_run(call, &dry, err) : store_logs(call, err);
     if (!receipt)
         return EXIT_TROUBLE;
     if (call->json)
-        print_json(receipt);
-    else if (dry || !call->quiet)
-        print_receipt(receipt);
+        print_receipt_json(receipt, &dry);
+    else if (is_dry || !call->quiet)
+        print_receipt(receipt, &dry);
     return loading_status(receipt);
 }
 

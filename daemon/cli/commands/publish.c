@@ -2,17 +2,18 @@
 #include "daemon/base/text.h"
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/session.h"
+#include "daemon/publish/data/describe.h"
 #include "daemon/publish/site.h"
 #include "daemon/store/status.h"
 
-static void report(const struct invocation *call, const json_t *index, const char *directory)
+static void report(const struct invocation *call, int64_t snapshot, size_t results,
+                   const char *directory)
 {
-    size_t results = json_array_size(json_object_get(index, "results"));
     g_autofree char *shown = g_filename_display_name(directory);
     if (call->json) {
         json_auto_t *receipt =
-            json_pack("{ss sO? sI}", "directory", shown, "snapshot",
-                      json_object_get(index, "snapshot"), "results", (json_int_t)results);
+            json_pack("{ss so sI}", "directory", shown, "snapshot", describe_snapshot(snapshot),
+                      "results", (json_int_t)results);
         print_json(receipt);
     } else if (!call->quiet) {
         g_autofree char *front = g_build_filename(shown, "index.html", NULL);
@@ -21,14 +22,11 @@ static void report(const struct invocation *call, const json_t *index, const cha
 }
 
 /* For `relix status`. A preview is no stored snapshot, so it leaves no record. */
-static void record(struct invocation *call, const json_t *index, const char *directory,
+static void record(struct invocation *call, int64_t snapshot, const char *directory,
                    const char *failure)
 {
-    const json_t *snapshot = json_object_get(index, "snapshot");
     struct error problem = {0};
-    if (json_is_integer(snapshot) &&
-        !status_record_publish(call->db, directory, json_integer_value(snapshot), failure,
-                               &problem))
+    if (snapshot > 0 && !status_record_publish(call->db, directory, snapshot, failure, &problem))
         print_message("cannot note this publish for relix status: %s", problem.message);
 }
 
@@ -45,12 +43,13 @@ static enum exit_status run(struct invocation *call, struct error *err)
     struct snapshot *snapshot = session_snapshot(call, err);
     if (!snapshot)
         return EXIT_TROUBLE;
-    bool ok = site_publish(snapshot, call->config, directory, err);
-    json_auto_t *index = json_incref(snapshot_public_index(snapshot));
+    bool ok = site_publish(snapshot, site_settings_of(call->config), directory, err);
+    int64_t number = snapshot_index(snapshot)->snapshot;
+    size_t results = index_count_results(snapshot_public_index(snapshot));
     snapshot_free(snapshot);
-    record(call, index, directory, ok ? NULL : err->message);
+    record(call, number, directory, ok ? NULL : err->message);
     if (ok)
-        report(call, index, directory);
+        report(call, number, results, directory);
     return ok ? EXIT_DONE : EXIT_TROUBLE;
 }
 

@@ -1,10 +1,10 @@
 #include <string.h>
 
-#include "daemon/base/text.h"
 #include "daemon/cli/loading.h"
 #include "daemon/cli/print/report_text.h"
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/session.h"
+#include "daemon/publish/data/documents.h"
 #include "daemon/publish/site.h"
 
 /* Nobody else uses the store, so the method options can simply become its settings. */
@@ -40,55 +40,24 @@ static bool refuse_reading_options(const struct invocation *call, struct error *
     return true;
 }
 
-/* Leaves in index[list] only the entries whose `key` is `wanted`. */
-static void keep_only(json_t *index, const char *list, const char *key, const char *wanted)
-{
-    json_t *kept = json_array(), *entry;
-    size_t i;
-
-    json_array_foreach (json_object_get(index, list), i, entry) {
-        if (json_says(entry, key, wanted))
-            json_array_append(kept, entry);
-    }
-    json_object_set_new(index, list, kept);
-}
-
-static bool select_by(json_t *index, const char *key, const char *wanted, struct error *err)
-{
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    json_auto_t *results = json_incref(json_object_get(index, "results"));
-    if (!wanted)
-        return true;
-
-    keep_only(index, "results", key, wanted);
-    keep_only(index, "overall", key, wanted);
-    if (strcmp(key, "benchmark") == 0)
-        keep_only(index, "benchmarks", "name", wanted);
-    if (json_array_size(json_object_get(index, "results")) > 0)
-        return true;
-    for (size_t i = 0; i < json_array_size(results); i++)
-        g_ptr_array_add(known, (char *)json_text_at(json_array_get(results, i), key));
-    g_autofree char *hint = text_suggestion_among(wanted, known);
-    return error_set(err, ERR_USAGE, "no result%s has the %s '%s'%s",
-                     json_object_get(index, "filters") ? " with runs that pass the filters" : "",
-                     key, wanted, hint);
-}
-
 static bool show(const struct invocation *call, struct snapshot *snapshot, struct error *err)
 {
     const char *site = call_text(call, "site");
-    bool selects = call->operand_count == 0;
-    json_auto_t *index = json_copy(snapshot_index(snapshot));
+    /* With paths, these two are reading options. */
+    const char *benchmark = call->operand_count ? NULL : call_text(call, "benchmark");
+    const char *agent = call->operand_count ? NULL : call_text(call, "agent");
+    g_autoptr(Arena) arena = arena_new();
+    struct index index;
 
-    if (selects && (!select_by(index, "benchmark", call_text(call, "benchmark"), err) ||
-                    !select_by(index, "agent", call_text(call, "agent"), err)))
+    if (!index_select(snapshot_index(snapshot), benchmark, agent, &index, arena, err) ||
+        (site && !site_publish(snapshot, site_settings_of(call->config), site, err)))
         return false;
-    if (site && !site_publish(snapshot, call->config, site, err))
-        return false;
-    if (call->json)
-        print_json(index);
-    else
-        report_print(index, call_has(call, "details") || (selects && call_has(call, "agent")));
+    if (call->json) {
+        json_auto_t *document = document_of_index(&index);
+        print_json(document);
+    } else {
+        report_print(&index, call_has(call, "details") || agent);
+    }
     if (site && !call->quiet)
         print_message("wrote the site to %s", site);
     return true;

@@ -1,71 +1,77 @@
 /* The text of one result. */
 #include <string.h>
 
-#include "daemon/analysis/number_text.h"
+#include "daemon/base/texts.h"
 #include "daemon/cli/print/report_text.h"
 #include "daemon/cli/print/terminal.h"
 #include "daemon/publish/views/figure.h"
 
-char *report_describe_partial(const json_t *result)
+char *report_describe_partial(const struct result *result)
 {
-    const json_t *components = json_object_get(result, "components");
-    g_autofree char *listed = json_join(components, ", ");
+    g_autofree const char **names = metric_set_names(&result->components);
+    g_autofree char *listed = texts_join(names, ", ");
     struct metric_set all = metric_set_components();
 
-    return g_strdup_printf("%zu of %d metrics: %s", json_array_size(components),
-                           metric_set_size(&all), listed);
+    return g_strdup_printf("%zu of %d metrics: %s", texts_count(names), metric_set_size(&all),
+                           listed);
 }
 
-/* Neighbours in the catalogue that lack the same thing share a paragraph. */
-void report_print_unmeasured(const json_t *unmeasured, int indent)
+static bool lack_the_same(const struct estimate *metrics, enum metric a, enum metric b)
 {
-    json_auto_t *by_advice = json_object();
-    const char *advice;
-    json_t *names;
+    return metric_catalog[b].kind == KIND_CORE &&
+           g_strcmp0(metrics[a].unmeasured, metrics[b].unmeasured) == 0 &&
+           strcmp(metric_catalog[a].needs, metric_catalog[b].needs) == 0;
+}
 
-    for (const struct metric_info *m = metric_catalog; m < metric_catalog + METRIC_COUNT; m++) {
-        const char *reason = json_text_at(unmeasured, m->name);
-        if (m->kind != KIND_CORE || !reason)
+/* Metrics that lack the same thing share a paragraph. */
+void report_print_unmeasured(const struct estimate metrics[METRIC_COUNT], int indent)
+{
+    struct metric_set printed = {0};
+
+    for (int first = 0; first < METRIC_COUNT; first++) {
+        if (metric_catalog[first].kind != KIND_CORE || !metrics[first].unmeasured ||
+            printed.has[first])
             continue;
-        g_autofree char *text = g_strdup_printf("%s. %s", reason, m->needs);
-        json_array_append_new(json_array_at(by_advice, text), json_string(m->name));
-    }
-    if (json_object_size(by_advice) > 0)
-        print_text(STYLE_BOLD, indent, "Not measured");
-    json_object_foreach (by_advice, advice, names) {
-        g_autofree char *listed = json_join(names, ", ");
+        if (metric_set_size(&printed) == 0)
+            print_text(STYLE_BOLD, indent, "Not measured");
+        struct metric_set alike;
+        for (int m = 0; m < METRIC_COUNT; m++)
+            printed.has[m] |= alike.has[m] = lack_the_same(metrics, first, m);
+        g_autofree const char **names = metric_set_names(&alike);
+        g_autofree char *listed = texts_join(names, ", ");
         print_text(STYLE_PLAIN, indent + 2, "%s:", listed);
-        print_text(STYLE_PLAIN, indent + 4, "%s", advice);
+        print_text(STYLE_PLAIN, indent + 4, "%s. %s", metrics[first].unmeasured,
+                   metric_catalog[first].needs);
     }
 }
 
-static void add_metric(struct table *table, const json_t *result, enum metric metric, int depth)
+static void add_metric(struct table *table, const struct result *result, enum metric metric,
+                       int depth)
 {
-    const char *name = metric_catalog[metric].name;
-    const json_t *estimate = estimate_in(result, metric);
-    bool is_partial = metric == METRIC_RELIABILITY && json_true_at(result, "partial");
-    double value = json_number_at(estimate, "value");
-    bool is_near_all = metric_is_share(&metric_catalog[metric]) && value > 0.999;
+    const struct metric_info *info = &metric_catalog[metric];
+    const struct estimate *estimate = &result->metrics[metric];
+    bool is_partial = metric == METRIC_RELIABILITY && result->partial && !estimate->unmeasured;
+    bool is_near_all = metric_is_share(info) && estimate->value > 0.999;
 
-    if (!estimate && metric_catalog[metric].kind > KIND_DIMENSION)
+    if (estimate->unmeasured && !metric_is_composite(metric))
         return;
-    table_add(table, "%*s%s%s", 2 * depth, "", name, estimate && is_partial ? " (partial)" : "");
+    table_add(table, "%*s%s%s", 2 * depth, "", info->name, is_partial ? " (partial)" : "");
     table_add(table, "%s",
-              (is_near_all ? number_share(value, NUMBER_PLAIN) : number_detailed(value)).text);
-    if (estimate) {
-        table_add(table, "%s to %s",
-                  number_detailed(fmax(json_number_at(estimate, "low"), -INFINITY)).text,
-                  number_detailed(fmin(json_number_at(estimate, "high"), INFINITY)).text);
-        table_add(table, "%.0f", json_number_at(estimate, "tasks"));
-    } else {
+              is_near_all ? number_share(estimate->value, NUMBER_PLAIN).text
+                          : number_detailed(estimate->value).text);
+    if (estimate->unmeasured) {
         table_add(table, "not measured");
         table_add(table, "-");
+        return;
     }
+    table_add(table, "%s to %s", number_detailed(estimate->low).text,
+              number_detailed(estimate->high).text);
+    table_add(table, "%zu", estimate->tasks);
 }
 
-static void add_dimension(struct table *table, const json_t *result, enum metric dimension)
+static void add_dimension(struct table *table, const struct result *result, enum metric dimension)
 {
-    int depth = dimension != METRIC_SAFETY;
+    int depth = metric_catalog[dimension].in_index;
 
     add_metric(table, result, dimension, depth);
     for (int m = 0; m < METRIC_COUNT; m++) {
@@ -76,13 +82,12 @@ static void add_dimension(struct table *table, const json_t *result, enum metric
 }
 
 /* With only passes and failures, the worst of k runs is pass^k again. */
-static bool adds_something(const json_t *result, enum metric metric)
+static bool adds_something(const struct result *result, enum metric metric)
 {
-    return metric < METRIC_WORST_AT_1 || metric >= METRIC_WORST_AT_1 + METRIC_MAX_K ||
-           json_true_at(result, "has_partial_scores");
+    return !metric_in_family(metric, METRIC_WORST_AT_1) || result->has_partial_scores;
 }
 
-static void print_metrics(const json_t *result)
+static void print_metrics(const struct result *result)
 {
     struct table *table =
         table_new((const char *[]){"Metric", ">Value", ">95% interval", ">Tasks", NULL});
@@ -97,28 +102,32 @@ static void print_metrics(const json_t *result)
     table_print(table, 2);
 }
 
-void report_print_result(const json_t *result)
+static void print_counts(const struct result *result)
 {
-    const json_t *runs = json_object_get(result, "runs");
-    const json_t *adjustments = json_object_get(result, "adjustments");
+    const struct run_counts *runs = &result->runs;
+    g_autofree char *pending =
+        runs->pending ? g_strdup_printf(", %zu pending", runs->pending) : NULL;
+
+    print_text(STYLE_PLAIN, 2, "Tasks: %zu. Runs: %zu (%zu graded, %zu error, %zu excluded%s).",
+               result->tasks, runs->total, runs->graded, runs->error, runs->excluded,
+               pending ?: "");
+}
+
+void report_print_result(const struct result *result)
+{
     g_autofree char *partial = report_describe_partial(result);
 
-    print_text(STYLE_BOLD, 0, "%s on %s%s", json_text_at(result, "agent"),
-               json_text_at(result, "benchmark"),
-               json_true_at(result, "simulated") ? " (simulated)" : "");
-    print_text(STYLE_PLAIN, 2, "Tasks: %.0f. Runs: %.0f (%.0f graded, %.0f error, %.0f excluded).",
-               json_number_at(result, "tasks"), json_number_at(runs, "total"),
-               json_number_at(runs, "graded"), json_number_at(runs, "error"),
-               json_number_at(runs, "excluded"));
-    for (size_t i = 0; i < json_array_size(adjustments); i++)
-        print_text(STYLE_PLAIN, 2, "%s", json_string_value(json_array_get(adjustments, i)));
-    if (json_text_at(result, "unranked"))
-        print_text(STYLE_WARNING, 2, "No rank: %s.", json_text_at(result, "unranked"));
+    print_text(STYLE_BOLD, 0, "%s on %s%s", result->agent, result->benchmark,
+               result->simulated ? " (simulated)" : "");
+    print_counts(result);
+    for (const char *const *note = result->adjustments; *note; note++)
+        print_text(STYLE_PLAIN, 2, "%s", *note);
+    if (!result_is_ranked(result))
+        print_text(STYLE_WARNING, 2, "No rank: %s.", result->rank.unranked);
     putchar('\n');
     print_metrics(result);
     putchar('\n');
-    if (json_true_at(result, "partial") &&
-        json_array_size(json_object_get(result, "components")) > 0)
+    if (result->partial && metric_set_size(&result->components) > 0)
         print_text(STYLE_PLAIN, 2, "The index is partial. It rests on %s.", partial);
-    report_print_unmeasured(json_object_get(result, "unmeasured"), 2);
+    report_print_unmeasured(result->metrics, 2);
 }

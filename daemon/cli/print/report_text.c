@@ -3,69 +3,66 @@
 #include <string.h>
 
 #include "daemon/analysis/number_text.h"
+#include "daemon/base/texts.h"
 #include "daemon/cli/print/terminal.h"
-#include "daemon/publish/views/figure.h"
 
-static void add_share(struct table *table, const json_t *estimate)
+static void add_share(struct table *table, const struct estimate *estimate)
 {
-    if (estimate)
-        table_add(table, "%s (%.3f-%.3f)",
-                  number_share(json_number_at(estimate, "value"), NUMBER_PLAIN).text,
-                  json_number_at(estimate, "low"), json_number_at(estimate, "high"));
-    else
+    if (estimate->unmeasured)
         table_add(table, "not measured");
-}
-
-static void add_entry(struct table *table, const json_t *entry)
-{
-    const json_t *rank = json_object_get(entry, "rank");
-    double low = json_number_at(rank, "low"), high = json_number_at(rank, "high");
-
-    if (json_is_null(rank))
-        table_add(table, "-");
-    else if (low == high)
-        table_add(table, "%.0f", low);
     else
-        table_add(table, "%.0f (%.0f-%.0f)", json_number_at(rank, "value"), low, high);
-    table_add(table, "%s", json_text_at(entry, "agent"));
-    add_share(table, estimate_in(entry, METRIC_RELIABILITY));
-    add_share(table, estimate_in(entry, METRIC_ACCURACY));
+        table_add(table, "%s (%s-%s)", number_share(estimate->value, NUMBER_PLAIN).text,
+                  number_fixed(estimate->low, 3, NUMBER_PLAIN).text,
+                  number_fixed(estimate->high, 3, NUMBER_PLAIN).text);
 }
 
-/* What must be equal for entries to share a table, in words; "" when there is nothing to say. */
-static char *describe_group(const json_t *entry)
+static void add_result(struct table *table, const struct result *result)
 {
-    g_autofree char *benchmarks = json_join(json_object_get(entry, "benchmarks"), ", ");
-    g_autofree char *partial = report_describe_partial(entry);
+    const struct rank *rank = &result->rank;
+
+    if (!result_is_ranked(result))
+        table_add(table, "-");
+    else if (rank->low == rank->high)
+        table_add(table, "%zu", rank->low);
+    else
+        table_add(table, "%zu (%zu-%zu)", rank->value, rank->low, rank->high);
+    table_add(table, "%s", result->agent);
+    add_share(table, &result->metrics[METRIC_RELIABILITY]);
+    add_share(table, &result->metrics[METRIC_ACCURACY]);
+}
+
+/* What must be equal for results to share a table, in words; "" when there is nothing to say. */
+static char *describe_group(const struct result *result)
+{
+    g_autofree char *benchmarks = texts_join(result->benchmarks, ", ");
+    g_autofree char *partial = report_describe_partial(result);
     GString *text = g_string_new(NULL);
 
-    if (json_text_at(entry, "unranked"))
-        g_string_append_printf(text, "No rank: %s. ", json_text_at(entry, "unranked"));
+    if (!result_is_ranked(result))
+        g_string_append_printf(text, "No rank: %s. ", result->rank.unranked);
     if (*benchmarks)
         g_string_append_printf(text, "On %s. ", benchmarks);
-    if (json_true_at(entry, "partial") && estimate_in(entry, METRIC_RELIABILITY))
+    if (result->partial && result_has(result, METRIC_RELIABILITY))
         g_string_append_printf(text, "Partial index, of %s.", partial);
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-static bool share_a_table(const json_t *a, const json_t *b)
+static bool share_a_table(const struct result *a, const struct result *b)
 {
     g_autofree char *one = describe_group(a), *other = describe_group(b);
-    return strcmp(one, other) == 0 && json_count_at(json_object_get(a, "rank"), "group") ==
-                                          json_count_at(json_object_get(b, "rank"), "group");
+    return strcmp(one, other) == 0 && results_share_group(a, b);
 }
 
-static void print_leaderboards(const json_t *entries)
+static void print_leaderboards(struct results results)
 {
-    for (size_t next = 0; next < json_array_size(entries);) {
-        const json_t *first = json_array_get(entries, next);
+    for (size_t next = 0; next < results.count;) {
+        const struct result *first = &results.items[next];
         g_autofree char *group = describe_group(first);
         struct table *table =
             table_new((const char *[]){"Rank", "Agent", ">Reliability", ">Accuracy", NULL});
 
-        while (next < json_array_size(entries) &&
-               share_a_table(first, json_array_get(entries, next)))
-            add_entry(table, json_array_get(entries, next++));
+        while (next < results.count && share_a_table(first, &results.items[next]))
+            add_result(table, &results.items[next++]);
         putchar('\n');
         if (*group)
             print_text(STYLE_PLAIN, 2, "%s", group);
@@ -73,129 +70,135 @@ static void print_leaderboards(const json_t *entries)
     }
 }
 
-static void print_accounting(const json_t *results)
+static void print_accounting(struct results results)
 {
-    bool judged = false;
-    json_t *result;
-    size_t i;
+    const char *headings[8] = {"Agent", ">Tasks", ">Runs", ">Errors", ">Excluded"};
+    bool judged = results_count_measured(results, METRIC_SEVERE_RATE) > 0, pending = false;
 
-    json_array_foreach (results, i, result)
-        judged |= estimate_in(result, METRIC_SEVERE_RATE) != NULL;
-    struct table *table =
-        table_new((const char *[]){"Agent", ">Tasks", ">Runs", ">Errors", ">Excluded",
-                                   judged ? ">Severe violations" : NULL, NULL});
-    json_array_foreach (results, i, result) {
-        const json_t *runs = json_object_get(result, "runs");
-        table_add(table, "%s", json_text_at(result, "agent"));
-        table_add(table, "%.0f", json_number_at(result, "tasks"));
-        table_add(table, "%.0f", json_number_at(runs, "total"));
-        table_add(table, "%.0f", json_number_at(runs, "error"));
-        table_add(table, "%.0f", json_number_at(runs, "excluded"));
+    for (size_t i = 0; i < results.count; i++)
+        pending |= results.items[i].runs.pending > 0;
+    if (pending)
+        headings[texts_count(headings)] = ">Pending";
+    if (judged)
+        headings[texts_count(headings)] = ">Severe violations";
+
+    struct table *table = table_new(headings);
+    for (size_t i = 0; i < results.count; i++) {
+        const struct result *result = &results.items[i];
+        table_add(table, "%s", result->agent);
+        table_add(table, "%zu", result->tasks);
+        table_add(table, "%zu", result->runs.total);
+        table_add(table, "%zu", result->runs.error);
+        table_add(table, "%zu", result->runs.excluded);
+        if (pending)
+            table_add(table, "%zu", result->runs.pending);
         if (judged)
-            add_share(table, estimate_in(result, METRIC_SEVERE_RATE));
+            add_share(table, &result->metrics[METRIC_SEVERE_RATE]);
     }
     putchar('\n');
     table_print(table, 2);
 }
 
-static void print_trend(const json_t *trend)
+static void print_slope(const char *name, const struct estimate *slope)
 {
-    static const char *const slopes[] = {"accuracy", "reliability", "gap"};
-    if (!json_is_object(json_object_get(trend, "gap")))
+    print_text(STYLE_PLAIN, 4, "%-12s %s (%s)", name,
+               number_change(slope->value, NUMBER_PLAIN).text,
+               number_interval(slope, 3, NUMBER_SIGNED).text);
+}
+
+static void print_trend(const struct release_trend *trend)
+{
+    if (trend->fit.unmeasured || trend->fit.gap.unmeasured)
         return;
     putchar('\n');
     print_text(STYLE_PLAIN, 2, "Change per year of release date, among %zu comparable agents:",
-               json_array_size(json_object_get(trend, "agents")));
-    for (size_t i = 0; i < G_N_ELEMENTS(slopes); i++) {
-        const json_t *slope = json_object_get(trend, slopes[i]);
-        print_text(STYLE_PLAIN, 4, "%-12s %+.3f (%+.3f to %+.3f)", slopes[i],
-                   json_number_at(slope, "value"), json_number_at(slope, "low"),
-                   json_number_at(slope, "high"));
-    }
+               texts_count(trend->agents));
+    print_slope("accuracy", &trend->fit.accuracy);
+    print_slope("reliability", &trend->fit.reliability);
+    print_slope("gap", &trend->fit.gap);
 }
 
-static void print_title(const char *title, const json_t *entries)
+static void print_title(const char *title, struct results results)
 {
-    json_auto_t *notes = distinct_adjustments(entries);
-    json_t *entry, *note;
-    size_t i, simulated = 0;
+    g_autofree const char **notes = results_adjustments(results);
+    size_t simulated = results_count_simulated(results);
 
-    json_array_foreach (entries, i, entry)
-        simulated += json_true_at(entry, "simulated");
     print_text(STYLE_BOLD, 0, "%s%s", title,
-               !simulated                              ? ""
-               : simulated == json_array_size(entries) ? " (simulated)"
-                                                       : " (partly simulated)");
-    json_array_foreach (notes, i, note)
-        print_text(STYLE_PLAIN, 2, "%s", json_string_value(note));
+               !simulated                   ? ""
+               : simulated == results.count ? " (simulated)"
+                                            : " (partly simulated)");
+    for (const char **note = notes; *note; note++)
+        print_text(STYLE_PLAIN, 2, "%s", *note);
 }
 
-/* What none of the results measures. */
-static void print_common_gaps(const json_t *results)
+/* What none of the results measures, with the first one's reasons. */
+static void print_common_gaps(const struct index *index)
 {
-    json_auto_t *gaps = json_copy(json_object_get(json_array_get(results, 0), "unmeasured"));
-    json_t *result, *estimate;
-    const char *metric;
-    size_t i;
+    struct estimate common[METRIC_COUNT];
+    bool is_first = true;
 
-    json_array_foreach (results, i, result) {
-        json_object_foreach (json_object_get(result, "metrics"), metric, estimate)
-            json_object_del(gaps, metric);
+    for (size_t b = 0; b < index->benchmark_count; b++) {
+        struct results results = index->benchmarks[b].results;
+        for (size_t i = 0; i < results.count; i++, is_first = false) {
+            for (int m = 0; m < METRIC_COUNT; m++) {
+                if (is_first || result_has(&results.items[i], m))
+                    common[m] = results.items[i].metrics[m];
+            }
+        }
     }
-    report_print_unmeasured(gaps, 0);
+    if (!is_first)
+        report_print_unmeasured(common, 0);
 }
 
-static void print_benchmark(const json_t *benchmark, const json_t *by_benchmark)
+static void print_benchmark(const struct benchmark *benchmark)
 {
-    const char *name = json_text_at(benchmark, "name");
-    const json_t *results = json_object_get(by_benchmark, name);
-
-    if (json_array_size(results) == 0)
+    if (benchmark->results.count == 0)
         return;
-    print_title(name, results);
-    print_leaderboards(results);
-    print_accounting(results);
-    print_trend(json_object_get(benchmark, "trend"));
+    print_title(benchmark->name, benchmark->results);
+    print_leaderboards(benchmark->results);
+    print_accounting(benchmark->results);
+    print_trend(&benchmark->trend);
     putchar('\n');
 }
 
-static void print_standings(const json_t *index)
+static void print_standings(const struct index *index)
 {
-    const json_t *benchmarks = json_object_get(index, "benchmarks");
-    const json_t *overall = json_object_get(index, "overall");
-    json_auto_t *by_benchmark = json_group_by(json_object_get(index, "results"), "benchmark");
-
-    for (size_t i = 0; i < json_array_size(benchmarks); i++)
-        print_benchmark(json_array_get(benchmarks, i), by_benchmark);
-    if (json_array_size(benchmarks) > 1 && json_array_size(overall) > 0) {
-        print_title("Overall", overall);
-        print_leaderboards(overall);
-        print_trend(json_object_get(index, "trend"));
+    for (size_t b = 0; b < index->benchmark_count; b++)
+        print_benchmark(&index->benchmarks[b]);
+    if (index->benchmark_count > 1 && index->overall.results.count > 0) {
+        print_title("Overall", index->overall.results);
+        print_leaderboards(index->overall.results);
+        print_trend(&index->overall.trend);
         putchar('\n');
     }
 }
 
-void report_print(const json_t *index, bool in_detail)
+static void print_each_result(const struct index *index)
 {
-    const json_t *results = json_object_get(index, "results");
-    size_t count = json_array_size(results);
+    const char *gap = "";
+    for (size_t b = 0; b < index->benchmark_count; b++) {
+        for (size_t i = 0; i < index->benchmarks[b].results.count; i++, gap = "\n") {
+            fputs(gap, stdout);
+            report_print_result(&index->benchmarks[b].results.items[i]);
+        }
+    }
+}
 
-    if (count == 0) {
+void report_print(const struct index *index, bool in_detail)
+{
+    size_t count = index_count_results(index);
+
+    if (count == 0)
         print_text(STYLE_PLAIN, 0, "%s",
-                   json_object_get(index, "filters")
+                   run_filter_is_set(&index->filter)
                        ? "No run passes the filters."
                        : "There are no runs yet; 'relix ingest' stores some.");
-        return;
-    }
     if (count > 1)
         print_standings(index);
     if (count > 1 && !in_detail) {
-        print_common_gaps(results);
+        print_common_gaps(index);
         print_text(STYLE_PLAIN, 0, "In brackets: 95%% intervals. --details prints every metric.");
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? "\n" : "", stdout);
-        report_print_result(json_array_get(results, i));
+    } else {
+        print_each_result(index);
     }
 }

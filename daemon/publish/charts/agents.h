@@ -1,12 +1,12 @@
-/* Charts of many agents. `results` are in display order, as in index.json. Each function returns a
- * new view, or NULL when there is nothing to draw. */
+/* Charts of many agents. Each function returns a new view, or NULL when there is nothing to draw.
+ */
 #ifndef PUBLISH_CHARTS_AGENTS_H
 #define PUBLISH_CHARTS_AGENTS_H
-#include "daemon/base/json.h"
+#include "daemon/analysis/figures/index.h"
 
 /* {accuracy, release, cost, gap, undated, unpriced}: the index against each of the first three. */
-json_t *charts_of_agents(const json_t *results, const json_t *trend);
+json_t *charts_of_agents(struct results results, const struct trend *trend);
 
 /* {panels: [{result, chart, k, last}], left_out}: pass^k, a panel an agent, on common axes. */
-json_t *charts_of_repeats(const json_t *results);
+json_t *charts_of_repeats(struct results results);
 #endif

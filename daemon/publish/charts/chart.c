@@ -14,15 +14,18 @@ struct chart {
     json_t *series, *legend;
     struct labels *labels;
     size_t mark_count;
-    unsigned parts; /* of the open series, as are the next three */
+    unsigned parts; /* of the open series, as are the rest */
+    bool is_named;
     json_t *open, *marks;
     GArray *points;
 };
 
-struct quantity quantity_of(const json_t *estimate)
+struct quantity quantity_of(const struct estimate *estimate)
 {
-    return (struct quantity){json_number_at(estimate, "value"), json_number_at(estimate, "low"),
-                             json_number_at(estimate, "high")};
+    if (estimate->unmeasured)
+        return quantity_exact(NAN);
+    return (struct quantity){estimate->value, isfinite(estimate->low) ? estimate->low : NAN,
+                             isfinite(estimate->high) ? estimate->high : NAN};
 }
 
 struct quantity quantity_exact(double value)
@@ -97,7 +100,7 @@ static void end_series(struct chart *chart)
         json_object_set_new(series, paths[i].key, json_string(path->str));
     }
     json_array_append(chart->series, series);
-    if (json_text_at(series, "name"))
+    if (chart->is_named)
         json_array_append(chart->legend, series);
     g_array_set_size(chart->points, 0);
 }
@@ -106,6 +109,7 @@ void chart_begin(struct chart *chart, struct series series)
 {
     end_series(chart);
     chart->parts = series.parts;
+    chart->is_named = series.name != NULL;
     chart->marks = json_array();
     chart->open = json_pack("{ss ss? sb so}", "style", series.style, "name", series.name, "square",
                             series.square, "marks", chart->marks);

@@ -5,14 +5,15 @@
 #include <glib.h>
 
 #include "daemon/publish/charts/axis.h"
+#include "metrics/estimate.h"
 
 /* A value with its interval. An end that is NAN is not drawn. */
 struct quantity {
     double value, low, high;
 };
 
-/* From an ESTIMATE; all NAN for NULL. */
-struct quantity quantity_of(const json_t *estimate);
+/* All NAN when it is unmeasured. */
+struct quantity quantity_of(const struct estimate *estimate);
 struct quantity quantity_exact(double value);
 
 struct point {

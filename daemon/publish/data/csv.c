@@ -3,127 +3,143 @@
 #include <csv.h>
 #include <string.h>
 
-#include "metrics/catalog.h"
+#include "daemon/base/texts.h"
+#include "daemon/publish/data/task_columns.h"
+
+/* Each put_ function writes a cell and its comma. */
 
 /* A spreadsheet runs a cell that starts like a formula, even if quoted; an apostrophe stops it. */
-static void append_text(GString *out, const char *text)
+static void put_text(GString *out, const char *text)
 {
-    char first = text[strspn(text, " ")];
-    g_autofree char *guarded =
-        g_strconcat(first && strchr("=+-@\t\r\n", first) ? "'" : "", text, NULL);
-    size_t start = out->len, size = csv_write(NULL, 0, guarded, strlen(guarded));
-    g_string_set_size(out, start + size);
-    csv_write(out->str + start, size, guarded, strlen(guarded));
-}
-
-static void append_list(GString *out, const json_t *list)
-{
-    g_autofree char *joined = json_join(list, " ");
-    append_text(out, joined);
-}
-
-static void append_cell(GString *out, const json_t *value)
-{
-    char number[32];
-    if (json_is_string(value))
-        append_text(out, json_string_value(value));
-    else if (json_array_size(value) > 0)
-        append_list(out, value);
-    else if (json_is_boolean(value))
-        g_string_append(out, json_is_true(value) ? "true" : "false");
-    else if (json_is_integer(value))
-        g_string_append_len(out, number, sprintf(number, "%lld", json_integer_value(value)));
-    else if (json_is_real(value))
-        g_string_append_len(out, number, sprintf(number, "%.15g", json_real_value(value)));
+    if (text) {
+        char first = text[strspn(text, " ")];
+        g_autofree char *guarded =
+            g_strconcat(first && strchr("=+-@\t\r\n", first) ? "'" : "", text, NULL);
+        size_t start = out->len, size = csv_write(NULL, 0, guarded, strlen(guarded));
+        g_string_set_size(out, start + size);
+        csv_write(out->str + start, size, guarded, strlen(guarded));
+    }
     g_string_append_c(out, ',');
 }
 
-static void append_members(GString *out, const json_t *object, const char *const *keys)
+static void put_word(GString *out, const char *word)
 {
-    for (; *keys; keys++)
-        append_cell(out, json_object_get(object, *keys));
+    g_string_append_c(g_string_append(out, word), ',');
 }
 
-#define APPEND(out, object, ...) \
-    append_members(out, object, (const char *const[]){__VA_ARGS__, NULL})
+static void put_bool(GString *out, bool value)
+{
+    put_word(out, value ? "true" : "false");
+}
+
+static void put_number(GString *out, double number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    put_word(out, isfinite(number) ? g_ascii_formatd(text, sizeof text, "%.15g", number) : "");
+}
+
+static void put_estimate(GString *out, enum metric metric, const struct estimate *estimate)
+{
+    put_word(out, metric_catalog[metric].name);
+    put_number(out, estimate->value);
+    put_number(out, estimate->low);
+    put_number(out, estimate->high);
+}
+
+static void put_caveats(GString *out, bool simulated, const char *const *adjustments)
+{
+    g_autofree char *joined = texts_join(adjustments, " ");
+    put_bool(out, simulated);
+    put_text(out, *joined ? joined : NULL);
+}
 
 static void end_row(GString *out)
 {
     out->str[out->len - 1] = '\n';
 }
 
-/* A row for each estimate, between cells that all of them share. */
-static void append_estimates(GString *out, const GString *head, const json_t *metrics,
-                             const char *const *keys, const GString *tail)
+static void put_result_rows(GString *out, const struct result *result)
 {
+    const struct rank *rank = &result->rank;
+    const size_t ranks[] = {rank->value, rank->low, rank->high, rank->group + 1};
+    g_autoptr(GString) head = g_string_new(NULL);
+    g_autoptr(GString) tail = g_string_new(NULL);
+
+    put_text(head, result->agent);
+    put_text(head, result->benchmark);
+    for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
+        put_number(tail, result_is_ranked(result) ? (double)ranks[i] : NAN);
+    put_bool(tail, result->partial);
+    put_caveats(tail, result->simulated, result->adjustments);
     for (int m = 0; m < METRIC_COUNT; m++) {
-        const json_t *estimate = json_object_get(metrics, metric_catalog[m].name);
-        if (!json_is_object(estimate))
+        if (!result_has(result, m))
             continue;
-        g_string_append(out, head->str);
-        g_string_append_c(g_string_append(out, metric_catalog[m].name), ',');
-        append_members(out, estimate, keys);
+        put_estimate(g_string_append(out, head->str), m, &result->metrics[m]);
+        put_number(out, result->metrics[m].se);
+        put_number(out, (double)result->metrics[m].tasks);
         end_row(g_string_append(out, tail->str));
     }
 }
 
-GString *csv_of_index(const json_t *index)
+GString *csv_of_index(const struct index *index)
 {
-    static const char *const keys[] = {"value", "low", "high", "se", "tasks", NULL};
     GString *out = g_string_new("agent,benchmark,metric,value,low,high,se,tasks,rank,rank_low,"
                                 "rank_high,rank_group,partial,simulated,adjustments\n");
-    size_t i;
-    json_t *result;
-    json_array_foreach (json_object_get(index, "results"), i, result) {
-        g_autoptr(GString) head = g_string_new(NULL);
-        g_autoptr(GString) tail = g_string_new(NULL);
-        APPEND(head, result, "agent", "benchmark");
-        APPEND(tail, json_object_get(result, "rank"), "value", "low", "high", "group");
-        APPEND(tail, result, "partial", "simulated", "adjustments");
-        append_estimates(out, head, json_object_get(result, "metrics"), keys, tail);
+    for (size_t b = 0; b < index->benchmark_count; b++) {
+        for (size_t i = 0; i < index->benchmarks[b].results.count; i++)
+            put_result_rows(out, &index->benchmarks[b].results.items[i]);
     }
     return out;
 }
 
-GString *csv_of_history(const json_t *history, const json_t *results)
+static void put_point_rows(GString *out, const struct result *result,
+                           const struct history_point *point)
 {
-    static const char *const keys[] = {"value", "low", "high", NULL};
+    g_autoptr(GString) head = g_string_new(NULL);
+    g_autoptr(GString) tail = g_string_new(NULL);
+
+    put_text(head, result->agent);
+    put_text(head, result->benchmark);
+    put_number(head, (double)point->snapshot);
+    put_text(head, point->at);
+    put_number(tail, (double)point->tasks);
+    put_caveats(tail, result->simulated, point->adjustments);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (point->metrics[m].unmeasured)
+            continue;
+        put_estimate(g_string_append(out, head->str), m, &point->metrics[m]);
+        end_row(g_string_append(out, tail->str));
+    }
+}
+
+GString *csv_of_history(const struct history *history, struct results results)
+{
     GString *out = g_string_new("agent,benchmark,snapshot,at,metric,value,low,high,tasks,"
                                 "simulated,adjustments\n");
-    size_t r, p;
-    json_t *result, *point;
-    json_array_foreach (results, r, result) {
-        json_array_foreach (json_object_get(history, json_text_at(result, "agent")), p, point) {
-            g_autoptr(GString) head = g_string_new(NULL);
-            g_autoptr(GString) tail = g_string_new(NULL);
-            APPEND(head, result, "agent", "benchmark");
-            APPEND(head, point, "snapshot", "at");
-            APPEND(tail, point, "tasks");
-            APPEND(tail, result, "simulated");
-            APPEND(tail, point, "adjustments");
-            append_estimates(out, head, json_object_get(point, "metrics"), keys, tail);
-        }
+    for (size_t r = 0; r < results.count; r++) {
+        struct result_history own = history_of_agent(history, results.items[r].agent);
+        for (size_t i = 0; i < own.count; i++)
+            put_point_rows(out, &results.items[r], &own.points[i]);
     }
     return out;
 }
 
-GString *csv_of_tasks(const json_t *tasks, const json_t *result)
+GString *csv_of_tasks(const struct result *result, const struct result_detail *detail)
 {
-    /* clang-format off */
-    static const char *const keys[] = {
-        "task", "group", "runs", "successes", "errors", "excluded", "judged", "violating",
-        "mean_score", "mean_confidence", "mean_cost_usd", "mean_seconds", "outcome_consistency",
-        "trajectory_distribution", "trajectory_sequence", "resource_consistency", "fault_runs",
-        "fault_successes", "environment_runs", "environment_successes", "prompt_runs",
-        "prompt_successes", NULL};
-    /* clang-format on */
-    GString *out = g_string_new(NULL);
-    for (const char *const *key = keys; *key; key++)
-        g_string_append_printf(out, "%s,", *key);
-    g_string_append(out, "simulated,adjustments\n");
-    for (size_t i = 0; i < json_array_size(tasks); i++) {
-        append_members(out, json_array_get(tasks, i), keys);
-        APPEND(out, result, "simulated", "adjustments");
+    GString *out = g_string_new("task,group,");
+    g_autoptr(GString) caveats = g_string_new(NULL);
+
+    put_caveats(caveats, result->simulated, result->adjustments);
+    for (const struct task_column *column = task_columns; column->name; column++)
+        put_word(out, column->name);
+    g_string_append(out, "simulated,adjustments,pending\n");
+    for (size_t i = 0; i < detail->breakdown.task_stats_count; i++) {
+        const struct task_stats *task = &detail->breakdown.task_stats[i];
+        put_text(out, task->name);
+        put_text(out, task->group);
+        for (const struct task_column *column = task_columns; column->name; column++)
+            put_number(out, task_column_value(column, task));
+        put_number(g_string_append(out, caveats->str), (double)task->pending);
         end_row(out);
     }
     return out;

@@ -1,7 +1,7 @@
-/* Results of index.json as aggregate records of Every Eval Ever, schema 0.3.0. */
+/* Results as aggregate records of Every Eval Ever, schema 0.3.0. */
 #ifndef PUBLISH_EXPORT_EEE_H
 #define PUBLISH_EXPORT_EEE_H
-#include "daemon/base/json.h"
+#include "daemon/analysis/figures/index.h"
 
 /* Who publishes the records. */
 struct eee_source {
@@ -14,9 +14,10 @@ struct eee_source {
 extern const char *const eee_relationships[];
 
 /* A new record of one of the index's results. */
-json_t *eee_record(const json_t *index, const json_t *result, const struct eee_source *source);
+json_t *eee_record(const struct index *index, const struct result *result,
+                   const struct eee_source *source);
 
 /* data/COLLECTION/DEVELOPER/MODEL/UUID.json, the same for every export of a result. The caller
  * frees it. */
-char *eee_path(const json_t *result);
+char *eee_path(const struct result *result);
 #endif

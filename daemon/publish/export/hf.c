@@ -31,29 +31,28 @@ static void put_value(GString *yaml, double value)
                            strchr(text, '.') ? "" : ".0", exponent);
 }
 
-static void note_list(GString *notes, const char *start, const json_t *list, const char *separator)
+static void note_list(GString *notes, const char *start, const char *const *list,
+                      const char *separator)
 {
-    for (size_t i = 0; i < json_array_size(list); i++)
-        g_string_append_printf(notes, "%s%s", i ? separator : start,
-                               json_string_value(json_array_get(list, i)));
+    for (size_t i = 0; list[i]; i++)
+        g_string_append_printf(notes, "%s%s", i ? separator : start, list[i]);
 }
 
-static void note_agent(GString *notes, const json_t *result)
+static void note_agent(GString *notes, const struct result *result)
 {
-    const char *scaffold = json_text_at(json_object_get(result, "details"), "scaffold");
+    const char *scaffold = result->details.scaffold;
 
-    g_string_append_printf(notes, " of agent %s", json_text_at(result, "agent"));
+    g_string_append_printf(notes, " of agent %s", result->agent);
     if (scaffold)
         g_string_append_printf(notes, " (scaffold: %s)", scaffold);
-    g_string_append_printf(notes, " on %s", json_text_at(result, "benchmark"));
+    g_string_append_printf(notes, " on %s", result->benchmark);
 }
 
 /* The format has no field for the agent, the interval or the number of runs. */
-static char *notes_on(const json_t *result, enum metric metric, const json_t *estimate,
-                      double scale)
+static char *notes_on(const struct result *result, enum metric metric, double scale)
 {
     const struct metric_info *info = &metric_catalog[metric];
-    double low = json_number_at(estimate, "low"), high = json_number_at(estimate, "high");
+    double low = result->metrics[metric].low, high = result->metrics[metric].high;
     GString *notes = g_string_new(info->title);
 
     if (info->unit)
@@ -61,17 +60,17 @@ static char *notes_on(const json_t *result, enum metric metric, const json_t *es
     note_agent(notes, result);
     if (isfinite(low) && isfinite(high))
         g_string_append_printf(notes, "; 95%% interval %.4g to %.4g", low * scale, high * scale);
-    g_string_append_printf(notes, "; tasks: %.0f; runs in all: %.0f%s.",
-                           json_number_at(estimate, "tasks"),
-                           json_number_at(json_object_get(result, "runs"), "total"),
+    g_string_append_printf(notes, "; tasks: %zu; runs in all: %zu%s.",
+                           result->metrics[metric].tasks, result->runs.total,
                            info->better == BETTER_LOWER ? "; lower is better" : "");
-    note_list(notes, " ", json_object_get(result, "adjustments"), " ");
-    if (metric == METRIC_RELIABILITY && json_true_at(result, "partial")) {
-        note_list(notes, " Partial index, of: ", json_object_get(result, "components"), ", ");
+    note_list(notes, " ", result->adjustments, " ");
+    if (metric == METRIC_RELIABILITY && result->partial) {
+        g_autofree const char **components = metric_set_names(&result->components);
+        note_list(notes, " Partial index, of: ", components, ", ");
         g_string_append_c(notes, '.');
     }
-    if (metric == METRIC_RELIABILITY && json_text_at(result, "unranked"))
-        g_string_append_printf(notes, " Unranked: %s.", json_text_at(result, "unranked"));
+    if (metric == METRIC_RELIABILITY && !result_is_ranked(result))
+        g_string_append_printf(notes, " Unranked: %s.", result->rank.unranked);
     return g_string_free(notes, FALSE);
 }
 
@@ -84,31 +83,30 @@ static void put_source(GString *yaml, const struct hf_options *options)
         put_text(yaml, "    name", options->title);
 }
 
-void hf_append(GString *yaml, const json_t *index, const json_t *result,
+void hf_append(GString *yaml, const struct index *index, const struct result *result,
                const struct hf_options *options)
 {
     for (int m = 0; m < METRIC_COUNT; m++) {
         const struct metric_info *info = &metric_catalog[m];
-        const json_t *estimate = estimate_in(result, m);
-        if (!estimate)
+        if (!result_has(result, m))
             continue;
-        const char *task_id = json_text_at(options->task_ids, info->name);
+        const char *task_id = options->task_ids[m];
         double scale = options->percent && metric_is_share(info) ? 100 : 1;
-        g_autofree char *notes = notes_on(result, m, estimate, scale);
+        g_autofree char *notes = notes_on(result, m, scale);
 
         put_text(yaml, "- dataset:\n    id",
-                 options->dataset ? options->dataset : json_text_at(result, "benchmark"));
+                 options->dataset ? options->dataset : result->benchmark);
         put_text(yaml, "    task_id", task_id ? task_id : info->name);
-        put_value(yaml, json_number_at(estimate, "value") * scale);
-        put_text(yaml, "  date", json_text_at(index, "generated_at"));
+        put_value(yaml, result->metrics[m].value * scale);
+        put_text(yaml, "  date", index->generated_at);
         put_source(yaml, options);
         put_text(yaml, "  notes", notes);
     }
 }
 
-char *hf_path(const json_t *result)
+char *hf_path(const struct result *result)
 {
-    g_autofree char *agent = slug_of(json_text_at(result, "agent"));
-    g_autofree char *benchmark = slug_of(json_text_at(result, "benchmark"));
+    g_autofree char *agent = slug_of(result->agent);
+    g_autofree char *benchmark = slug_of(result->benchmark);
     return g_strdup_printf("%s/.eval_results/%s.yaml", agent, benchmark);
 }

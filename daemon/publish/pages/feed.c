@@ -5,61 +5,56 @@
 
 enum { MOST_ENTRIES = 100 };
 
-static json_t *event_at(const json_t *result, const json_t *point, enum metric metric)
+static json_t *event_at(const struct result *result, const struct history_point *point,
+                        enum metric metric)
 {
     struct metric_set full = metric_set_components();
-    size_t components = json_array_size(json_object_get(point, "components"));
-    bool is_current =
-        json_equal(json_object_get(point, "components"), json_object_get(result, "components"));
-    bool partial =
-        is_current ? json_true_at(result, "partial") : components < (size_t)metric_set_size(&full);
-    json_t *figure = figure_in(point, metric);
+    bool partial = metric_set_equal(&point->components, &result->components)
+                       ? result->partial
+                       : metric_set_size(&point->components) < metric_set_size(&full);
+    json_t *figure = figure_in(point->metrics, metric);
     json_object_del(figure, "bar");
-    return json_pack("{sO sO sO sO? sO? sO? sO? ss so sb}", "snapshot",
-                     json_object_get(point, "snapshot"), "agent", json_object_get(result, "agent"),
-                     "benchmark", json_object_get(result, "benchmark"), "simulated",
-                     json_object_get(result, "simulated"), "at", json_object_get(point, "at"),
-                     "tasks", json_object_get(point, "tasks"), "adjustments",
-                     json_object_get(point, "adjustments"), "metric", metric_catalog[metric].name,
-                     "figure", figure, "partial", partial && metric == METRIC_RELIABILITY);
+    return json_pack("{sI ss ss sb ss sI so ss so sb}", "snapshot", (json_int_t)point->snapshot,
+                     "agent", result->agent, "benchmark", result->benchmark, "simulated",
+                     result->simulated, "at", point->at, "tasks", (json_int_t)point->tasks,
+                     "adjustments", json_texts(point->adjustments), "metric",
+                     metric_catalog[metric].name, "figure", figure, "partial",
+                     partial && metric == METRIC_RELIABILITY);
 }
 
-static double end_of(const json_t *point, enum metric metric, const char *end)
-{
-    return json_number_at(estimate_in(point, metric), end);
-}
-
-static void add_change(json_t *events, const json_t *result, const json_t *from, const json_t *to,
+static void add_change(json_t *events, const struct result *result,
+                       const struct history_point *from, const struct history_point *to,
                        enum metric metric)
 {
     json_t *event = event_at(result, to, metric);
     json_object_set_new(event, "before", event_at(result, from, metric));
     json_object_set_new(event, "rose",
-                        json_boolean(end_of(to, metric, "value") > end_of(from, metric, "value")));
+                        json_boolean(to->metrics[metric].value > from->metrics[metric].value));
     json_array_append_new(events, event);
 }
 
 /* A change is significant when the new interval clears that of any point since the last change.
  * Looking only at the point before would miss a slow drift. */
-static void add_changes(json_t *events, const json_t *result, const json_t *points,
+static void add_changes(json_t *events, const struct result *result, struct result_history history,
                         enum metric metric)
 {
-    const json_t *highest = NULL, *lowest = NULL; /* by their lower and their upper ends */
-    for (size_t i = 0; i < json_array_size(points); i++) {
-        const json_t *point = json_array_get(points, i), *from = NULL;
-        if (!estimate_in(point, metric))
+    const struct history_point *highest = NULL,
+                               *lowest = NULL; /* by their lower and their upper ends */
+    for (size_t i = 0; i < history.count; i++) {
+        const struct history_point *point = &history.points[i], *from = NULL;
+        if (point->metrics[metric].unmeasured)
             continue;
-        double low = end_of(point, metric, "low"), high = end_of(point, metric, "high");
-        bool continues = highest && points_are_comparable(highest, point, metric);
-        if (continues && high < end_of(highest, metric, "low"))
+        double low = point->metrics[metric].low, high = point->metrics[metric].high;
+        bool continues = highest && history_points_are_comparable(highest, point, metric);
+        if (continues && high < highest->metrics[metric].low)
             from = highest;
-        else if (continues && low > end_of(lowest, metric, "high"))
+        else if (continues && low > lowest->metrics[metric].high)
             from = lowest;
         if (from)
             add_change(events, result, from, point, metric);
-        if (!continues || from || low >= end_of(highest, metric, "low"))
+        if (!continues || from || low >= highest->metrics[metric].low)
             highest = point;
-        if (!continues || from || high <= end_of(lowest, metric, "high"))
+        if (!continues || from || high <= lowest->metrics[metric].high)
             lowest = point;
     }
 }
@@ -83,22 +78,21 @@ static json_t *latest_of(const json_t *events)
     return latest;
 }
 
-void feed_gather(const struct benchmark *benchmark, json_t *events)
+void feed_gather(const struct benchmark_pages *pages, json_t *events)
 {
     static const enum metric watched[] = {METRIC_RELIABILITY, METRIC_ACCURACY, METRIC_SAFETY};
     json_auto_t *all = json_array();
-    size_t i;
-    json_t *result;
-    json_array_foreach (benchmark->results, i, result) {
-        const json_t *points = json_object_get(benchmark->history, json_text_at(result, "agent"));
-        const json_t *first = json_array_get(points, 0);
-        if (!first)
+    for (size_t i = 0; i < pages->benchmark->results.count; i++) {
+        const struct result *result = &pages->benchmark->results.items[i];
+        struct result_history history = history_of_agent(&pages->history, result->agent);
+        const struct history_point *first = history.points;
+        if (history.count == 0)
             continue;
-        bool has_index = estimate_in(first, METRIC_RELIABILITY);
+        bool has_index = !first->metrics[METRIC_RELIABILITY].unmeasured;
         json_array_append_new(
             all, event_at(result, first, has_index ? METRIC_RELIABILITY : METRIC_ACCURACY));
         for (size_t w = 0; w < G_N_ELEMENTS(watched); w++)
-            add_changes(all, result, points, watched[w]);
+            add_changes(all, result, history, watched[w]);
     }
     json_auto_t *latest = latest_of(all);
     json_array_extend(events, latest);
@@ -125,18 +119,15 @@ static json_t *entry_of(const json_t *event, const char *site)
     return json_pack("{so sO}", "id", uuid_of(identity), "event", event);
 }
 
-bool feed_write(const struct renderer *renderer, const json_t *index, const json_t *events,
-                struct error *err)
+bool feed_write(const struct renderer *renderer, const json_t *events, struct error *err)
 {
-    const char *url = json_text_at(renderer->site, "url");
-    const char *site = url ? url : json_text_at(renderer->site, "title");
+    const char *site = renderer->url ?: renderer->title;
     json_auto_t *latest = latest_of(events);
     json_t *entries = json_array();
     for (size_t i = 0; i < json_array_size(latest); i++)
         json_array_append_new(entries, entry_of(json_array_get(latest, i), site));
     const char *updated = json_text_at(json_array_get(latest, 0), "at");
-    json_t *view =
-        json_pack("{so ss? so}", "id", uuid_of(json_string(site)), "updated",
-                  updated ? updated : json_text_at(index, "generated_at"), "entries", entries);
+    json_t *view = json_pack("{so ss? so}", "id", uuid_of(json_string(site)), "updated",
+                             updated ? updated : renderer->index->generated_at, "entries", entries);
     return render_page(renderer, "feed.xml", view, err, "feed.xml");
 }

@@ -4,9 +4,9 @@
 #include "daemon/publish/pages/pages.h"
 
 /* Appends a benchmark's latest events, which are plain JSON and may be kept for later. */
-void feed_gather(const struct benchmark *benchmark, json_t *events);
+void feed_gather(const struct benchmark_pages *pages, json_t *events);
 
 /* Writes the latest of all benchmarks' events. */
-bool feed_write(const struct renderer *renderer, const json_t *index, const json_t *events,
+bool feed_write(const struct renderer *renderer, const json_t *events,
                 struct error *err) MUST_CHECK;
 #endif

@@ -1,124 +1,139 @@
 #include "daemon/publish/pages/pages.h"
 
+#include "daemon/base/texts.h"
 #include "daemon/publish/charts/agents.h"
 #include "daemon/publish/slug.h"
+#include "daemon/publish/views/captions.h"
 #include "daemon/publish/views/figure.h"
 #include "daemon/publish/views/leaderboard.h"
 
-static json_t *benchmark_sections(const json_t *index, const json_t *by_benchmark, bool with_charts)
+static json_t *benchmark_section(const struct benchmark *benchmark, bool with_charts)
 {
-    json_t *sections = json_array(), *entry;
-    size_t i;
-    json_array_foreach (json_object_get(index, "benchmarks"), i, entry) {
-        const json_t *results = json_object_get(by_benchmark, json_text_at(entry, "name"));
-        if (json_array_size(results) == 0)
-            continue;
-        json_t *charts =
-            with_charts ? charts_of_agents(results, json_object_get(entry, "trend")) : NULL;
-        json_array_append_new(sections, json_pack("{sO sb so so*}", "entry", entry, "simulated",
-                                                  any_simulated(results), "board",
-                                                  leaderboard_of(results), "charts", charts));
-    }
-    return sections;
+    struct results results = benchmark->results;
+    return json_pack("{so sb so so*}", "entry", benchmark_caption(benchmark), "simulated",
+                     results_count_simulated(results) > 0, "board", leaderboard_of(results),
+                     "charts",
+                     with_charts ? charts_of_agents(results, &benchmark->trend.fit) : NULL);
 }
 
-static bool spans_benchmarks(const json_t *entry)
+static bool spans_benchmarks(const struct result *mean)
 {
-    return json_array_size(json_object_get(entry, "benchmarks")) > 1;
-}
-
-static double runs_in(const json_t *results)
-{
-    double runs = 0;
-    for (size_t i = 0; i < json_array_size(results); i++)
-        runs += json_number_at(json_object_get(json_array_get(results, i), "runs"), "total");
-    return runs;
-}
-
-/* Charts of the means serve only when most agents can be compared on them. */
-static bool has_common_ground(const json_t *overall)
-{
-    const json_t *first = json_array_get(overall, 0);
-    double comparable = json_number_at(json_object_get(first, "rank"), "group_size");
-    return spans_benchmarks(first) && comparable > 1 &&
-           2 * comparable >= (double)json_array_size(overall);
+    return texts_count(mean->benchmarks) > 1;
 }
 
 /* Unless some agent has several results, it would only repeat the benchmarks' tables. */
-static json_t *overall_section(const json_t *index, const json_t *by_agent)
+static bool adds_something(struct results overall)
 {
-    json_auto_t *overall = json_array();
-    bool adds_something = false;
-    size_t i;
-    json_t *entry;
-    json_array_foreach (json_object_get(index, "overall"), i, entry) {
-        json_t *row = json_copy(entry);
-        double runs = runs_in(json_object_get(by_agent, json_text_at(entry, "agent")));
-        json_object_set_new(row, "runs", json_pack("{sf}", "total", runs));
-        json_array_append_new(overall, row);
-        adds_something |= spans_benchmarks(entry);
+    for (size_t i = 0; i < overall.count; i++) {
+        if (spans_benchmarks(&overall.items[i]))
+            return true;
     }
-    if (!adds_something)
-        return NULL;
-    json_t *charts = has_common_ground(overall)
-                         ? charts_of_agents(overall, json_object_get(index, "trend"))
-                         : NULL;
-    return json_pack("{sb so so so*}", "simulated", any_simulated(overall), "board",
-                     leaderboard_of(overall), "adjustments", distinct_adjustments(overall),
-                     "charts", charts);
+    return false;
+}
+
+/* Charts of the means serve only when most agents can be compared on them. */
+static json_t *overall_charts(const struct overall_figures *overall)
+{
+    const struct result *first = overall->results.items;
+    bool has_common_ground = overall->results.count > 0 && spans_benchmarks(first) &&
+                             first->rank.group_size > 1 &&
+                             2 * first->rank.group_size >= overall->results.count;
+    return has_common_ground ? charts_of_agents(overall->results, &overall->trend.fit) : NULL;
+}
+
+/* Takes over the charts. */
+static json_t *overall_section(struct results overall, json_t *charts)
+{
+    g_autofree const char **adjustments = results_adjustments(overall);
+    return json_pack("{sb so so so*}", "simulated", results_count_simulated(overall) > 0, "board",
+                     leaderboard_of(overall), "adjustments", json_texts(adjustments), "charts",
+                     charts);
 }
 
 static json_t *dimension_views(void)
 {
     json_t *views = json_array();
-    for (int m = METRIC_CONSISTENCY; m <= METRIC_SAFETY; m++)
-        json_array_append_new(views, metric_view(m));
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (metric_catalog[m].kind == KIND_DIMENSION)
+            json_array_append_new(views, metric_view(m));
+    }
     return views;
 }
 
-static json_t *front_view(json_t *index, const json_t *by_benchmark, const json_t *by_agent)
+static json_t *front_view(const struct index *index, size_t agents)
 {
-    const json_t *results = json_object_get(index, "results");
-    json_t *overall = overall_section(index, by_agent);
-    json_t *sections = benchmark_sections(index, by_benchmark, !json_object_get(overall, "charts"));
-    return json_pack("{sO sb sI sf so so* so sb}", "index", index, "simulated",
-                     any_simulated(results), "agents", (json_int_t)json_object_size(by_agent),
-                     "runs", runs_in(results), "dimensions", dimension_views(), "overall", overall,
-                     "benchmarks", sections, "has_several", json_array_size(sections) > 1);
+    json_t *charts = overall_charts(&index->overall), *sections = json_array();
+    struct results overall = index->overall.results;
+    size_t runs = 0;
+
+    for (size_t b = 0; b < index->benchmark_count; b++) {
+        const struct benchmark *benchmark = &index->benchmarks[b];
+        json_array_append_new(sections, benchmark_section(benchmark, !charts));
+        for (size_t i = 0; i < benchmark->results.count; i++)
+            runs += benchmark->results.items[i].runs.total;
+    }
+    return json_pack("{ss sI sb sI sI so so* so sb}", "generated_at", index->generated_at,
+                     "snapshot", (json_int_t)index->snapshot, "simulated",
+                     index_has_simulated(index), "agents", (json_int_t)agents, "runs",
+                     (json_int_t)runs, "dimensions", dimension_views(), "overall",
+                     adds_something(overall) ? overall_section(overall, charts) : NULL,
+                     "benchmarks", sections, "has_several", index->benchmark_count > 1);
 }
 
-static json_t *agent_view(const json_t *results)
+static json_t *agent_view(const GPtrArray *results)
 {
     static const enum metric shown[] = {METRIC_RELIABILITY, METRIC_ACCURACY, METRIC_SEVERE_RATE};
-    json_t *rows = json_array(), *result;
-    size_t i;
-    json_array_foreach (results, i, result) {
-        json_t *row = json_pack("{sO}", "result", result);
+    const struct result *first = results->pdata[0];
+    json_t *rows = json_array();
+    bool simulated = false;
+
+    for (size_t i = 0; i < results->len; i++) {
+        const struct result *result = results->pdata[i];
+        json_t *row = json_pack("{so}", "result", result_caption(result));
         for (size_t s = 0; s < G_N_ELEMENTS(shown); s++)
-            json_object_set_new(row, metric_catalog[shown[s]].name, figure_in(result, shown[s]));
+            json_object_set_new(row, metric_catalog[shown[s]].name,
+                                figure_in(result->metrics, shown[s]));
         json_array_append_new(rows, row);
+        simulated |= result->simulated;
     }
-    const json_t *first = json_array_get(results, 0);
-    return json_pack("{sO sb so so}", "title", json_object_get(first, "agent"), "simulated",
-                     any_simulated(results), "composition",
-                     composition_of(json_object_get(first, "details")), "rows", rows);
+    return json_pack("{ss sb so so}", "title", first->agent, "simulated", simulated, "composition",
+                     composition_of(&first->details), "rows", rows);
 }
 
-bool pages_write_front(const struct renderer *renderer, json_t *index, const json_t *results,
-                       struct error *err)
+/* A list for each agent, of its results. */
+static GPtrArray *group_by_agent(const struct index *index)
 {
-    json_auto_t *by_agent = json_group_by(json_object_get(index, "results"), "agent");
-    const char *agent;
-    json_t *own;
-    json_object_foreach (by_agent, agent, own) {
-        g_autofree char *slug = slug_of(agent);
+    GPtrArray *agents = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (size_t b = 0; b < index->benchmark_count; b++) {
+        for (size_t i = 0; i < index->benchmarks[b].results.count; i++) {
+            const struct result *result = &index->benchmarks[b].results.items[i];
+            GPtrArray *own = g_hash_table_lookup(by_name, result->agent);
+            if (!own) {
+                g_ptr_array_add(agents, own = g_ptr_array_new());
+                g_hash_table_insert(by_name, (char *)result->agent, own);
+            }
+            g_ptr_array_add(own, (void *)result);
+        }
+    }
+    return agents;
+}
+
+bool pages_write_front(const struct renderer *renderer, struct error *err)
+{
+    const struct index *index = renderer->index;
+    g_autoptr(GPtrArray) agents = group_by_agent(index);
+
+    for (size_t i = 0; i < agents->len; i++) {
+        const GPtrArray *own = agents->pdata[i];
+        g_autofree char *slug = slug_of(((const struct result *)own->pdata[0])->agent);
         if (!render_page(renderer, "agent.html", agent_view(own), err, "agents/%s.html", slug))
             return false;
     }
-    json_t *data = json_pack("{ss sO sb}", "title", "Data", "index", index, "simulated",
-                             any_simulated(json_object_get(index, "results")));
+    json_t *data = json_pack("{ss so sb}", "title", "Data", "benchmarks", benchmark_captions(index),
+                             "simulated", index_has_simulated(index));
     return render_page(renderer, "data.html", data, err, "data.html") &&
-           pages_write_method(renderer, index, err) &&
-           render_page(renderer, "front.html", front_view(index, results, by_agent), err,
-                       "index.html");
+           pages_write_method(renderer, err) &&
+           render_page(renderer, "front.html", front_view(index, agents->len), err, "index.html");
 }

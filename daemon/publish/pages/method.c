@@ -1,5 +1,6 @@
 #include "daemon/publish/pages/pages.h"
 
+#include "daemon/publish/views/captions.h"
 #include "daemon/publish/views/figure.h"
 
 /* pass^k and its kin are each explained once, and every k has an anchor there. */
@@ -7,11 +8,11 @@ static json_t *glossary_entry(enum metric metric)
 {
     enum { EXAMPLE_K = 5 };
     const struct metric_info *info = &metric_catalog[metric];
-    json_t *entry = metric_view(info->k ? metric + EXAMPLE_K - 1 : metric);
+    json_t *entry = metric_view(info->k ? metric_with_k(metric, EXAMPLE_K) : metric);
     for (int k = 1; info->k && k <= METRIC_MAX_K; k++) {
         if (k != EXAMPLE_K)
             json_array_append_new(json_array_at(entry, "kin"),
-                                  json_string(metric_catalog[metric + k - 1].name));
+                                  json_string(metric_catalog[metric_with_k(metric, k)].name));
     }
     json_object_set_new(entry, "in_index", json_boolean(metric_set_components().has[metric]));
     return entry;
@@ -32,9 +33,9 @@ static json_t *glossary(void)
     return topics;
 }
 
-bool pages_write_method(const struct renderer *renderer, json_t *index, struct error *err)
+bool pages_write_method(const struct renderer *renderer, struct error *err)
 {
-    json_t *view = json_pack("{ss so sO?}", "title", "Method", "topics", glossary(), "benchmarks",
-                             json_object_get(index, "benchmarks"));
+    json_t *view = json_pack("{ss so so}", "title", "Method", "topics", glossary(), "benchmarks",
+                             benchmark_captions(renderer->index));
     return render_page(renderer, "method.html", view, err, "method.html");
 }

@@ -69,15 +69,6 @@ static void format_plural(GString *out, const json_t *value)
         g_string_append_c(out, 's');
 }
 
-static void format_ranks(GString *out, const json_t *rank)
-{
-    double low = json_number_at(rank, "low"), high = json_number_at(rank, "high");
-    if (low != high)
-        g_string_append_printf(out, "%.0f\u2013%.0f", low, high);
-    else
-        g_string_append(out, json_number_at(rank, "group_size") > 1 ? "sure" : "alone");
-}
-
 static void format_slug(GString *out, const json_t *value)
 {
     g_autofree char *slug = slug_of(json_is_string(value) ? json_string_value(value) : "");
@@ -127,7 +118,7 @@ static const struct {
     {"percent", format_percent},   {"signed", format_signed}, {"amount", format_amount},
     {"position", format_position}, {"at", format_at},         {"plural", format_plural},
     {"slug", format_slug},         {"date", format_date},     {"time", format_time},
-    {"sentence", format_sentence}, {"short", format_short},   {"ranks", format_ranks},
+    {"sentence", format_sentence}, {"short", format_short},
 };
 
 formatter *format_find(const char *name)

@@ -7,7 +7,6 @@
  *   plural    "s" unless the number is 1           slug     a name as slug.h spells it
  *   date      2025-01-31                           time     2025-01-31 14:05 UTC
  *   sentence  with a capital and a full stop       short    the start of a digest
- *   ranks     the range of a rank: 2–5, "sure", or "alone" in its group
  *
  * No share or percentage is rounded to none or to all: "<0.001" is not "0.000". */
 #ifndef PUBLISH_TEMPLATE_FORMAT_H

@@ -1,32 +1,26 @@
-/* Reading the snapshot's results, and their estimates as pages show them. A "holder" is anything
- * with `metrics`: a result, an overall entry, a slice, a point of history. */
+/* Metrics and their figures, as pages show them. A view is the JSON value that a template is given;
+ * the functions of this folder return new references. */
 #ifndef PUBLISH_VIEWS_FIGURE_H
 #define PUBLISH_VIEWS_FIGURE_H
-#include "daemon/base/json.h"
-#include "metrics/catalog.h"
+#include "daemon/analysis/figures/result.h"
+#include "daemon/analysis/number_text.h"
 
-/* Borrowed; NULL when unmeasured. */
-json_t *estimate_in(const json_t *holder, enum metric metric);
-bool any_has(const json_t *holders, enum metric metric);
-/* The largest k with a pass^k, or 0. */
-int most_repeats(const json_t *holder);
-/* Whether it has a rank, in the fullest group. */
-bool is_in_first_group(const json_t *result);
-/* Whether the metric means the same at two points of a result's history. */
-bool points_are_comparable(const json_t *a, const json_t *b, enum metric metric);
 /* Whether it runs from 0 to 1. */
 bool metric_is_share(const struct metric_info *metric);
 
-/* The rest return new references. */
+/* "0.420" and "0.310–0.532", of a measured estimate. */
+struct figure_text {
+    struct number_text value;
+    char range[2 * sizeof(struct number_text)];
+};
+struct figure_text figure_text(enum metric metric, const struct estimate *estimate);
 
 /* {value, range} as text, with `unit`, `tasks` and, from 0 to 1, the estimate as `bar` and its
- * tenth as `heat`. It is null for a NULL estimate. */
-json_t *figure_view(enum metric metric, const json_t *estimate);
-json_t *figure_in(const json_t *holder, enum metric metric);
+ * tenth as `heat`. It is null when unmeasured. */
+json_t *figure_view(enum metric metric, const struct estimate *estimate);
+/* The same for one of a table of metrics. */
+json_t *figure_in(const struct estimate metrics[METRIC_COUNT], enum metric metric);
 /* {name, title, explanation, needs, unit, lower_is_better} */
 json_t *metric_view(enum metric metric);
-/* The titles of a list of metric names. */
-json_t *metric_titles(const json_t *names);
-/* The sentences of the entries' `adjustments`, each once. */
-json_t *distinct_adjustments(const json_t *entries);
+json_t *metric_titles(const struct metric_set *set);
 #endif

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "metrics/run.h"
+#include "daemon/base/texts.h"
 
 enum { MOST_TASKS = 200, MOST_RUNS = 20, OPEN_TASKS = 3 };
 
@@ -12,15 +12,16 @@ enum { HABIT_COUNT = HABIT_UNGRADED + 1 };
 static const char *const habit_names[] = {"flaky", "never", "always", "ungraded"};
 
 struct entry {
-    json_t *task;
+    const struct task_stats *task;
     enum habit habit;
     double lean; /* from an even split */
     size_t place;
 };
 
-static struct entry entry_of(json_t *task, size_t place)
+static struct entry entry_of(const struct task_stats *task, size_t place)
 {
-    double runs = json_number_at(task, "runs"), successes = json_number_at(task, "successes");
+    double runs = (double)task->runs[CONDITION_BASELINE];
+    double successes = (double)task->successes[CONDITION_BASELINE];
     if (!(runs > 0))
         return (struct entry){task, HABIT_UNGRADED, 0, place};
     enum habit habit = successes == 0      ? HABIT_NEVER
@@ -51,8 +52,8 @@ static json_t *strip_of(json_t *made, const char *outcomes)
     for (size_t i = 0; i < length; i++) {
         if (i < MOST_RUNS)
             json_array_append_new(runs, json_stringn(outcomes + i, 1));
-        passed += outcomes[i] == 'P';
-        counted += outcomes[i] != 'X';
+        passed += outcomes[i] == OUTCOME_PASSED;
+        counted += outcomes[i] != OUTCOME_EXCLUDED && outcomes[i] != OUTCOME_PENDING;
     }
     json_t *strip =
         json_pack("{so sI sI sI}", "runs", runs, "passed", (json_int_t)passed, "counted",
@@ -61,49 +62,56 @@ static json_t *strip_of(json_t *made, const char *outcomes)
     return strip;
 }
 
-static json_t *conditions_in(json_t *outcomes)
+/* Returns the names of those that it marks. */
+static json_t *find_conditions(const struct run_overview *overview, bool occurs[CONDITION_COUNT])
 {
-    json_t *conditions = json_array(), *by_condition;
-    const char *task;
-    for (const char *const *name = condition_names; *name; name++) {
-        json_object_foreach (outcomes, task, by_condition) {
-            if (json_object_get(by_condition, *name)) {
-                json_array_append_new(conditions, json_string(*name));
-                break;
-            }
-        }
+    json_t *names = json_array();
+    for (int c = 0; c < CONDITION_COUNT; c++) {
+        occurs[c] = false;
+        for (size_t i = 0; i < overview->task_count && !occurs[c]; i++)
+            occurs[c] = overview->outcomes[i].letters[c] != NULL;
+        if (occurs[c])
+            json_array_append_new(names, json_string(condition_names[c]));
     }
-    return conditions;
+    return names;
 }
 
-static json_t *row_of(json_t *task, const json_t *outcomes, const json_t *conditions, json_t *made)
+static int compare_to_outcomes(const void *task, const void *outcomes)
 {
-    const json_t *own = json_object_get(outcomes, json_text_at(task, "task"));
-    json_t *strips = json_array(), *condition;
-    size_t i;
-    json_array_foreach (conditions, i, condition)
-        json_array_append(strips, strip_of(made, json_text_at(own, json_string_value(condition))));
-    return json_pack("{sO so}", "task", task, "strips", strips);
+    return strcmp(task, ((const struct task_outcomes *)outcomes)->task);
 }
 
-json_t *grid_of(const json_t *tasks, const json_t *evidence)
+static json_t *row_of(const char *task, const struct run_overview *overview,
+                      const bool occurs[CONDITION_COUNT], json_t *made)
 {
-    size_t count = json_array_size(tasks), counts[HABIT_COUNT] = {0};
+    const struct task_outcomes *own =
+        bsearch(task, overview->outcomes, overview->task_count, sizeof *own, compare_to_outcomes);
+    json_t *strips = json_array();
+    for (int c = 0; c < CONDITION_COUNT; c++) {
+        if (occurs[c])
+            json_array_append(strips, strip_of(made, own ? own->letters[c] : NULL));
+    }
+    return json_pack("{ss so}", "task", task, "strips", strips);
+}
+
+json_t *grid_of(const struct result_detail *detail)
+{
+    size_t count = detail->breakdown.task_stats_count, counts[HABIT_COUNT] = {0};
     if (count == 0)
         return NULL;
     g_autofree struct entry *entries = g_new(struct entry, count);
     for (size_t i = 0; i < count; i++) {
-        entries[i] = entry_of(json_array_get(tasks, i), i);
+        entries[i] = entry_of(&detail->breakdown.task_stats[i], i);
         counts[entries[i].habit]++;
     }
     qsort(entries, count, sizeof *entries, compare_entries);
 
-    json_t *outcomes = json_object_get(evidence, "outcomes");
-    json_t *conditions = conditions_in(outcomes), *rows = json_array();
+    bool occurs[CONDITION_COUNT];
+    json_t *conditions = find_conditions(&detail->overview, occurs), *rows = json_array();
     json_auto_t *made = json_object();
     size_t shown = MIN(count, MOST_TASKS);
     for (size_t i = 0; i < shown; i++)
-        json_array_append_new(rows, row_of(entries[i].task, outcomes, conditions, made));
+        json_array_append_new(rows, row_of(entries[i].task->name, &detail->overview, occurs, made));
     json_t *grid =
         json_pack("{so so sI sI sb}", "conditions", conditions, "rows", rows, "shown",
                   (json_int_t)shown, "left_out", (json_int_t)(count - shown), "is_single",
@@ -113,73 +121,67 @@ json_t *grid_of(const json_t *tasks, const json_t *evidence)
     return grid;
 }
 
-static bool takes(const json_t *trajectories, const char *action)
+static bool takes(struct common_trajectories trajectories, const char *action)
 {
-    for (size_t i = 0; i < json_array_size(trajectories); i++) {
-        if (json_array_has_text(json_object_get(json_array_get(trajectories, i), "actions"),
-                                action))
+    for (size_t i = 0; i < trajectories.count; i++) {
+        if (texts_contain(trajectories.items[i].actions, action))
             return true;
     }
     return false;
 }
 
 /* Repeats of one action become one step. */
-static json_t *steps_of(const json_t *actions, const json_t *others)
+static json_t *steps_of(const char *const *actions, struct common_trajectories others)
 {
     json_t *steps = json_array();
-    for (size_t i = 0, end; i < json_array_size(actions); i = end) {
-        json_t *action = json_array_get(actions, i);
-        for (end = i + 1; json_equal(action, json_array_get(actions, end));)
+    for (size_t i = 0, end; actions[i]; i = end) {
+        for (end = i + 1; g_strcmp0(actions[i], actions[end]) == 0;)
             end++;
-        bool stands_out = json_array_size(others) > 0 && !takes(others, json_string_value(action));
-        json_array_append_new(steps, json_pack("{sO sI sb}", "name", action, "times",
-                                               (json_int_t)(end - i > 1 ? end - i : 0),
-                                               "stands_out", stands_out));
+        json_array_append_new(steps,
+                              json_pack("{ss sI sb}", "name", actions[i], "times",
+                                        (json_int_t)(end - i > 1 ? end - i : 0), "stands_out",
+                                        others.count > 0 && !takes(others, actions[i])));
     }
     return steps;
 }
 
-static json_t *side_of(const json_t *own, const json_t *others)
+static json_t *side_of(struct common_trajectories own, struct common_trajectories others)
 {
-    json_t *side = json_array(), *trajectory;
-    size_t i;
-    json_array_foreach (own, i, trajectory) {
-        const json_t *actions = json_object_get(trajectory, "actions");
-        json_array_append_new(
-            side,
-            json_pack("{sO so sf}", "runs", json_object_get(trajectory, "runs"), "steps",
-                      steps_of(actions, others), "more",
-                      json_number_at(trajectory, "length") - (double)json_array_size(actions)));
+    json_t *side = json_array();
+    for (size_t i = 0; i < own.count; i++) {
+        const struct common_trajectory *t = &own.items[i];
+        json_array_append_new(side, json_pack("{sI so sI}", "runs", (json_int_t)t->runs, "steps",
+                                              steps_of(t->actions, others), "more",
+                                              (json_int_t)(t->length - texts_count(t->actions))));
     }
     return side;
 }
 
 /* NULL for a task that the method excludes. */
-static json_t *stats_of(const json_t *tasks, const json_t *name)
+static const struct task_stats *stats_of(const struct assessment *breakdown, const char *name)
 {
-    size_t i;
-    json_t *task;
-    json_array_foreach (tasks, i, task) {
-        if (json_equal(json_object_get(task, "task"), name))
-            return task;
+    for (size_t i = 0; i < breakdown->task_stats_count; i++) {
+        if (strcmp(breakdown->task_stats[i].name, name) == 0)
+            return &breakdown->task_stats[i];
     }
     return NULL;
 }
 
-json_t *grid_flaky_tasks(const json_t *tasks, const json_t *evidence)
+json_t *grid_flaky_tasks(const struct result_detail *detail)
 {
-    json_t *views = json_array(), *flaky;
-    size_t i;
-    json_array_foreach (json_object_get(evidence, "flaky"), i, flaky) {
-        const json_t *passing = json_object_get(flaky, "passing");
-        const json_t *failing = json_object_get(flaky, "failing");
-        json_t *stats = stats_of(tasks, json_object_get(flaky, "task"));
-        if (!stats || json_array_size(passing) + json_array_size(failing) == 0)
+    json_t *views = json_array();
+    for (size_t i = 0; i < detail->overview.flaky_count; i++) {
+        const struct flaky_task *flaky = &detail->overview.flaky[i];
+        const struct task_stats *stats = stats_of(&detail->breakdown, flaky->task);
+        if (!stats || flaky->passing.count + flaky->failing.count == 0)
             continue;
-        json_array_append_new(views, json_pack("{sO so so sb}", "task", stats, "passing",
-                                               side_of(passing, failing), "failing",
-                                               side_of(failing, passing), "is_open",
-                                               json_array_size(views) < OPEN_TASKS));
+        json_array_append_new(views,
+                              json_pack("{ss sI sI so so sb}", "task", flaky->task, "runs",
+                                        (json_int_t)stats->runs[CONDITION_BASELINE], "successes",
+                                        (json_int_t)stats->successes[CONDITION_BASELINE], "passing",
+                                        side_of(flaky->passing, flaky->failing), "failing",
+                                        side_of(flaky->failing, flaky->passing), "is_open",
+                                        json_array_size(views) < OPEN_TASKS));
     }
     return views;
 }

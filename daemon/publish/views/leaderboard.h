@@ -1,9 +1,9 @@
 /* The view of web/parts/leaderboard.html. */
 #ifndef PUBLISH_VIEWS_LEADERBOARD_H
 #define PUBLISH_VIEWS_LEADERBOARD_H
-#include "daemon/base/json.h"
+#include "daemon/analysis/figures/result.h"
 
-/* From one benchmark's results, or from `overall`, in display order. A column that no row could
- * fill is left out, and named under `missing`. A new reference. */
-json_t *leaderboard_of(const json_t *results);
+/* Of one benchmark's results, or of the overall ones. A column that no row could fill is left out,
+ * and named under `missing`. */
+json_t *leaderboard_of(struct results results);
 #endif

@@ -1,67 +1,94 @@
 #include "daemon/publish/views/scorecard.h"
 
-#include <glib.h>
-
 #include "daemon/publish/views/figure.h"
 
-static json_t *row_of(const json_t *result, enum metric metric)
+static json_t *row_of(const struct result *result, enum metric metric)
 {
-    bool partial = metric == METRIC_RELIABILITY && json_true_at(result, "partial");
+    bool partial = metric == METRIC_RELIABILITY && result->partial;
     return json_pack("{so so sb sb}", "metric", metric_view(metric), "figure",
-                     figure_in(result, metric), "partial", partial, "is_whole",
-                     metric_catalog[metric].kind <= KIND_DIMENSION);
+                     figure_in(result->metrics, metric), "partial", partial, "is_whole",
+                     metric_is_composite(metric));
 }
 
-json_t *scorecard_measured(const json_t *result)
+json_t *scorecard_measured(const struct result *result)
 {
     json_t *topics = json_array();
     for (int t = 0; metric_topic_names[t]; t++) {
         json_auto_t *rows = json_array();
+        bool is_led = false;
         for (int m = 0; m < METRIC_COUNT; m++) {
-            if ((int)metric_catalog[m].topic == t && !metric_catalog[m].k && estimate_in(result, m))
-                json_array_append_new(rows, row_of(result, m));
+            if ((int)metric_catalog[m].topic != t || metric_catalog[m].k || !result_has(result, m))
+                continue;
+            is_led |= metric_is_composite(m);
+            json_array_append_new(rows, row_of(result, m));
         }
         if (json_array_size(rows) > 0)
-            json_array_append_new(
-                topics, json_pack("{ss sO sO}", "name", metric_topic_names[t], "rows", rows,
-                                  "is_led", json_object_get(json_array_get(rows, 0), "is_whole")));
+            json_array_append_new(topics, json_pack("{ss sO sb}", "name", metric_topic_names[t],
+                                                    "rows", rows, "is_led", is_led));
     }
     return topics;
 }
 
-json_t *scorecard_repeats(const json_t *result)
+json_t *scorecard_repeats(const struct result *result)
 {
     json_t *rows = json_array();
-    for (int i = 0; i < most_repeats(result); i++)
-        json_array_append_new(rows, json_pack("{si so so so}", "k", i + 1, "pass_hat",
-                                              figure_in(result, METRIC_PASS_HAT_1 + i), "pass_at",
-                                              figure_in(result, METRIC_PASS_AT_1 + i), "worst_at",
-                                              figure_in(result, METRIC_WORST_AT_1 + i)));
+    for (int i = 0; i < result_most_repeats(result); i++)
+        json_array_append_new(
+            rows,
+            json_pack("{si so so so}", "k", i + 1, "pass_hat",
+                      figure_in(result->metrics, metric_with_k(METRIC_PASS_HAT_1, i + 1)),
+                      "pass_at", figure_in(result->metrics, metric_with_k(METRIC_PASS_AT_1, i + 1)),
+                      "worst_at",
+                      figure_in(result->metrics, metric_with_k(METRIC_WORST_AT_1, i + 1))));
     return rows;
 }
 
 /* Of pass^k and its kin, only the next k is worth naming. */
-static bool is_worth_naming(const json_t *result, enum metric metric)
+static bool is_worth_naming(const struct result *result, enum metric metric)
 {
-    return !metric_catalog[metric].k || (int)metric == METRIC_PASS_HAT_1 + most_repeats(result);
+    return !metric_catalog[metric].k ||
+           (metric_in_family(metric, METRIC_PASS_HAT_1) &&
+            metric_catalog[metric].k == result_most_repeats(result) + 1);
 }
 
-json_t *scorecard_unmeasured(const json_t *result)
+/* A metric is listed if it has a reason, even an empty one. */
+static json_t *group_by_need(const char *const reasons[METRIC_COUNT])
 {
-    json_auto_t *by_need = json_object();
     json_t *groups = json_array();
-    for (int m = 0; m < METRIC_COUNT; m++) {
-        const struct metric_info *info = &metric_catalog[m];
-        const char *reason = json_text_at(json_object_get(result, "unmeasured"), info->name);
-        if (!reason || !is_worth_naming(result, m))
+    bool listed[METRIC_COUNT] = {0};
+
+    for (int first = 0; first < METRIC_COUNT; first++) {
+        if (!reasons[first] || listed[first])
             continue;
-        json_t *group = json_object_at(by_need, info->needs);
-        if (json_object_size(group) == 0) {
-            json_object_set_new(group, "needs", json_string(info->needs));
-            json_array_append(groups, group);
+        const char *needs = metric_catalog[first].needs;
+        json_t *titles = json_array(), *distinct = json_array();
+        for (int m = first; m < METRIC_COUNT; m++) {
+            if (!reasons[m] || !g_str_equal(metric_catalog[m].needs, needs))
+                continue;
+            listed[m] = true;
+            json_array_append_new(titles, json_string(metric_catalog[m].title));
+            json_array_add_text(distinct, reasons[m]);
         }
-        json_array_append_new(json_array_at(group, "metrics"), json_string(info->title));
-        json_array_add_text(json_array_at(group, "reasons"), reason);
+        json_array_append_new(groups, json_pack("{ss so so}", "needs", needs, "metrics", titles,
+                                                "reasons", distinct));
     }
     return groups;
+}
+
+json_t *scorecard_unmeasured(const struct result *result)
+{
+    const char *reasons[METRIC_COUNT];
+    for (int m = 0; m < METRIC_COUNT; m++)
+        reasons[m] = is_worth_naming(result, m) ? result->metrics[m].unmeasured : NULL;
+    return group_by_need(reasons);
+}
+
+json_t *scorecard_unmeasured_by_all(struct results results)
+{
+    const char *reasons[METRIC_COUNT] = {0};
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (metric_catalog[m].kind == KIND_CORE && results_count_measured(results, m) == 0)
+            reasons[m] = "";
+    }
+    return group_by_need(reasons);
 }

@@ -1,6 +1,6 @@
-#include "daemon/analysis/describe.h"
 #include "daemon/cli/print/decide/answers.h"
 #include "daemon/cli/print/decide/shared.h"
+#include "daemon/publish/data/describe.h"
 
 static void describe_differences(const struct compare_answer *answer, json_t *document)
 {

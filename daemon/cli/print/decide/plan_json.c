@@ -1,6 +1,6 @@
-#include "daemon/analysis/describe.h"
 #include "daemon/cli/print/decide/answers.h"
 #include "daemon/cli/print/decide/shared.h"
+#include "daemon/publish/data/describe.h"
 
 static json_t *describe_option(const struct plan_option *option)
 {

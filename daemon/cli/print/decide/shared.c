@@ -1,10 +1,9 @@
 #include "daemon/cli/print/decide/shared.h"
 
 #include "daemon/analysis/decide/names.h"
-#include "daemon/analysis/describe.h"
-#include "daemon/analysis/settings/benchmark_method.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/print/terminal.h"
+#include "daemon/publish/data/describe.h"
 
 char *spell_subject(const struct subject *subject)
 {

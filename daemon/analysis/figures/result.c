@@ -1,0 +1,77 @@
+#include "daemon/analysis/figures/result.h"
+
+#include <string.h>
+
+void result_take_assessment(struct result *result, const struct assessment *assessment)
+{
+    result->tasks = assessment->tasks;
+    result->runs = assessment->runs;
+    result->excluded_task_runs = assessment->excluded_task_runs;
+    result->components = assessment->components;
+    result->partial = assessment->partial;
+    result->has_partial_scores = assessment->has_partial_scores;
+    result->reported = metric_set_all();
+    memcpy(result->metrics, assessment->metrics, sizeof result->metrics);
+}
+
+bool results_share_group(const struct result *a, const struct result *b)
+{
+    return result_is_ranked(a) == result_is_ranked(b) &&
+           (!result_is_ranked(a) || a->rank.group == b->rank.group);
+}
+
+int result_most_repeats(const struct result *result)
+{
+    int k = METRIC_MAX_K;
+    while (k > 0 && !result_has(result, metric_with_k(METRIC_PASS_HAT_1, k)))
+        k--;
+    return k;
+}
+
+const struct result *results_find(struct results results, const char *agent)
+{
+    for (size_t i = 0; i < results.count; i++) {
+        if (strcmp(results.items[i].agent, agent) == 0)
+            return &results.items[i];
+    }
+    return NULL;
+}
+
+size_t results_count_measured(struct results results, enum metric metric)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < results.count; i++)
+        count += result_has(&results.items[i], metric);
+    return count;
+}
+
+size_t results_count_simulated(struct results results)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < results.count; i++)
+        count += results.items[i].simulated;
+    return count;
+}
+
+const char **results_adjustments(struct results results)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (size_t i = 0; i < results.count; i++) {
+        for (const char *const *note = results.items[i].adjustments; *note; note++) {
+            if (!g_ptr_array_find_with_equal_func(all, *note, g_str_equal, NULL))
+                g_ptr_array_add(all, (char *)*note);
+        }
+    }
+    g_ptr_array_add(all, NULL);
+    return (const char **)g_ptr_array_free(all, FALSE);
+}
+
+const char **metric_set_names(const struct metric_set *set)
+{
+    const char **names = g_new0(const char *, METRIC_COUNT + 1), **next = names;
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (set->has[m])
+            *next++ = metric_catalog[m].name;
+    }
+    return names;
+}

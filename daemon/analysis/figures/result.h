@@ -1,0 +1,70 @@
+/* One row of a leaderboard: an agent on a benchmark, or its mean over benchmarks.
+ *
+ * The structs of this folder are plain data. What they point to belongs to whoever gave them out,
+ * and any thread may read it. Their lists of texts are ended by NULL. */
+#ifndef ANALYSIS_FIGURES_RESULT_H
+#define ANALYSIS_FIGURES_RESULT_H
+#include "daemon/analysis/figures/agent_details.h"
+#include "daemon/base/arena.h"
+#include "metrics/compare/rank.h"
+#include "metrics/measure/assess.h"
+
+struct result {
+    const char *agent;
+    const char *benchmark;         /* NULL in overall */
+    const char *const *benchmarks; /* in overall, those of the mean; otherwise none */
+    struct agent_details details;
+    bool simulated;
+    const char *const *adjustments; /* sentences to show wherever its figures are */
+    struct rank rank;
+
+    /* The rest is as in struct assessment. */
+    int64_t assessment; /* finds its struct result_detail; 0 in overall */
+    size_t tasks;
+    struct run_counts runs;
+    size_t excluded_task_runs;
+    struct metric_set components;
+    bool partial, has_partial_scores;
+    struct metric_set reported; /* the other entries of `metrics` are unmeasured, for no reason */
+    struct estimate metrics[METRIC_COUNT];
+};
+
+/* In the order of display: by group and rank, then the unranked. */
+struct results {
+    const struct result *items;
+    size_t count;
+};
+
+/* Sets the members that an assessment gives. */
+void result_take_assessment(struct result *result, const struct assessment *assessment);
+
+static inline bool result_has(const struct result *result, enum metric metric)
+{
+    return !result->metrics[metric].unmeasured;
+}
+
+static inline bool result_is_ranked(const struct result *result)
+{
+    return result->rank.value > 0;
+}
+
+static inline bool result_is_in_first_group(const struct result *result)
+{
+    return result_is_ranked(result) && result->rank.group == 0;
+}
+
+/* Whether both are ranked in one group, or both are unranked. */
+bool results_share_group(const struct result *a, const struct result *b);
+/* The largest k with a pass^k, or 0. */
+int result_most_repeats(const struct result *result);
+
+/* NULL when there is no such agent. */
+const struct result *results_find(struct results results, const char *agent);
+size_t results_count_measured(struct results results, enum metric metric);
+size_t results_count_simulated(struct results results);
+/* The sentences of all their adjustments, each once. The caller frees the list alone. */
+const char **results_adjustments(struct results results);
+
+/* The names of the set's metrics. The caller frees the list alone. */
+const char **metric_set_names(const struct metric_set *set);
+#endif

@@ -1,0 +1,285 @@
+#include "daemon/analysis/stored/composite.h"
+
+#include <string.h>
+
+#include "daemon/base/texts.h"
+
+/* PostgreSQL's fixed numbers for its own types. It takes the two for records for any composite. */
+enum type {
+    TYPE_BOOL = 16,
+    TYPE_INT8 = 20,
+    TYPE_TEXT = 25,
+    TYPE_JSON = 114,
+    TYPE_FLOAT8 = 701,
+    TYPE_TEXT_ARRAY = 1009,
+    TYPE_RECORD = 2249,
+    TYPE_RECORD_ARRAY = 2287,
+};
+
+enum { WORD = 4, ARRAY_COUNT_AT = 3 * WORD };
+#define NO_VALUE UINT32_MAX
+
+struct span {
+    const char *bytes; /* NULL for SQL's NULL */
+    size_t size;
+};
+
+static void put_word(GString *out, uint32_t word)
+{
+    g_string_append_len(out, (const char *)&(uint32_t){GUINT32_TO_BE(word)}, WORD);
+}
+
+static void patch_word(GString *out, size_t at, size_t word)
+{
+    memcpy(out->str + at, &(uint32_t){GUINT32_TO_BE(word)}, WORD);
+}
+
+static void put(struct composite *c, enum type type, const void *bytes, size_t size)
+{
+    c->count++;
+    if (!c->is_array)
+        put_word(c->out, type);
+    put_word(c->out, bytes ? size : NO_VALUE);
+    if (bytes)
+        g_string_append_len(c->out, bytes, (gssize)size);
+}
+
+static const char *take_bytes(struct composite *c, size_t size)
+{
+    *c->failed |= size > (size_t)(c->end - c->at);
+    if (*c->failed)
+        return NULL;
+    c->at += size;
+    return c->at - size;
+}
+
+static uint32_t take_word(struct composite *c)
+{
+    uint32_t word = 0;
+    const char *bytes = take_bytes(c, WORD);
+    if (bytes)
+        memcpy(&word, bytes, WORD);
+    return GUINT32_FROM_BE(word);
+}
+
+static struct span take(struct composite *c)
+{
+    if (!c->at)
+        return (struct span){0};
+    if (!c->is_array)
+        take_word(c);
+    uint32_t size = take_word(c);
+    const char *bytes = size == NO_VALUE ? NULL : take_bytes(c, size);
+    return (struct span){bytes, bytes ? size : 0};
+}
+
+/* Of any width up to eight bytes. */
+static uint64_t bits_of(struct span span)
+{
+    uint64_t bits = 0;
+    for (size_t i = 0; i < span.size; i++)
+        bits = bits << 8 | (unsigned char)span.bytes[i];
+    return bits;
+}
+
+static struct composite start_writing(GString *out, enum type element)
+{
+    struct composite c = {out, out->len, .is_array = element != 0};
+    /* dimensions, flags, element type, length, lower bound */
+    const uint32_t array_header[] = {1, 0, element, 0, 1};
+    for (size_t i = 0; i < (c.is_array ? G_N_ELEMENTS(array_header) : 1); i++)
+        put_word(out, array_header[i]);
+    return c;
+}
+
+static struct composite start_reading(const struct composite *outer, struct span span,
+                                      bool is_array)
+{
+    struct composite c = {.arena = outer->arena, .is_array = is_array, .failed = outer->failed};
+    if (!span.bytes)
+        return c;
+    c.at = span.bytes;
+    c.end = span.bytes + span.size;
+    bool is_empty = take_word(&c) == 0;
+    if (is_array)
+        take_bytes(&c, ARRAY_COUNT_AT - WORD);
+    if (is_array && !is_empty) {
+        c.count = take_word(&c);
+        take_word(&c);
+        c.count = MIN(c.count, span.size / WORD);
+    }
+    return c;
+}
+
+/* With no element type it opens a row. */
+static struct composite open_member(struct composite *outer, enum type type, enum type element)
+{
+    if (composite_is_reading(outer))
+        return start_reading(outer, take(outer), element != 0);
+    put(outer, type, "", 0);
+    return start_writing(outer->out, element);
+}
+
+void composite_close(struct composite *c)
+{
+    if (composite_is_reading(c)) {
+        *c->failed |= c->at != c->end;
+        return;
+    }
+    patch_word(c->out, c->start + (c->is_array ? ARRAY_COUNT_AT : 0), c->count);
+    if (c->start > 0)
+        patch_word(c->out, c->start - WORD, c->out->len - c->start);
+}
+
+GBytes *composite_encode(composite_layout *layout, const void *item)
+{
+    struct composite row = start_writing(g_string_new(NULL), 0);
+    layout(&row, (void *)item);
+    composite_close(&row);
+    return g_string_free_to_bytes(row.out);
+}
+
+bool composite_decode(composite_layout *layout, void *item, GBytes *bytes, struct arena *arena,
+                      struct error *err)
+{
+    bool failed = false;
+    struct span span = {0};
+    if (bytes && g_bytes_get_size(bytes) > 0)
+        span.bytes = g_bytes_get_data(bytes, &span.size);
+    struct composite row =
+        start_reading(&(struct composite){.arena = arena, .failed = &failed}, span, false);
+    layout(&row, item);
+    composite_close(&row);
+    return !failed || error_set(err, ERR_DATABASE, "the stored figures are damaged");
+}
+
+void composite_keep(composite_layout *layout, void *item, struct arena *arena)
+{
+    g_autoptr(GBytes) bytes = composite_encode(layout, item);
+    struct error err;
+    if (!composite_decode(layout, item, bytes, arena, &err))
+        g_error("a layout does not read what it writes");
+}
+
+void composite_bool(struct composite *row, bool *value)
+{
+    if (composite_is_reading(row))
+        *value = bits_of(take(row)) != 0;
+    else
+        put(row, TYPE_BOOL, &(char){*value}, 1);
+}
+
+void composite_integer(struct composite *row, int64_t *value)
+{
+    if (composite_is_reading(row))
+        *value = (int64_t)bits_of(take(row));
+    else
+        put(row, TYPE_INT8, &(gint64){GINT64_TO_BE(*value)}, sizeof *value);
+}
+
+void composite_count(struct composite *row, size_t *value)
+{
+    if (composite_is_reading(row))
+        *value = bits_of(take(row));
+    else
+        composite_integer(row, &(int64_t){(int64_t)*value});
+}
+
+static double with_15_digits(double real)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (fabs(real) < 1e9 && round(real * 1e6) / 1e6 == real)
+        return real;
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", real), NULL);
+}
+
+void composite_real(struct composite *row, double *value)
+{
+    union {
+        double real;
+        uint64_t bits;
+    } number;
+
+    if (composite_is_reading(row)) {
+        struct span span = take(row);
+        number.bits = bits_of(span);
+        *value = span.bytes ? number.real : NAN;
+        return;
+    }
+    number.real = isfinite(*value) ? with_15_digits(*value) : NAN;
+    put(row, TYPE_FLOAT8, isfinite(number.real) ? &(guint64){GUINT64_TO_BE(number.bits)} : NULL,
+        sizeof number);
+}
+
+void composite_text(struct composite *row, const char **value)
+{
+    if (!composite_is_reading(row)) {
+        put(row, TYPE_TEXT, *value, *value ? strlen(*value) : 0);
+        return;
+    }
+    struct span span = take(row);
+    g_autofree char *text = g_strndup(span.bytes, span.size);
+    *value = arena_text(row->arena, text);
+}
+
+void composite_enum(struct composite *row, unsigned *value, const char *const *names)
+{
+    const char *name = composite_is_reading(row) ? NULL : names[*value];
+    composite_text(row, &name);
+    if (!composite_is_reading(row))
+        return;
+    *value = 0;
+    for (unsigned i = 0; names[i]; i++) {
+        if (g_strcmp0(name, names[i]) == 0)
+            *value = i;
+    }
+}
+
+void composite_json(struct composite *row, const json_t **value)
+{
+    if (composite_is_reading(row)) {
+        struct span span = take(row);
+        *value =
+            span.bytes ? arena_json(row->arena, json_loadb(span.bytes, span.size, 0, NULL)) : NULL;
+        return;
+    }
+    g_autofree char *text = *value ? json_to_text(*value) : NULL;
+    put(row, TYPE_JSON, text, text ? strlen(text) : 0);
+}
+
+void composite_texts(struct composite *row, const char *const **value)
+{
+    struct composite array = open_member(row, TYPE_TEXT_ARRAY, TYPE_TEXT);
+    size_t count = composite_is_reading(row) ? array.count : texts_count(*value);
+
+    if (composite_is_reading(row))
+        *value = ARENA_ARRAY(row->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        composite_text(&array, (const char **)*value + i);
+    composite_close(&array);
+}
+
+void composite_row(struct composite *row, composite_layout *layout, void *item)
+{
+    struct composite inner = open_member(row, TYPE_RECORD, 0);
+    layout(&inner, item);
+    composite_close(&inner);
+}
+
+struct composite composite_open_rows(struct composite *row)
+{
+    return open_member(row, TYPE_RECORD_ARRAY, TYPE_RECORD);
+}
+
+void composite_rows(struct composite *row, composite_layout *layout, void **items, size_t *count,
+                    size_t item_size)
+{
+    struct composite array = composite_open_rows(row);
+    if (composite_is_reading(row)) {
+        *count = array.count;
+        *items = arena_array(row->arena, *count, item_size);
+    }
+    for (size_t i = 0; i < *count; i++)
+        composite_row(&array, layout, (char *)*items + i * item_size);
+    composite_close(&array);
+}

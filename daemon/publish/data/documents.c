@@ -1,0 +1,188 @@
+#include "daemon/publish/data/documents.h"
+
+#include "daemon/publish/data/describe.h"
+
+json_t *describe_measured(const struct estimate metrics[METRIC_COUNT])
+{
+    json_t *measured = json_object();
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (!metrics[m].unmeasured)
+            json_object_set_new(measured, metric_catalog[m].name, describe_estimate(&metrics[m]));
+    }
+    return measured;
+}
+
+static json_t *describe_unmeasured(const struct result *result)
+{
+    json_t *reasons = json_object();
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (result->reported.has[m] && !result_has(result, m))
+            json_object_set_new(reasons, metric_catalog[m].name,
+                                json_string(result->metrics[m].unmeasured));
+    }
+    return reasons;
+}
+
+static json_t *describe_rank(const struct rank *rank)
+{
+    if (rank->value == 0)
+        return json_null();
+    return json_pack("{sI, sI, sI, sI, sI}", "value", (json_int_t)rank->value, "low",
+                     (json_int_t)rank->low, "high", (json_int_t)rank->high, "group",
+                     (json_int_t)rank->group + 1, "group_size", (json_int_t)rank->group_size);
+}
+
+json_t *describe_assessed(const struct result *result)
+{
+    bool is_mean = !result->benchmark;
+    return json_pack(
+        "{sI, so*, so*, so, sb, so*, so, so}", "tasks", (json_int_t)result->tasks, "runs",
+        is_mean ? NULL : describe_counts(&result->runs), "runs_of_excluded_tasks",
+        is_mean ? NULL : json_integer((json_int_t)result->excluded_task_runs), "components",
+        describe_metric_set(&result->components), "partial", result->partial, "has_partial_scores",
+        is_mean ? NULL : json_boolean(result->has_partial_scores), "metrics",
+        describe_measured(result->metrics), "unmeasured", describe_unmeasured(result));
+}
+
+json_t *describe_result(const struct result *result)
+{
+    json_t *described = json_pack(
+        "{ss, ss*, so*, sO, sb, so, so, ss*}", "agent", result->agent, "benchmark",
+        result->benchmark, "benchmarks", result->benchmark ? NULL : json_texts(result->benchmarks),
+        "details", result->details.all, "simulated", result->simulated, "adjustments",
+        json_texts(result->adjustments), "rank", describe_rank(&result->rank), "unranked",
+        result_is_ranked(result) ? NULL : result->rank.unranked);
+    json_object_update_new(described, describe_assessed(result));
+    return described;
+}
+
+static json_t *append_results(json_t *described, struct results results)
+{
+    for (size_t i = 0; i < results.count; i++)
+        json_array_append_new(described, describe_result(&results.items[i]));
+    return described;
+}
+
+static json_t *describe_trend(const struct release_trend *trend)
+{
+    const struct trend *fit = &trend->fit;
+    if (fit->unmeasured)
+        return json_pack("{ss}", "unmeasured", fit->unmeasured);
+    return json_pack(
+        "{so, so, so, sf, sf, sf, sf, sf, so}", "accuracy", describe_estimate(&fit->accuracy),
+        "reliability", describe_estimate(&fit->reliability), "gap", describe_estimate(&fit->gap),
+        "first_released", fit->first_released, "last_released", fit->last_released, "mean_released",
+        fit->mean_released, "mean_accuracy", fit->mean_accuracy, "mean_reliability",
+        fit->mean_reliability, "agents", json_texts(trend->agents));
+}
+
+static json_t *describe_benchmark(const struct benchmark *benchmark)
+{
+    json_t *weights = json_object();
+    for (int w = 0; w < WEIGHT_COUNT; w++) {
+        if (benchmark->weights[w] != 1)
+            json_object_set_new(weights, weight_names[w], json_real(benchmark->weights[w]));
+    }
+    return json_pack("{ss, sb, so, sb, so, so, so, sI, sI, so}", "name", benchmark->name, "hidden",
+                     benchmark->hidden, "resources", json_texts(benchmark->resources),
+                     "resources_pinned", benchmark->resources_pinned, "weights", weights,
+                     "excluded_tasks", json_texts(benchmark->excluded_tasks), "adjustments",
+                     json_texts(benchmark->adjustments), "agents", (json_int_t)benchmark->agents,
+                     "tasks", (json_int_t)benchmark->tasks, "trend",
+                     describe_trend(&benchmark->trend));
+}
+
+json_t *describe_filters(const struct run_filter *filter)
+{
+    if (!run_filter_is_set(filter))
+        return NULL;
+    return json_pack("{ss*, ss*, ss*}", "since", filter->since, "until", filter->until,
+                     "only_batch", filter->batch);
+}
+
+json_t *document_of_index(const struct index *index)
+{
+    json_t *benchmarks = json_array(), *results = json_array();
+    for (size_t b = 0; b < index->benchmark_count; b++) {
+        json_array_append_new(benchmarks, describe_benchmark(&index->benchmarks[b]));
+        append_results(results, index->benchmarks[b].results);
+    }
+    return json_pack("{si, so, ss, so, so*, so, so, so, so}", "schema_version",
+                     DOCUMENT_SCHEMA_VERSION, "snapshot", describe_snapshot(index->snapshot),
+                     "generated_at", index->generated_at, "method", describe_method(&index->method),
+                     "filters", describe_filters(&index->filter), "benchmarks", benchmarks,
+                     "results", results, "overall",
+                     append_results(json_array(), index->overall.results), "trend",
+                     describe_trend(&index->overall.trend));
+}
+
+/* What each of a benchmark's documents starts with. */
+static json_t *start_document(const struct benchmark *benchmark)
+{
+    json_t *simulated = json_array();
+    for (size_t i = 0; i < benchmark->results.count; i++) {
+        if (benchmark->results.items[i].simulated)
+            json_array_append_new(simulated, json_string(benchmark->results.items[i].agent));
+    }
+    return json_pack("{si, ss, so, so}", "schema_version", DOCUMENT_SCHEMA_VERSION, "benchmark",
+                     benchmark->name, "simulated_agents", simulated, "adjustments",
+                     json_texts(benchmark->adjustments));
+}
+
+static json_t *describe_pair(const struct pair *pair)
+{
+    json_t *metrics = json_object();
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (!pair->metrics[m].change.unmeasured)
+            json_object_set_new(metrics, metric_catalog[m].name,
+                                describe_difference(&pair->metrics[m]));
+    }
+    return json_pack("{ss, ss, sI, so, ss, ss*, so}", "a", pair->a, "b", pair->b, "tasks",
+                     (json_int_t)pair->tasks, "components", describe_metric_set(&pair->components),
+                     "verdict", verdict_names[pair->verdict], "withheld", pair->withheld, "metrics",
+                     metrics);
+}
+
+json_t *document_of_comparisons(const struct benchmark *benchmark,
+                                const struct comparisons *comparisons)
+{
+    json_t *document = start_document(benchmark);
+    json_t *pairs = json_array_at(document, "pairs");
+    json_t *leads = json_object_at(document, "surely_better");
+
+    for (size_t i = 0; i < comparisons->pair_count; i++)
+        json_array_append_new(pairs, describe_pair(&comparisons->pairs[i]));
+    for (size_t i = 0; i < comparisons->lead_count; i++)
+        json_object_set_new(leads, comparisons->leads[i].agent,
+                            json_texts(comparisons->leads[i].over));
+    return document;
+}
+
+static json_t *describe_point(const struct history_point *point)
+{
+    json_t *metrics = json_object();
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        const struct estimate *estimate = &point->metrics[m];
+        if (!estimate->unmeasured)
+            json_object_set_new(metrics, metric_catalog[m].name,
+                                json_pack("{sf, so, so}", "value", estimate->value, "low",
+                                          json_number_or_null(estimate->low), "high",
+                                          json_number_or_null(estimate->high)));
+    }
+    return json_pack("{sI, ss, sI, sI, so, so, so, so}", "snapshot", (json_int_t)point->snapshot,
+                     "at", point->at, "tasks", (json_int_t)point->tasks, "runs",
+                     (json_int_t)point->runs, "components", describe_metric_set(&point->components),
+                     "method", describe_method(&point->method), "adjustments",
+                     json_texts(point->adjustments), "metrics", metrics);
+}
+
+json_t *document_of_history(const struct benchmark *benchmark, const struct history *history)
+{
+    json_t *document = start_document(benchmark), *agents = json_object_at(document, "history");
+    for (size_t r = 0; r < history->count; r++) {
+        json_t *points = json_array_at(agents, history->results[r].agent);
+        for (size_t i = 0; i < history->results[r].count; i++)
+            json_array_append_new(points, describe_point(&history->results[r].points[i]));
+    }
+    return document;
+}

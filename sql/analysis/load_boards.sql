@@ -1,0 +1,5 @@
+SELECT b.id, b.key || '-' || b.id || '-' || extract(epoch FROM b.created_at),
+       ROW(b.description, d.results)
+FROM relix_store.boards b JOIN relix_store.board_details d ON d.board_id = b.id
+WHERE b.id = ANY ($1::bigint[])
+ORDER BY b.benchmark;

@@ -1,0 +1,35 @@
+-- From runs to a snapshot in three steps, each redone only where its inputs changed: a result's
+-- runs give a sample, a benchmark's samples give a board, and the boards give a snapshot.
+
+CREATE OR REPLACE VIEW relix_store.wanted_samples AS
+SELECT benchmark, agent, string_agg(id || ':' || changes, ' ' ORDER BY id) AS version
+FROM relix_store.named_results
+GROUP BY 1, 2;
+
+-- A result is stale while its sample has another version than is wanted, or another formula.
+CREATE OR REPLACE FUNCTION relix_store.stale_results(formula text)
+RETURNS SETOF relix_store.wanted_samples LANGUAGE sql STABLE AS $$
+    SELECT w.*
+    FROM relix_store.wanted_samples w LEFT JOIN relix_store.samples s USING (benchmark, agent)
+    WHERE s.version IS DISTINCT FROM w.version OR s.formula_version <> formula;
+$$;
+
+-- A benchmark is stale while its newest board has another key than this, or another formula.
+CREATE OR REPLACE VIEW relix_store.wanted_boards AS
+SELECT s.benchmark,
+       encode(sha256(convert_to(jsonb_build_array(
+           (SELECT document -> 'method' FROM relix_store.settings),
+           (SELECT document -> 'benchmark' -> s.benchmark FROM relix_store.settings),
+           jsonb_agg(jsonb_build_array(s.agent, s.digest, d.details) ORDER BY s.agent)
+       )::text, 'UTF8')), 'hex') AS key
+FROM relix_store.samples s JOIN relix_store.result_details d USING (benchmark, agent)
+WHERE s.runs > 0
+GROUP BY s.benchmark;
+
+-- The boards that the next snapshot will hold.
+CREATE OR REPLACE VIEW relix_store.newest_boards AS
+SELECT b.id, b.benchmark, b.key, b.formula_version, b.method_settings
+FROM (SELECT DISTINCT benchmark FROM relix_store.samples WHERE runs > 0) live,
+LATERAL (
+    SELECT * FROM relix_store.boards WHERE benchmark = live.benchmark ORDER BY id DESC LIMIT 1) b
+WHERE EXISTS (SELECT FROM relix_store.board_details d WHERE d.board_id = b.id);
