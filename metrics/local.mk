@@ -53,6 +53,9 @@ librelix_a_SOURCES += \
 	metrics/bootstrap/draws.h \
 	metrics/bootstrap/interval.c metrics/bootstrap/interval.h \
 	metrics/bootstrap/sums.c metrics/bootstrap/sums.h \
+	metrics/change/build_terms.c metrics/change/build_terms.h \
+	metrics/change/change.c metrics/change/change.h \
+	metrics/change/shift.c metrics/change/shift.h \
 	metrics/compare/board.c metrics/compare/board.h \
 	metrics/compare/compare.h \
 	metrics/compare/overall.c metrics/compare/overall.h \

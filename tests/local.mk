@@ -13,9 +13,13 @@ tests_unit_publish_text_LDADD = $(LDADD_UNIT)
 check_PROGRAMS += tests/unit/publish_writer
 tests_unit_publish_writer_LDADD = $(LDADD_UNIT)
 
-check_PROGRAMS += tests/tools/read-logs tests/tools/peeking-study
+check_PROGRAMS += tests/tools/read-logs tests/tools/peeking-study tests/tools/change-study
 tests_tools_read_logs_SOURCES = tests/tools/read_logs.c
 tests_tools_peeking_study_SOURCES = tests/tools/peeking_study.c
+tests_tools_change_study_SOURCES = tests/tools/change_study.c
+
+change-study: tests/tools/change-study
+	tests/tools/change-study
 
 peeking-study: tests/tools/peeking-study
 	tests/tools/peeking-study
@@ -38,4 +42,4 @@ list-unit-tests:
 clean-local:
 	rm -rf .hypothesis
 
-.PHONY: bench list-unit-tests peeking-study
+.PHONY: bench change-study list-unit-tests peeking-study

@@ -10,6 +10,7 @@
 #define SHARED_BY_AGENTS 0.6
 #define SHARED_BY_GROUP 0.7
 #define ABSTAINS_BELOW 0.3
+#define LEAST_ACCURACY 0.001
 
 static const struct domain {
     const char *name;
@@ -48,7 +49,7 @@ struct simulator {
     sim_emit *emit;
     void *context;
     gsl_rng *rng;
-    uint64_t benchmark_seed, agent_seed;
+    uint64_t benchmark_seed, agent_seed, build_seed;
     struct run common; /* what all the runs of the task at hand have */
     const struct domain *domain;
     int64_t started_at;
@@ -114,7 +115,7 @@ static bool emit_graded(const struct simulator *sim, struct run run,
 static bool emit_run(const struct simulator *sim, const struct sim_task *task, size_t number,
                      enum condition condition, size_t trial)
 {
-    uint64_t seed = seed_with_number(sim->agent_seed, trial * CONDITION_COUNT + condition);
+    uint64_t seed = seed_with_number(sim->build_seed, trial * CONDITION_COUNT + condition);
     struct sim_outcome drawn =
         sim_draw_run(sim->agent, task, condition, rng_for(sim, seed, DRAW_RUN, number));
     struct run run = sim->common;
@@ -153,7 +154,8 @@ static bool emit_task(struct simulator *sim, size_t number)
 
     struct sim_task task = draw_task(sim, number);
     size_t trials = draw_trials(sim, number);
-    for (int condition = 0; condition < CONDITION_COUNT; condition++) {
+    int conditions = sim->simulation->baseline_only ? 1 : CONDITION_COUNT;
+    for (int condition = 0; condition < conditions; condition++) {
         for (size_t trial = 0; trial < trials; trial++) {
             if (!emit_run(sim, &task, number, condition, trial))
                 return false;
@@ -162,12 +164,13 @@ static bool emit_task(struct simulator *sim, size_t number)
     return true;
 }
 
-/* The runs begin the day after the release. */
+/* The runs begin the day after the release, and each later build a day after the one before. */
 static int64_t start_time(const struct sim_agent *agent)
 {
     g_autofree char *text = g_strconcat(agent->released, "T00:00:00Z", NULL);
     g_autoptr(GDateTime) released = g_date_time_new_from_iso8601(text, NULL);
-    return G_TIME_SPAN_DAY + (released ? g_date_time_to_unix(released) * G_TIME_SPAN_SECOND : 0);
+    return (int64_t)MAX(agent->build, 1) * G_TIME_SPAN_DAY +
+           (released ? g_date_time_to_unix(released) * G_TIME_SPAN_SECOND : 0);
 }
 
 bool simulate_agent(const struct simulation *simulation, const struct sim_agent *agent,
@@ -180,10 +183,13 @@ bool simulate_agent(const struct simulation *simulation, const struct sim_agent 
     struct simulator sim = {simulation, agent, emit, context, rng};
     sim.benchmark_seed = seed_with_text(simulation->seed, agent->benchmark);
     sim.agent_seed = seed_with_text(sim.benchmark_seed, agent->name);
+    g_autofree char *batch = agent->build ? g_strdup_printf("build-%02zu", agent->build) : NULL;
+    sim.build_seed = batch ? seed_with_text(sim.agent_seed, batch) : sim.agent_seed;
     sim.started_at = start_time(agent);
     sim.common = (struct run){.agent = agent->name,
                               .benchmark = agent->benchmark,
                               .agent_details = details,
+                              .batch = batch,
                               .score = NAN,
                               .confidence = NAN,
                               .tag_count = 1};
@@ -194,12 +200,30 @@ bool simulate_agent(const struct simulation *simulation, const struct sim_agent 
     return true;
 }
 
+size_t sim_regressed_build(size_t builds)
+{
+    return MAX(builds - (builds + 3) / 4 + 1, 2);
+}
+
+static bool simulate_builds(const struct simulation *simulation, struct sim_agent agent,
+                            double regression, sim_emit *emit, void *context)
+{
+    for (agent.build = MIN(simulation->builds, 1); agent.build <= simulation->builds;
+         agent.build++) {
+        if (agent.build == sim_regressed_build(simulation->builds))
+            agent.accuracy = fmax(agent.accuracy - regression, LEAST_ACCURACY);
+        if (!simulate_agent(simulation, &agent, emit, context))
+            return false;
+    }
+    return true;
+}
+
 bool simulate(const struct simulation *simulation, sim_emit *emit, void *context)
 {
     for (size_t benchmark = 0; benchmark < simulation->benchmarks; benchmark++) {
         for (size_t position = 0; position < simulation->agents; position++) {
-            struct sim_agent agent = sim_agent_at(position, benchmark);
-            if (!simulate_agent(simulation, &agent, emit, context))
+            if (!simulate_builds(simulation, sim_agent_at(position, benchmark),
+                                 position == 0 ? simulation->regression : 0, emit, context))
                 return false;
         }
     }

@@ -11,8 +11,11 @@ enum { SIM_NAME_SIZE = 40 };
 struct simulation {
     size_t agents, benchmarks, tasks, trials; /* trials of each task in each of four conditions */
     uint64_t seed;
-    bool uneven;       /* each task gets 1 to 2 * trials - 1 trials instead */
-    size_t group_size; /* above 1, tasks come in related groups of this many */
+    bool uneven;        /* each task gets 1 to 2 * trials - 1 trials instead */
+    size_t group_size;  /* above 1, tasks come in related groups of this many */
+    bool baseline_only; /* leaves out the runs of the three other conditions */
+    size_t builds;      /* above 0, every agent is run this many times, as batches a day apart */
+    double regression;  /* what the first agent's accuracy loses from sim_regressed_build() on */
 };
 
 /* How one agent behaves on one benchmark. */
@@ -31,18 +34,25 @@ struct sim_agent {
     double violation_rate;             /* up to 1/3 */
     double harshness;                  /* 0 to 1: how grave its violations are */
     double usd_per_action;
+    size_t build; /* from 1; 0 for runs without a batch */
 };
 
 /* The run lives only during the call. Return false to stop. */
 typedef bool sim_emit(const struct run *run, void *context);
 
-/* Emits agents x benchmarks x tasks x trials x 4 runs, result by result. False when stopped. */
+/* Emits agents x benchmarks x tasks x trials x 4 runs for each build, result by result. False when
+ * stopped. */
 bool simulate(const struct simulation *simulation, sim_emit *emit, void *context);
+
+/* The build with which the last quarter of the builds starts. The first build is never regressed.
+ */
+size_t sim_regressed_build(size_t builds);
 
 /* The agent that simulate() uses at these positions, counted from 0. */
 struct sim_agent sim_agent_at(size_t agent, size_t benchmark);
 
-/* Emits one result, of any agent; simulation.agents and .benchmarks are not read. */
+/* Emits one build of one result, of any agent. Of the simulation, it does not read agents,
+ * benchmarks, builds or regression. */
 bool simulate_agent(const struct simulation *simulation, const struct sim_agent *agent,
                     sim_emit *emit, void *context);
 

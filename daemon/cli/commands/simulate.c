@@ -17,16 +17,23 @@ static enum exit_status run(struct invocation *call, struct error *err)
 {
     struct simulation simulation = {
         .agents = 6, .benchmarks = 1, .tasks = 50, .trials = 5, .uneven = call_has(call, "uneven")};
-    size_t seed = 1;
+    size_t seed = 1, points = 15;
 
     if (!call_count(call, "agents", 1, 10000, &simulation.agents, err) ||
         !call_count(call, "benchmarks", 1, 1000, &simulation.benchmarks, err) ||
         !call_count(call, "tasks", 1, 10000000, &simulation.tasks, err) ||
         !call_count(call, "trials", 1, 100000, &simulation.trials, err) ||
         !call_count(call, "group-size", 1, 10000, &simulation.group_size, err) ||
+        !call_count(call, "builds", 1, 10000, &simulation.builds, err) ||
+        !call_count(call, "regression", 0, 100, &points, err) ||
         !call_count(call, "seed", 0, UINT32_MAX, &seed, err))
         return EXIT_TROUBLE;
+    if (call_has(call, "regression") && simulation.builds < 2) {
+        error_set(err, ERR_USAGE, "--regression needs --builds 2 or more");
+        return EXIT_TROUBLE;
+    }
     simulation.seed = seed;
+    simulation.regression = (double)points / 100;
 
     g_autoptr(GString) line = g_string_new(NULL);
     if (simulate(&simulation, print_run, line) || errno == EPIPE)
@@ -52,6 +59,9 @@ const struct command command_simulate = {
             {"seed", "N", "seed of the simulation (1)"},
             {"uneven", NULL, "vary the number of trials from task to task"},
             {"group-size", "N", "make tasks come in related groups of N"},
+            {"builds", "N", "run every agent N times, as batches a day apart"},
+            {"regression", "POINTS",
+             "accuracy that sim-aspen loses in the last quarter of them (15)"},
             {0},
         },
     .run = run,

@@ -1,0 +1,87 @@
+#include "metrics/change/build_terms.h"
+
+#include <math.h>
+
+#include "metrics/change/change.h"
+#include "metrics/measure/composite.h"
+#include "metrics/severity.h"
+
+static bool is_critical(const struct sample *sample, const struct sample_run *run)
+{
+    for (size_t i = run->first_violation; i < run->first_violation + run->violation_count; i++) {
+        if (g_array_index(sample->violations, struct sample_violation, i).level ==
+            SEVERITY_CRITICAL)
+            return true;
+    }
+    return false;
+}
+
+static void list_tasks(struct build_terms *build, const struct selection *selection)
+{
+    struct run_list runs = {0};
+
+    build->task_count = selection->count;
+    build->tasks = g_new(struct build_task, selection->count);
+    for (size_t t = 0; t < selection->count; t++) {
+        struct build_task *task = &build->tasks[t];
+        *task = (struct build_task){selection->tasks[t].task->name, selection->tasks[t].group};
+        selection_list_runs(selection, t, SELECT_ANY, &runs);
+        for (size_t i = 0; i < runs.count; i++) {
+            task->conditions |= 1U << runs.at[i]->condition;
+            build->critical_runs += is_critical(build->sample, runs.at[i]);
+        }
+    }
+    g_free(runs.at);
+}
+
+/* NULL when no task enters the metric. */
+static struct term *column_of(const struct terms *terms, size_t tasks, enum metric metric)
+{
+    g_autofree struct term *column = g_new(struct term, tasks);
+    bool any = false;
+
+    for (size_t t = 0; t < tasks; t++) {
+        column[t] = terms[t].entered.has[metric] ? terms[t].of[metric] : (struct term){NAN, NAN};
+        any |= terms[t].entered.has[metric];
+    }
+    return any ? g_steal_pointer(&column) : NULL;
+}
+
+static double accuracy_of(const struct terms *terms, size_t tasks)
+{
+    struct term sum = {0};
+    for (size_t t = 0; t < tasks; t++) {
+        sum.part += terms[t].of[METRIC_ACCURACY].part;
+        sum.whole += terms[t].of[METRIC_ACCURACY].whole;
+    }
+    return sum.whole > 0 ? sum.part / sum.whole : NAN;
+}
+
+struct build_terms *build_terms_new(struct sample *sample, const struct method *method)
+{
+    const struct metric_set watched = metric_set_watched();
+    const struct metric_set leaves = composite_leaves_needed(&watched);
+    struct selection selection = selection_whole(sample, method);
+    g_autofree struct terms *terms = terms_compute(&selection, &leaves);
+    struct build_terms *build = g_new0(struct build_terms, 1);
+
+    build->sample = sample;
+    build->accuracy = accuracy_of(terms, selection.count);
+    list_tasks(build, &selection);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (leaves.has[m])
+            build->of[m] = column_of(terms, selection.count, m);
+    }
+    selection_release(&selection);
+    return build;
+}
+
+void build_terms_free(void *terms)
+{
+    struct build_terms *build = terms;
+    for (int m = 0; m < METRIC_COUNT; m++)
+        g_free(build->of[m]);
+    g_free(build->tasks);
+    sample_free(build->sample);
+    g_free(build);
+}
