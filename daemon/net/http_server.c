@@ -131,6 +131,12 @@ struct http_server *http_server_new(struct event_base *base, const char *address
     return server;
 }
 
+void http_server_resume(struct http_server *server, struct MHD_Connection *connection)
+{
+    MHD_resume_connection(connection);
+    event_active(server->ready, EV_READ, 0);
+}
+
 void http_server_stop_listening(struct http_server *server)
 {
     g_clear_pointer(&server->listen_again, event_free);

@@ -1,6 +1,5 @@
 /* libmicrohttpd on a libevent loop. The callbacks run on the loop's thread, and use the library's
- * own functions on their connection. MHD_resume_connection() is safe on any thread and wakes the
- * loop. The server sets no time-out, and no limit on connections. */
+ * own functions on their connection. The server sets no time-out and no connection limit. */
 #ifndef NET_HTTP_SERVER_H
 #define NET_HTTP_SERVER_H
 #include <event2/event.h>
@@ -31,6 +30,9 @@ struct http_server *http_server_new(struct event_base *base, const char *address
                                     const struct http_callbacks *callbacks, struct error *err);
 /* Closes every connection. Resume those that are suspended first. */
 void http_server_free(struct http_server *server);
+
+/* Use it for MHD_resume_connection(), which does not wake the loop. On the loop's thread. */
+void http_server_resume(struct http_server *server, struct MHD_Connection *connection);
 
 /* Stops accepting, and goes on serving the connections that are open. */
 void http_server_stop_listening(struct http_server *server);

@@ -8,13 +8,16 @@ librelix_a_SOURCES += \
 	daemon/server/server_stats.c daemon/server/server_stats.h \
 	daemon/server/shell_command.c daemon/server/shell_command.h \
 	daemon/server/http/access.c daemon/server/http/access.h \
+	daemon/server/http/body.c daemon/server/http/body.h \
 	daemon/server/http/connections.c daemon/server/http/connections.h \
 	daemon/server/http/files.c daemon/server/http/files.h \
 	daemon/server/http/lingering_close.c daemon/server/http/lingering_close.h \
-	daemon/server/http/listener.c daemon/server/http/listener.h \
-	daemon/server/http/reply.c daemon/server/http/reply.h \
+	daemon/server/http/request.c daemon/server/http/request.h \
+	daemon/server/http/response.c daemon/server/http/response.h \
 	daemon/server/http/routes.c daemon/server/http/routes.h \
 	daemon/server/http/upload.c daemon/server/http/upload.h \
+	daemon/server/http/upload_kinds.h \
+	daemon/server/http/upload_runs.c \
 	daemon/server/http/workers.c daemon/server/http/workers.h \
 	daemon/server/watch/deleted_logs.c daemon/server/watch/deleted_logs.h \
 	daemon/server/watch/progress.c daemon/server/watch/progress.h \

@@ -6,8 +6,6 @@
 #include <unistd.h>
 
 #include "daemon/server/db_monitor.h"
-#include "daemon/server/http/connections.h"
-#include "daemon/server/http/listener.h"
 #include "daemon/server/http/routes.h"
 #include "daemon/server/log.h"
 #include "daemon/server/publisher.h"
@@ -25,12 +23,11 @@ struct server {
     void *load_context;
     struct server_config *config;
     struct server_stats stats;
+    struct limits limits;
     struct services services;
 
     struct event_base *base;
-    struct evhttp *http;
-    struct listener listener;
-    struct connections *connections;
+    struct request_source requests;
     struct event *signals[G_N_ELEMENTS(caught_signals)];
     struct background *backgrounds[G_N_ELEMENTS(background_bodies)];
 };
@@ -45,9 +42,8 @@ static void apply_config(struct server *server, struct server_config *config)
 {
     server_config_unref(server->config);
     server->config = config;
-    server->services.limits = config->limits;
+    server->limits = config->limits;
     server->services.site = config->site;
-    evhttp_set_max_body_size(server->http, (ssize_t)server->services.limits.body_bytes);
 }
 
 static void warn_of_fixed_settings(const json_t *old, const json_t *new)
@@ -79,7 +75,7 @@ static void reload(struct server *server)
 }
 
 /* Safe at any moment, as kill -9 is: what was not acknowledged will be sent again. */
-static void leave_at_once(int number)
+static void exit_at_once(int number)
 {
     (void)number;
     _exit(2);
@@ -88,12 +84,12 @@ static void leave_at_once(int number)
 static void drain(struct server *server)
 {
     LOG(LOG_INFO, "draining", "{si}", "timeout", server->config->drain_seconds);
-    signal(SIGINT, leave_at_once);
-    signal(SIGTERM, leave_at_once);
-    signal(SIGALRM, leave_at_once);
+    signal(SIGINT, exit_at_once);
+    signal(SIGTERM, exit_at_once);
+    signal(SIGALRM, exit_at_once);
     alarm(server->config->drain_seconds);
-    listener_close(&server->listener, server->http);
-    connections_drain(server->connections);
+    http_server_stop_listening(server->requests.server);
+    connections_drain(server->requests.connections);
 }
 
 static void on_signal(int number, short what, void *context)
@@ -106,14 +102,6 @@ static void on_signal(int number, short what, void *context)
         reload(server);
     else
         drain(server);
-}
-
-static void on_request(struct evhttp_request *http, void *context)
-{
-    struct server *server = context;
-    struct request request = {http, &server->stats};
-    if (connections_admit(server->connections, request))
-        routes_dispatch(request, &server->services);
 }
 
 static void on_libevent_message(int severity, const char *message)
@@ -139,14 +127,14 @@ static void prepare_process(void)
 static void open_loop(struct server *server)
 {
     server->base = event_base_new();
-    server->http = evhttp_new(server->base);
-    server->connections =
-        connections_new(server->base, server->http, &server->services.limits, &server->stats);
-    evhttp_set_gencb(server->http, on_request, server);
-    evhttp_set_max_headers_size(server->http, MAX_HEADER_BYTES);
-    evhttp_set_default_content_type(server->http, NULL);
-    /* All reach the routes, which say what is allowed. */
-    evhttp_set_allowed_methods(server->http, UINT16_MAX & ~EVHTTP_REQ_CONNECT);
+    server->requests = (struct request_source){
+        .base = server->base,
+        .connections = connections_new(server->base, &server->limits, &server->stats),
+        .limits = &server->limits,
+        .stats = &server->stats,
+        .on_headers = routes_dispatch,
+        .context = &server->services,
+    };
     for (size_t i = 0; i < G_N_ELEMENTS(caught_signals); i++) {
         server->signals[i] = evsignal_new(server->base, caught_signals[i], on_signal, server);
         event_add(server->signals[i], NULL);
@@ -161,9 +149,12 @@ struct server *server_new(config_loader *load, void *context, struct error *err)
     open_loop(server);
 
     struct server_config *config = load_config(server, err);
-    if (config)
+    struct http_callbacks callbacks = request_callbacks(&server->requests);
+    if (config) {
         apply_config(server, config);
-    if (config && listener_open(&server->listener, server->base, server->http, config->listen, err))
+        server->requests.server = http_server_new(server->base, config->listen, &callbacks, err);
+    }
+    if (server->requests.server)
         return server;
     server_free(server);
     return NULL;
@@ -171,29 +162,28 @@ struct server *server_new(config_loader *load, void *context, struct error *err)
 
 void server_free(struct server *server)
 {
-    listener_close(&server->listener, server->http);
-    evhttp_free(server->http);
-    connections_free(server->connections);
+    http_server_free(server->requests.server);
+    connections_free(server->requests.connections);
     for (size_t i = 0; i < G_N_ELEMENTS(server->signals); i++)
         event_free(server->signals[i]);
     event_base_free(server->base);
     server_config_unref(server->config);
-    g_free(server->listener.url);
     g_free(server);
+}
+
+static gboolean is_in_use(void *hash, void *token, void *unused)
+{
+    (void)hash, (void)unused;
+    return !((const struct token *)token)->revoked;
 }
 
 static bool check_tokens(const struct server *server, PGconn *db, struct error *err)
 {
-    json_auto_t *keyring = tokens_keyring(db, err);
-    const char *hash;
-    json_t *token;
+    g_autoptr(GHashTable) tokens = tokens_by_hash(db, err);
 
-    if (!keyring || server->listener.on_loopback)
-        return keyring != NULL;
-    json_object_foreach (keyring, hash, token) {
-        if (json_is_false(json_object_get(token, "revoked")))
-            return true;
-    }
+    if (!tokens || http_server_is_on_loopback(server->requests.server) ||
+        g_hash_table_find(tokens, is_in_use, NULL))
+        return tokens != NULL;
     return error_set(
         err, ERR_USAGE,
         "listening beyond loopback needs a token: run 'relix token create NAME' first");
@@ -211,23 +201,41 @@ static bool check_database(struct server *server, struct store *store, struct er
     return sound || err->kind == ERR_UNAVAILABLE;
 }
 
+static struct upload_services start_uploads(const struct server *server, struct store *store)
+{
+    return (struct upload_services){
+        .access =
+            access_new(server->base, store, http_server_is_on_loopback(server->requests.server)),
+        .workers = workers_start(server->base, store, server->config->workers),
+        .committer = committer_start(store),
+    };
+}
+
+/* Each part hands its last work to the next. */
+static void stop_uploads(struct upload_services *uploads)
+{
+    access_free(uploads->access);
+    workers_stop(uploads->workers);
+    committer_stop(uploads->committer);
+    workers_free(uploads->workers);
+}
+
 bool server_run(struct server *server, struct store *store, struct error *err)
 {
     if (!check_database(server, store, err))
         return false;
     *err = (struct error){0};
 
-    server->services.workers =
-        workers_start(server->base, store, server->listener.on_loopback, server->config->workers);
-    LOG(LOG_INFO, "listening", "{ss, ss, si}", "url", server->listener.url, "site",
-        server->services.site, "pid", (int)getpid());
+    server->services.uploads = start_uploads(server, store);
+    LOG(LOG_INFO, "listening", "{ss, ss, si}", "url", http_server_url(server->requests.server),
+        "site", server->services.site, "pid", (int)getpid());
     for (size_t i = 0; i < G_N_ELEMENTS(background_bodies); i++)
         server->backgrounds[i] =
             background_start(background_bodies[i], store, &server->stats, server->config);
 
     event_base_dispatch(server->base);
 
-    workers_stop(server->services.workers);
+    stop_uploads(&server->services.uploads);
     for (size_t i = 0; i < G_N_ELEMENTS(server->backgrounds); i++)
         background_stop(server->backgrounds[i]);
     alarm(0);

@@ -85,7 +85,29 @@ json_t *tokens_list(PGconn *db, struct error *err)
     return db_json(db, sql_tokens_list, DB_NO_ARGS, err);
 }
 
-json_t *tokens_keyring(PGconn *db, struct error *err)
+static void free_token(void *item)
 {
-    return db_json(db, sql_tokens_keyring, DB_NO_ARGS, err);
+    struct token *token = item;
+    g_free(token->name);
+    g_free(token->benchmark);
+    g_free(token);
+}
+
+GHashTable *tokens_by_hash(PGconn *db, struct error *err)
+{
+    g_autoptr(PGresult) rows = db_query(db, sql_tokens_load, DB_NO_ARGS, err);
+    if (!rows)
+        return NULL;
+
+    GHashTable *tokens = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_token);
+    for (int row = 0; row < PQntuples(rows); row++) {
+        struct token token = {
+            .name = g_strdup(PQgetvalue(rows, row, 1)),
+            .benchmark = PQgetisnull(rows, row, 2) ? NULL : g_strdup(PQgetvalue(rows, row, 2)),
+            .revoked = !PQgetisnull(rows, row, 3),
+        };
+        g_hash_table_insert(tokens, g_strdup(PQgetvalue(rows, row, 0)),
+                            g_memdup2(&token, sizeof token));
+    }
+    return tokens;
 }

@@ -1,5 +1,6 @@
 """Past each stated limit the daemon refuses quickly and clearly, and goes on serving."""
 import gzip
+import pathlib
 import re
 import select
 import socket
@@ -61,6 +62,16 @@ def test_an_endless_chunk_header_is_refused(daemon):
         assert read_answer(connection).status == 413
 
 
+def test_a_chunk_may_have_an_extension_and_the_client_may_shut_its_side(daemon):
+    body = jsonl([record(task="extension")]).encode()
+    with daemon.connect() as connection:
+        connection.sendall(b"POST /v1/runs HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+                           b"%x;part=1\r\n%s\r\n0\r\n\r\n" % (len(body), body))
+        connection.shutdown(socket.SHUT_WR)
+        assert read_answer(connection).counts() == (200, 1, 0, 0)
+        assert connection.recv(1) == b""
+
+
 def test_a_body_that_expands_too_far_gets_413(daemon):
     answer = daemon.post(gzip.compress(padded(30 * MIB, task="bomb"), 1))
     assert answer.status == 413 and "expands" in answer.json["rejected"][0]["message"]
@@ -118,17 +129,34 @@ def test_a_client_that_does_not_read_is_dropped(relix):
         wait_for(lambda: daemon.metric("relix_connections") == 1)
 
 
+def peak_memory(daemon):
+    status = open(f"/proc/{daemon.process.pid}/status").read()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
+
+
+@pytest.mark.unsanitized
+def test_a_large_body_is_never_whole_in_memory_and_leaves_no_file(relix):
+    relix.env["TMPDIR"] = str(scratch := relix.directory / "scratch")
+    with serving(relix) as daemon:
+        answer = daemon.post(padded(MIB))
+        assert answer.status == 503 and "no room" in answer.json["error"]
+        assert str(scratch) in daemon.events("refused")[0]["message"]
+        scratch.mkdir()
+        before = peak_memory(daemon)
+        assert daemon.post(padded(60 * MIB)).counts() == (200, 1, 0, 0)
+        assert peak_memory(daemon) - before < 20 * MIB
+        held = pathlib.Path(f"/proc/{daemon.process.pid}/fd").iterdir()
+        assert not [fd for fd in held if scratch in fd.resolve().parents]
+        assert not list(scratch.iterdir())
+
+
 @pytest.mark.unsanitized
 def test_memory_follows_the_queue_limit_and_not_the_clients(relix):
     with serving(relix, max_body_mib=4, max_queued_mib=8) as daemon:
-        def peak():
-            status = open(f"/proc/{daemon.process.pid}/status").read()
-            return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
-
-        before = peak()
+        before = peak_memory(daemon)
         unfinished = [daemon.begin_post(4 * MIB, b" " * 3 * MIB) for _ in range(40)]
         wait_for(lambda: daemon.metric('relix_http_responses_total{code="429"}') >= 30)
-        assert peak() - before < 24 * MIB
+        assert peak_memory(daemon) - before < 24 * MIB
         for connection in unfinished:
             connection.close()
 

@@ -1,8 +1,8 @@
 """Who may send runs."""
 import pytest
 
-from harness import record
-from serving import serving
+from harness import jsonl, record, wait_for
+from serving import read_answer, serving
 
 
 def create(relix, *arguments):
@@ -28,6 +28,32 @@ def test_a_token_works_from_its_creation_to_its_revocation(relix):
     assert relix.value("SELECT array_agg(trial ORDER BY trial) FROM relix.runs") == [0, 2]
     assert token[6:] not in daemon.log_path.read_text()
     assert token[6:] not in str(relix.sql("SELECT * FROM relix_store.tokens"))
+
+
+@pytest.mark.threads
+def test_a_token_is_checked_before_the_body_and_again_after_it(relix):
+    body = jsonl([record()]).encode() + b" " * 200_000
+    with serving(relix) as daemon:
+        def begin(token, *headers):
+            connection = daemon.connect()
+            connection.sendall("\r\n".join([
+                "POST /v1/runs HTTP/1.1", f"Authorization: Bearer {token}",
+                f"Content-Length: {len(body)}", *headers, "", ""]).encode())
+            return connection
+
+        token = create(relix, "farm")
+        for headers in (["Expect: 100-continue"], []):
+            with begin("guess", *headers) as connection:
+                assert connection.recv(12) == b"HTTP/1.1 401"
+        assert daemon.post(body * 50, "guess").json == {"error": "this token is unknown"}
+
+        with begin(token) as connection:
+            connection.sendall(body[:-1])
+            wait_for(lambda: daemon.metric("relix_queued_bytes") > len(body))
+            relix.run("token", "revoke", "farm")
+            connection.sendall(body[-1:])
+            assert read_answer(connection).json == {"error": "this token is revoked"}
+        assert daemon.post(body, create(relix, "farm")).counts() == (200, 1, 0, 0)
 
 
 def test_a_token_can_be_limited_to_a_benchmark(relix):

@@ -1,128 +1,157 @@
 #include "daemon/server/http/access.h"
 
-#include <pthread.h>
 #include <string.h>
 
-#include "daemon/server/http/listener.h"
+#include "daemon/net/socket_address.h"
+#include "daemon/server/http/workers.h"
 #include "daemon/store/tokens.h"
 
-struct access {
-    struct store *store;
-    bool on_loopback;
-    pthread_mutex_t lock; /* over all below */
-    PGconn *db;
-    json_t *keyring;
-    gint64 keyring_expires;
+struct check {
+    gint64 arrived;
+    const struct credentials *credentials;
+    access_decided *then;
+    void *context;
 };
 
-static char *bearer_token(const char *header)
+struct access {
+    struct job load; /* first, so that the job is its access */
+    struct workers *loader;
+    bool on_loopback, stopping;
+    GHashTable *tokens;
+    gint64 tokens_expire;
+    GQueue waiting; /* checks, oldest first; the load runs for as long as there are any */
+
+    /* The loader's, while it runs. */
+    GHashTable *loaded;
+    gint64 asked;
+    struct error failure;
+};
+
+static char *bearer_token_hash(const char *header)
 {
     const char scheme[] = "Bearer ";
     if (!header || g_ascii_strncasecmp(header, scheme, strlen(scheme)) != 0)
         return NULL;
     g_autofree char *token = g_strstrip(g_strdup(header + strlen(scheme)));
-    return *token ? g_steal_pointer(&token) : NULL;
+    return *token ? tokens_hash(token) : NULL;
 }
 
 /* A browser names the page that posts in Origin. Host gives away a page whose own name has been
  * pointed at this machine. */
-static bool is_foreign(struct request request)
+static bool is_foreign(const struct request *request)
 {
     static const char *const signs[] = {"Origin", "Sec-Fetch-Site", "Forwarded", "X-Forwarded-For"};
-    const char *host = evhttp_request_get_host(request.http);
 
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
         if (request_header(request, signs[i]))
             return true;
     }
-    return host && !listener_is_loopback_name(host);
+    return request->host && !socket_address_is_loopback(request->host);
 }
 
-struct credentials credentials_of(struct request request)
+struct credentials credentials_of(const struct request *request)
 {
-    char *address;
-    uint16_t port;
-
-    evhttp_connection_get_peer(evhttp_request_get_connection(request.http), &address, &port);
-    return (struct credentials){bearer_token(request_header(request, "Authorization")),
-                                g_strdup(address), is_foreign(request)};
+    return (struct credentials){bearer_token_hash(request_header(request, "Authorization")),
+                                is_foreign(request)};
 }
 
-void credentials_clear(struct credentials *credentials)
+static struct permission without_token(const struct access *access, bool foreign)
 {
-    g_free(credentials->token);
-    g_free(credentials->client);
+    if (!access->on_loopback || g_hash_table_size(access->tokens) > 0)
+        return (struct permission){STATUS_UNAUTHORIZED,
+                                   "send a token, as 'Authorization: Bearer TOKEN'"};
+    if (foreign)
+        return (struct permission){
+            STATUS_FORBIDDEN,
+            "without a token, runs are taken only from programs on this machine that address "
+            "it as localhost, not from web pages or proxies; see 'relix token --help'"};
+    return (struct permission){STATUS_OK};
 }
 
-struct access *access_new(struct store *store, bool on_loopback)
+/* Looking up a hash takes no time that depends on the secret. */
+static struct permission with_token(const struct access *access, const char *hash)
+{
+    const struct token *token = g_hash_table_lookup(access->tokens, hash);
+    if (!token || token->revoked)
+        return (struct permission){STATUS_UNAUTHORIZED,
+                                   token ? "this token is revoked" : "this token is unknown"};
+    return (struct permission){STATUS_OK, NULL, token->name, token->benchmark};
+}
+
+static void decide(const struct access *access, const struct check *check)
+{
+    const struct credentials *shown = check->credentials;
+    struct permission permission = shown->token_hash ? with_token(access, shown->token_hash)
+                                                     : without_token(access, shown->foreign);
+    check->then(&permission, check->context);
+}
+
+void access_check(struct access *access, const struct credentials *credentials,
+                  access_decided *then, void *context)
+{
+    struct check check = {g_get_monotonic_time(), credentials, then, context};
+
+    if (check.arrived < access->tokens_expire) {
+        decide(access, &check);
+        return;
+    }
+    g_queue_push_tail(&access->waiting, g_memdup2(&check, sizeof check));
+    if (access->waiting.length == 1 && !access->stopping)
+        workers_submit(access->loader, &access->load);
+}
+
+static void load_tokens(struct job *job, struct worker *worker)
+{
+    struct access *access = (struct access *)job;
+    PGconn *db = worker_db(worker, &access->failure);
+
+    access->asked = g_get_monotonic_time();
+    access->loaded = db ? tokens_by_hash(db, &access->failure) : NULL;
+    job_done(job);
+}
+
+static void fail_checks(GQueue *checks, const char *why)
+{
+    for (struct check *check; (check = g_queue_pop_head(checks)); g_free(check))
+        check->then(&(struct permission){STATUS_UNAVAILABLE, why}, check->context);
+}
+
+/* A check that came too long after the database was asked waits for the next load. */
+static void take_tokens(struct job *job)
+{
+    struct access *access = (struct access *)job;
+    GQueue checks = access->waiting;
+
+    g_queue_init(&access->waiting);
+    if (!access->loaded) {
+        fail_checks(&checks, access->failure.message);
+        return;
+    }
+    g_clear_pointer(&access->tokens, g_hash_table_unref);
+    access->tokens = g_steal_pointer(&access->loaded);
+    access->tokens_expire = access->asked + TOKENS_LEASE_MICROSECONDS;
+    for (struct check *check; (check = g_queue_pop_head(&checks)); g_free(check)) {
+        if (check->arrived < access->tokens_expire)
+            decide(access, check);
+        else
+            access_check(access, check->credentials, check->then, check->context);
+    }
+}
+
+struct access *access_new(struct event_base *base, struct store *store, bool on_loopback)
 {
     struct access *access = g_new(struct access, 1);
-    *access = (struct access){store, on_loopback, PTHREAD_MUTEX_INITIALIZER};
+    *access =
+        (struct access){{load_tokens, take_tokens}, workers_start(base, store, 1), on_loopback};
     return access;
 }
 
 void access_free(struct access *access)
 {
-    PQfinish(access->db);
-    json_decref(access->keyring);
+    access->stopping = true;
+    workers_stop(access->loader);
+    workers_free(access->loader);
+    fail_checks(&access->waiting, "the daemon is stopping");
+    g_clear_pointer(&access->tokens, g_hash_table_unref);
     g_free(access);
-}
-
-static bool renew_keyring(struct access *access, gint64 now, struct error *err)
-{
-    json_t *keyring =
-        store_reconnect(access->store, &access->db, err) ? tokens_keyring(access->db, err) : NULL;
-    if (!keyring)
-        return false;
-    json_decref(access->keyring);
-    access->keyring = keyring;
-    access->keyring_expires = now + TOKENS_LEASE_MICROSECONDS;
-    return true;
-}
-
-static enum http_status admit_without_token(const struct access *access,
-                                            const struct credentials *credentials,
-                                            struct grant *grant, struct error *why)
-{
-    if (!access->on_loopback || !json_is_null(access->keyring)) {
-        error_set(why, ERR_USAGE, "send a token, as 'Authorization: Bearer TOKEN'");
-        return STATUS_UNAUTHORIZED;
-    }
-    if (credentials->foreign) {
-        error_set(why, ERR_USAGE,
-                  "without a token, runs are taken only from programs on this machine that address "
-                  "it as localhost, not from web pages or proxies; see 'relix token --help'");
-        return STATUS_FORBIDDEN;
-    }
-    *grant = (struct grant){g_strdup(credentials->client)};
-    return STATUS_OK;
-}
-
-/* Looking up a hash takes no time that depends on the secret. */
-static enum http_status admit_with_token(const struct access *access, const char *hash,
-                                         struct grant *grant, struct error *why)
-{
-    const json_t *token = json_object_get(access->keyring, hash);
-    if (!token || json_true_at(token, "revoked")) {
-        error_set(why, ERR_USAGE, "this token is %s", token ? "revoked" : "unknown");
-        return STATUS_UNAUTHORIZED;
-    }
-    *grant = (struct grant){g_strdup(json_text_at(token, "name")),
-                            g_strdup(json_text_at(token, "benchmark"))};
-    return STATUS_OK;
-}
-
-enum http_status access_check(struct access *access, const struct credentials *credentials,
-                              struct grant *grant, struct error *why)
-{
-    g_autofree char *hash = credentials->token ? tokens_hash(credentials->token) : NULL;
-    gint64 now = g_get_monotonic_time();
-    enum http_status status = STATUS_UNAVAILABLE;
-
-    pthread_mutex_lock(&access->lock);
-    if (now < access->keyring_expires || renew_keyring(access, g_get_monotonic_time(), why))
-        status = hash ? admit_with_token(access, hash, grant, why)
-                      : admit_without_token(access, credentials, grant, why);
-    pthread_mutex_unlock(&access->lock);
-    return status;
 }

@@ -1,31 +1,33 @@
-/* Who may send runs. Safe on any thread, but it can wait for the database. */
+/* Who may upload. For the event loop's thread; a thread of its own asks the database. */
 #ifndef SERVER_HTTP_ACCESS_H
 #define SERVER_HTTP_ACCESS_H
-#include "daemon/server/http/reply.h"
+#include "daemon/server/http/request.h"
 #include "daemon/store/store.h"
 
 struct credentials {
-    char *token;  /* NULL when none was shown */
-    char *client; /* its address */
-    bool foreign; /* from a web page or through a proxy */
+    char *token_hash; /* NULL when no token was shown */
+    bool foreign;     /* from a web page or through a proxy */
 };
-/* For the event loop's thread. */
-struct credentials credentials_of(struct request request);
-void credentials_clear(struct credentials *credentials);
+/* The caller frees token_hash. */
+struct credentials credentials_of(const struct request *request);
 
-/* The caller frees both. */
-struct grant {
-    char *sender;
-    char *benchmark; /* NULL allows any */
+/* Its texts last for the call that it is given to. */
+struct permission {
+    enum http_status status; /* STATUS_OK, or that of the refusal */
+    const char *why_not;
+    const char *token_name; /* NULL when none was needed */
+    const char *benchmark;  /* NULL allows any */
 };
 
 struct access;
 
 /* A daemon on loopback needs no token until one has been created. */
-struct access *access_new(struct store *store, bool on_loopback);
+struct access *access_new(struct event_base *base, struct store *store, bool on_loopback);
 void access_free(struct access *access);
 
-/* Fills in grant and returns STATUS_OK, or explains the refusal in `why`. */
-enum http_status access_check(struct access *access, const struct credentials *credentials,
-                              struct grant *grant, struct error *why);
+/* Calls `then` once: at once if the tokens are known, or else when the database has answered.
+ * Borrows credentials until then. */
+typedef void access_decided(const struct permission *permission, void *context);
+void access_check(struct access *access, const struct credentials *credentials,
+                  access_decided *then, void *context);
 #endif

@@ -1,37 +1,34 @@
 #include "daemon/server/http/connections.h"
 
-#include <event2/bufferevent.h>
-#include <string.h>
+#include <linux/tcp.h>
+#include <netinet/in.h>
 
+#include "daemon/net/http_server.h"
+#include "daemon/net/socket_address.h"
 #include "daemon/server/http/lingering_close.h"
 #include "daemon/server/log.h"
 
-enum { SWEEP_MICROSECONDS = 100 * 1000 };
-
-enum phase { IDLE, RECEIVING, HANDLING, SENDING };
-
-enum refusal { NOT_REFUSED, MALFORMED, LONG_HEADERS, LARGE_BODY, SLOW, QUEUE_FULL, CROWDED };
+enum { SLOWEST_BYTES_PER_SECOND = 8 * 1024, SWEEP_MICROSECONDS = 100 * 1000, STUCK_SWEEPS = 5 };
 
 struct connections {
     struct event_base *base;
     const struct limits *limits;
     struct server_stats *stats;
-    GHashTable *by_socket;
+    GQueue open; /* all that are not closing */
     struct lingering_closes *lingering;
     struct event *sweep;
     gint64 quiet_until; /* refusals can come in floods, so only one a second is logged */
 };
 
 struct connection {
+    GList link;
     struct connections *all;
-    struct bufferevent *socket;
-    struct evhttp_connection *http; /* NULL until evhttp has made it */
-    struct event *attention;        /* runs once evhttp's own callback has returned */
+    struct MHD_Connection *http;
+    int socket;
+    char *client;
     enum phase phase;
-    enum refusal refusal;
     gint64 deadline;
-    bool posted; /* so that its answer is in memory, not in a file */
-    size_t held; /* bytes of its request, and then of its receipt */
+    int unread_sweeps; /* in a row, at which input waited and none had come through */
 };
 
 static enum http_status explain(enum refusal refusal, const struct limits *limits,
@@ -39,21 +36,21 @@ static enum http_status explain(enum refusal refusal, const struct limits *limit
 {
     const double mib = 1024 * 1024;
     switch (refusal) {
-    case LONG_HEADERS:
+    case REFUSAL_LONG_HEADERS:
         error_set(why, ERR_LIMIT, "the headers are over %d KiB", MAX_HEADER_BYTES / 1024);
         return STATUS_TOO_LARGE;
-    case LARGE_BODY:
+    case REFUSAL_LARGE_BODY:
         error_set(why, ERR_LIMIT, "the body is over %.4g MiB (max_body_mib); compress or split it",
                   limits->body_bytes / mib);
         return STATUS_TOO_LARGE;
-    case SLOW:
+    case REFUSAL_SLOW:
         error_set(why, ERR_LIMIT, "the request came too slowly (client_timeout); send it again");
         return STATUS_TOO_SLOW;
-    case QUEUE_FULL:
+    case REFUSAL_QUEUE_FULL:
         error_set(why, ERR_LIMIT, "%.4g MiB of uploads wait (max_queued_mib); send it again later",
                   limits->queued_bytes / mib);
         return STATUS_TOO_BUSY;
-    case CROWDED:
+    case REFUSAL_TOO_MANY_CONNECTIONS:
         error_set(why, ERR_LIMIT, "%zu connections are open (max_connections); try again later",
                   limits->connections);
         return STATUS_UNAVAILABLE;
@@ -63,226 +60,173 @@ static enum http_status explain(enum refusal refusal, const struct limits *limit
     }
 }
 
-static enum http_status announce(struct connection *connection, enum refusal refusal,
-                                 struct error *why)
+static void start_closing(struct connection *connection)
+{
+    connection->phase = PHASE_CLOSING;
+    g_queue_unlink(&connection->all->open, &connection->link);
+    connection->all->stats->connections--;
+}
+
+void connection_end_with_error(struct connection *connection, enum http_status status,
+                               const char *message)
+{
+    if (connection->phase == PHASE_CLOSING)
+        return;
+    g_autofree char *bytes = response_error_bytes(status, message);
+    connection->all->stats->responses[status]++;
+    start_closing(connection);
+    lingering_closes_add(connection->all->lingering, connection->socket, bytes);
+}
+
+void connection_refuse(struct connection *connection, enum refusal refusal)
 {
     struct connections *all = connection->all;
-    enum http_status status = explain(refusal, all->limits, why);
-    char *address;
-    uint16_t port;
+    struct error why;
+    enum http_status status = explain(refusal, all->limits, &why);
 
     if (g_get_monotonic_time() >= all->quiet_until) {
         all->quiet_until = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
-        evhttp_connection_get_peer(connection->http, &address, &port);
-        LOG(LOG_WARNING, "refused", "{si, ss, ss}", "status", status, "client", address, "message",
-            why->message);
+        LOG(LOG_WARNING, "refused", "{si, ss, ss}", "status", status, "client", connection->client,
+            "message", why.message);
     }
-    return status;
+    connection_end_with_error(connection, status, why.message);
 }
 
-/* Frees the connection. */
-static void refuse(struct connection *connection, enum refusal refusal)
+void connection_enter(struct connection *connection, enum phase phase)
 {
-    struct error why;
-    enum http_status status = announce(connection, refusal, &why);
-    g_autofree char *response = reply_error_response(status, why.message);
-
-    connection->all->stats->responses[status]++;
-    lingering_closes_add(connection->all->lingering, bufferevent_getfd(connection->socket),
-                         response);
-    evhttp_connection_free(connection->http);
-}
-
-static void refuse_soon(struct connection *connection, enum refusal refusal)
-{
-    if (connection->refusal == NOT_REFUSED)
-        connection->refusal = refusal;
-    event_active(connection->attention, 0, 0);
-}
-
-static void hold(struct connection *connection, size_t bytes)
-{
-    connection->all->stats->queued_bytes += (long long)bytes - (long long)connection->held;
-    connection->held = bytes;
-}
-
-static void enter(struct connection *connection, enum phase phase)
-{
+    if (connection->phase == PHASE_CLOSING)
+        return;
+    if (connection->phase == PHASE_SENDING)
+        MHD_set_connection_option(connection->http, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
     connection->phase = phase;
     connection->deadline = g_get_monotonic_time() + connection->all->limits->client_timeout;
+    connection->unread_sweeps = 0;
 }
 
-/* Bytes buy time, but a client can never have more in hand than the time-out. */
-static void credit(struct connection *connection, size_t bytes)
+static gint64 time_for(size_t bytes)
 {
-    gint64 bought = (gint64)bytes * G_USEC_PER_SEC / SLOWEST_BYTES_PER_SECOND;
-    connection->deadline = MIN(connection->deadline + bought,
+    return (gint64)bytes * G_USEC_PER_SEC / SLOWEST_BYTES_PER_SECOND;
+}
+
+/* A client can never have more time in hand than the time-out. */
+void connection_received(struct connection *connection, size_t bytes)
+{
+    connection->deadline = MIN(connection->deadline + time_for(bytes),
                                g_get_monotonic_time() + connection->all->limits->client_timeout);
+    connection->unread_sweeps = 0;
 }
 
-/* A request that is alone always has room. */
-static bool queue_is_full(const struct connection *connection)
+/* Only the library sees a long response leave, so it watches for a client that stops reading. */
+void connection_sending(struct connection *connection, size_t bytes)
 {
-    size_t queued = connection->all->stats->queued_bytes;
-    return queued > connection->all->limits->queued_bytes && queued > connection->held;
+    double seconds = ceil((double)connection->all->limits->client_timeout / G_USEC_PER_SEC);
+
+    connection_enter(connection, PHASE_SENDING);
+    connection->deadline += time_for(bytes);
+    if (bytes > HTTP_SERVER_CONNECTION_BYTES)
+        MHD_set_connection_option(connection->http, MHD_CONNECTION_OPTION_TIMEOUT,
+                                  (unsigned)seconds);
 }
 
-static void on_input(struct evbuffer *buffer, const struct evbuffer_cb_info *change, void *context)
+const char *connection_client(const struct connection *connection)
 {
-    struct connection *connection = context;
-    size_t body_limit = connection->all->limits->body_bytes;
-    (void)buffer;
-
-    if (change->n_added == 0)
-        return;
-    if (connection->phase == IDLE)
-        enter(connection, RECEIVING);
-    credit(connection, change->n_added);
-    hold(connection, connection->held + change->n_added);
-    /* evhttp counts a body without the framing of its chunks, which has no limit there. */
-    if (connection->held > MAX_HEADER_BYTES + body_limit + body_limit / 4)
-        refuse_soon(connection, LARGE_BODY);
-    else if (connection->held > MAX_HEADER_BYTES && queue_is_full(connection))
-        refuse_soon(connection, QUEUE_FULL);
+    return connection->client;
 }
 
-/* Before the handler has run, evhttp writes only "100 Continue" or an error page of its own. That
- * is replaced, because it names no limit and is followed by a reset. */
-static void replace_stock_error(struct connection *connection, struct evbuffer *output)
+enum phase connection_phase(const struct connection *connection)
 {
-    struct evbuffer_iovec start;
-    const size_t code_at = strlen("HTTP/1.1 ");
-    if (evbuffer_peek(output, -1, NULL, &start, 1) < 1 || start.iov_len < code_at + 3)
-        return;
-
-    const char *code = (const char *)start.iov_base + code_at;
-    if (memcmp(code, "413", 3) == 0)
-        refuse_soon(connection, LARGE_BODY);
-    else if (memcmp(code, "100", 3) != 0)
-        refuse_soon(connection, connection->held > MAX_HEADER_BYTES ? LONG_HEADERS : MALFORMED);
+    return connection->phase;
 }
 
-static void on_output(struct evbuffer *buffer, const struct evbuffer_cb_info *change, void *context)
+struct connection *connection_open(struct connections *connections, struct MHD_Connection *http)
 {
-    struct connection *connection = context;
+    struct connection *connection = g_new(struct connection, 1);
+    const struct sockaddr *peer =
+        MHD_get_connection_info(http, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
 
-    if (connection->phase == HANDLING && change->n_added > 0)
-        enter(connection, SENDING);
-    if (connection->phase == SENDING) {
-        credit(connection, change->n_deleted);
-        hold(connection, evbuffer_get_length(bufferevent_get_input(connection->socket)) +
-                             (connection->posted ? evbuffer_get_length(buffer) : 0));
-    } else if (change->orig_size == 0) {
-        replace_stock_error(connection, buffer);
+    *connection = (struct connection){
+        .link = {connection},
+        .all = connections,
+        .http = http,
+        .socket = MHD_get_connection_info(http, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        .client = socket_address_host(peer, NULL),
+    };
+    connection_enter(connection, PHASE_IDLE);
+    g_queue_push_tail_link(&connections->open, &connection->link);
+    if ((size_t)++connections->stats->connections > connections->limits->connections)
+        connection_refuse(connection, REFUSAL_TOO_MANY_CONNECTIONS);
+    return connection;
+}
+
+/* Positive when input waits, 0 at its end, and otherwise negative. */
+static ssize_t peek(const struct connection *connection)
+{
+    return recv(connection->socket, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT);
+}
+
+static bool got_input_and_gave_none(const struct connection *connection)
+{
+    struct tcp_info tcp = {0};
+    getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &tcp, &(socklen_t){sizeof tcp});
+    return tcp.tcpi_data_segs_in > 0 && tcp.tcpi_data_segs_out == 0;
+}
+
+/* The library answers a broken request itself, unless its first line is no request line at all. */
+void connection_free(struct connection *connection)
+{
+    if (connection->phase == PHASE_IDLE && got_input_and_gave_none(connection))
+        connection_refuse(connection, REFUSAL_MALFORMED);
+    if (connection->phase != PHASE_CLOSING) {
+        if (connection->phase == PHASE_RECEIVING || peek(connection) > 0)
+            lingering_closes_add(connection->all->lingering, connection->socket, "");
+        start_closing(connection);
     }
-}
-
-static void forget(struct connection *connection)
-{
-    struct connections *all = connection->all;
-
-    hold(connection, 0);
-    evbuffer_remove_cb(bufferevent_get_input(connection->socket), on_input, connection);
-    evbuffer_remove_cb(bufferevent_get_output(connection->socket), on_output, connection);
-    g_hash_table_remove(all->by_socket, connection->socket);
-    all->stats->connections--;
-    bufferevent_decref(connection->socket);
-    event_free(connection->attention);
+    g_free(connection->client);
     g_free(connection);
 }
 
-static void on_close(struct evhttp_connection *http, void *connection)
+/* Two gaps in the library are closed here. It misses an end of input that comes together with
+ * data, and it stops reading at a chunk header that is longer than its buffer. */
+static void check_input(struct connection *connection)
 {
-    (void)http;
-    forget(connection);
-}
+    ssize_t input = peek(connection);
 
-/* evhttp 2.1 has no callback for a new connection, but makes it the argument of the socket's. */
-static bool adopt(struct connection *connection)
-{
-    bufferevent_getcb(connection->socket, NULL, NULL, NULL, (void **)&connection->http);
-    if (connection->http)
-        evhttp_connection_set_closecb(connection->http, on_close, connection);
-    return connection->http != NULL;
-}
-
-static void on_attention(int fd, short what, void *context)
-{
-    struct connection *connection = context;
-    enum refusal refusal = connection->refusal;
-    (void)fd, (void)what;
-
-    connection->refusal = NOT_REFUSED;
-    if (!connection->http && !adopt(connection))
-        forget(connection);
-    else if (refusal != NOT_REFUSED && connection->phase <= RECEIVING)
-        refuse(connection, refusal);
-}
-
-static struct bufferevent *on_accept(struct event_base *base, void *context)
-{
-    struct connections *all = context;
-    struct connection *connection = g_new(struct connection, 1);
-    bool crowded = (size_t)all->stats->connections++ >= all->limits->connections;
-
-    *connection =
-        (struct connection){all, bufferevent_socket_new(base, -1, 0),
-                            .attention = event_new(base, -1, 0, on_attention, connection)};
-    bufferevent_incref(connection->socket);
-    evbuffer_add_cb(bufferevent_get_input(connection->socket), on_input, connection);
-    evbuffer_add_cb(bufferevent_get_output(connection->socket), on_output, connection);
-    g_hash_table_insert(all->by_socket, connection->socket, connection);
-    enter(connection, IDLE);
-    refuse_soon(connection, crowded ? CROWDED : NOT_REFUSED);
-    return connection->socket;
-}
-
-static void on_answered(struct evhttp_request *http, void *context)
-{
-    struct connection *connection = context;
-    (void)http;
-    enter(connection, connection->held > 0 ? RECEIVING : IDLE);
-}
-
-bool connections_admit(struct connections *connections, struct request request)
-{
-    struct bufferevent *socket =
-        evhttp_connection_get_bufferevent(evhttp_request_get_connection(request.http));
-    struct connection *connection = g_hash_table_lookup(connections->by_socket, socket);
-    struct error why;
-
-    connection->phase = HANDLING;
-    connection->posted = evhttp_request_get_command(request.http) == EVHTTP_REQ_POST;
-    evhttp_request_set_on_complete_cb(request.http, on_answered, connection);
-    if (!connection->posted || !queue_is_full(connection))
-        return true;
-    enum http_status status = announce(connection, QUEUE_FULL, &why);
-    reply_error(request, status, why.message);
-    return false;
+    connection->unread_sweeps = input > 0 ? connection->unread_sweeps + 1 : 0;
+    if (input == 0)
+        shutdown(connection->socket, SHUT_RD);
+    else if (connection->unread_sweeps >= STUCK_SWEEPS)
+        connection_refuse(connection, REFUSAL_LARGE_BODY);
 }
 
 static void sweep_one(struct connection *connection, gint64 now)
 {
-    bool unwanted = connection->phase == IDLE && connection->all->stats->draining;
-    if (!connection->http || connection->phase == HANDLING ||
-        (now < connection->deadline && !unwanted))
+    enum phase phase = connection->phase;
+    bool unwanted = phase == PHASE_IDLE && connection->all->stats->draining;
+
+    if (phase == PHASE_HANDLING)
         return;
-    if (connection->phase == RECEIVING)
-        refuse(connection, SLOW);
-    else
-        evhttp_connection_free(connection->http);
+    if (now < connection->deadline && !unwanted) {
+        if (phase != PHASE_SENDING)
+            check_input(connection);
+    } else if (phase == PHASE_RECEIVING) {
+        connection_refuse(connection, REFUSAL_SLOW);
+    } else {
+        start_closing(connection);
+        shutdown(connection->socket, SHUT_RDWR);
+    }
 }
 
 static void on_sweep(int fd, short what, void *context)
 {
     struct connections *all = context;
-    g_autoptr(GList) open = g_hash_table_get_values(all->by_socket);
     gint64 now = g_get_monotonic_time();
     (void)fd, (void)what;
 
-    for (const GList *link = open; link; link = link->next)
+    for (GList *link = all->open.head, *next; link; link = next) {
+        next = link->next;
         sweep_one(link->data, now);
-    if (all->stats->draining && all->stats->connections == 0)
+    }
+    if (all->stats->draining && all->open.length == 0)
         event_base_loopbreak(all->base);
 }
 
@@ -292,18 +236,13 @@ void connections_drain(struct connections *connections)
     event_active(connections->sweep, EV_TIMEOUT, 0);
 }
 
-struct connections *connections_new(struct event_base *base, struct evhttp *http,
-                                    const struct limits *limits, struct server_stats *stats)
+struct connections *connections_new(struct event_base *base, const struct limits *limits,
+                                    struct server_stats *stats)
 {
     struct connections *all = g_new(struct connections, 1);
-    *all = (struct connections){base,
-                                limits,
-                                stats,
-                                g_hash_table_new(NULL, NULL),
-                                lingering_closes_new(base),
-                                event_new(base, -1, EV_PERSIST, on_sweep, all)};
+    *all = (struct connections){base, limits, stats, .lingering = lingering_closes_new(base),
+                                .sweep = event_new(base, -1, EV_PERSIST, on_sweep, all)};
     event_add(all->sweep, &(struct timeval){0, SWEEP_MICROSECONDS});
-    evhttp_set_bevcb(http, on_accept, all);
     return all;
 }
 
@@ -311,6 +250,5 @@ void connections_free(struct connections *connections)
 {
     event_free(connections->sweep);
     lingering_closes_free(connections->lingering);
-    g_hash_table_unref(connections->by_socket);
     g_free(connections);
 }

@@ -1,7 +1,6 @@
 #include "daemon/server/http/files.h"
 
 #include <errno.h>
-#include <event2/event.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { RETRY_MICROSECONDS = 2000, MOST_RETRIES = 500 };
+enum { MOST_RETRIES = 500 };
+static const struct timeval RETRY_PAUSE = {0, 2000};
 
 static const char POLICY[] = "default-src 'none'; script-src 'self'; style-src 'self'; "
                              "img-src 'self' data:; base-uri 'none'; form-action 'none'; "
@@ -32,9 +32,10 @@ static const struct {
     {"", "application/octet-stream"},
 };
 
-struct visit {
-    struct request request;
+/* A request that waits for a publish. */
+struct wait {
     char *site;
+    struct event *retry;
     int retries;
 };
 
@@ -44,11 +45,6 @@ static const char *content_type(const char *path)
     while (!g_str_has_suffix(path, content_types[i].ending))
         i++;
     return content_types[i].type;
-}
-
-static const char *url_path(struct request request)
-{
-    return evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request.http));
 }
 
 /* The real path of what the URL names, or NULL if that is hidden or, links followed, outside. */
@@ -67,43 +63,40 @@ static char *resolve(const char *site, const char *url)
 }
 
 /* Relative, so that it holds under a proxy's sub-path and can name no other host. */
-static void redirect_to_directory(struct request request)
+static void redirect_to_directory(struct request *request)
 {
-    g_autofree char *location = g_strconcat(".", strrchr(url_path(request), '/'), "/", NULL);
-    reply_header(request, "Location", location);
-    reply_text(request, STATUS_MOVED, TEXT_TYPE, "moved\n");
+    g_autofree char *location = g_strconcat(".", strrchr(request->path, '/'), "/", NULL);
+    struct response moved = response_text(STATUS_MOVED, TEXT_TYPE, "moved\n");
+    request_answer(request, response_with(moved, "Location", location));
 }
 
 /* Takes fd. A publish replaces files and never rewrites one, so the inode tells versions apart. */
-static void send_file(struct request request, int fd, const struct stat *status, const char *path)
+static void send_file(struct request *request, int fd, const struct stat *status, const char *path)
 {
-    struct evbuffer *body = evhttp_request_get_output_buffer(request.http);
     const char *known = request_header(request, "If-None-Match");
     g_autofree char *tag = g_strdup_printf(
         "\"%jx-%jx-%jx.%lx\"", (uintmax_t)status->st_ino, (uintmax_t)status->st_size,
         (uintmax_t)status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
     bool unchanged = known && (strstr(known, tag) || strcmp(known, "*") == 0);
+    struct response response =
+        response_file(unchanged ? STATUS_NOT_MODIFIED : STATUS_OK,
+                      unchanged ? NULL : content_type(path), fd, (size_t)status->st_size);
 
-    evbuffer_set_flags(body, EVBUFFER_FLAG_DRAINS_TO_FD);
-    if (unchanged || status->st_size == 0) {
-        close(fd);
-    } else if (evbuffer_add_file(body, fd, 0, status->st_size) != 0) {
-        reply_text(request, STATUS_UNAVAILABLE, TEXT_TYPE, "out of memory\n");
-        return;
-    }
-    reply_header(request, "ETag", tag);
-    reply_header(request, "Cache-Control", "no-cache");
-    reply_header(request, "Content-Security-Policy", POLICY);
-    reply_header(request, "Referrer-Policy", "no-referrer");
-    if (unchanged)
-        reply_send(request, STATUS_NOT_MODIFIED, NULL);
-    else
-        reply_send(request, STATUS_OK, content_type(path));
+    response_with(response, "ETag", tag);
+    response_with(response, "Cache-Control", "no-cache");
+    response_with(response, "Content-Security-Policy", POLICY);
+    response_with(response, "Referrer-Policy", "no-referrer");
+    request_answer(request, response);
 }
 
-static void answer(struct request request, const char *site)
+static void send_text(struct request *request, enum http_status status, const char *text)
 {
-    g_autofree char *path = resolve(site, url_path(request));
+    request_answer(request, response_text(status, TEXT_TYPE, text));
+}
+
+static void answer(struct request *request, const char *site)
+{
+    g_autofree char *path = resolve(site, request->path);
     int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
     bool out_of_descriptors = path && fd < 0 && (errno == EMFILE || errno == ENFILE);
     struct stat status = {0};
@@ -114,40 +107,58 @@ static void answer(struct request request, const char *site)
     }
     if (fd >= 0)
         close(fd);
-    if (S_ISDIR(status.st_mode) && !g_str_has_suffix(url_path(request), "/"))
+    if (S_ISDIR(status.st_mode) && !g_str_has_suffix(request->path, "/"))
         redirect_to_directory(request);
     else if (out_of_descriptors)
-        reply_text(request, STATUS_UNAVAILABLE, TEXT_TYPE, "too many open files\n");
-    else if (!request.stats->site_ready)
-        reply_text(request, STATUS_UNAVAILABLE, TEXT_TYPE, "the site is not published yet\n");
+        send_text(request, STATUS_UNAVAILABLE, "too many open files\n");
+    else if (!request->source->stats->site_ready)
+        send_text(request, STATUS_UNAVAILABLE, "the site is not published yet\n");
     else
-        reply_text(request, STATUS_NOT_FOUND, TEXT_TYPE, "not found\n");
+        send_text(request, STATUS_NOT_FOUND, "not found\n");
 }
 
 /* A publish holds this lock while it moves its files in; see daemon/publish. */
-static void try_visit(int unused, short what, void *context)
+static bool answer_unless_locked(struct request *request, const char *site)
 {
-    struct visit *visit = context;
-    struct evhttp_connection *connection = evhttp_request_get_connection(visit->request.http);
-    g_autofree char *lock_path = g_build_filename(visit->site, ".relix", "switch", NULL);
+    g_autofree char *lock_path = g_build_filename(site, ".relix", "switch", NULL);
     int lock = open(lock_path, O_RDONLY | O_CLOEXEC);
-    bool wait = connection && lock >= 0 && flock(lock, LOCK_SH | LOCK_NB) != 0 &&
-                errno == EWOULDBLOCK && visit->retries++ < MOST_RETRIES;
-    (void)unused, (void)what;
+    bool locked = lock >= 0 && flock(lock, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 
-    if (!wait || event_base_once(evhttp_connection_get_base(connection), -1, EV_TIMEOUT, try_visit,
-                                 visit, &(struct timeval){0, RETRY_MICROSECONDS}) != 0) {
-        answer(visit->request, visit->site);
-        g_free(visit->site);
-        g_free(visit);
-    }
+    if (!locked)
+        answer(request, site);
     if (lock >= 0)
         close(lock);
+    return !locked;
 }
 
-void files_serve(struct request request, const char *site)
+static void on_retry(int fd, short what, void *context)
 {
-    struct visit *visit = g_new(struct visit, 1);
-    *visit = (struct visit){request, g_strdup(site)};
-    try_visit(-1, 0, visit);
+    struct request *request = context;
+    struct wait *wait = request->state;
+    (void)fd, (void)what;
+
+    if (++wait->retries > MOST_RETRIES)
+        answer(request, wait->site);
+    else if (!answer_unless_locked(request, wait->site))
+        event_add(wait->retry, &RETRY_PAUSE);
+}
+
+static void free_wait(void *state)
+{
+    struct wait *wait = state;
+    event_free(wait->retry);
+    g_free(wait->site);
+    g_free(wait);
+}
+
+void files_serve(struct request *request, const char *site)
+{
+    if (answer_unless_locked(request, site))
+        return;
+
+    struct wait *wait = g_new(struct wait, 1);
+    *wait = (struct wait){g_strdup(site), evtimer_new(request->source->base, on_retry, request)};
+    request->state = wait;
+    request->free_state = free_wait;
+    event_add(wait->retry, &RETRY_PAUSE);
 }

@@ -27,6 +27,7 @@ static void finish(struct lingering_close *closing)
     int socket = event_get_fd(closing->input);
     g_queue_unlink(&closing->all->open, &closing->link);
     event_free(closing->input);
+    shutdown(socket, SHUT_RDWR);
     close(socket);
     g_free(closing);
 }
@@ -45,11 +46,14 @@ static void on_input(int socket, short what, void *context)
 void lingering_closes_add(struct lingering_closes *lingering, int socket, const char *response)
 {
     send(socket, response, strlen(response), MSG_DONTWAIT | MSG_NOSIGNAL);
+    shutdown(socket, SHUT_WR);
     if (lingering->open.length >= LINGERING_CLOSES_AT_ONCE)
         finish(g_queue_peek_head(&lingering->open));
     int kept = fcntl(socket, F_DUPFD_CLOEXEC, 0);
-    if (kept < 0)
+    if (kept < 0) {
+        shutdown(socket, SHUT_RDWR);
         return;
+    }
 
     struct lingering_close *closing = g_new(struct lingering_close, 1);
     *closing = (struct lingering_close){

@@ -12,6 +12,7 @@ struct lingering_closes;
 struct lingering_closes *lingering_closes_new(struct event_base *base);
 void lingering_closes_free(struct lingering_closes *lingering);
 
-/* Sends the response. The caller may then close its descriptor. */
+/* Sends the response. The caller may close its descriptor at once, or when the socket has been
+ * shut down. */
 void lingering_closes_add(struct lingering_closes *lingering, int socket, const char *response);
 #endif

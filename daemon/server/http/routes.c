@@ -3,68 +3,71 @@
 #include <string.h>
 
 #include "daemon/server/http/files.h"
+#include "daemon/server/http/upload_kinds.h"
 
 struct route {
     const char *path; /* NULL matches any */
-    bool posts;       /* otherwise GET and HEAD */
-    void (*handle)(struct request request, const struct services *services);
+    /* One of the two. */
+    const struct upload_kind *post;
+    request_step *get;
 };
 
-static void take_runs(struct request request, const struct services *services)
-{
-    struct upload *upload = upload_new(request, services->limits.expanded_bytes);
-    if (upload)
-        workers_submit(services->workers, upload);
-}
-
-static void tell_health(struct request request, const struct services *services)
+static void tell_health(struct request *request, void *services)
 {
     (void)services;
-    reply_text(request, STATUS_OK, TEXT_TYPE, "ok\n");
+    request_answer(request, response_text(STATUS_OK, TEXT_TYPE, "ok\n"));
 }
 
-static void tell_readiness(struct request request, const struct services *services)
+static void tell_readiness(struct request *request, void *services)
 {
-    const struct server_stats *stats = request.stats;
+    const struct server_stats *stats = request->source->stats;
     const char *obstacle = stats->draining                       ? "shutting down\n"
                            : !server_stats_database_is_up(stats) ? "the database is out of reach\n"
                            : !stats->site_ready                  ? "the site is not published yet\n"
                                                                  : NULL;
     (void)services;
-    reply_text(request, obstacle ? STATUS_UNAVAILABLE : STATUS_OK, TEXT_TYPE,
-               obstacle ? obstacle : "ready\n");
+    request_answer(request, response_text(obstacle ? STATUS_UNAVAILABLE : STATUS_OK, TEXT_TYPE,
+                                          obstacle ?: "ready\n"));
 }
 
-static void tell_metrics(struct request request, const struct services *services)
+static void tell_metrics(struct request *request, void *services)
 {
-    g_autofree char *text = server_stats_to_text(request.stats);
+    g_autofree char *text = server_stats_to_text(request->source->stats);
     (void)services;
-    reply_text(request, STATUS_OK, "text/plain; version=0.0.4; charset=utf-8", text);
+    request_answer(request,
+                   response_text(STATUS_OK, "text/plain; version=0.0.4; charset=utf-8", text));
 }
 
-static void serve_site(struct request request, const struct services *services)
+static void serve_site(struct request *request, void *services)
 {
-    files_serve(request, services->site);
+    files_serve(request, ((const struct services *)services)->site);
 }
 
 static const struct route route_table[] = {
-    {"/v1/runs", true, take_runs},      {"/healthz", false, tell_health},
-    {"/readyz", false, tell_readiness}, {"/metrics", false, tell_metrics},
-    {NULL, false, serve_site},
+    {"/v1/runs", .post = &upload_runs}, {"/healthz", .get = tell_health},
+    {"/readyz", .get = tell_readiness}, {"/metrics", .get = tell_metrics},
+    {NULL, .get = serve_site},
 };
 
-void routes_dispatch(struct request request, const struct services *services)
+static void refuse_method(struct request *request, void *allowed)
 {
-    const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request.http));
-    enum evhttp_cmd_type method = evhttp_request_get_command(request.http);
+    struct response response =
+        response_error(STATUS_BAD_METHOD, "send runs with POST /v1/runs, and GET all else");
+    request_answer(request, response_with(response, "Allow", allowed));
+}
+
+void routes_dispatch(struct request *request, void *context)
+{
+    struct services *services = context;
     const struct route *route = route_table;
 
-    while (route->path && g_strcmp0(route->path, path) != 0)
+    while (route->path && strcmp(route->path, request->path) != 0)
         route++;
-    if (method & (route->posts ? EVHTTP_REQ_POST : EVHTTP_REQ_GET | EVHTTP_REQ_HEAD)) {
-        route->handle(request, services);
-        return;
-    }
-    reply_header(request, "Allow", route->posts ? "POST" : "GET, HEAD");
-    reply_error(request, STATUS_BAD_METHOD, "send runs with POST /v1/runs, and GET all else");
+    request->keeps_body = route->post && request->method == METHOD_POST;
+    if (request->keeps_body)
+        upload_start(request, route->post, &services->uploads);
+    else if (route->get && request->method == METHOD_GET)
+        request_await_body(request, route->get, services);
+    else
+        request_await_body(request, refuse_method, route->post ? "POST" : "GET, HEAD");
 }

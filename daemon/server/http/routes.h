@@ -1,14 +1,13 @@
 /* What each URL does. For the event loop's thread. */
 #ifndef SERVER_HTTP_ROUTES_H
 #define SERVER_HTTP_ROUTES_H
-#include "daemon/server/http/workers.h"
-#include "daemon/server/server_config.h"
+#include "daemon/server/http/upload.h"
 
 struct services {
-    struct workers *workers;
-    struct limits limits;
+    struct upload_services uploads;
     const char *site;
 };
 
-void routes_dispatch(struct request request, const struct services *services);
+/* Its context is a struct services. */
+request_step routes_dispatch;
 #endif

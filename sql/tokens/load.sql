@@ -1,0 +1,1 @@
+SELECT hash, name, benchmark, revoked_at FROM relix_store.tokens;
