@@ -110,5 +110,8 @@ struct run {
     /* A JSON object {messages, grader_notes, tools}, in which `tools` names the tools offered.
      * It is NULL unless transcripts were asked for, and is no part of what the run says. */
     const char *transcript;
+    /* The same run as the release that stored format 1 read it from this log, where that differs
+     * in more than its details. By it the store knows a run that it has from that release. */
+    const struct run *former;
 };
 #endif

@@ -62,10 +62,12 @@ static void add_options(json_t *address, const char *options)
     set(address, "options", all);
 }
 
-json_t *address_for_reading(PGconn *db, bool private_cluster, char **role, struct error *err)
+json_t *address_for_reading(PGconn *db, bool private_cluster, bool with_transcripts, char **role,
+                            struct error *err)
 {
-    json_auto_t *reader =
-        db_json(db, sql_store_prepare_reader, DB_ARGS(private_cluster ? "true" : "false"), err);
+    json_auto_t *reader = db_json(
+        db, sql_store_prepare_reader,
+        DB_ARGS(private_cluster ? "true" : "false", with_transcripts ? "true" : "false"), err);
     if (!reader)
         return NULL;
 

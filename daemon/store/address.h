@@ -8,8 +8,10 @@
 json_t *address_of(PGconn *db);
 
 /* The same for reading the views, after setting up the reader role if that is still to do.
+ * with_transcripts asks for the role that may read those too.
  * *role, which the caller frees, is NULL where read-only transactions have to stand in for it. */
-json_t *address_for_reading(PGconn *db, bool private_cluster, char **role, struct error *err);
+json_t *address_for_reading(PGconn *db, bool private_cluster, bool with_transcripts, char **role,
+                            struct error *err);
 
 /* A postgresql:// URL, for the caller to free. */
 char *address_url(json_t *address);

@@ -13,7 +13,14 @@ librelix_a_SOURCES += \
 	daemon/store/cluster/cluster.c daemon/store/cluster/cluster.h \
 	daemon/store/cluster/postgres.c daemon/store/cluster/postgres.h \
 	daemon/store/ingest/commit.c daemon/store/ingest/commit.h \
+	daemon/store/ingest/commit_copy.c \
+	daemon/store/ingest/commit_former.c \
+	daemon/store/ingest/commit_open.c \
+	daemon/store/ingest/commit_settle.c \
+	daemon/store/ingest/commit_steps.h \
+	daemon/store/ingest/commit_transcripts.c \
 	daemon/store/ingest/committer.c daemon/store/ingest/committer.h \
+	daemon/store/ingest/counts.c daemon/store/ingest/counts.h \
 	daemon/store/ingest/ingest.c daemon/store/ingest/ingest.h \
 	daemon/store/ingest/receipt.c daemon/store/ingest/receipt.h \
 	daemon/store/ingest/run_buffer.c daemon/store/ingest/run_buffer.h \

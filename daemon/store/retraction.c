@@ -28,7 +28,7 @@ static json_t *retract_source(PGconn *db, const char *source, const char *row, c
     g_autofree char *real = realpath(source, NULL);
     g_autofree char *one = g_utf8_make_valid(absolute, -1);
     g_autofree char *other = g_utf8_make_valid(real ? real : absolute, -1);
-    return run_alone(db, sql_retract_source, DB_ARGS(source, one, other, row, purge), dry_run, err);
+    return run_alone(db, sql_retract_source, DB_ARGS(row, one, other, purge), dry_run, err);
 }
 
 static bool check_made(const struct retraction *asked, const json_t *outcome, struct error *err)

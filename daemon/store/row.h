@@ -1,27 +1,39 @@
-/* A run as a row of relix_store.runs, from `task` to `rubric`, in binary.
- * The stored digests are made from these bytes: if the encoding of an existing run changed, every
- * run sent again would pass for a new one or a revision. */
+/* A run as the columns of relix_store.runs that hold its fields, in binary. One table in row.c
+ * lists them for the COPY, for reading back and for the digests. The digests are stored: if the
+ * encoding of an existing column changed, every run sent again would pass for a revision. */
 #ifndef STORE_ROW_H
 #define STORE_ROW_H
 #include "daemon/base/digest.h"
 #include "daemon/store/wire.h"
 #include "metrics/run.h"
 
-enum { ROW_COLUMNS = 25 };
+extern const int row_column_count;
 
-/* Appends the run's columns. The first is the task. */
-void row_encode(GString *out, const struct run *run);
+/* The statement with the columns' names in place of :run_columns. The caller frees it. */
+char *row_name_columns(const char *sql);
+
+/* The field of a run record that a column holds, if losing it can harm a figure; else NULL. */
+const char *row_field_in(const char *column);
+
+struct row_digests {
+    /* Of the columns that are not NULL, by name, so that a new column changes no stored digest. */
+    struct digest content;
+    struct digest format1_content; /* the same as format 1 stored it */
+};
+
+/* Appends the run's columns, of which the first is the task. `details` is the digest of its
+ * agent_details, or NULL. Overwrites scratch. */
+struct row_digests row_encode(GString *out, const struct run *run, const struct digest *details,
+                              GString *scratch);
 
 /* The digest of what makes a run the same run within its result. Overwrites scratch. */
 struct digest row_identity(GString *scratch, const struct run *run);
 
 /* Room for the lists of the run last decoded. */
-struct row_lists {
-    GArray *actions, *resources, *violations, *tags;
-};
-struct row_lists row_lists_new(void);
-void row_lists_clear(struct row_lists *lists);
+struct row_lists *row_lists_new(void);
+void row_lists_free(struct row_lists *room);
 
-/* Reads the first ROW_COLUMNS of a binary row, once. The run points into result and lists. */
-void row_decode(const PGresult *result, int row, struct row_lists *lists, struct run *run);
+/* Reads the columns from `first` on of a binary result's only row, once. The run points into result
+ * and room. */
+void row_decode(const PGresult *result, int first, struct row_lists *room, struct run *run);
 #endif

@@ -1,9 +1,12 @@
 #include "daemon/store/runs.h"
 
+#include <string.h>
+
 #include "daemon/store/row.h"
 #include "embedded.h"
 
-enum { SOURCE_COLUMN = ROW_COLUMNS, LINE_COLUMN };
+/* The columns of each_run.sql. */
+enum { SOURCE_ID, LINE, RESULT_ID, IDENTITY, DETAILS, TRANSCRIPT, FIRST_RUN_COLUMN };
 
 bool run_filter_is_set(const struct run_filter *filter)
 {
@@ -14,11 +17,22 @@ bool run_filter_is_set(const struct run_filter *filter)
 static void send_query(PGconn *db, const struct run_query *query)
 {
     g_autofree char *tasks = query->tasks ? json_to_text(query->tasks) : NULL;
-    struct db_args args = DB_ARGS(query->benchmark, query->agent, query->filter.since,
-                                  query->filter.until, query->filter.batch, tasks);
+    struct db_args args =
+        DB_ARGS(query->benchmark, query->agent, query->filter.since, query->filter.until,
+                query->filter.batch, tasks, query->details ? "true" : "false",
+                query->transcripts ? "true" : "false");
+    g_autofree char *sql = row_name_columns(sql_store_each_run);
 
-    PQsendQueryParams(db, sql_store_each_run, args.count, NULL, args.values, NULL, NULL, 1);
+    PQsendQueryParams(db, sql, args.count, NULL, args.values, NULL, NULL, 1);
     PQsetSingleRowMode(db);
+}
+
+static struct run_origin origin_of(const PGresult *row)
+{
+    struct run_origin origin = {wire_integer(row, 0, SOURCE_ID, 0), wire_integer(row, 0, LINE, 0),
+                                (int32_t)wire_integer(row, 0, RESULT_ID, 0)};
+    memcpy(&origin.identity, PQgetvalue(row, 0, IDENTITY), sizeof origin.identity);
+    return origin;
 }
 
 bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, void *context,
@@ -27,18 +41,18 @@ bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, vo
     if (!db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err))
         return false;
     struct run run = {.agent = query->agent, .benchmark = query->benchmark};
-    struct row_lists lists = row_lists_new();
+    struct row_lists *lists = row_lists_new();
     PGresult *row;
 
     send_query(db, query);
     while (PQresultStatus(row = PQgetResult(db)) == PGRES_SINGLE_TUPLE) {
-        struct run_origin origin = {wire_integer(row, 0, SOURCE_COLUMN, 0),
-                                    wire_integer(row, 0, LINE_COLUMN, 0)};
-        row_decode(row, 0, &lists, &run);
-        visit(&run, origin, context);
+        row_decode(row, FIRST_RUN_COLUMN, lists, &run);
+        run.agent_details = wire_text(row, 0, DETAILS);
+        run.transcript = wire_text(row, 0, TRANSCRIPT);
+        visit(&run, origin_of(row), context);
         PQclear(row);
     }
-    row_lists_clear(&lists);
+    row_lists_free(lists);
 
     g_autoptr(PGresult) end = db_checked(db, row, err);
     struct error after_failure;

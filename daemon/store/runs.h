@@ -1,6 +1,7 @@
 /* Reads back the runs that count. Call these inside a transaction. */
 #ifndef STORE_RUNS_H
 #define STORE_RUNS_H
+#include "daemon/base/digest.h"
 #include "daemon/store/db.h"
 #include "metrics/run.h"
 
@@ -15,16 +16,22 @@ struct run_query {
     const char *benchmark, *agent; /* as published, after aliases */
     struct run_filter filter;
     const json_t *tasks; /* an array of names; NULL for all */
+    /* Give each run its own agent_details under those of `relix agent set`, and visit the runs in
+     * the order in which they arrived. */
+    bool details;
+    bool transcripts; /* give each run its transcript, if one is stored */
 };
 
 struct run_origin {
     int64_t source_id, line;
+    int32_t result_id; /* with the task and the identity, what the store knows the run by */
+    struct digest identity;
 };
 
-/* The run lives for the call alone, and has no agent_details. The connection is busy meanwhile. */
+/* The run lives for the call alone. The connection is busy meanwhile. */
 typedef void run_visitor(const struct run *run, struct run_origin origin, void *context);
 
-/* Visits one result's runs in no particular order, holding only one in memory. */
+/* Visits one result's runs, holding only one in memory. */
 bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, void *context,
                struct error *err) MUST_CHECK;
 

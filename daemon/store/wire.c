@@ -74,6 +74,14 @@ void wire_put_int8(GString *out, int64_t value)
     wire_put_bytes(out, &(gint64){GINT64_TO_BE(value)}, sizeof value);
 }
 
+void wire_put_optional_int8(GString *out, int64_t value, int64_t absent)
+{
+    if (value == absent)
+        wire_put_null(out);
+    else
+        wire_put_int8(out, value);
+}
+
 void wire_put_float8(GString *out, double value)
 {
     if (isnan(value))
@@ -82,7 +90,7 @@ void wire_put_float8(GString *out, double value)
         wire_put_int8(out, (union float_bits){.number = value}.bits);
 }
 
-void wire_put_array_header(GString *out, enum wire_type type, size_t count)
+static void put_array_header(GString *out, enum wire_type type, size_t count)
 {
     /* dimensions, flags, element type, length, lower bound */
     const int32_t header[] = {1, 0, type, (int32_t)count, 1};
@@ -90,11 +98,20 @@ void wire_put_array_header(GString *out, enum wire_type type, size_t count)
         write_int32(extend(out, sizeof *header), header[i]);
 }
 
+GBytes *wire_array_parameter(GString *elements, enum wire_type type, size_t count)
+{
+    GString *array = g_string_sized_new(ARRAY_HEADER_SIZE + elements->len);
+    put_array_header(array, type, count);
+    g_string_append_len(array, elements->str, (gssize)elements->len);
+    g_string_free(elements, TRUE);
+    return g_string_free_to_bytes(array);
+}
+
 size_t wire_open_array(GString *out, enum wire_type type, size_t count)
 {
     size_t opened = out->len;
     extend(out, LENGTH_SIZE);
-    wire_put_array_header(out, type, count);
+    put_array_header(out, type, count);
     return opened;
 }
 

@@ -8,7 +8,13 @@
 
 #include "daemon/store/db.h"
 
-enum wire_type { WIRE_INT4 = 23, WIRE_TEXT = 25, WIRE_FLOAT8 = 701, WIRE_UUID = 2950 };
+enum wire_type {
+    WIRE_INT8 = 20,
+    WIRE_INT4 = 23,
+    WIRE_TEXT = 25,
+    WIRE_FLOAT8 = 701,
+    WIRE_UUID = 2950
+};
 
 void wire_put_null(GString *out);
 void wire_put_bytes(GString *out, const void *bytes, size_t size);
@@ -17,9 +23,17 @@ void wire_put_bool(GString *out, bool value);
 void wire_put_int4(GString *out, int32_t value);
 void wire_put_int8(GString *out, int64_t value);
 void wire_put_float8(GString *out, double value);
+/* NULL when the value is `absent`. */
+void wire_put_optional_int8(GString *out, int64_t value, int64_t absent);
 
-/* An array parameter is a header and then its elements as fields. */
-void wire_put_array_header(GString *out, enum wire_type type, size_t count);
+/* Whether the field that was put here is NULL. */
+static inline bool wire_is_null(const char *field)
+{
+    return (unsigned char)*field == 0xff;
+}
+
+/* An array parameter of `count` elements, which are fields. It takes them. */
+GBytes *wire_array_parameter(GString *elements, enum wire_type type, size_t count);
 /* An array in a row is a field as well: open it, put the elements, close it. */
 size_t wire_open_array(GString *out, enum wire_type type, size_t count);
 void wire_close_array(GString *out, size_t opened);

@@ -21,25 +21,34 @@ RETURNS bigint[] LANGUAGE sql STABLE AS $$
         -- A reading that broke off has no digest. It is known by the runs that it shares.
         SELECT id FROM relix_store.sources
         WHERE digest IS NULL AND (name, options) IN (SELECT name, options FROM readings)
-    ), shared AS (
-        SELECT DISTINCT r.source_id AS first, p.source_id AS later
-        FROM relix_store.repeats p, unnest(p.arrivals) again (arrival), relix_store.runs r
-        WHERE (r.result_id, r.arrival) = (p.result_id, again.arrival)
+        EXCEPT SELECT id FROM readings
+    ), repeated AS (
+        -- `later` is NULL for all the readings together.
+        SELECT p.result_id, u.id AS later, range_agg(p.arrivals) AS arrivals
+        FROM relix_store.repeats p LEFT JOIN unfinished u ON u.id = p.source_id
+        WHERE EXISTS (SELECT FROM unfinished)
           AND p.source_id IN (SELECT id FROM readings UNION SELECT id FROM unfinished)
+        GROUP BY 1, 2
+    ), shared AS (
+        SELECT DISTINCT r.source_id AS first, p.later
+        FROM repeated p JOIN relix_store.runs r ON r.result_id = p.result_id
+        WHERE p.arrivals @> r.arrival
     )
-    SELECT array_agg(id) FROM (
+    SELECT array_agg(id ORDER BY id) FROM (
         SELECT id FROM readings
         UNION
         SELECT id FROM unfinished
-        WHERE id IN (SELECT first FROM shared JOIN readings ON readings.id = later
+        WHERE id IN (SELECT first FROM shared WHERE later IS NULL
                      UNION SELECT later FROM shared JOIN readings ON readings.id = first)) found;
 $$;
 
--- The results that these sources gave runs to, or repeated runs of.
+-- The results that these sources gave runs or transcripts to, or repeated runs of.
 CREATE OR REPLACE FUNCTION relix_store.results_of_sources(ids bigint[])
 RETURNS integer[] LANGUAGE sql STABLE AS $$
     SELECT ARRAY(
         SELECT result_id FROM relix_store.runs WHERE source_id IN (SELECT unnest(ids))
+        UNION
+        SELECT result_id FROM relix_store.transcripts WHERE source_id IN (SELECT unnest(ids))
         UNION
         SELECT result_id FROM relix_store.repeats WHERE source_id IN (SELECT unnest(ids)));
 $$;
@@ -52,4 +61,24 @@ RETURNS integer[] LANGUAGE sql STABLE AS $$
         WHERE (x.agent IS NULL OR x.agent IN (n.agent, n.logged_agent))
           AND (x.benchmark IS NULL OR x.benchmark IN (n.benchmark, n.logged_benchmark))
           AND EXISTS (SELECT FROM relix_store.runs WHERE result_id = n.id AND batch = x.batch));
+$$;
+
+-- The next three take locks in the order that an ingest does, and return the results locked.
+
+CREATE OR REPLACE FUNCTION relix_store.lock_results(ids integer[])
+RETURNS integer[] LANGUAGE sql AS $$
+    SELECT ARRAY(SELECT id FROM relix_store.results WHERE id IN (SELECT unnest(ids))
+                 ORDER BY id FOR NO KEY UPDATE);
+$$;
+
+CREATE OR REPLACE FUNCTION relix_store.lock_sources(ids bigint[])
+RETURNS integer[] LANGUAGE sql AS $$
+    SELECT FROM relix_store.sources WHERE id IN (SELECT unnest(ids)) ORDER BY id FOR UPDATE;
+    SELECT relix_store.lock_results(relix_store.results_of_sources(ids));
+$$;
+
+CREATE OR REPLACE FUNCTION relix_store.lock_batch(x relix_store.retractions)
+RETURNS integer[] LANGUAGE sql AS $$
+    SELECT pg_advisory_xact_lock(relix_store.batch_lock(x.batch));
+    SELECT relix_store.lock_results(relix_store.results_of_batch(x));
 $$;

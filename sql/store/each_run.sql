@@ -1,11 +1,18 @@
--- The columns of row.h, then the run's origin.
-SELECT task, task_group, run_id, batch, trial, condition, variant, status, reason, success, score,
-       confidence, abstained, finished_at, actions, failed_actions, resource_names,
-       resource_amounts, violation_constraints, violation_levels, violation_severities,
-       violation_evidence, tag_names, tag_values, rubric, source_id, line
-FROM relix_store.counted_runs
+-- The run's origin, its details if $7 and its transcript if $8. The variable stands for the columns
+-- of daemon/store/row.c. Where details differ the later ones hold, so they come in their order.
+SELECT source_id, line, result_id, identity,
+       CASE WHEN $7 THEN nullif(
+           coalesce((SELECT d.details FROM relix_store.agent_details d
+                     WHERE (d.result_id, d.id) = (r.result_id, r.details_id)), '{}')
+           || coalesce((SELECT details FROM relix_store.agent_overrides WHERE agent = $2), '{}'),
+           '{}')::text END,
+       CASE WHEN $8 THEN (SELECT t.body FROM relix_store.transcripts t
+                          WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival)) END,
+       :run_columns
+FROM relix_store.counted_runs r
 WHERE benchmark = $1 AND agent = $2
   AND ($3::timestamptz IS NULL OR finished_at >= $3)
   AND ($4::timestamptz IS NULL OR finished_at < $4)
   AND ($5::text IS NULL OR batch = $5)
-  AND ($6::json IS NULL OR task = ANY (ARRAY(SELECT json_array_elements_text($6))));
+  AND ($6::json IS NULL OR task = ANY (ARRAY(SELECT json_array_elements_text($6))))
+ORDER BY CASE WHEN $7 THEN result_id END, CASE WHEN $7 THEN arrival END;

@@ -1,1 +1,1 @@
-SELECT to_json(relix_store.prepare_reader($1));
+SELECT to_json(relix_store.prepare_reader($1, $2));

@@ -3,7 +3,7 @@
 
 CREATE OR REPLACE VIEW relix.runs AS
 SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, r.status,
-       CASE WHEN r.status <> 'excluded' THEN r.success END AS success,
+       CASE WHEN r.status IN ('graded', 'error') THEN r.success END AS success,
        r.score, r.confidence, r.actions, r.failed_actions, r.reason, r.abstained,
        r.resource_amounts[array_position(r.resource_names, 'cost_usd')] AS cost_usd,
        r.resource_amounts[array_position(r.resource_names, 'seconds')] AS seconds,
@@ -18,8 +18,10 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, r.status,
                     -> r.benchmark -> 'exclude_task' ? r.task, false) AS task_excluded,
        r.run_id, r.batch, r.finished_at,
        r.result_id::text || '-' || r.identity::text AS run_key,
-       s.name AS source, nullif(r.line, 0) AS line, r.source_id, s.received_at
+       s.name AS source, nullif(r.line, 0) AS line, r.source_id, s.received_at,
+       r.agent_version, d.details AS agent_details, r.invalidation
 FROM relix_store.counted_runs r
+LEFT JOIN relix_store.agent_details d ON (d.result_id, d.id) = (r.result_id, r.details_id)
 LEFT JOIN relix_store.sources s ON s.id = r.source_id;
 
 CALL relix_store.describe('relix.runs',
@@ -30,7 +32,7 @@ CREATE OR REPLACE VIEW relix.revisions AS
 SELECT n.agent, n.benchmark, r.task, r.trial, r.condition, r.variant,
        row_number() OVER versions AS revision, count(*) OVER versions AS revisions,
        r.is_current, r.is_retracted, r.status,
-       CASE WHEN r.status <> 'excluded' THEN r.success END AS success,
+       CASE WHEN r.status IN ('graded', 'error') THEN r.success END AS success,
        r.score, r.confidence, r.actions, r.failed_actions, r.reason, r.abstained,
        (SELECT jsonb_object_agg(name, amount)
         FROM unnest(r.resource_names, r.resource_amounts) used (name, amount)) AS resources,
@@ -39,9 +41,12 @@ SELECT n.agent, n.benchmark, r.task, r.trial, r.condition, r.variant,
        r.rubric::jsonb AS rubric,
        r.task_group, r.run_id, r.batch, r.finished_at, n.logged_agent, n.logged_benchmark,
        r.result_id::text || '-' || r.identity::text AS run_key,
-       s.name AS source, nullif(r.line, 0) AS line, r.source_id, s.received_at
+       s.name AS source, nullif(r.line, 0) AS line, r.source_id, s.received_at,
+       r.agent_version, d.details AS agent_details, r.invalidation,
+       r.withdrawn_by AS retraction_id
 FROM relix_store.named_results n
 JOIN relix_store.runs r ON r.result_id = n.id
+LEFT JOIN relix_store.agent_details d ON (d.result_id, d.id) = (r.result_id, r.details_id)
 LEFT JOIN relix_store.sources s ON s.id = r.source_id
 WINDOW versions AS (PARTITION BY n.benchmark, n.agent, r.result_id, r.task, r.identity
                     ORDER BY r.arrival ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING);
@@ -51,7 +56,8 @@ CALL relix_store.describe('relix.revisions',
     'revision', 'Numbers the versions of the run from 1, as they arrived.',
     'revisions', 'How many versions the run has.',
     'is_current', 'Whether this version of the run is the one that counts.',
-    'is_retracted', 'Whether its source or batch was retracted.');
+    'is_retracted', 'Whether a retraction withdraws it.',
+    'retraction_id', 'The retraction that withdraws it; joins to retractions.');
 
 CREATE OR REPLACE VIEW relix.violations AS
 SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, v.constraint_name,

@@ -3,11 +3,12 @@
 CREATE OR REPLACE VIEW relix.sources AS
 SELECT s.id AS source_id, s.name AS source, s.format, s.digest, s.bytes, s.sender, s.received_at,
        s.accepted, s.duplicates, s.revised, s.rejected, s.options,
-       s.retraction_id IS NOT NULL AS is_retracted, s.retraction_id
+       s.retraction_id IS NOT NULL AS is_retracted, s.retraction_id, s.transcripts
 FROM relix_store.sources s;
 
 CALL relix_store.describe('relix.sources',
-    'One row for each reading of a file, upload or stream.',
+    'One row for each reading of a file, upload or stream. '
+    'A reading that only repeats another of the same name is not listed twice.',
     'source_id', 'Numbers the reading.',
     'source', 'The name of the file, upload or stream.',
     'format', 'The log format that it was read as.',
@@ -20,7 +21,8 @@ CALL relix_store.describe('relix.sources',
     'rejected', 'How many of its records were rejected.',
     'options', 'The reading options.',
     'is_retracted', 'Whether it is withdrawn from the metrics.',
-    'retraction_id', 'Joins to retractions.');
+    'retraction_id', 'Joins to retractions.',
+    'transcripts', 'How many transcripts it added.');
 
 CREATE OR REPLACE VIEW relix.rejects AS
 SELECT s.name AS source, nullif(r.line, 0) AS line, r.field, r.message, s.received_at, s.sender,
@@ -36,7 +38,7 @@ CALL relix_store.describe('relix.rejects',
 
 CREATE OR REPLACE VIEW relix.retractions AS
 SELECT id AS retraction_id, source, batch, agent, benchmark, reason,
-       made_by, made_at, restored_by, restored_at, purged_at
+       made_by, made_at, restored_by, restored_at, purged_at, annotator
 FROM relix_store.retractions;
 
 CALL relix_store.describe('relix.retractions',
@@ -51,4 +53,5 @@ CALL relix_store.describe('relix.retractions',
     'made_at', 'When it was made.',
     'restored_by', 'Who took it back.',
     'restored_at', 'When it was taken back; NULL while it stands.',
-    'purged_at', 'When its runs were deleted; NULL while they are kept.');
+    'purged_at', 'When its runs were deleted; NULL while they are kept.',
+    'annotator', 'The annotator whose annotations were withdrawn.');

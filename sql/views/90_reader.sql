@@ -1,79 +1,80 @@
--- Roles belong to the whole server, so each database has a reader of its own, named after it.
-CREATE OR REPLACE FUNCTION relix.reader_role()
-RETURNS name LANGUAGE sql STABLE
-RETURN 'relix_reader_' || CASE
-    WHEN current_database() ~ '^[a-z0-9_]{1,49}$' THEN current_database()::text
-    ELSE left(regexp_replace(lower(current_database()), '[^a-z0-9_]', '_', 'g'), 33) || '_'
-         || left(encode(sha256(convert_to(current_database(), 'UTF8')), 'hex'), 16) END;
+-- Gives the roles of sql/functions/45_roles.sql their rights, once all the views are there.
 
-COMMENT ON FUNCTION relix.reader_role() IS 'The name of the read-only role of this database.';
+CREATE OR REPLACE FUNCTION relix_store.own_roles()
+RETURNS SETOF regrole LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT role
+    FROM unnest(ARRAY[relix.reader_role(), relix.transcript_role()]) name,
+         relix_store.own_role(name) role
+    WHERE role IS NOT NULL;
+END;
 
--- A role counts as this database's only if the schema's owner is a member of it. One that another
--- owner's database of the same name left behind may still have that owner's readers in it.
-CREATE OR REPLACE FUNCTION relix_store.own_reader()
-RETURNS regrole LANGUAGE sql STABLE
-RETURN (SELECT r.oid
-        FROM pg_roles r
-        JOIN pg_auth_members m ON m.roleid = r.oid
-        JOIN pg_namespace n ON n.nspowner = m.member AND n.nspname = 'relix'
-        WHERE r.rolname = relix.reader_role()
-        LIMIT 1);
-
-CREATE OR REPLACE PROCEDURE relix_store.create_reader() LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE relix_store.create_role(role_name name) LANGUAGE plpgsql AS $$
 BEGIN
-    EXECUTE format('CREATE ROLE %I NOLOGIN ROLE %s', relix.reader_role(),
+    EXECUTE format('CREATE ROLE %I NOLOGIN ROLE %s', role_name,
                    (SELECT nspowner::regrole FROM pg_namespace WHERE nspname = 'relix'));
 EXCEPTION WHEN insufficient_privilege OR duplicate_object OR unique_violation THEN
     NULL; -- relix sql then makes do with read-only transactions
 END $$;
 
--- A copy of a database brings along the grants to the original's reader.
+-- A copy of a database brings along the grants to the original's roles.
 CREATE OR REPLACE FUNCTION relix_store.other_readers()
 RETURNS SETOF regrole LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT DISTINCT r.oid
     FROM pg_namespace n, aclexplode(n.nspacl) g JOIN pg_roles r ON r.oid = g.grantee
-    WHERE n.nspname = 'relix' AND r.rolname LIKE 'relix\_reader\_%' AND r.oid <> n.nspowner
-      AND r.oid IS DISTINCT FROM relix_store.own_reader();
+    WHERE n.nspname = 'relix' AND r.rolname ~ '^relix_(reader|viewer)_' AND r.oid <> n.nspowner
+      AND r.oid NOT IN (SELECT relix_store.own_roles());
 END;
 
 CREATE OR REPLACE PROCEDURE relix_store.grant_reading() LANGUAGE plpgsql AS $$
 DECLARE
     reader regrole;
+    role_name name;
 BEGIN
     FOR reader IN SELECT relix_store.other_readers() LOOP
         EXECUTE format('REVOKE ALL ON SCHEMA relix FROM %1$s;'
                        'REVOKE ALL ON ALL TABLES IN SCHEMA relix FROM %1$s;'
                        'REVOKE ALL ON ALL FUNCTIONS IN SCHEMA relix FROM %1$s', reader);
     END LOOP;
-    IF relix_store.own_reader() IS NULL THEN
-        CALL relix_store.create_reader();
-    END IF;
-    reader := relix_store.own_reader();
-    IF reader IS NOT NULL THEN
+    FOREACH role_name IN ARRAY ARRAY[relix.reader_role(), relix.transcript_role()] LOOP
+        IF relix_store.own_role(role_name) IS NULL THEN
+            CALL relix_store.create_role(role_name);
+        END IF;
+    END LOOP;
+    FOR reader IN SELECT relix_store.own_roles() LOOP
         EXECUTE format('GRANT USAGE ON SCHEMA relix TO %1$s;'
                        'GRANT SELECT ON ALL TABLES IN SCHEMA relix TO %1$s;'
                        'GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA relix TO %1$s', reader);
-    END IF;
+    END LOOP;
 END $$;
 
--- Mends what a restore or a copy left undone. Returns the role, if this session can take it on.
+-- Mends what a restore or a copy left undone. Returns the role for a session, if this one can take
+-- it on: the reader, or for one that wants transcripts where there are some, their role.
 -- It may log in on the private cluster alone, whose socket only its owner can reach.
-CREATE OR REPLACE FUNCTION relix_store.prepare_reader(may_log_in boolean)
+CREATE OR REPLACE FUNCTION relix_store.prepare_reader(may_log_in boolean, with_transcripts boolean)
 RETURNS name LANGUAGE plpgsql AS $$
+DECLARE
+    chosen regrole;
 BEGIN
     PERFORM pg_advisory_xact_lock(hashtext('relix reader'), 0);
     IF NOT current_setting('transaction_read_only')::boolean
-       AND (has_schema_privilege(relix_store.own_reader(), 'relix', 'USAGE') IS NOT TRUE
+       AND (relix_store.own_role(relix.reader_role()) IS NULL
+            OR EXISTS (SELECT FROM relix_store.own_roles() role
+                       WHERE NOT has_schema_privilege(role, 'relix', 'USAGE'))
             OR EXISTS (SELECT FROM relix_store.other_readers())) THEN
         CALL relix_store.grant_reading();
     END IF;
-    IF may_log_in AND (SELECT NOT rolcanlogin FROM pg_roles WHERE oid = relix_store.own_reader()) THEN
-        EXECUTE format('ALTER ROLE %s LOGIN', relix_store.own_reader());
+    chosen := coalesce(
+        CASE WHEN with_transcripts AND EXISTS (SELECT FROM relix_store.transcripts)
+             THEN relix_store.own_role(relix.transcript_role()) END,
+        relix_store.own_role(relix.reader_role()));
+    IF may_log_in AND (SELECT NOT rolcanlogin FROM pg_roles WHERE oid = chosen) THEN
+        EXECUTE format('ALTER ROLE %s LOGIN', chosen);
     END IF;
-    RETURN CASE WHEN pg_has_role(session_user, relix_store.own_reader(), 'MEMBER')
-                 AND has_schema_privilege(relix_store.own_reader(), 'relix', 'USAGE')
-                THEN relix.reader_role() END;
+    RETURN (SELECT rolname FROM pg_roles
+            WHERE oid = chosen AND pg_has_role(session_user, chosen, 'MEMBER')
+              AND has_schema_privilege(chosen, 'relix', 'USAGE'));
 END $$;
 
 CALL relix_store.grant_reading();

@@ -92,6 +92,12 @@ def schema_of(relix):
     return re.sub(r"^\\(un)?restrict .*", "", text, flags=re.MULTILINE)
 
 
+def restored(original, copy):
+    original.run("backup", copy.directory / "copy.dump")
+    copy.run("restore", copy.directory / "copy.dump")
+    return copy
+
+
 def stated_values(index):
     return {(*key, name): estimate["value"]
             for key, result in keyed(index["results"], "benchmark", "agent").items()
@@ -107,12 +113,9 @@ def test_the_backup_of_each_schema_version_still_opens(version, relix, new_relix
     exported = relix.run("export", "--format", "runs").stdout
     assert relix.ingest(exported)["duplicates"] == relix.value("SELECT count(*) FROM relix.runs")
 
-    # A restore respells some expressions, so the migrated store and a new one go through one.
-    new, migrated_copy, new_copy = new_relix(), new_relix(), new_relix()
+    # A restore respells some expressions, so both stores go through one.
+    new = new_relix()
     new.index()
-    for store, copy in (relix, migrated_copy), (new, new_copy):
-        store.run("backup", copy.directory / "copy.dump")
-        copy.run("restore", copy.directory / "copy.dump")
-    assert schema_of(migrated_copy) == schema_of(new_copy), (
+    assert schema_of(restored(relix, new_relix())) == schema_of(restored(new, new_relix())), (
         "a released schema changes only through a new migration; "
         "for one that is not released, run tests/dumps/make-dump")

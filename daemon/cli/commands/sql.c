@@ -85,8 +85,8 @@ static enum exit_status run(struct invocation *call, struct error *err)
         return EXIT_TROUBLE;
 
     g_autofree char *role = NULL;
-    json_auto_t *address =
-        address_for_reading(call->db, store_socket_directory(call->store) != NULL, &role, err);
+    json_auto_t *address = address_for_reading(
+        call->db, store_socket_directory(call->store) != NULL, !call_has(call, "url"), &role, err);
     if (!address)
         return EXIT_TROUBLE;
     bool done =

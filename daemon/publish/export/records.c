@@ -10,7 +10,6 @@ struct record_writer {
     int failure; /* errno of the first write that failed */
     size_t count;
     GString *line;
-    const char *details;
     GHashTable *seen; /* an identity as text, to how many of this result's runs have had it */
 };
 
@@ -37,7 +36,6 @@ static void write_run(const struct run *stored, struct run_origin origin, void *
 
     (void)origin;
     run.id = id ? id : run.id;
-    run.agent_details = writer->details;
     run_write_json(g_string_truncate(writer->line, 0), &run);
     if (!writer->failure && fprintf(writer->out, "%s\n", writer->line->str) < 0)
         writer->failure = errno;
@@ -51,11 +49,10 @@ bool records_write(PGconn *db, const json_t *results, struct run_filter filter, 
 
     for (size_t i = 0; i < json_array_size(results); i++) {
         const json_t *result = json_array_get(results, i);
-        g_autofree char *details = json_to_text(json_object_get(result, "details"));
         g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        struct record_writer writer = {out, .line = line, .details = details, .seen = seen};
+        struct record_writer writer = {out, .line = line, .seen = seen};
         struct run_query query = {json_text_at(result, "benchmark"), json_text_at(result, "agent"),
-                                  filter};
+                                  filter, .details = true};
 
         if (!runs_each(db, &query, write_run, &writer, err))
             return false;

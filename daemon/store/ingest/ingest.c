@@ -14,7 +14,8 @@ struct ingest {
     struct sink sink; /* first, so that a sink is its ingest */
     struct committer *committer;
     struct ingest_options options;
-    json_t *common; /* the columns that all its sources share */
+    bool is_limited; /* to one benchmark */
+    json_t *common;  /* the columns that all its sources share */
     struct receipt receipt;
 
     struct run_buffer *buffer;
@@ -77,7 +78,7 @@ static bool buffer_is_due(const struct ingest *ingest)
 {
     const struct run_buffer *buffer = ingest->buffer;
     return buffer->runs->len + buffer->kept_rejects >= BUFFER_MAX_RECORDS ||
-           buffer->rows->len >= BUFFER_MAX_BYTES ||
+           buffer->rows->len + buffer->text_bytes >= BUFFER_MAX_BYTES ||
            g_get_monotonic_time() - ingest->buffer_started >
                BUFFER_MAX_SECONDS * G_TIME_SPAN_SECOND;
 }
@@ -88,7 +89,7 @@ static bool open_part(struct ingest *ingest, struct error *err)
     if (ingest->buffer && buffer_is_due(ingest) && !flush(ingest, err))
         return false;
     if (!ingest->buffer) {
-        ingest->buffer = run_buffer_new(ingest->options.replace);
+        ingest->buffer = run_buffer_new(ingest->options.replace, ingest->is_limited);
         ingest->buffer_started = g_get_monotonic_time();
     }
     if (!ingest->source_part)
@@ -161,23 +162,6 @@ static bool on_end(struct sink *sink, const struct source *source, struct error 
     return true;
 }
 
-static json_t *describe_reading(const struct read_options *reading)
-{
-    json_t *described =
-        json_pack("{ss*, ss*, ss*, ss*, ss*, ss*, ss*, so, so}", "format", reading->format, "agent",
-                  reading->agent, "benchmark", reading->benchmark, "condition", reading->condition,
-                  "variant", reading->variant, "batch", reading->batch, "scorer", reading->scorer,
-                  "threshold", json_number_or_null(reading->threshold), "confidence_scale",
-                  json_number_or_null(reading->confidence_scale));
-    GHashTableIter fields;
-    void *name, *path;
-
-    g_hash_table_iter_init(&fields, reading->fields);
-    while (g_hash_table_iter_next(&fields, &name, &path))
-        json_object_set_new(json_object_at(described, "field"), name, json_string(path));
-    return described;
-}
-
 struct ingest *ingest_new(struct committer *committer, const struct ingest_options *options)
 {
     struct ingest *ingest = g_new(struct ingest, 1);
@@ -185,8 +169,9 @@ struct ingest *ingest_new(struct committer *committer, const struct ingest_optio
         .sink = {on_begin, on_run, on_reject, on_notice, on_end},
         .committer = committer,
         .options = *options,
-        .common = json_pack("{so, ss?}", "options", describe_reading(options->reading), "sender",
-                            options->sender),
+        .is_limited = options->reading->only_benchmark != NULL,
+        .common = json_pack("{sb, so, ss?}", "replaces", options->replace, "options",
+                            read_options_describe(options->reading), "sender", options->sender),
         .receipt = receipt_new(),
     };
     sem_init(&ingest->idle, 0, 1);
@@ -214,7 +199,8 @@ size_t ingest_pending_bytes(const struct ingest *ingest)
     enum { BYTES_PER_REJECT = 1024, BYTES_PER_RESULT = 1024 };
     const struct run_buffer *buffer = ingest->buffer;
     return !buffer ? 0
-                   : buffer->rows->len + buffer->runs->len * sizeof(struct buffered_run) +
+                   : buffer->rows->len + buffer->text_bytes +
+                         buffer->runs->len * sizeof(struct buffered_run) +
                          buffer->results->len * BYTES_PER_RESULT +
                          buffer->kept_rejects * BYTES_PER_REJECT;
 }

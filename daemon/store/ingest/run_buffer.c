@@ -2,20 +2,6 @@
 
 #include <string.h>
 
-#include "daemon/store/row.h"
-
-void ingest_counts_add(struct ingest_counts *sum, const struct ingest_counts *part)
-{
-    sum->accepted += part->accepted;
-    sum->duplicates += part->duplicates;
-    sum->revised += part->revised;
-    sum->rejected += part->rejected;
-    sum->revised_without_id += part->revised_without_id;
-    sum->revised_other_trial += part->revised_other_trial;
-    sum->mixed_models += part->mixed_models;
-    sum->retracted_sources += part->retracted_sources;
-}
-
 static void free_source(void *item)
 {
     struct buffered_source *source = item;
@@ -30,10 +16,20 @@ static void free_result(void *item)
     struct buffered_result *result = item;
     g_free(result->agent);
     g_free(result->benchmark);
-    g_free(result->latest_details);
-    json_decref(result->details);
-    json_decref(result->agent_versions);
     g_free(result);
+}
+
+static void free_details(void *item)
+{
+    struct buffered_details *details = item;
+    g_free(details->text);
+    g_free(details->model);
+    g_free(details);
+}
+
+static void clear_run(void *item)
+{
+    g_free(((struct buffered_run *)item)->transcript);
 }
 
 guint buffered_result_hash(const void *item)
@@ -48,18 +44,22 @@ gboolean buffered_result_equal(const void *one, const void *other)
     return strcmp(a->agent, b->agent) == 0 && strcmp(a->benchmark, b->benchmark) == 0;
 }
 
-struct run_buffer *run_buffer_new(bool replace)
+struct run_buffer *run_buffer_new(bool replace, bool is_limited)
 {
     struct run_buffer *buffer = g_new(struct run_buffer, 1);
     *buffer = (struct run_buffer){
         .replace = replace,
+        .is_limited = is_limited,
         .sources = g_ptr_array_new_with_free_func(free_source),
         .results = g_ptr_array_new_with_free_func(free_result),
         .runs = g_array_new(FALSE, FALSE, sizeof(struct buffered_run)),
         .rows = g_string_new(NULL),
+        .batches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .results_by_name = g_hash_table_new(buffered_result_hash, buffered_result_equal),
+        .details_by_text = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_details),
         .scratch = g_string_new(NULL),
     };
+    g_array_set_clear_func(buffer->runs, clear_run);
     return buffer;
 }
 
@@ -68,6 +68,8 @@ void run_buffer_free(struct run_buffer *buffer)
     if (!buffer)
         return;
     g_hash_table_unref(buffer->results_by_name);
+    g_hash_table_unref(buffer->details_by_text);
+    g_hash_table_unref(buffer->batches);
     g_ptr_array_unref(buffer->sources);
     g_ptr_array_unref(buffer->results);
     g_array_unref(buffer->runs);
@@ -94,63 +96,101 @@ static struct buffered_result *result_of(struct run_buffer *buffer, const struct
         return result;
 
     result = g_new(struct buffered_result, 1);
-    *result = (struct buffered_result){g_strdup(run->agent), g_strdup(run->benchmark),
-                                       .details = json_object(), .agent_versions = json_object()};
+    *result = (struct buffered_result){g_strdup(run->agent), g_strdup(run->benchmark)};
     g_ptr_array_add(buffer->results, result);
     g_hash_table_add(buffer->results_by_name, result);
     return result;
 }
 
-bool run_buffer_models_differ(const json_t *details, const json_t *other)
+static struct buffered_details *add_details(struct run_buffer *buffer, const char *text)
 {
-    const char *model = json_text_at(other, "model");
-    return model && json_text_at(details, "model") && !json_says(details, "model", model);
+    json_auto_t *members = json_loads(text, 0, NULL);
+    struct buffered_details *details = g_new(struct buffered_details, 1);
+    uint64_t bits;
+
+    *details = (struct buffered_details){g_strdup(text), g_strdup(json_text_at(members, "model")),
+                                         digest_of(text, strlen(text))};
+    memcpy(&bits, details->digest.bytes, sizeof bits);
+    /* The last two bits keep it from 0, and apart from what a sender without a limit says. */
+    details->id = (int64_t)((GUINT64_FROM_BE(bits) & ~UINT64_C(3)) | (buffer->is_limited ? 2 : 1));
+    g_hash_table_insert(buffer->details_by_text, details->text, details);
+    buffer->text_bytes += strlen(text);
+    return details;
 }
 
-static void note_details(struct buffered_result *result, const char *text)
+static const struct buffered_details *details_of(struct run_buffer *buffer, const char *text)
 {
-    if (!text || g_strcmp0(text, result->latest_details) == 0)
-        return;
-    g_free(result->latest_details);
-    result->latest_details = g_strdup(text);
+    const struct buffered_details *details = buffer->latest_details;
 
-    json_auto_t *details = json_loads(text, 0, NULL);
-    json_t *version;
-    size_t i;
-
-    json_array_foreach (json_object_get(details, "versions"), i, version)
-        json_object_set_new(result->agent_versions, json_string_value(version), json_true());
-    json_object_del(details, "versions");
-    result->mixed_models |= run_buffer_models_differ(result->details, details);
-    json_object_update(result->details, details);
-    if (json_text_at(details, "version"))
-        json_object_set_new(result->agent_versions, json_text_at(details, "version"), json_true());
+    if (!text)
+        return NULL;
+    if (!details || strcmp(details->text, text) != 0)
+        details = g_hash_table_lookup(buffer->details_by_text, text);
+    return buffer->latest_details = details ? details : add_details(buffer, text);
 }
 
-void run_buffer_add_run(struct run_buffer *buffer, struct buffered_source *source,
-                        const struct run *run, uint64_t line)
+static const char *batch_of(struct run_buffer *buffer, const char *name)
+{
+    char *batch = name ? g_hash_table_lookup(buffer->batches, name) : NULL;
+    if (name && !batch)
+        g_hash_table_add(buffer->batches, batch = g_strdup(name));
+    return batch;
+}
+
+static struct buffered_run encode(struct run_buffer *buffer, struct buffered_source *source,
+                                  const struct run *run, uint64_t line)
 {
     struct buffered_run entry = {
         .result = result_of(buffer, run),
         .source = source,
+        .details = details_of(buffer, run->agent_details),
+        .batch = batch_of(buffer, run->batch),
         .line = line,
         .identity = row_identity(buffer->scratch, run),
         .at = buffer->rows->len,
         .task_size = strlen(run->task),
         .trial = run->trial,
         .has_id = run->id != NULL,
-        .has_batch = run->batch != NULL,
     };
-    row_encode(buffer->rows, run);
+    entry.digests = row_encode(buffer->rows, run, entry.details ? &entry.details->digest : NULL,
+                               buffer->scratch);
     entry.size = buffer->rows->len - entry.at;
-    entry.content = digest_of(buffer->rows->str + entry.at, entry.size);
+    return entry;
+}
+
+static void append(struct run_buffer *buffer, struct buffered_run entry, const char *transcript)
+{
+    entry.transcript = g_strdup(transcript);
+    buffer->text_bytes += transcript ? strlen(transcript) : 0;
     g_array_append_val(buffer->runs, entry);
-    note_details(entry.result, run->agent_details);
+}
+
+void run_buffer_add_run(struct run_buffer *buffer, struct buffered_source *source,
+                        const struct run *run, uint64_t line)
+{
+    struct buffered_run entry = encode(buffer, source, run, line);
+    struct buffered_run former = run->former ? encode(buffer, source, run->former, line) : entry;
+
+    former.is_former = former.result != entry.result ||
+                       memcmp(&former.identity, &entry.identity, sizeof entry.identity) != 0;
+    entry.digests.format1_content = former.digests.format1_content;
+    append(buffer, entry, run->transcript);
+    if (former.is_former)
+        append(buffer, former, run->transcript);
+    buffer->former_runs += former.is_former;
+    source->run_count++;
 }
 
 const char *run_buffer_task(const struct run_buffer *buffer, const struct buffered_run *run)
 {
     return buffer->rows->str + run->at + sizeof(int32_t);
+}
+
+json_t *run_buffer_key(const struct run_buffer *buffer, const struct buffered_run *run)
+{
+    g_autofree char *identity = digest_to_text(run->identity);
+    return json_pack("{ss%, ss}", "task", run_buffer_task(buffer, run), run->task_size, "identity",
+                     identity);
 }
 
 void run_buffer_keep_reject(struct run_buffer *buffer, struct buffered_source *source,

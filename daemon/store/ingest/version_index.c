@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "daemon/store/wire.h"
 #include "embedded.h"
 
 /* All the versions of one run. */
@@ -11,15 +10,21 @@ struct history {
     struct digest identity;
     bool exists;
     int32_t precedence;
-    int64_t trial;   /* of the latest version */
-    int64_t current; /* an arrival, or 0 when it is not known */
+    int64_t trial;      /* of the latest version */
+    int64_t current;    /* an arrival, or 0 when there is none */
+    bool contested;     /* a version was written that may be current instead */
+    bool stands;        /* not all of its versions are withdrawn */
+    int32_t retraction; /* that withdraws the latest version that is withdrawn */
+    struct buffered_source *superseded_sender; /* the last to repeat a version that lost */
+    bool current_sent;
 };
 
 struct version {
     const struct history *history;
     struct digest content;
     int64_t arrival;
-    bool retracted;
+    int32_t retraction;
+    bool lacks_own_details;
 };
 
 struct version_index {
@@ -80,8 +85,8 @@ static void open_histories(struct version_index *index, const struct run_buffer 
                            struct question *question)
 {
     for (size_t i = 0; i < buffer->runs->len; i++) {
-        const struct buffered_run *run = &g_array_index(buffer->runs, struct buffered_run, i);
-        if (history_of(index, run))
+        const struct buffered_run *run = run_buffer_run(buffer, i);
+        if (run->is_left_out || history_of(index, run))
             continue;
         struct history *history = &index->histories[index->history_count++];
         *history = (struct history){run->result->locked, run->identity};
@@ -98,54 +103,49 @@ static void open_histories(struct version_index *index, const struct run_buffer 
 static void take_stored_version(struct version_index *index, const struct question *question,
                                 const PGresult *found, int row)
 {
-    enum { PLACE, CONTENT, ARRIVAL, PRECEDENCE, IS_CURRENT, IS_RETRACTED, TRIAL };
+    enum { PLACE, CONTENT, ARRIVAL, PRECEDENCE, IS_CURRENT, WITHDRAWN_BY, TRIAL, LACKS_DETAILS };
     struct history *history = question->histories->pdata[wire_integer(found, row, PLACE, 1) - 1];
     struct version version = {history, .arrival = wire_integer(found, row, ARRIVAL, 0),
-                              .retracted = wire_integer(found, row, IS_RETRACTED, false)};
+                              .retraction = (int32_t)wire_integer(found, row, WITHDRAWN_BY, 0),
+                              .lacks_own_details = wire_integer(found, row, LACKS_DETAILS, false)};
 
     memcpy(&version.content, PQgetvalue(found, row, CONTENT), sizeof version.content);
     history->exists = true;
     history->trial = wire_integer(found, row, TRIAL, RUN_NO_TRIAL);
     history->precedence = MAX(history->precedence, wire_integer(found, row, PRECEDENCE, 0));
+    history->stands |= !version.retraction;
+    history->retraction = version.retraction ? version.retraction : history->retraction;
     if (wire_integer(found, row, IS_CURRENT, false))
         history->current = version.arrival;
-    /* Where --replace stored a content twice, the later row, which comes last, stands for it. */
-    add_version(index, &version);
-}
-
-static GBytes *finish_array(GString *elements, enum wire_type type, size_t count)
-{
-    GString *array = g_string_new(NULL);
-    wire_put_array_header(array, type, count);
-    g_string_append_len(array, elements->str, (gssize)elements->len);
-    g_string_free(elements, TRUE);
-    return g_string_free_to_bytes(array);
+    /* Where --replace stored a content twice, the later row stands for it, unless it is withdrawn.
+     */
+    if (!version.retraction || !g_hash_table_contains(index->version_set, &version))
+        add_version(index, &version);
 }
 
 static bool ask(PGconn *db, struct version_index *index, struct question *question,
                 struct error *err)
 {
     size_t count = question->histories->len;
-    g_autoptr(GBytes) result_ids = finish_array(question->result_ids, WIRE_INT4, count);
-    g_autoptr(GBytes) tasks = finish_array(question->tasks, WIRE_TEXT, count);
-    g_autoptr(GBytes) identities = finish_array(question->identities, WIRE_UUID, count);
+    g_autoptr(GBytes) result_ids = wire_array_parameter(question->result_ids, WIRE_INT4, count);
+    g_autoptr(GBytes) tasks = wire_array_parameter(question->tasks, WIRE_TEXT, count);
+    g_autoptr(GBytes) identities = wire_array_parameter(question->identities, WIRE_UUID, count);
     if (count == 0)
         return true;
 
     GBytes *arrays[] = {result_ids, tasks, identities, NULL};
     g_autoptr(PGresult) found =
-        db_query_binary(db, sql_store_find_versions, DB_NO_ARGS, arrays, err);
+        db_query_binary(db, sql_ingest_find_versions, DB_NO_ARGS, arrays, err);
     for (int row = 0; found && row < PQntuples(found); row++)
         take_stored_version(index, question, found, row);
     return found != NULL;
 }
 
-struct version_index *version_index_load(PGconn *db, struct run_buffer *const *buffers,
-                                         size_t count, struct error *err)
+struct version_index *version_index_load(const struct commit *commit, struct error *err)
 {
     size_t runs = 0;
-    for (size_t i = 0; i < count; i++)
-        runs += buffers[i]->runs->len;
+    for (size_t i = 0; i < commit->count; i++)
+        runs += commit->buffers[i]->runs->len;
 
     struct version_index *index = g_new(struct version_index, 1);
     *index = (struct version_index){
@@ -155,9 +155,9 @@ struct version_index *version_index_load(PGconn *db, struct run_buffer *const *b
     };
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     struct question question = {asked, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)};
-    for (size_t i = 0; i < count; i++)
-        open_histories(index, buffers[i], &question);
-    if (!ask(db, index, &question, err))
+    for (size_t i = 0; i < commit->count; i++)
+        open_histories(index, commit->buffers[i], &question);
+    if (!ask(commit->db, index, &question, err))
         g_clear_pointer(&index, version_index_free);
     return index;
 }
@@ -170,24 +170,72 @@ void version_index_free(struct version_index *index)
     g_free(index);
 }
 
+static struct version *find_version(const struct version_index *index,
+                                    const struct history *history, const struct buffered_run *run)
+{
+    struct version key = {history, run->digests.content};
+    struct version *seen = g_hash_table_lookup(index->version_set, &key);
+
+    if (seen || history->result->format1_arrivals == 0)
+        return seen;
+    key.content = run->digests.format1_content;
+    return g_hash_table_lookup(index->version_set, &key);
+}
+
+static struct entry add_duplicate(struct history *history, struct version *seen,
+                                  const struct buffered_run *run)
+{
+    struct entry entry = {ENTRY_DUPLICATE, seen->arrival, .retraction = seen->retraction,
+                          .lacks_own_details = seen->lacks_own_details};
+
+    seen->lacks_own_details &= !run->details;
+    if (seen->arrival == history->current)
+        history->current_sent = true;
+    else if (!seen->retraction && !history->contested)
+        history->superseded_sender = run->source;
+    return entry;
+}
+
+static struct entry add_new_version(struct version_index *index, struct history *history,
+                                    const struct buffered_run *run, bool replace)
+{
+    bool takes_over = replace || !history->exists;
+    struct entry entry = {
+        .kind = history->exists ? ENTRY_REVISION : ENTRY_NEW,
+        .arrival = ++run->result->locked->arrivals,
+        .precedence = history->precedence + (replace && history->exists),
+        .retraction = takes_over || history->stands ? 0 : history->retraction,
+        .displaced = history->current,
+        .other_trial = history->exists && history->trial != run->trial &&
+                       history->trial != RUN_NO_TRIAL && run->trial != RUN_NO_TRIAL,
+    };
+    add_version(index,
+                &(struct version){history, run->digests.content, entry.arrival, entry.retraction});
+    history->exists = true;
+    history->precedence = entry.precedence;
+    history->trial = run->trial;
+    history->current = takes_over ? entry.arrival : history->current;
+    history->contested = !takes_over;
+    history->stands |= takes_over;
+    return entry;
+}
+
 struct entry version_index_add(struct version_index *index, const struct buffered_run *run,
                                bool replace)
 {
     struct history *history = history_of(index, run);
-    struct version version = {history, run->content};
-    const struct version *seen = g_hash_table_lookup(index->version_set, &version);
+    struct version *seen = find_version(index, history, run);
 
-    if (seen && (!replace || seen->arrival == history->current))
-        return (struct entry){ENTRY_DUPLICATE, seen->arrival, .retracted = seen->retracted};
+    if (seen && (!replace || (seen->arrival == history->current && !history->contested)))
+        return add_duplicate(history, seen, run);
+    return add_new_version(index, history, run, replace);
+}
 
-    enum entry_kind kind = history->exists ? ENTRY_REVISION : ENTRY_NEW;
-    bool other_trial = history->exists && history->trial != run->trial &&
-                       history->trial != RUN_NO_TRIAL && run->trial != RUN_NO_TRIAL;
-    version.arrival = ++run->result->locked->arrivals;
-    add_version(index, &version);
-    history->precedence += replace && history->exists;
-    history->current = replace || !history->exists ? version.arrival : 0;
-    history->exists = true;
-    history->trial = run->trial;
-    return (struct entry){kind, version.arrival, history->precedence, .other_trial = other_trial};
+void version_index_count_superseded(const struct version_index *index)
+{
+    for (size_t i = 0; i < index->history_count; i++) {
+        const struct history *history = &index->histories[i];
+        if (history->superseded_sender && !history->current_sent && !history->contested)
+            history->superseded_sender->counts.superseded++;
+    }
 }

@@ -1,0 +1,16 @@
+-- The current version of each run, as it was logged. A run that was logged under two merged names
+-- counts once, but a trial number alone does not show that two runs are one: each log numbers its
+-- own from 0.
+CREATE OR REPLACE VIEW relix_store.logged_runs AS
+SELECT n.agent, n.benchmark, r.*
+FROM relix_store.named_results n
+JOIN relix_store.runs r ON r.result_id = n.id
+WHERE r.is_current AND (cardinality(n.siblings) = 1 OR NOT EXISTS (
+    SELECT FROM relix_store.runs twin
+    WHERE twin.result_id = ANY (n.siblings) AND twin.task = r.task AND twin.identity = r.identity
+      AND twin.is_current AND (twin.source_id, twin.result_id) > (r.source_id, r.result_id)
+      AND (r.run_id IS NOT NULL OR r.finished_at IS NOT NULL
+           OR (twin.line = r.line AND twin.source_id <> r.source_id
+               AND (SELECT digest FROM relix_store.sources WHERE id = twin.source_id)
+                 = (SELECT digest FROM relix_store.sources WHERE id = r.source_id)))
+    OFFSET 0));

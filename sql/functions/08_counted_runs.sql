@@ -1,0 +1,3 @@
+-- The runs that metrics are made of.
+CREATE OR REPLACE VIEW relix_store.counted_runs AS
+SELECT * FROM relix_store.logged_runs;

@@ -1,0 +1,69 @@
+-- What is shown about an agent follows from the runs that count.
+
+-- Merges these agent_details into their result. Where they differ, the later one holds.
+CREATE OR REPLACE FUNCTION relix_store.add_details(result integer, ids bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    WITH given AS (
+        SELECT member.key, member.value, d.is_shared, listed.place
+        FROM unnest(ids) WITH ORDINALITY listed (id, place)
+        JOIN relix_store.agent_details d ON d.result_id = result AND d.id = listed.id,
+        jsonb_each(d.details) member)
+    UPDATE relix_store.results r
+    SET details = r.details || (
+            SELECT coalesce(jsonb_object_agg(key, value ORDER BY place), '{}') FROM given
+            WHERE key <> 'versions'),
+        shared_details = r.shared_details || (
+            SELECT coalesce(jsonb_object_agg(key, value ORDER BY place), '{}') FROM given
+            WHERE is_shared AND key IN ('provider', 'released')),
+        agent_versions = ARRAY(
+            SELECT unnest(r.agent_versions)
+            UNION SELECT value #>> '{}' FROM given WHERE key = 'version'
+            UNION SELECT jsonb_array_elements_text(value) FROM given WHERE key = 'versions'
+            ORDER BY 1 LIMIT 100),
+        details_id = ids[cardinality(ids)]
+    WHERE r.id = result;
+END $$;
+
+-- Starts again from the runs that count, which takes a reading of them all.
+CREATE OR REPLACE FUNCTION relix_store.derive_details(result integer)
+RETURNS void LANGUAGE sql AS $$
+    UPDATE relix_store.results SET details = '{}', shared_details = '{}', agent_versions = '{}'
+    WHERE id = result;
+    SELECT relix_store.add_details(result, ARRAY(
+        SELECT details_id FROM relix_store.runs
+        WHERE result_id = result AND is_current AND details_id IS NOT NULL
+        GROUP BY 1 ORDER BY max(arrival)));
+$$;
+
+-- The agent's composition in each result. Who made it and when hold on every benchmark, unless
+-- only a hidden one says so. Runs of several versions have `versions` in place of `version`.
+CREATE OR REPLACE VIEW relix_store.result_details AS
+WITH logged AS (
+    SELECT n.agent, n.benchmark,
+           coalesce(jsonb_object_agg(d.key, d.value ORDER BY n.logged_agent = n.agent, n.id)
+                        FILTER (WHERE d.key IS NOT NULL), '{}') AS details
+    FROM relix_store.named_results n LEFT JOIN LATERAL jsonb_each(n.details) d ON true
+    GROUP BY 1, 2
+), mixed AS (
+    SELECT agent, benchmark, jsonb_agg(DISTINCT version) AS versions
+    FROM relix_store.named_results, unnest(agent_versions) version
+    GROUP BY 1, 2 HAVING count(DISTINCT version) > 1
+), shared AS (
+    SELECT n.agent, jsonb_build_object('released', min(r.shared_details ->> 'released'),
+                                       'provider', min(r.shared_details ->> 'provider')) AS details
+    FROM relix_store.named_results n JOIN relix_store.results r USING (id)
+    WHERE r.shared_details <> '{}' AND (SELECT document -> 'benchmark' FROM relix_store.settings)
+              -> n.benchmark -> 'hidden' IS DISTINCT FROM 'true'
+    GROUP BY 1
+)
+SELECT l.agent, l.benchmark,
+       jsonb_strip_nulls(
+           coalesce(s.details, '{}')
+           || CASE WHEN m.versions IS NULL THEN l.details
+                   ELSE l.details - 'version' || jsonb_build_object('versions', m.versions) END
+           || coalesce(o.details, '{}')) AS details
+FROM logged l
+LEFT JOIN mixed m USING (agent, benchmark)
+LEFT JOIN shared s USING (agent)
+LEFT JOIN relix_store.agent_overrides o USING (agent);

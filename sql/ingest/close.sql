@@ -1,0 +1,1 @@
+SELECT relix_store.close_ingest($1);

@@ -1,0 +1,1 @@
+SELECT relix_store.open_ingest($1);

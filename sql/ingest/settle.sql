@@ -1,0 +1,1 @@
+SELECT * FROM relix_store.settle_new_versions($1);

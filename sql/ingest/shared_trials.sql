@@ -1,0 +1,1 @@
+SELECT * FROM relix_store.sources_sharing_trials($1);

@@ -1,1 +1,0 @@
-SELECT * FROM relix_store.close_ingest($1);

@@ -1,1 +1,0 @@
-SELECT relix_store.open_ingest($1, $2);
