@@ -11,7 +11,8 @@ struct renderer {
     struct writer *writer;
     const struct index *index; /* the public one */
     const char *title, *url;   /* the url may be NULL, and otherwise ends with a slash */
-    /* What every page may show: {title, description, url, program, look, method, filters}.
+    /* What every page may show: {title, description, url, program, look, method, filters,
+     * incomplete}.
      * Nothing in it changes with the runs, or every page would have to be made again. */
     json_t *site;
 };

@@ -4,7 +4,6 @@
 #include "daemon/base/digest.h"
 #include "daemon/publish/benchmark_files.h"
 #include "daemon/publish/data/csv.h"
-#include "daemon/publish/data/describe.h"
 #include "daemon/publish/data/documents.h"
 #include "daemon/publish/pages/feed.h"
 
@@ -34,10 +33,11 @@ struct site_settings site_settings_of(const json_t *config)
 static json_t *site_view(const struct renderer *renderer, const char *description)
 {
     g_autofree char *look = look_of_program();
-    return json_pack("{ss ss* ss* ss ss so so*}", "title", renderer->title, "description",
-                     description, "url", renderer->url, "program", PACKAGE_STRING, "look", look,
-                     "method", describe_method(&renderer->index->method), "filters",
-                     describe_filters(&renderer->index->filter));
+    json_t *view =
+        json_pack("{ss ss* ss* ss ss}", "title", renderer->title, "description", description, "url",
+                  renderer->url, "program", PACKAGE_STRING, "look", look);
+    json_object_update_new(view, describe_head(renderer->index));
+    return view;
 }
 
 /* The style sheets become one, to save a reader's browser the requests. */

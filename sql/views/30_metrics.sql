@@ -65,6 +65,21 @@ CALL relix_store.describe('relix.agents',
     'simulated', 'Whether the runs come from relix simulate.',
     'details', 'All that is known: the above, settings, sub-agents, MCP servers and memory.');
 
+CREATE OR REPLACE VIEW relix.attribution AS
+SELECT r.agent, b.benchmark, c.field, c.annotator, c.method, c.runs,
+       c.runs::float8 / (r.attribution).runs AS share, snapshot
+FROM relix_store.published_boards b
+JOIN relix_store.board_details d USING (board_id),
+unnest(d.results) r, unnest((r.attribution).credits) c;
+
+CALL relix_store.describe('relix.attribution',
+    'Whose word the figures rest on, with one row for each field and each who gave it.',
+    'field', 'The field of the runs, such as success, confidence or violations.',
+    'annotator', 'Who gave it; log stands for the log itself.',
+    'method', 'What a judge of relix checked, and how; NULL for any other annotator.',
+    'runs', 'How many graded and error runs have the field from this annotator.',
+    'share', 'Their share of all graded and error runs.');
+
 CREATE OR REPLACE VIEW relix.benchmarks AS
 SELECT benchmark, (description).agents::integer, (description).tasks::integer,
        (description).hidden, (description).resources,

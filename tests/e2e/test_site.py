@@ -62,7 +62,8 @@ def test_each_result_has_its_documents_at_the_stated_addresses(site):
         badge = "".join(xml.parse(site / sites.card(result, "svg")).getroot().itertext())
         assert result["agent"] in badge
         index = result["metrics"]["reliability"]
-        assert "{value:.3f} ({low:.3f}–{high:.3f})".format(**index) in badge
+        figure = "{value:.3f} ({low:.3f}–{high:.3f})".format(**index)
+        assert (figure in badge) == bool(result["rank"]) and result.get("unranked", "") in badge
         assert [word in badge for word in ("partial", "unranked", "· simulated", "adjusted")] == [
             result["partial"], not result["rank"], result["simulated"], bool(result["adjustments"])]
 

@@ -1,6 +1,9 @@
 """What a refresh recomputes, and which snapshots stay."""
+import re
+
 import pytest
 
+import sites
 from harness import record, records
 
 
@@ -75,3 +78,25 @@ def test_history_keeps_figures_but_not_details(relix):
     assert relix.value("SELECT count(*) FROM relix_store.assessments") == 3
     assert relix.value("SELECT count(*) FROM relix_store.assessment_details") == 1
     assert relix.value("SELECT count(*) FROM relix_store.profiles") == 1
+
+
+def test_figures_of_another_formula_are_computed_again(relix):
+    relix.ingest(records(["PF"]))
+    before = made(relix)
+    relix.sql("""UPDATE relix_store.samples SET formula_version = 'other', bytes = '';
+                 UPDATE relix_store.boards SET formula_version = 'other';
+                 UPDATE relix_store.assessments SET key = 'other'""")
+    assert relix.json("status")["stale_results"] == 1
+    assert changed(before, made(relix)) == {"b", "b/a"}
+    assert relix.json("status")["stale_results"] == 0
+
+
+def test_a_preview_gives_the_very_files_of_a_stored_snapshot(relix):
+    relix.ingest(list(sites.odd_runs()))
+    relix.run("report", "--site", "stored")
+    relix.run("report", "--site", "preview", "--seed", 1)
+    stored, preview = (sites.contents(relix.directory / name) for name in ("stored", "preview"))
+    assert stored.keys() == preview.keys()
+    with_history = re.compile(r"history|index\.(json|html)|feed|/agents/.*\.html")
+    compared = [path for path in stored if not with_history.search(path)]
+    assert len(compared) > 20 and [path for path in compared if stored[path] != preview[path]] == []

@@ -68,7 +68,7 @@ static bool make_assessment(struct computation *c, size_t agent, const char *key
     struct result *result = &c->results[agent];
 
     *result = (struct result){loaded->agents[agent].name, loaded->benchmark};
-    result_take_assessment(result, assessment);
+    result_take_assessment(result, loaded->samples[agent], assessment);
     assessment_free(assessment);
     pthread_mutex_lock(&c->store_mutex);
     bool kept = c->store->keep(result, key, &detail, c->store->context, err);

@@ -24,13 +24,20 @@ bool index_has_simulated(const struct index *index)
 struct index index_without_hidden(const struct index *index, struct arena *arena)
 {
     struct benchmark *kept = ARENA_ARRAY(arena, struct benchmark, index->benchmark_count);
+    struct untimed_benchmark *untimed =
+        ARENA_ARRAY(arena, struct untimed_benchmark, index->untimed_count);
     struct index part = *index;
 
     part.benchmarks = kept;
-    part.benchmark_count = 0;
+    part.untimed = untimed;
+    part.benchmark_count = part.untimed_count = 0;
     for (size_t b = 0; b < index->benchmark_count; b++) {
         if (!index->benchmarks[b].hidden)
             kept[part.benchmark_count++] = index->benchmarks[b];
+    }
+    for (size_t i = 0; i < index->untimed_count; i++) {
+        if (!index->untimed[i].hidden)
+            untimed[part.untimed_count++] = index->untimed[i];
     }
     return part;
 }
@@ -58,10 +65,17 @@ static bool select_benchmark(struct index *index, const char *name, struct error
         if (strcmp(index->benchmarks[b].name, name) == 0) {
             index->benchmarks += b;
             index->benchmark_count = 1;
-            index->overall.results.count = 0;
+            index->overall.results.count = index->untimed_count = 0;
             return true;
         }
         g_ptr_array_add(known, (char *)index->benchmarks[b].name);
+    }
+    for (size_t i = 0; i < index->untimed_count; i++) {
+        if (strcmp(index->untimed[i].name, name) == 0)
+            return error_set(err, ERR_USAGE,
+                             "no run of '%s' is known to lie in the period; runs with no "
+                             "finished_at: %zu",
+                             name, index->untimed[i].runs);
     }
     return no_such(index, "benchmark", name, known, err);
 }

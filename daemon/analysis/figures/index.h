@@ -34,6 +34,13 @@ struct overall_figures {
     struct release_trend trend;
 };
 
+/* One that --since or --until left with no run, and that has runs with no time. */
+struct untimed_benchmark {
+    const char *name;
+    bool hidden;
+    size_t runs;
+};
+
 struct index {
     int64_t snapshot; /* 0 in a preview */
     const char *generated_at;
@@ -42,6 +49,9 @@ struct index {
     const struct benchmark *benchmarks; /* by name */
     size_t benchmark_count;
     struct overall_figures overall;
+    const struct untimed_benchmark *untimed;
+    size_t untimed_count;
+    size_t rejected_records; /* of the logs that one command read to make it */
 };
 
 size_t index_count_results(const struct index *index);

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-void result_take_assessment(struct result *result, const struct assessment *assessment)
+void result_take_assessment(struct result *result, const struct sample *sample,
+                            const struct assessment *assessment)
 {
+    result->attribution = *sample_attribution(sample);
     result->tasks = assessment->tasks;
     result->runs = assessment->runs;
     result->excluded_task_runs = assessment->excluded_task_runs;
@@ -12,6 +14,30 @@ void result_take_assessment(struct result *result, const struct assessment *asse
     result->has_partial_scores = assessment->has_partial_scores;
     result->reported = metric_set_all();
     memcpy(result->metrics, assessment->metrics, sizeof result->metrics);
+}
+
+static bool is_worth_crediting(const struct attribution *attribution, enum credited_field field)
+{
+    for (size_t i = 0; i < attribution->count; i++) {
+        const struct credit *credit = &attribution->rows[i].credit;
+        if (credit->field == field &&
+            (field == CREDITED_VIOLATIONS || strcmp(credit->annotator, ANNOTATOR_LOG) != 0))
+            return true;
+    }
+    return false;
+}
+
+char **result_credits(const struct result *result)
+{
+    char **sentences = g_new0(char *, CREDITED_FIELD_COUNT + 1), **next = sentences;
+    for (int field = 0; field < CREDITED_FIELD_COUNT; field++) {
+        if (!is_worth_crediting(&result->attribution, field))
+            continue;
+        const char *name = credited_field_names[field];
+        g_autofree char *givers = attribution_describe(&result->attribution, field);
+        *next++ = g_strdup_printf("%c%s: by %s.", g_ascii_toupper(*name), name + 1, givers);
+    }
+    return sentences;
 }
 
 bool results_share_group(const struct result *a, const struct result *b)

@@ -8,6 +8,7 @@
 #include "daemon/base/arena.h"
 #include "metrics/compare/rank.h"
 #include "metrics/measure/assess.h"
+#include "metrics/sample/attribution.h"
 
 struct result {
     const char *agent;
@@ -17,6 +18,7 @@ struct result {
     bool simulated;
     const char *const *adjustments; /* sentences to show wherever its figures are */
     struct rank rank;
+    struct attribution attribution; /* empty in overall */
 
     /* The rest is as in struct assessment. */
     int64_t assessment; /* finds its struct result_detail; 0 in overall */
@@ -35,8 +37,14 @@ struct results {
     size_t count;
 };
 
-/* Sets the members that an assessment gives. */
-void result_take_assessment(struct result *result, const struct assessment *assessment);
+/* Sets the members that a sample and its assessment give. It borrows from the sample. */
+void result_take_assessment(struct result *result, const struct sample *sample,
+                            const struct assessment *assessment);
+
+/* Sentences on whose word the figures rest, such as "Confidence: by reviewer in 20 of 40 runs.":
+ * one for each field that an annotator gave, and one for violations whoever gave them. Free them
+ * with g_strfreev(). */
+char **result_credits(const struct result *result);
 
 static inline bool result_has(const struct result *result, enum metric metric)
 {

@@ -15,7 +15,7 @@ static bool measure(PGconn *db, struct result *result, struct arena *arena, stru
     struct bootstrap *bootstrap = bootstrap_new(result->benchmark, &method);
     struct assessment *assessment = assess(reduction.sample, &method, bootstrap);
 
-    result_take_assessment(result, assessment);
+    result_take_assessment(result, reduction.sample, assessment);
     composite_keep(layout_result, result, arena);
     assessment_free(assessment);
     bootstrap_free(bootstrap);

@@ -88,7 +88,6 @@ static bool describe(struct benchmark_samples *loaded, PGconn *db, const struct 
                      struct error *err)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    int64_t untimed = 0;
 
     if (filter->batch)
         NOTE("Only runs of the batch %s.", filter->batch);
@@ -97,10 +96,10 @@ static bool describe(struct benchmark_samples *loaded, PGconn *db, const struct 
     if (filter->until)
         NOTE("Only runs finished before %s.", filter->until);
     if ((filter->since || filter->until) &&
-        !runs_count_untimed(db, loaded->benchmark, filter, &untimed, err))
+        !runs_count_untimed(db, loaded->benchmark, filter, &loaded->untimed_runs, err))
         return false;
-    if (untimed)
-        NOTE("Runs left out for having no finished_at: %lld.", (long long)untimed);
+    if (loaded->untimed_runs)
+        NOTE("Runs left out for having no finished_at: %lld.", (long long)loaded->untimed_runs);
     loaded->description =
         benchmark_method_describe(loaded->configured, loaded->benchmark, notes, loaded->arena);
     return true;

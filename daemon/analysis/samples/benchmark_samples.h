@@ -22,6 +22,7 @@ struct benchmark_samples {
     struct method method;
     struct bootstrap *bootstrap;
     struct benchmark description; /* what the settings and the filter say; it has no results */
+    int64_t untimed_runs;         /* that the filter left out for having no time */
     const char *key;              /* of the stored samples and settings, or NULL under a filter */
     const char *method_section;   /* the stored one, as JSON text */
     struct benchmark_method *configured; /* owns what `method` points to */

@@ -11,6 +11,7 @@ struct preview {
     struct snapshot *snapshot;
     const struct scope *scope;
     struct benchmark *benchmarks;
+    struct untimed_benchmark *untimed;
     struct overall_builder *overall;
 };
 
@@ -51,6 +52,10 @@ static bool add_benchmark(struct preview *preview, const char *name, struct erro
         struct standings *standings = standings_compute(loaded, &store, err);
         keep_board(preview, standings);
         standings_free(standings);
+    } else if (loaded->untimed_runs > 0) {
+        preview->untimed[preview->snapshot->index.untimed_count++] =
+            (struct untimed_benchmark){arena_text(preview->snapshot->arena, name),
+                                       loaded->description.hidden, (size_t)loaded->untimed_runs};
     }
     benchmark_samples_free(loaded);
     return true;
@@ -75,6 +80,7 @@ static bool compute(struct preview *preview, struct error *err)
 
     struct wire_array names = wire_array(start, 0, BENCHMARKS);
     index->benchmarks = preview->benchmarks = ARENA_ARRAY(arena, struct benchmark, names.count);
+    index->untimed = preview->untimed = ARENA_ARRAY(arena, struct untimed_benchmark, names.count);
     for (size_t i = 0; i < names.count; i++) {
         if (!add_benchmark(preview, wire_next_text(&names), err))
             return false;

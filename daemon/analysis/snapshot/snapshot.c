@@ -59,6 +59,11 @@ struct snapshot *snapshot_open(PGconn *db, struct error *err)
                         snapshot && load_index(db, &snapshot->index, snapshot->arena, err));
 }
 
+void snapshot_note_rejects(struct snapshot *snapshot, size_t rejected)
+{
+    snapshot->index.rejected_records = snapshot->public_index.rejected_records = rejected;
+}
+
 int64_t snapshot_read_at(const struct snapshot *snapshot)
 {
     return snapshot->read_at;

@@ -17,6 +17,9 @@ struct snapshot *snapshot_open(PGconn *db, struct error *err);
 struct snapshot *snapshot_preview(PGconn *db, const struct scope *scope, struct error *err);
 void snapshot_free(struct snapshot *snapshot);
 
+/* Marks it as incomplete, if any record of the logs that it was made from was rejected. */
+void snapshot_note_rejects(struct snapshot *snapshot, size_t rejected);
+
 /* When it was read, as g_get_real_time(): one read later is at least as new. */
 int64_t snapshot_read_at(const struct snapshot *snapshot);
 

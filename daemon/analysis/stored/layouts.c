@@ -140,6 +140,22 @@ static void layout_rank(struct composite *row, void *item)
     }
 }
 
+static void layout_credit(struct composite *row, void *item)
+{
+    struct attribution_row *credited = item;
+    composite_enum(row, &credited->credit.field, credited_field_names);
+    composite_text(row, &credited->credit.annotator);
+    composite_text(row, &credited->credit.method);
+    composite_count(row, &credited->runs);
+}
+
+static void layout_attribution(struct composite *row, void *item)
+{
+    struct attribution *attribution = item;
+    composite_count(row, &attribution->runs);
+    COMPOSITE_ROWS(row, layout_credit, attribution->rows, attribution->count);
+}
+
 void layout_result(struct composite *row, void *item)
 {
     struct result *result = item;
@@ -150,6 +166,7 @@ void layout_result(struct composite *row, void *item)
     composite_bool(row, &result->simulated);
     composite_texts(row, &result->adjustments);
     composite_row(row, layout_rank, &result->rank);
+    composite_row(row, layout_attribution, &result->attribution);
     composite_integer(row, &result->assessment);
     composite_count(row, &result->tasks);
     composite_row(row, layout_run_counts, &result->runs);

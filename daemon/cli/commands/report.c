@@ -70,6 +70,8 @@ static enum exit_status run(struct invocation *call, struct error *err)
         return EXIT_TROUBLE;
 
     struct snapshot *snapshot = session_snapshot(call, err);
+    if (snapshot)
+        snapshot_note_rejects(snapshot, json_count_at(receipt, "rejected_count"));
     bool shown = snapshot && show(call, snapshot, err);
     snapshot_free(snapshot);
     return shown ? loading_status(receipt) : EXIT_TROUBLE;

@@ -1,6 +1,7 @@
 /* The text of one result. */
 #include <string.h>
 
+#include "daemon/base/text.h"
 #include "daemon/base/texts.h"
 #include "daemon/cli/print/report_text.h"
 #include "daemon/cli/print/terminal.h"
@@ -102,6 +103,15 @@ static void print_metrics(const struct result *result)
     table_print(table, 2);
 }
 
+void report_print_credits(const struct result *result, const char *heading, int indent)
+{
+    g_auto(GStrv) credits = result_credits(result);
+    if (credits[0])
+        print_text(STYLE_BOLD, indent, "%s", heading);
+    for (char **credit = credits; *credit; credit++)
+        print_text(STYLE_PLAIN, indent + 2, "%s", *credit);
+}
+
 static void print_counts(const struct result *result)
 {
     const struct run_counts *runs = &result->runs;
@@ -113,12 +123,22 @@ static void print_counts(const struct result *result)
                pending ?: "");
 }
 
-void report_print_result(const struct result *result)
+void report_print_incomplete(const struct index *index)
+{
+    if (index->rejected_records > 0)
+        print_text(STYLE_WARNING, 2,
+                   "Incomplete: part of the input was rejected (%zu error%s), so these figures may "
+                   "rest on only some of the runs.",
+                   index->rejected_records, text_plural(index->rejected_records));
+}
+
+void report_print_result(const struct index *index, const struct result *result)
 {
     g_autofree char *partial = report_describe_partial(result);
 
     print_text(STYLE_BOLD, 0, "%s on %s%s", result->agent, result->benchmark,
                result->simulated ? " (simulated)" : "");
+    report_print_incomplete(index);
     print_counts(result);
     for (const char *const *note = result->adjustments; *note; note++)
         print_text(STYLE_PLAIN, 2, "%s", *note);
@@ -129,5 +149,6 @@ void report_print_result(const struct result *result)
     putchar('\n');
     if (result->partial && metric_set_size(&result->components) > 0)
         print_text(STYLE_PLAIN, 2, "The index is partial. It rests on %s.", partial);
+    report_print_credits(result, "Whose word these figures rest on", 2);
     report_print_unmeasured(result->metrics, 2);
 }

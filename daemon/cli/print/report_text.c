@@ -99,6 +99,18 @@ static void print_accounting(struct results results)
     table_print(table, 2);
 }
 
+static void print_annotators(struct results results)
+{
+    for (size_t i = 0; i < results.count; i++) {
+        if (!attribution_has_annotator(&results.items[i].attribution))
+            continue;
+        g_autofree char *heading =
+            g_strdup_printf("Whose word the figures of %s rest on", results.items[i].agent);
+        putchar('\n');
+        report_print_credits(&results.items[i], heading, 2);
+    }
+}
+
 static void print_slope(const char *name, const struct estimate *slope)
 {
     print_text(STYLE_PLAIN, 4, "%-12s %s (%s)", name,
@@ -118,7 +130,7 @@ static void print_trend(const struct release_trend *trend)
     print_slope("gap", &trend->fit.gap);
 }
 
-static void print_title(const char *title, struct results results)
+static void print_title(const struct index *index, const char *title, struct results results)
 {
     g_autofree const char **notes = results_adjustments(results);
     size_t simulated = results_count_simulated(results);
@@ -127,6 +139,7 @@ static void print_title(const char *title, struct results results)
                !simulated                   ? ""
                : simulated == results.count ? " (simulated)"
                                             : " (partly simulated)");
+    report_print_incomplete(index);
     for (const char **note = notes; *note; note++)
         print_text(STYLE_PLAIN, 2, "%s", *note);
 }
@@ -150,13 +163,14 @@ static void print_common_gaps(const struct index *index)
         report_print_unmeasured(common, 0);
 }
 
-static void print_benchmark(const struct benchmark *benchmark)
+static void print_benchmark(const struct index *index, const struct benchmark *benchmark)
 {
     if (benchmark->results.count == 0)
         return;
-    print_title(benchmark->name, benchmark->results);
+    print_title(index, benchmark->name, benchmark->results);
     print_leaderboards(benchmark->results);
     print_accounting(benchmark->results);
+    print_annotators(benchmark->results);
     print_trend(&benchmark->trend);
     putchar('\n');
 }
@@ -164,9 +178,9 @@ static void print_benchmark(const struct benchmark *benchmark)
 static void print_standings(const struct index *index)
 {
     for (size_t b = 0; b < index->benchmark_count; b++)
-        print_benchmark(&index->benchmarks[b]);
+        print_benchmark(index, &index->benchmarks[b]);
     if (index->benchmark_count > 1 && index->overall.results.count > 0) {
-        print_title("Overall", index->overall.results);
+        print_title(index, "Overall", index->overall.results);
         print_leaderboards(index->overall.results);
         print_trend(&index->overall.trend);
         putchar('\n');
@@ -179,15 +193,28 @@ static void print_each_result(const struct index *index)
     for (size_t b = 0; b < index->benchmark_count; b++) {
         for (size_t i = 0; i < index->benchmarks[b].results.count; i++, gap = "\n") {
             fputs(gap, stdout);
-            report_print_result(&index->benchmarks[b].results.items[i]);
+            report_print_result(index, &index->benchmarks[b].results.items[i]);
         }
     }
+}
+
+static void print_untimed(const struct index *index)
+{
+    for (size_t i = 0; i < index->untimed_count; i++)
+        print_text(STYLE_WARNING, 0,
+                   "Left out: %s. No run of it is known to lie in the period, and %zu %s no "
+                   "finished_at.",
+                   index->untimed[i].name, index->untimed[i].runs,
+                   index->untimed[i].runs == 1 ? "has" : "have");
+    if (index->untimed_count > 0)
+        putchar('\n');
 }
 
 void report_print(const struct index *index, bool in_detail)
 {
     size_t count = index_count_results(index);
 
+    print_untimed(index);
     if (count == 0)
         print_text(STYLE_PLAIN, 0, "%s",
                    run_filter_is_set(&index->filter)

@@ -7,7 +7,11 @@
 void report_print(const struct index *index, bool in_detail);
 
 /* Every metric of one result. */
-void report_print_result(const struct result *result);
+void report_print_result(const struct index *index, const struct result *result);
+
+/* Each prints nothing when there is nothing to say. */
+void report_print_incomplete(const struct index *index);
+void report_print_credits(const struct result *result, const char *heading, int indent);
 
 /* Those of the twelve metrics that are unmeasured, with what to log to get them. */
 void report_print_unmeasured(const struct estimate metrics[METRIC_COUNT], int indent);

@@ -145,14 +145,20 @@ static json_t *release_chart(struct results results, const struct trend *trend)
     return chart_finish(chart);
 }
 
+/* Only a figure that surely rises can outpace the other. */
 static json_t *describe_gap(const struct trend *trend)
 {
     if (trend->unmeasured || trend->gap.unmeasured)
         return NULL;
-    return json_pack("{so so so sb sb}", "accuracy", describe_estimate(&trend->accuracy),
+    bool accuracy_leads = trend->gap.value > 0;
+    const struct estimate *leader = accuracy_leads ? &trend->accuracy : &trend->reliability;
+    return json_pack("{so so so ss ss sb sb sb}", "accuracy", describe_estimate(&trend->accuracy),
                      "reliability", describe_estimate(&trend->reliability), "gap",
-                     describe_estimate(&trend->gap), "widening", trend->gap.low > 0, "closing",
-                     trend->gap.high < 0);
+                     describe_estimate(&trend->gap), "ahead",
+                     accuracy_leads ? "accuracy" : "reliability", "behind",
+                     accuracy_leads ? "reliability" : "accuracy", "is_sure",
+                     trend->gap.low > 0 || trend->gap.high<0, "leader_rises", leader->low> 0,
+                     "both_fall", trend->accuracy.high < 0 && trend->reliability.high < 0);
 }
 
 static int count_without(struct results results, measure *wanted)

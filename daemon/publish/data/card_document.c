@@ -144,9 +144,8 @@ static json_t *describe_overview(const struct run_overview *overview)
 json_t *document_of_card(const struct index *index, const struct result *result,
                          const struct result_detail *detail)
 {
-    json_t *document =
-        json_pack("{si, so, so*}", "schema_version", DOCUMENT_SCHEMA_VERSION, "method",
-                  describe_method(&index->method), "filters", describe_filters(&index->filter));
+    json_t *document = json_pack("{si}", "schema_version", DOCUMENT_SCHEMA_VERSION);
+    json_object_update_new(document, describe_head(index));
     json_object_update_new(document, describe_result(result));
     json_object_update_new(document, describe_breakdown(&detail->breakdown));
     json_object_update_new(document, describe_overview(&detail->overview));

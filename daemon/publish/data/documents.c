@@ -44,6 +44,20 @@ json_t *describe_assessed(const struct result *result)
         describe_measured(result->metrics), "unmeasured", describe_unmeasured(result));
 }
 
+static json_t *describe_attribution(const struct attribution *attribution)
+{
+    json_t *described = json_array();
+    for (size_t i = 0; i < attribution->count; i++) {
+        const struct attribution_row *row = &attribution->rows[i];
+        json_array_append_new(
+            described,
+            json_pack("{ss, ss, ss?, sI, sf}", "field", credited_field_names[row->credit.field],
+                      "annotator", row->credit.annotator, "method", row->credit.method, "runs",
+                      (json_int_t)row->runs, "share", attribution_share(attribution, row)));
+    }
+    return described;
+}
+
 json_t *describe_result(const struct result *result)
 {
     json_t *described = json_pack(
@@ -53,6 +67,8 @@ json_t *describe_result(const struct result *result)
         json_texts(result->adjustments), "rank", describe_rank(&result->rank), "unranked",
         result_is_ranked(result) ? NULL : result->rank.unranked);
     json_object_update_new(described, describe_assessed(result));
+    if (result->benchmark)
+        json_object_set_new(described, "attribution", describe_attribution(&result->attribution));
     return described;
 }
 
@@ -92,7 +108,7 @@ static json_t *describe_benchmark(const struct benchmark *benchmark)
                      describe_trend(&benchmark->trend));
 }
 
-json_t *describe_filters(const struct run_filter *filter)
+static json_t *describe_filters(const struct run_filter *filter)
 {
     if (!run_filter_is_set(filter))
         return NULL;
@@ -100,20 +116,42 @@ json_t *describe_filters(const struct run_filter *filter)
                      "only_batch", filter->batch);
 }
 
+json_t *describe_head(const struct index *index)
+{
+    json_t *incomplete = index->rejected_records
+                             ? json_pack("{sI}", "rejected", (json_int_t)index->rejected_records)
+                             : NULL;
+    return json_pack("{so, so*, so*}", "method", describe_method(&index->method), "filters",
+                     describe_filters(&index->filter), "incomplete", incomplete);
+}
+
+json_t *describe_untimed_benchmarks(const struct index *index)
+{
+    json_t *described = index->untimed_count ? json_array() : NULL;
+    for (size_t i = 0; i < index->untimed_count; i++)
+        json_array_append_new(described, json_pack("{ss, sI}", "name", index->untimed[i].name,
+                                                   "runs", (json_int_t)index->untimed[i].runs));
+    return described;
+}
+
 json_t *document_of_index(const struct index *index)
 {
+    json_t *document =
+        json_pack("{si, so, ss}", "schema_version", DOCUMENT_SCHEMA_VERSION, "snapshot",
+                  describe_snapshot(index->snapshot), "generated_at", index->generated_at);
     json_t *benchmarks = json_array(), *results = json_array();
+
     for (size_t b = 0; b < index->benchmark_count; b++) {
         json_array_append_new(benchmarks, describe_benchmark(&index->benchmarks[b]));
         append_results(results, index->benchmarks[b].results);
     }
-    return json_pack("{si, so, ss, so, so*, so, so, so, so}", "schema_version",
-                     DOCUMENT_SCHEMA_VERSION, "snapshot", describe_snapshot(index->snapshot),
-                     "generated_at", index->generated_at, "method", describe_method(&index->method),
-                     "filters", describe_filters(&index->filter), "benchmarks", benchmarks,
-                     "results", results, "overall",
-                     append_results(json_array(), index->overall.results), "trend",
-                     describe_trend(&index->overall.trend));
+    json_object_update_new(document, describe_head(index));
+    json_object_update_new(document, json_pack("{so*, so, so, so, so}", "untimed_benchmarks",
+                                               describe_untimed_benchmarks(index), "benchmarks",
+                                               benchmarks, "results", results, "overall",
+                                               append_results(json_array(), index->overall.results),
+                                               "trend", describe_trend(&index->overall.trend)));
+    return document;
 }
 
 /* What each of a benchmark's documents starts with. */

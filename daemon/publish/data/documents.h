@@ -24,6 +24,8 @@ json_t *describe_assessed(const struct result *result);
 /* {NAME: ESTIMATE}, of those that are measured. */
 json_t *describe_measured(const struct estimate metrics[METRIC_COUNT]);
 json_t *describe_sources(const struct run_overview *overview);
-/* NULL when no filter is set. */
-json_t *describe_filters(const struct run_filter *filter);
+/* What holds for all figures: {method, filters?, incomplete?}. */
+json_t *describe_head(const struct index *index);
+/* NULL when there is none. */
+json_t *describe_untimed_benchmarks(const struct index *index);
 #endif

@@ -2,6 +2,7 @@
 
 #include "daemon/base/texts.h"
 #include "daemon/publish/charts/agents.h"
+#include "daemon/publish/data/documents.h"
 #include "daemon/publish/slug.h"
 #include "daemon/publish/views/captions.h"
 #include "daemon/publish/views/figure.h"
@@ -72,12 +73,12 @@ static json_t *front_view(const struct index *index, size_t agents)
         for (size_t i = 0; i < benchmark->results.count; i++)
             runs += benchmark->results.items[i].runs.total;
     }
-    return json_pack("{ss sI sb sI sI so so* so sb}", "generated_at", index->generated_at,
-                     "snapshot", (json_int_t)index->snapshot, "simulated",
-                     index_has_simulated(index), "agents", (json_int_t)agents, "runs",
-                     (json_int_t)runs, "dimensions", dimension_views(), "overall",
-                     adds_something(overall) ? overall_section(overall, charts) : NULL,
-                     "benchmarks", sections, "has_several", index->benchmark_count > 1);
+    return json_pack(
+        "{ss sI sb sI sI so so* so sb so*}", "generated_at", index->generated_at, "snapshot",
+        (json_int_t)index->snapshot, "simulated", index_has_simulated(index), "agents",
+        (json_int_t)agents, "runs", (json_int_t)runs, "dimensions", dimension_views(), "overall",
+        adds_something(overall) ? overall_section(overall, charts) : NULL, "benchmarks", sections,
+        "has_several", index->benchmark_count > 1, "untimed", describe_untimed_benchmarks(index));
 }
 
 static json_t *agent_view(const GPtrArray *results)

@@ -107,6 +107,7 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
 {
     const struct assessment *breakdown = &detail->breakdown;
     g_autoptr(GArray) tags = tag_slices_of(result, breakdown);
+    g_auto(GStrv) credits = result_credits(result);
     const struct {
         const char *key;
         json_t *value;
@@ -118,6 +119,7 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
         {"provider", json_string(result->details.provider)},
         {"metrics", describe_measured(result->metrics)},
         {"has_partial_scores", json_boolean(result->has_partial_scores)},
+        {"credits", json_texts((const char *const *)credits)},
         {"headline", headline_of(result)},
         {"components", metric_titles(&result->components)},
         {"measured", scorecard_measured(result)},

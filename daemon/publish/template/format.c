@@ -94,14 +94,18 @@ static void format_time(GString *out, const json_t *value)
     append_moment(out, value, "%F %R UTC");
 }
 
-static void format_sentence(GString *out, const json_t *value)
+static void format_capital(GString *out, const json_t *value)
 {
     size_t start = out->len;
     format_text(out, value);
-    if (out->len == start)
-        return;
     out->str[start] = g_ascii_toupper(out->str[start]);
-    if (out->str[out->len - 1] != '.')
+}
+
+static void format_sentence(GString *out, const json_t *value)
+{
+    size_t start = out->len;
+    format_capital(out, value);
+    if (out->len > start && out->str[out->len - 1] != '.')
         g_string_append_c(out, '.');
 }
 
@@ -118,7 +122,7 @@ static const struct {
     {"percent", format_percent},   {"signed", format_signed}, {"amount", format_amount},
     {"position", format_position}, {"at", format_at},         {"plural", format_plural},
     {"slug", format_slug},         {"date", format_date},     {"time", format_time},
-    {"sentence", format_sentence}, {"short", format_short},
+    {"sentence", format_sentence}, {"short", format_short},   {"capital", format_capital},
 };
 
 formatter *format_find(const char *name)

@@ -7,6 +7,7 @@
  *   plural    "s" unless the number is 1           slug     a name as slug.h spells it
  *   date      2025-01-31                           time     2025-01-31 14:05 UTC
  *   sentence  with a capital and a full stop       short    the start of a digest
+ *   capital   with a capital
  *
  * No share or percentage is rounded to none or to all: "<0.001" is not "0.000". */
 #ifndef PUBLISH_TEMPLATE_FORMAT_H

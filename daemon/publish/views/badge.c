@@ -15,6 +15,7 @@ static GString *label_of(const struct index *index, const struct result *result)
         {"partial", result->partial},
         {"unranked", !result_is_ranked(result)},
         {"adjusted", result->adjustments[0] != NULL},
+        {"incomplete", index->rejected_records > 0},
         {"filtered", run_filter_is_set(&index->filter)},
     };
     GString *label = g_string_new("reliability");
@@ -25,10 +26,13 @@ static GString *label_of(const struct index *index, const struct result *result)
     return label;
 }
 
+/* Without a rank the index can mislead: an agent that always fails is perfectly consistent. */
 static char *text_of(const struct result *result)
 {
     if (!result_has(result, METRIC_RELIABILITY))
         return g_strdup("not measured");
+    if (!result_is_ranked(result))
+        return g_strdup(result->rank.unranked);
     struct figure_text figure =
         figure_text(METRIC_RELIABILITY, &result->metrics[METRIC_RELIABILITY]);
     return g_strdup_printf("%s (%s)", figure.value.text, figure.range);
@@ -41,8 +45,9 @@ json_t *badge_of(const struct index *index, const struct result *result)
     g_autofree char *text = text_of(result);
     int left = (int)text_width(label->str) * LABEL_LETTER / 10;
     int right = (int)text_width(text) * FIGURE_LETTER / 10;
-    return json_pack("{so si si s{ss si si} s{ss si si}}", "result", result_caption(result),
-                     "width", left + right + 4 * PADDING, "split", left + 2 * PADDING, "label",
-                     "text", label->str, "x", PADDING, "length", left, "figure", "text", text, "x",
-                     left + 3 * PADDING, "length", right);
+    return json_pack("{so sb si si s{ss si si} s{ss si si}}", "result", result_caption(result),
+                     "has_figure", result_is_ranked(result), "width", left + right + 4 * PADDING,
+                     "split", left + 2 * PADDING, "label", "text", label->str, "x", PADDING,
+                     "length", left, "figure", "text", text, "x", left + 3 * PADDING, "length",
+                     right);
 }

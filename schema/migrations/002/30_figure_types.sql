@@ -18,11 +18,15 @@ CREATE TYPE relix_store.run_counts AS (
 CREATE TYPE relix_store.rank AS (
     value bigint, low bigint, high bigint, "group" bigint, group_size bigint, unranked text);
 
+CREATE TYPE relix_store.credit AS (field text, annotator text, method text, runs bigint);
+
+CREATE TYPE relix_store.attribution AS (runs bigint, credits relix_store.credit[]);
+
 CREATE TYPE relix_store.result AS (
     agent text, benchmark text, benchmarks text[], details json, simulated boolean,
-    adjustments text[], rank relix_store.rank, assessment bigint, tasks bigint,
-    runs relix_store.run_counts, runs_of_excluded_tasks bigint, components text[], partial boolean,
-    has_partial_scores boolean, figures relix_store.figure[]);
+    adjustments text[], rank relix_store.rank, attribution relix_store.attribution,
+    assessment bigint, tasks bigint, runs relix_store.run_counts, runs_of_excluded_tasks bigint,
+    components text[], partial boolean, has_partial_scores boolean, figures relix_store.figure[]);
 
 CREATE TYPE relix_store.trend AS (
     unmeasured text, agents text[],
