@@ -10,7 +10,7 @@ AC_CHECK_TOOL([AR], [ar])
 AC_SUBST([ARFLAGS], [cr])
 
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 jansson >= 2.14 libpq libevent >= 2.1
-    libevent_pthreads libmicrohttpd >= 0.9.75 libcurl >= 7.85 inih libxxhash libzip libzstd zlib])
+    libevent_pthreads libmicrohttpd >= 0.9.75 libcurl >= 7.85 inih libxxhash yaml-0.1 libzip libzstd zlib])
 AC_CHECK_LIB([csv], [csv_parse], [], [AC_MSG_ERROR([libcsv is missing])])
 AC_CHECK_LIB([gsl], [gsl_rng_alloc], [], [AC_MSG_ERROR([GSL is missing])], [-lm])
 

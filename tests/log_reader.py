@@ -15,6 +15,7 @@ TOOL = harness.BUILD / "tests/tools/read-logs"
 @dataclass
 class Read:
     runs: list[dict[str, Any]] = field(default_factory=list)
+    formers: list[dict[str, Any]] = field(default_factory=list)  # as format 1 read some runs
     lines: list[int] = field(default_factory=list)
     rejects: list[dict[str, Any]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)

@@ -12,31 +12,35 @@ librelix_a_SOURCES += \
 	daemon/logs/bytes/stream.h \
 	daemon/logs/formats/atif.c daemon/logs/formats/atif.h \
 	daemon/logs/formats/eee.c \
-	daemon/logs/formats/harbor.c \
 	daemon/logs/formats/harness.c daemon/logs/formats/harness.h \
 	daemon/logs/formats/healthbench.c \
-	daemon/logs/formats/nemo_evaluator.c \
-	daemon/logs/formats/nemo_gym.c \
 	daemon/logs/formats/paths.c daemon/logs/formats/paths.h \
 	daemon/logs/formats/runs.c \
 	daemon/logs/formats/table.c daemon/logs/formats/table.h \
-	daemon/logs/formats/tau2.c \
-	daemon/logs/formats/tau_bench.c \
-	daemon/logs/formats/tau_text.c daemon/logs/formats/tau_text.h \
 	daemon/logs/formats/csv/csv.c \
 	daemon/logs/formats/csv/layout.c daemon/logs/formats/csv/layout.h \
 	daemon/logs/formats/csv/rows.c daemon/logs/formats/csv/rows.h \
 	daemon/logs/formats/gaia2/cli.c \
 	daemon/logs/formats/gaia2/gaia2.c daemon/logs/formats/gaia2/gaia2.h \
 	daemon/logs/formats/gaia2/run.c \
+	daemon/logs/formats/hal/benchmarks.c \
 	daemon/logs/formats/hal/config.c \
 	daemon/logs/formats/hal/conversation.c \
 	daemon/logs/formats/hal/facts.c \
 	daemon/logs/formats/hal/hal.c daemon/logs/formats/hal/hal.h \
 	daemon/logs/formats/hal/runs.c \
+	daemon/logs/formats/harbor/agent.c daemon/logs/formats/harbor/agent.h \
+	daemon/logs/formats/harbor/harbor.c \
 	daemon/logs/formats/inspect/header.c \
+	daemon/logs/formats/inspect/identity.c \
 	daemon/logs/formats/inspect/inspect.c daemon/logs/formats/inspect/inspect.h \
 	daemon/logs/formats/inspect/score.c \
+	daemon/logs/formats/nemo/evaluator.c \
+	daemon/logs/formats/nemo/evaluator_files.c daemon/logs/formats/nemo/evaluator_files.h \
+	daemon/logs/formats/nemo/gym.c \
+	daemon/logs/formats/tau/tau2.c \
+	daemon/logs/formats/tau/tau_bench.c \
+	daemon/logs/formats/tau/tau_text.c daemon/logs/formats/tau/tau_text.h \
 	daemon/logs/formats/transcripts/atif.c \
 	daemon/logs/formats/transcripts/eee.c \
 	daemon/logs/formats/transcripts/gaia2.c \
@@ -52,11 +56,14 @@ librelix_a_SOURCES += \
 	daemon/logs/json/parse_token.h \
 	daemon/logs/json/scan.c daemon/logs/json/scan.h \
 	daemon/logs/json/shape.c daemon/logs/json/shape.h \
+	daemon/logs/json/yaml.c daemon/logs/json/yaml.h \
 	daemon/logs/reading/format.h \
+	daemon/logs/reading/memory.c daemon/logs/reading/memory.h \
 	daemon/logs/reading/reading.c daemon/logs/reading/reading.h \
 	daemon/logs/reading/records.c \
 	daemon/logs/reading/siblings.c \
 	daemon/logs/reading/sink.h \
+	daemon/logs/reading/totals.c daemon/logs/reading/totals.h \
 	daemon/logs/record/agent_settings.c daemon/logs/record/agent_settings.h \
 	daemon/logs/record/annotation_record.c daemon/logs/record/annotation_record.h \
 	daemon/logs/record/field_checks.h \

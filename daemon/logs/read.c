@@ -17,7 +17,7 @@ struct request {
     const struct read_options *options;
     struct sink *sink;
     struct error *err;
-    GHashTable **remembered;
+    struct reading_memory *memory;
     const char *root; /* of the tree it was met in, where not every file is meant for us */
     bool growing;
     struct resume_point from;
@@ -97,7 +97,7 @@ static bool read_source(struct request *request, const char *name, const char *p
         .source = {valid_name, seen.format ? seen.format->name : NULL,
                    .companion = seen.verdict == SEEN_COMPANION},
         .input = input,
-        .remembered = request->remembered,
+        .memory = request->memory,
         .growing = request->growing,
         .sink = sink,
         .sink_error = request->err,
@@ -175,54 +175,61 @@ static bool read_entries(const struct walk_entry *entries, size_t count, void *c
                          err);
 }
 
+/* Returns what it is given. */
+static bool finish(struct request *request, bool read)
+{
+    reading_memory_finish(request->memory, request->options, request->sink);
+    return read;
+}
+
 bool logs_read_path(const char *path, const struct read_options *options, struct sink *sink,
                     struct error *err)
 {
-    g_autoptr(GHashTable) remembered = NULL;
-    struct request request = {options, sink, err, &remembered};
+    struct reading_memory memory = {0};
+    struct request request = {options, sink, err, &memory};
     struct stat status;
     bool opened;
 
     if (g_str_equal(path, "-"))
-        return read_source(&request, "standard input", NULL, input_from_fd(STDIN_FILENO));
+        return logs_read_descriptor("standard input", STDIN_FILENO, options, sink, err);
     if (stat(path, &status) != 0)
         return error_errno(err, "cannot open %s", path);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     if (!S_ISDIR(status.st_mode))
-        return read_file(&request, absolute, &opened);
+        return finish(&request, read_file(&request, absolute, &opened));
 
     if (options->annotations)
         return error_set(err, ERR_USAGE, "%s is a directory; name the files of annotations", path);
     request.root = absolute;
-    return walk_tree(absolute, read_entries, &request, err);
+    return finish(&request, walk_tree(absolute, read_entries, &request, err));
 }
 
 bool logs_read_growing(const char *path, struct resume_point from,
                        const struct read_options *options, struct sink *sink, struct error *err)
 {
-    g_autoptr(GHashTable) remembered = NULL;
-    struct request request = {options,         sink,        err, &remembered, .root = "/",
+    struct reading_memory memory = {0};
+    struct request request = {options,         sink,        err, &memory, .root = "/",
                               .growing = true, .from = from};
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     bool opened;
 
-    return read_file(&request, absolute, &opened);
+    return finish(&request, read_file(&request, absolute, &opened));
 }
 
 bool logs_read_buffer(const char *name, const void *data, size_t size,
                       const struct read_options *options, struct sink *sink, struct error *err)
 {
-    g_autoptr(GHashTable) remembered = NULL;
-    struct request request = {options, sink, err, &remembered};
-    return read_source(&request, name, NULL, input_from_memory(data, size));
+    struct reading_memory memory = {0};
+    struct request request = {options, sink, err, &memory};
+    return finish(&request, read_source(&request, name, NULL, input_from_memory(data, size)));
 }
 
 bool logs_read_descriptor(const char *name, int fd, const struct read_options *options,
                           struct sink *sink, struct error *err)
 {
-    g_autoptr(GHashTable) remembered = NULL;
-    struct request request = {options, sink, err, &remembered};
-    return read_source(&request, name, NULL, input_from_fd(fd));
+    struct reading_memory memory = {0};
+    struct request request = {options, sink, err, &memory};
+    return finish(&request, read_source(&request, name, NULL, input_from_fd(fd)));
 }
 
 enum log_presence logs_locate(const char *format, const char *path)

@@ -44,6 +44,8 @@ static bool print_run(struct sink *sink, const struct run *run, uint64_t line, s
     if (printer->count_only)
         return true;
     run_write_json(g_string_truncate(printer->text, 0), run);
+    if (run->former)
+        run_write_json(g_string_append(printer->text, ",\"former\":"), run->former);
     return printf("{\"line\":%" PRIu64 ",\"run\":%s}\n", line, printer->text->str) > 0;
 }
 

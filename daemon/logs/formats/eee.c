@@ -9,6 +9,7 @@ static const char *const row_lines[] = {
     "evaluation_result_id",
     "model_id",
     "sample_id",
+    "sample_hash",
     "interaction_type",
     "evaluation.score",
     "evaluation.is_correct",
@@ -29,6 +30,7 @@ struct rows {
     json_t *metrics; /* for each evaluation, the evaluation_result_id whose rows are read */
     json_t *offered; /* every evaluation_result_id, as keys */
     json_t *repeats; /* how often each sample has come */
+    json_t *questions;
     size_t runs;
 };
 
@@ -74,22 +76,40 @@ static bool is_chosen_metric(const struct reading *reading, struct rows *rows, c
     return g_strcmp0(metric, json_text_at(rows->metrics, evaluation)) == 0;
 }
 
+static json_int_t next_trial(struct rows *rows, const char *evaluation, const char *counter,
+                             const json_t *holder)
+{
+    g_autofree char *task = pick_label(holder, "task");
+    g_autofree char *key = g_strjoin("\n", counter, evaluation, task, NULL);
+    return count_up(rows->repeats, key);
+}
+
+static void put_trial(json_t *run, const char *evaluation_id, json_t *trial)
+{
+    put(run, "trial", trial);
+    g_autofree char *number = pick_label(run, "trial");
+    put_format(run, "id", "%s:%s", evaluation_id, number);
+}
+
+/* Without an epoch, the repeats of a question are its trials. Format 1 counted those of an id. */
 static void put_identity(json_t *run, struct rows *rows, const json_t *row, const char *evaluation)
 {
     g_autofree char *id = pick_label(row, "evaluation_id");
-    g_autofree char *sample = pick_label(row, "sample_id");
-    g_autofree char *trial = pick_label(row, "metadata.epoch");
+    json_t *epoch = pick(row, "metadata.epoch");
 
-    if (*trial) {
-        put(run, "trial", pick(row, "metadata.epoch"));
-    } else {
-        g_autofree char *key = g_strconcat(evaluation, "\n", sample, NULL);
-        json_object_set_new(run, "trial", json_integer(count_up(rows->repeats, key)));
-    }
-    g_autofree char *number = pick_label(run, "trial");
     put(run, "task", pick(row, "sample_id"));
+    put(run, "question", pick(row, "sample_hash"));
     put_text(run, "batch", id);
-    put_format(run, "id", "%s:%s", id, number);
+    json_auto_t *of_id =
+        epoch ? json_incref(epoch) : json_integer(next_trial(rows, evaluation, "id", run));
+    tell_questions_apart(run, put_object(rows->questions, evaluation),
+                         pick_text(row, "sample_hash"));
+    json_auto_t *of_question =
+        epoch ? json_incref(epoch) : json_integer(next_trial(rows, evaluation, "question", run));
+
+    put_trial(run, id, of_question);
+    if (!json_equal(of_id, of_question))
+        put_trial(put_object(run, "former"), id, of_id);
 }
 
 /* Inspect's converter calls any score above 0 correct. */
@@ -173,7 +193,10 @@ static json_t *read_aggregate(struct reading *reading)
     if (!aggregate)
         return NULL;
     return read_beside(reading, aggregate,
-                       LIST("evaluation_results[].evaluation_name",
+                       LIST("detailed_evaluation_results.total_rows",
+                            "evaluation_results[].evaluation_name",
+                            "evaluation_results[].metric_config.metric_id",
+                            "evaluation_results[].score_details.score",
                             "evaluation_results[].generation_config.generation_args"));
 }
 
@@ -189,14 +212,30 @@ static void notice_metrics(struct reading *reading, const struct rows *rows)
                        listed);
 }
 
+/* With several metrics, the aggregate's rows are not runs. */
+static void compare_with_aggregate(struct reading *reading, const struct rows *rows)
+{
+    const json_t *results = pick(rows->aggregate, "evaluation_results"), *only = last_of(results);
+    bool is_accuracy = pick_is(only, "metric_config.metric_id", "accuracy");
+
+    if (json_array_size(results) == 1 && json_object_size(rows->offered) <= 1)
+        reading_compare(
+            reading, (struct headline){
+                         "accuracy", is_accuracy ? pick_number(only, "score_details.score") : NAN,
+                         pick_number(rows->aggregate, "detailed_evaluation_results.total_rows"),
+                         .errors_count = true});
+}
+
 static void read_rows(struct reading *reading)
 {
     json_auto_t *aggregate = read_aggregate(reading);
-    json_auto_t *metrics = json_object(), *offered = json_object(), *repeats = json_object();
-    struct rows rows = {aggregate, metrics, offered, repeats};
+    json_auto_t *metrics = json_object(), *offered = json_object(), *repeats = json_object(),
+                *questions = json_object();
+    struct rows rows = {aggregate, metrics, offered, repeats, questions};
 
     scan_records(reading, row_lines, eee_transcript_lines, read_row, &rows);
     notice_metrics(reading, &rows);
+    compare_with_aggregate(reading, &rows);
 }
 
 static bool recognises(const struct source_start *start)

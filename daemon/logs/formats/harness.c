@@ -156,6 +156,37 @@ json_t *put_object(json_t *object, const char *key)
     return json_object_get(object, key);
 }
 
+json_t *settings_since_format_1(json_t *agent)
+{
+    json_t *settings = put_object(agent, "settings");
+
+    if (!json_object_get(agent, "former_settings"))
+        json_object_set_new(agent, "former_settings", json_deep_copy(settings));
+    return settings;
+}
+
+void keep_as_former(json_t *run, const char *field)
+{
+    json_t *former = put_object(run, "former");
+
+    if (!json_object_get(former, field))
+        json_object_set(former, field, json_object_get(run, field) ?: json_null());
+}
+
+void tell_questions_apart(json_t *run, json_t *seen, const char *digest)
+{
+    g_autofree char *task = pick_label(run, "task");
+
+    if (!*task || !digest || json_says(seen, task, digest))
+        return;
+    if (!json_object_get(seen, task)) {
+        put_text(seen, task, digest);
+        return;
+    }
+    keep_as_former(run, "task");
+    put_format(run, "task", "%s#%.8s", task, digest);
+}
+
 void add_resource(json_t *run, const char *name, double amount)
 {
     if (!(amount > 0))
@@ -215,19 +246,34 @@ json_int_t count_up(json_t *counts, const char *key)
     return count;
 }
 
-json_t *read_beside_with_transcript(struct reading *reading, const char *relative,
-                                    const char *const *lines, const char *const *transcript_lines)
+typedef json_t *sibling_reader(struct reading *reading, const char *relative,
+                               const struct shape *shape, struct error *err);
+
+static json_t *read_shaped(sibling_reader *read, struct reading *reading, const char *relative,
+                           const char *const *lines, const char *const *transcript_lines)
 {
     g_autoptr(shape_t) shape = shape_new();
     struct error err = {0};
 
     shape_add(shape, "", lines);
-    if (transcript_lines)
-        reading_shape_transcript(reading, shape, "", transcript_lines);
-    json_t *value = reading_sibling(reading, relative, shape, &err);
+    if (transcript_lines && reading->options->transcripts)
+        shape_add_copies(shape, "", transcript_lines);
+    json_t *value = read(reading, relative, shape, &err);
     if (!value && err.kind)
         notice_damaged(reading, &err);
     return value;
+}
+
+json_t *read_beside_with_transcript(struct reading *reading, const char *relative,
+                                    const char *const *lines, const char *const *transcript_lines)
+{
+    return read_shaped(reading_sibling, reading, relative, lines, transcript_lines);
+}
+
+json_t *read_lines_beside(struct reading *reading, const char *relative, const char *const *lines,
+                          const char *const *transcript_lines)
+{
+    return read_shaped(reading_sibling_lines, reading, relative, lines, transcript_lines);
 }
 
 json_t *read_beside(struct reading *reading, const char *relative, const char *const *lines)

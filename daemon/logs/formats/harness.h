@@ -51,6 +51,16 @@ void put_members(json_t *object, const json_t *from, const char *const *names);
 /* The object under key, made when it is missing. */
 json_t *put_object(json_t *object, const char *key);
 
+/* The agent's settings, after they were noted as those that format 1 of the store read. */
+json_t *settings_since_format_1(json_t *agent);
+
+/* Notes a field of the run as what format 1 read, before it is given another value. */
+void keep_as_former(json_t *run, const char *field);
+
+/* Some logs use one id for several questions. The first keeps the task's name, and each other gets
+ * its digest added. `seen` is an object that lasts for the log. */
+void tell_questions_apart(json_t *run, json_t *seen, const char *digest);
+
 /* Adds to one of a run's resources. Harnesses write 0 for unknown, so that is left out. */
 void add_resource(json_t *run, const char *name, double amount);
 
@@ -75,6 +85,9 @@ json_t *read_beside(struct reading *reading, const char *relative, const char *c
 /* The same, and under --transcripts the copies that transcript_lines name. */
 json_t *read_beside_with_transcript(struct reading *reading, const char *relative,
                                     const char *const *lines, const char *const *transcript_lines);
+/* An array of all the file's objects; transcript_lines may be NULL. */
+json_t *read_lines_beside(struct reading *reading, const char *relative, const char *const *lines,
+                          const char *const *transcript_lines);
 /* A file's text, or NULL. The caller frees it. */
 char *read_text_beside(struct reading *reading, const char *relative);
 void notice_damaged(struct reading *reading, const struct error *cause);

@@ -41,6 +41,7 @@ static json_t *common_fields(const char *path)
         return run;
     put_text(run, "benchmark", parts[1]);
     put_text(put_object(run, "agent"), "model", parts[2]);
+    keep_as_former(run, "finished_at");
     json_auto_t *named = json_pack("{ss++}", "time", parts[3], "T", parts[4]);
     put_number(run, "finished_at", pick_time(named, "time"));
     return run;
@@ -102,8 +103,12 @@ static void put_grades(json_t *run, const json_t *answer)
  * from another. Neither renaming the file nor grading it again changes that. */
 static bool read_answer(struct reading *reading, const struct record *record, void *context)
 {
-    if (!record->list)
+    if (!record->list) {
+        reading_compare(reading,
+                        (struct headline){"a score of", pick_number(record->value, "score"), NAN,
+                                          .clipped = true});
         return true;
+    }
     struct results *results = context;
     const json_t *answer = record->value;
     json_auto_t *run = json_copy(results->common);
@@ -132,7 +137,7 @@ static void read_results(struct reading *reading)
                                 "gives a file; give --agent and --benchmark");
         return;
     }
-    shape_add(shape, "", LIST("convos type hash", ANSWERS " each"));
+    shape_add(shape, "", LIST("score", "convos type hash", ANSWERS " each"));
     reading_shape_transcript(reading, shape, ANSWERS "[]", healthbench_transcript_lines);
     reading_scan(reading, &(struct scan_plan){shape, read_answer, &results, LIST("convos#")});
 }

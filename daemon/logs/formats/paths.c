@@ -1,6 +1,5 @@
 #include "daemon/logs/formats/paths.h"
 
-#include <glib.h>
 #include <string.h>
 
 char *path_name(const char *path, int up)
@@ -43,6 +42,28 @@ bool path_has_sibling(const char *path, const char *relative)
             return true;
     }
     return false;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return g_strcmp0(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *path_siblings(const char *path, const char *relative, const char *glob)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *parent = path ? g_path_get_dirname(path) : NULL;
+    g_autofree char *place = parent ? g_build_filename(parent, relative, NULL) : NULL;
+    g_autoptr(GDir) directory = place ? g_dir_open(place, 0, NULL) : NULL;
+    const char *entry;
+
+    while (directory && (entry = g_dir_read_name(directory))) {
+        g_autofree char *name = path_name(entry, 0);
+        if (g_pattern_match_simple(glob, name))
+            g_ptr_array_add(names, g_steal_pointer(&name));
+    }
+    g_ptr_array_sort(names, compare_names);
+    return names;
 }
 
 bool is_plain_name(const char *name)

@@ -1,6 +1,7 @@
 /* What the name and the place of a log tell about it. */
 #ifndef LOGS_FORMATS_PATHS_H
 #define LOGS_FORMATS_PATHS_H
+#include <glib.h>
 #include <stdbool.h>
 
 /* The name of a file without .gz or .zst (up = 0), or of a directory above it; "" when there is
@@ -13,6 +14,10 @@ char *path_name_swapped(const char *path, const char *ending, const char *other)
 
 /* Whether a file, or its .gz or .zst, is there, relative to the directory of path. */
 bool path_has_sibling(const char *path, const char *relative);
+
+/* The names that match a glob in a directory given relative to that of path, sorted, and without
+ * .gz or .zst. The caller frees the list. */
+GPtrArray *path_siblings(const char *path, const char *relative, const char *glob);
 
 /* Whether a name out of a log stays inside the directory that it is joined to. */
 bool is_plain_name(const char *name);

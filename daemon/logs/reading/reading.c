@@ -86,21 +86,57 @@ static bool emit_annotation(struct reading *reading, json_t *record, uint64_t li
         reading, reading->sink->annotation(reading->sink, &annotation, line, reading->sink_error));
 }
 
-bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line)
+static void await_earlier(struct reading *reading)
+{
+    if (reading->sink->await_earlier)
+        reading->sink->await_earlier(reading->sink);
+}
+
+const char *reading_remember(struct reading *reading, const char *key, const char *value)
+{
+    await_earlier(reading);
+    return reading_memory_text(reading->memory, key, value);
+}
+
+/* Runs of different questions are no repeats, whatever their task is called. */
+static void check_question(struct reading *reading, const struct run *run, const char *question)
+{
+    if (!question || reading->noticed_question)
+        return;
+    g_autofree char *key = g_strjoin("\n", run->agent, run->benchmark, run->task,
+                                     condition_names[run->condition], run->variant, NULL);
+    reading->noticed_question = !g_str_equal(reading_remember(reading, key, question), question);
+    if (reading->noticed_question)
+        reading_notice(
+            reading,
+            "task %s of %s holds different questions in different runs, which then count "
+            "as repeats; name a lasting id with --field task=PATH, or give each log its "
+            "own --benchmark or --variant",
+            run->task, run->benchmark);
+}
+
+/* A new reference to a member that only a harness's reader may add, which leaves the record. */
+static json_t *take_member(const struct reading *reading, json_t *run, const char *key)
+{
+    json_t *value = reading->format->is_harness ? json_incref(json_object_get(run, key)) : NULL;
+    if (value)
+        json_object_del(run, key);
+    return value;
+}
+
+static bool emit_run(struct reading *reading, json_t *record, uint64_t line)
 {
     struct validator *validator = reading->validator;
-    json_auto_t *mapped = NULL;
+    json_auto_t *question = take_member(reading, record, "question");
+    json_auto_t *former = take_member(reading, record, "former");
     struct error err;
 
-    if (reading->stopped)
-        return false;
-    if (g_hash_table_size(reading->options->fields))
-        run = mapped = fields_apply(reading->options, run, origin, reading->fields_found);
-    if (reading->options->annotations)
-        return emit_annotation(reading, run, line);
-    if (validate_run(validator, run, &err)) {
+    if (validate_run(validator, record, &err)) {
         reading->rejects_in_a_row = 0;
+        validate_former(validator, former);
         validator_compare_names(validator);
+        check_question(reading, &validator->run, json_string_value(question));
+        totals_add(&reading->totals, &validator->run);
         return sink_took(
             reading, reading->sink->run(reading->sink, &validator->run, line, reading->sink_error));
     }
@@ -111,15 +147,55 @@ bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, ui
     return false;
 }
 
-const char *reading_remember(struct reading *reading, const char *key, const char *value)
+bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line)
 {
-    if (reading->sink->await_earlier)
-        reading->sink->await_earlier(reading->sink);
-    if (!*reading->remembered)
-        *reading->remembered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    if (!g_hash_table_contains(*reading->remembered, key))
-        g_hash_table_insert(*reading->remembered, g_strdup(key), g_strdup(value));
-    return g_hash_table_lookup(*reading->remembered, key);
+    json_auto_t *mapped = NULL;
+
+    if (reading->stopped)
+        return false;
+    reading->has_records = true;
+    if (g_hash_table_size(reading->options->fields))
+        run = mapped = fields_apply(reading->options, run, origin, reading->paths_found);
+    return (reading->options->annotations ? emit_annotation : emit_run)(reading, run, line);
+}
+
+/* Without what the options have made it useless to compare. */
+static struct headline comparable(const struct read_options *options, struct headline headline)
+{
+    if (g_hash_table_contains(options->fields, "score") ||
+        g_hash_table_contains(options->fields, "success") ||
+        g_hash_table_contains(options->fields, "status") ||
+        (headline.by_task && g_hash_table_contains(options->fields, "task")) ||
+        (headline.counts_successes && options->threshold != 1))
+        headline.value = NAN;
+    return headline;
+}
+
+void reading_compare(struct reading *reading, struct headline headline)
+{
+    bool is_whole = !reading->stopped && !reading->from.offset && !reading->source.cut_short;
+
+    headline = comparable(reading->options, headline);
+    g_autofree char *warning =
+        is_whole ? totals_compare(&reading->totals, &headline, reading->source.name) : NULL;
+    if (warning)
+        reading_notice(reading, "%s", warning);
+    totals_clear(&reading->totals);
+}
+
+void reading_compare_job(struct reading *reading, const char *directory,
+                         struct headline (*read_headline)(struct reading *reading))
+{
+    const char *root = reading->start->root;
+    bool is_new;
+
+    if (reading->growing || reading->stopped || !root || !g_str_has_prefix(directory, root))
+        return;
+    await_earlier(reading);
+    struct job_totals *job = reading_memory_job(reading->memory, directory, &is_new);
+    if (is_new)
+        job->headline = comparable(reading->options, read_headline(reading));
+    totals_add_sums(&job->totals, &reading->totals.all);
 }
 
 struct shape *reading_shape(const struct reading *reading, const char *under,
@@ -140,18 +216,6 @@ void reading_shape_transcript(const struct reading *reading, struct shape *shape
     fields_shape_transcript(reading->options, shape_at(shape, under));
 }
 
-static void name_fields_not_found(struct reading *reading)
-{
-    GHashTableIter each;
-    char *name, *path;
-
-    g_hash_table_iter_init(&each, reading->options->fields);
-    while (g_hash_table_iter_next(&each, (void **)&name, (void **)&path)) {
-        if (*path && !g_hash_table_contains(reading->fields_found, name))
-            reading_notice(reading, "--field %s=%s matched no record of a log", name, path);
-    }
-}
-
 static void pass_notice(void *reading, const char *text)
 {
     reading_notice(reading, "%s", text);
@@ -166,11 +230,15 @@ void reading_run(struct reading *reading)
         .notice = pass_notice,
         .context = reading,
     });
-    reading->fields_found = g_hash_table_new(g_str_hash, g_str_equal);
+    reading->paths_found = g_hash_table_new(g_str_hash, g_str_equal);
     reading->format->read(reading);
     validate_name_unknown_fields(reading->validator);
-    if (!reading->stopped && !reading->from.offset)
-        name_fields_not_found(reading);
-    g_hash_table_unref(reading->fields_found);
+    if (reading->has_records && !reading->from.offset &&
+        g_hash_table_size(reading->options->fields)) {
+        await_earlier(reading);
+        reading_memory_add_paths(reading->memory, reading->paths_found);
+    }
+    g_hash_table_unref(reading->paths_found);
+    totals_clear(&reading->totals);
     validator_free(reading->validator);
 }

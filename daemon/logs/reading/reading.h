@@ -9,7 +9,7 @@
 #include "daemon/logs/bytes/archive.h"
 #include "daemon/logs/json/scan.h"
 #include "daemon/logs/reading/format.h"
-#include "daemon/logs/reading/sink.h"
+#include "daemon/logs/reading/memory.h"
 #include "daemon/logs/record/options.h"
 
 /* One source being read. Formats use the first three members. */
@@ -29,8 +29,10 @@ struct reading {
     bool sink_failed, stopped;
     uint64_t rejects_in_a_row;
     struct validator *validator;
-    GHashTable **remembered;  /* made when first needed */
-    GHashTable *fields_found; /* the --field names that some record had */
+    struct reading_memory *memory;
+    GHashTable *paths_found; /* as in the memory, for this source */
+    bool has_records, noticed_question;
+    struct totals totals; /* of the runs since the last comparison */
 };
 
 /* Has the format read the source, and gives the notices that sum it up. */
@@ -84,11 +86,27 @@ json_t *reading_sibling_lines(struct reading *reading, const char *relative_path
  * LIMIT_SIBLING_TEXT bytes in all. The caller frees it. */
 char *reading_sibling_text(struct reading *reading, const char *relative_path, struct error *err);
 
-/* The value first remembered under key by any source of this walk: value itself, if it is new. */
+/* The value first remembered under key by any source of this walk: value itself, if it is new. With
+ * NULL for value it only looks. */
 const char *reading_remember(struct reading *reading, const char *key, const char *value);
 
+/* Warns if the runs emitted since the last comparison do not give what their log states. For a
+ * headline that is by task, call totals_keep_tasks before the first run. */
+void reading_compare(struct reading *reading, struct headline headline);
+
+/* The same for a job with a file for each run, once the walk has ended. The first source of each
+ * directory reads the job's headline. */
+void reading_compare_job(struct reading *reading, const char *directory,
+                         struct headline (*read_headline)(struct reading *reading));
+
 /* Checks a run record and passes it on, or rejects it. Borrows both values. origin is what --field
- * paths refer to: the harness's own record. Give the agent no name to have one derived. */
+ * paths refer to: the harness's own record. Give the agent no name to have one derived.
+ *
+ * A harness's reader may add three members that the run record lacks:
+ *   question               a digest of the task's input; a task with two of them draws a warning
+ *   former                 the task, id, trial, batch, benchmark or finished_at that format 1 of
+ * the store gave this run, where that differs, with null for none agent.former_settings  likewise
+ */
 bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line);
 
 /* Rejects one record. The message must not quote a transcript. */

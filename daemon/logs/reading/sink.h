@@ -35,7 +35,8 @@ struct sink {
     /* line: where the record starts; in an archive, the member's number */
     bool (*run)(struct sink *sink, const struct run *run, uint64_t line, struct error *err);
     bool (*reject)(struct sink *sink, const struct reject *reject, struct error *err);
-    /* Something the user should know. Equal texts are shown once, so leave the place out. */
+    /* Something the user should know. Equal texts are shown once, so leave the place out.
+     * Those that sum up several sources come after the last end. */
     void (*notice)(struct sink *sink, const char *text);
     bool (*end)(struct sink *sink, const struct source *source, struct error *err);
     /* Optional. The reader is about to look for this file beside the source. */

@@ -1,6 +1,7 @@
 #include "daemon/logs/record/agent_settings.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "daemon/logs/record/pattern.h"
@@ -88,6 +89,76 @@ json_t *settings_essential(const json_t *settings)
             add(kept, name, settings_essential(value));
     }
     return unless_empty(kept);
+}
+
+/* A time-out or cache that is not a model's, such as a tool's, does change what the agent can do.
+ */
+static bool is_transport(const char *name, bool is_for_model)
+{
+    static struct pattern anywhere = {
+        "^(?:(?:stream_idle|attempt)_timeout|adaptive_connections|cache_prompt)$"};
+    static struct pattern for_a_model = {"^(?:(?:request_|client_)?timeout|batch|cache|caching)$"};
+
+    return pattern_matches(&anywhere, name) ||
+           (is_for_model && pattern_matches(&for_a_model, name));
+}
+
+static bool holds_model_options(const json_t *object, const char *name)
+{
+    static struct pattern always = {
+        "^(?:\\w*generate_config|(?:llm|model)(?:_call)?_(?:kw)?args)$"};
+
+    return pattern_matches(&always, name) ||
+           (json_object_get(object, "model") &&
+            (g_str_equal(name, "config") || g_str_equal(name, "args")));
+}
+
+/* Where in the settings a value stands. */
+struct place {
+    bool is_for_model, is_in_text;
+};
+
+static json_t *pruned(const json_t *value, struct place place);
+
+/* The text stays as it is unless something goes, and is then written as Python writes JSON. */
+static json_t *pruned_text(const json_t *value, bool is_for_model)
+{
+    json_auto_t *meant = json_loads(json_string_value(value), 0, NULL);
+    json_auto_t *kept = meant ? pruned(meant, (struct place){is_for_model, true}) : NULL;
+
+    if (!meant || json_equal(meant, kept))
+        return json_deep_copy(value);
+    char *text = json_dumps(kept, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
+    json_t *written =
+        json_object_size(kept) + json_array_size(kept) ? json_string(text) : json_null();
+    free(text);
+    return written;
+}
+
+static json_t *pruned(const json_t *value, struct place place)
+{
+    const char *name;
+    const json_t *part;
+    size_t index;
+
+    if (json_string_length(value) && strchr("{[", *json_string_value(value)) && !place.is_in_text)
+        return pruned_text(value, place.is_for_model);
+    if (!json_is_object(value) && !json_is_array(value))
+        return json_deep_copy(value);
+    json_t *kept = json_is_object(value) ? json_object() : json_array();
+    json_array_foreach (value, index, part)
+        add(kept, NULL, pruned(part, place));
+    json_object_foreach ((json_t *)value, name, part) {
+        if (!is_transport(name, place.is_for_model) && !(place.is_in_text && is_incidental(name)))
+            add(kept, name,
+                pruned(part, (struct place){holds_model_options(value, name), place.is_in_text}));
+    }
+    return kept;
+}
+
+json_t *settings_without_transport(const json_t *settings)
+{
+    return pruned(settings, (struct place){0});
 }
 
 json_t *settings_storable(const json_t *essential, const char *name)

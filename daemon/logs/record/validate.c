@@ -69,6 +69,48 @@ bool validate_given_fields(struct validator *validator, json_t *record, struct e
     return validate_fields(validator, record, err);
 }
 
+/* An option that sets a field set it for format 1 too. */
+static const json_t *former_value(const struct validator *validator, const json_t *changes,
+                                  const char *field, const char *option)
+{
+    bool is_given = option || g_hash_table_contains(validator->options->fields, field);
+    return is_given ? NULL : json_object_get(changes, field);
+}
+
+static bool take_former_name(struct validator *validator, const json_t *value, const char **name)
+{
+    struct error format_1_rejected_it;
+    return !value || validate_name(validator, value, name, &format_1_rejected_it);
+}
+
+void validate_former(struct validator *validator, const json_t *changes)
+{
+    const struct read_options *options = validator->options;
+    const char *agent =
+        validator->latest_agent && !options->agent ? validator->latest_agent->former_name : NULL;
+    struct run *former = &validator->former;
+
+    if (!changes && !agent)
+        return;
+    *former = validator->run;
+    former->agent = agent ?: former->agent;
+    if (former_value(validator, changes, "trial", NULL))
+        former->trial = json_integer_value(json_object_get(changes, "trial"));
+    if (former_value(validator, changes, "finished_at", NULL))
+        former->finished_at = RUN_NO_TIME;
+    if (take_former_name(validator, former_value(validator, changes, "task", NULL),
+                         &former->task) &&
+        take_former_name(validator, former_value(validator, changes, "id", NULL), &former->id) &&
+        take_former_name(validator, former_value(validator, changes, "batch", options->batch),
+                         &former->batch) &&
+        take_former_name(validator,
+                         former_value(validator, changes, "benchmark",
+                                      options->benchmark ?: options->only_benchmark),
+                         &former->benchmark) &&
+        former->task && former->benchmark)
+        validator->run.former = former;
+}
+
 static void list_unknown_field(GString *list, const char *name, bool is_alone)
 {
     g_autofree char *suggestion = run_field_suggestion(name);

@@ -10,6 +10,10 @@ bool validate_run(struct validator *validator, json_t *record, struct error *err
 bool validate_given_fields(struct validator *validator, json_t *record,
                            struct error *err) MUST_CHECK;
 
+/* Gives the valid run its `former`, if its agent has one or `changes` is not NULL. See
+ * reading_emit. */
+void validate_former(struct validator *validator, const json_t *changes);
+
 /* At the end of a source, names all the fields that were ignored in one notice. */
 void validate_name_unknown_fields(struct validator *validator);
 #endif

@@ -127,8 +127,8 @@ static char *derive_name(struct validator *validator, const json_t *details,
     return g_string_free(name, FALSE);
 }
 
-static struct known_agent *describe(struct validator *validator, const json_t *agent,
-                                    struct error *err)
+static struct known_agent *describe_as_stated(struct validator *validator, const json_t *agent,
+                                              struct error *err)
 {
     json_auto_t *details = json_object();
     const char *name, *key;
@@ -145,11 +145,38 @@ static struct known_agent *describe(struct validator *validator, const json_t *a
 
     add_versions(validator, agent, details);
     json_auto_t *composition = add_composition(agent, details);
-    struct known_agent *known = g_new(struct known_agent, 1);
-    known->stated = json_deep_copy(agent);
+    struct known_agent *known = g_new0(struct known_agent, 1);
     known->name = name ? g_strdup(name) : derive_name(validator, details, composition);
     known->details = json_object_size(details) ? json_dumps(details, CANONICAL) : NULL;
     known->version = g_strdup(json_text_at(details, "version"));
+    return known;
+}
+
+/* A new copy of the agent with these settings. */
+static json_t *with_settings(const json_t *agent, json_t *settings)
+{
+    json_t *copy = json_copy((json_t *)agent);
+
+    json_object_del(copy, "former_settings");
+    json_object_set(copy, "settings", settings);
+    return copy;
+}
+
+static struct known_agent *describe_from_harness(struct validator *validator, const json_t *agent,
+                                                 struct error *err)
+{
+    json_t *stated = json_object_get(agent, "settings");
+    json_auto_t *settings = settings_without_transport(stated);
+    json_auto_t *current = with_settings(agent, settings);
+    json_auto_t *former = with_settings(agent, json_object_get(agent, "former_settings") ?: stated);
+    struct known_agent *known = describe_as_stated(validator, current, err);
+
+    if (!known || json_equal(current, former))
+        return known;
+    struct known_agent *earlier = describe_as_stated(validator, former, err);
+    if (earlier && g_strcmp0(earlier->name, known->name) != 0)
+        known->former_name = g_steal_pointer(&earlier->name);
+    g_clear_pointer(&earlier, known_agent_free);
     return known;
 }
 
@@ -182,9 +209,12 @@ static const struct known_agent *describe_cached(struct validator *validator, co
     bool is_large = json_dumpb(agent, NULL, 0, JSON_COMPACT) > LIMIT_DETAILS_BYTES;
     if (is_large || g_hash_table_size(validator->agents) >= MOST_KNOWN_AGENTS)
         g_hash_table_remove_all(validator->agents);
-    known = describe(validator, agent, err);
-    if (known)
-        g_hash_table_insert(validator->agents, g_strdup(key), known);
+    known = (validator->setup.from_harness ? describe_from_harness
+                                           : describe_as_stated)(validator, agent, err);
+    if (!known)
+        return NULL;
+    known->stated = json_deep_copy(agent);
+    g_hash_table_insert(validator->agents, g_strdup(key), known);
     return known;
 }
 
@@ -213,8 +243,10 @@ bool validate_agent(struct validator *validator, const json_t *value, struct err
         run->agent = known->name;
         run->agent_details = known->details;
         run->agent_version = known->version;
-    } else if (!validate_name(validator, value, &run->agent, given ? &overruled : err) && !given) {
-        return false;
+    } else {
+        validator->latest_agent = NULL;
+        if (!validate_name(validator, value, &run->agent, given ? &overruled : err) && !given)
+            return false;
     }
     if (given) {
         validator_override(validator, &validator->other_agents, "agent", run->agent);

@@ -14,9 +14,10 @@ static void release_json(void *value)
     json_decref(value);
 }
 
-static void known_agent_free(void *agent)
+void known_agent_free(void *agent)
 {
     struct known_agent *known = agent;
+    g_free(known->former_name);
     json_decref(known->stated);
     g_free(known->name);
     free(known->details);

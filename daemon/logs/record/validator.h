@@ -30,7 +30,7 @@ struct validator {
     /* The record in hand, and what is made of it. All lives until the next record. */
     const json_t *record;
     bool is_partial; /* no field is required */
-    struct run run;
+    struct run run, former;
     void *member; /* of the run, for the field that is being checked */
     GArray *actions, *resources, *violations, *tags;
     GPtrArray *texts, *documents;
@@ -54,10 +54,13 @@ struct known_agent {
     char *name;    /* NULL when none is stated or can be derived */
     char *details; /* NULL when there are none */
     char *version;
+    char *former_name; /* as format 1 of the store derived it; NULL if no different */
 };
 
 struct validator *validator_new(const struct validator_setup *setup);
 void validator_free(struct validator *validator);
+
+void known_agent_free(void *agent);
 
 void validator_notice(struct validator *validator, const char *format, ...) PRINTF_LIKE(2);
 

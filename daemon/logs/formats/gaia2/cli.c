@@ -75,17 +75,12 @@ static char *scenario_directory(const char *path, const json_t *result)
 static void put_actions(struct reading *reading, json_t *run, const char *directory)
 {
     g_autofree char *relative = g_build_filename(directory, "events.jsonl", NULL);
-    g_autoptr(shape_t) shape = shape_new();
+    json_auto_t *events =
+        read_lines_beside(reading, relative, LIST("app", "fn"), gaia2_cli_event_lines);
     json_auto_t *actions = json_array();
-    struct error err = {0};
     size_t index;
     json_t *event;
 
-    shape_add(shape, "", LIST("app", "fn"));
-    reading_shape_transcript(reading, shape, "", gaia2_cli_event_lines);
-    json_auto_t *events = reading_sibling_lines(reading, relative, shape, &err);
-    if (err.kind)
-        notice_damaged(reading, &err);
     json_array_foreach (events, index, event) {
         if (pick_text(event, "app") && pick_text(event, "fn"))
             json_array_append_new(

@@ -10,6 +10,7 @@ void hal_shape_transcript(struct reading *reading, struct shape *shape)
     reading_shape_transcript(reading, shape, "raw_eval_results.*", LIST("conversation_history@"));
     if (!reading->options->transcripts)
         return;
+    shape_add_copies(shape, "raw_eval_results.agent_output.*", LIST("history@"));
     shape_add_copies(shape, "raw_logging_results.*", LIST("messages@"));
     shape_add_copies(shape, "raw_logging_results[]",
                      LIST("inputs@.messages", "inputs@.tools", "output@.choices[].message"));
@@ -25,7 +26,7 @@ static void hold(struct hal_file *file, char **place, const json_t *value)
 
 void hal_note_transcript(struct hal_file *file, struct hal_task *task, const json_t *entry)
 {
-    json_t *own = pick(entry, "conversation_history@");
+    json_t *own = pick_first(entry, LIST("conversation_history@", "history@"));
     json_t *stated = own ?: pick_first(entry, LIST("messages@", "inputs@.messages"));
     size_t count = json_array_size(own) ? SIZE_MAX : json_array_size(stated);
 

@@ -141,6 +141,19 @@ json_t *hal_score(const json_t *result)
     return is_score(score) ? score : NULL;
 }
 
+struct hal_task *hal_task_named(struct hal_file *file, const char *id, uint64_t line)
+{
+    struct hal_task *task = g_hash_table_lookup(file->by_id, id);
+    if (!task) {
+        task = g_new(struct hal_task, 1);
+        *task = (struct hal_task){g_strdup(id), line};
+        file->held_bytes += 2 * sizeof *task + strlen(id);
+        g_ptr_array_add(file->tasks, task);
+        g_hash_table_insert(file->by_id, task->id, task);
+    }
+    return task;
+}
+
 void hal_forget_facts(struct hal_task *task)
 {
     json_t **facts[] = {&task->result,    &task->score,      &task->actions,    &task->confidence,

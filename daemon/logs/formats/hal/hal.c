@@ -71,19 +71,6 @@ static void task_free(void *element)
     g_free(task);
 }
 
-static struct hal_task *task_named(struct hal_file *file, const char *id, uint64_t line)
-{
-    struct hal_task *task = g_hash_table_lookup(file->by_id, id);
-    if (!task) {
-        task = g_new(struct hal_task, 1);
-        *task = (struct hal_task){g_strdup(id), line};
-        file->held_bytes += 2 * sizeof *task + strlen(id);
-        g_ptr_array_add(file->tasks, task);
-        g_hash_table_insert(file->by_id, task->id, task);
-    }
-    return task;
-}
-
 /* NULL when the id is neither text nor an integer. */
 static struct hal_task *task_of(struct hal_file *file, const json_t *id, uint64_t line)
 {
@@ -91,7 +78,7 @@ static struct hal_task *task_of(struct hal_file *file, const json_t *id, uint64_
                                   ? g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(id))
                                   : NULL;
     const char *name = digits ? digits : json_string_value(id);
-    return name ? task_named(file, name, line) : NULL;
+    return name ? hal_task_named(file, name, line) : NULL;
 }
 
 static void mark_listed(struct hal_file *file, const json_t *ids, int listed, uint64_t line)
@@ -110,7 +97,7 @@ static void take_result(struct hal_file *file, const struct record *record)
     /* On SWE-bench, HAL lists a task with an empty patch as neither solved nor failed. */
     if (g_str_equal(record->key, "empty_patch_ids"))
         mark_listed(file, result, HAL_FAILED, record->line);
-    struct hal_task *task = task_named(file, record->key, record->line);
+    struct hal_task *task = hal_task_named(file, record->key, record->line);
     hal_note_transcript(file, task, result);
     json_object_del(result, "conversation_history@");
     hal_note_facts(file, task, result);
@@ -153,7 +140,7 @@ static void take_call(struct hal_file *file, const struct record *record)
 static void take_task_calls(struct hal_file *file, const struct record *record)
 {
     const json_t *calls = json_object_get(record->value, "call_metadata");
-    struct hal_task *task = task_named(file, record->key, record->line);
+    struct hal_task *task = hal_task_named(file, record->key, record->line);
 
     hal_note_transcript(file, task, record->value);
     for (size_t i = 0; i < json_array_size(calls); i++) {
@@ -177,6 +164,7 @@ static bool emit_all(struct hal_file *file, const struct record *record)
     file->shared = shared;
     mark_listed(file, json_object_get(results, "failed_tasks"), HAL_FAILED, record->line);
     mark_listed(file, json_object_get(results, "successful_tasks"), HAL_SUCCEEDED, record->line);
+    hal_match_listed_scores(file, results);
 
     bool go_on = hal_name_is_unshared(file), any_outcome = false;
     for (guint i = 0; go_on && i < file->tasks->len; i++) {
@@ -188,6 +176,10 @@ static bool emit_all(struct hal_file *file, const struct record *record)
         return reading_refuse(file->reading,
                               "no task has an outcome: there is no reward or score "
                               "in raw_eval_results, and no results.successful_tasks");
+    if (go_on && !file->tasks->len)
+        reading_notice(file->reading, "a HAL file holds no tasks");
+    bool has_variations = json_is_true(pick(record->value, "config.prompt_sensitivity"));
+    reading_compare(file->reading, hal_headline(has_variations ? NULL : results));
     return go_on;
 }
 
@@ -196,6 +188,7 @@ static void forget_tasks(struct hal_file *file)
     g_hash_table_remove_all(file->by_id);
     g_ptr_array_set_size(file->tasks, 0);
     json_object_clear(file->action_names);
+    json_decref(g_steal_pointer(&file->listed_scores));
     file->held_bytes = file->transcript_bytes = 0;
 }
 
@@ -219,7 +212,7 @@ static bool take_record(struct reading *reading, const struct record *record, vo
         return emit_all(file, record);
     if (g_str_equal(record->list, "raw_logging_results"))
         (record->key ? take_task_calls : take_call)(file, record);
-    else if (record->key)
+    else if (!hal_take_other_layout(file, record) && record->key)
         take_result(file, record);
     return true;
 }
@@ -228,6 +221,10 @@ static void read_hal(struct reading *reading)
 {
     static const char *const lines[] = {"config",
                                         "results.successful_tasks",
+                                        "results.accuracy",
+                                        "results.success_rate",
+                                        "results.average_score",
+                                        "results.average_correctness",
                                         "results.failed_tasks",
                                         "results.latencies.*.last_call_timestamp",
                                         "results.latencies.*.total_time",
@@ -248,12 +245,14 @@ static void read_hal(struct reading *reading)
     struct hal_file file = {reading, tasks, by_id, .action_names = action_names};
 
     shape_add(shape, "", lines);
+    shape_add(shape, "", hal_other_layout_lines);
     hal_shape_transcript(reading, shape);
     if (is_encrypted(reading->start->record))
         reading_refuse(reading, "this HAL trace is encrypted; unpack it with hal-decrypt first");
     else
         reading_scan(reading, &(struct scan_plan){shape, take_record, &file, header});
     g_free(file.run_id);
+    json_decref(file.listed_scores);
 }
 
 const struct format format_hal = {

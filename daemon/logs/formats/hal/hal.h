@@ -28,6 +28,7 @@ struct hal_file {
     json_t *action_names; /* each held once, under itself */
     size_t held_bytes;    /* roughly */
     size_t transcript_bytes;
+    json_t *listed_scores; /* AssistantBench's, which name no task */
     /* Known at the file's end: */
     const json_t *document;
     json_t *shared;
@@ -39,6 +40,17 @@ bool hal_emit_task(struct hal_file *file, const struct hal_task *task);
 
 /* HAL lets two different agents bear one name; this refuses the second that a walk meets. */
 bool hal_name_is_unshared(struct hal_file *file);
+
+/* The task of this id, which is made when it is first named. */
+struct hal_task *hal_task_named(struct hal_file *file, const char *id, uint64_t line);
+
+/* For benchmarks whose raw_eval_results has no entry for each task. Takes a part of it, and says
+ * whether it was such a part. */
+bool hal_take_other_layout(struct hal_file *file, const struct record *record);
+void hal_match_listed_scores(struct hal_file *file, const json_t *results);
+extern const char *const hal_other_layout_lines[];
+
+struct headline hal_headline(const json_t *results);
 
 /* The fields that all runs of a file share: agent, benchmark, id, trial, condition and variant. */
 json_t *hal_shared_fields(const json_t *config);

@@ -93,8 +93,9 @@ bool hal_name_is_unshared(struct hal_file *file)
     if (!name || !benchmark || file->reading->options->agent)
         return true;
 
-    json_auto_t *composition = json_pack("[O?, o?]", json_object_get(agent, "model"),
-                                         settings_essential(json_object_get(agent, "settings")));
+    json_auto_t *settings = settings_without_transport(json_object_get(agent, "settings"));
+    json_auto_t *composition =
+        json_pack("[O?, o?]", json_object_get(agent, "model"), settings_essential(settings));
     g_autofree char *key = g_strjoin("\n", "hal", benchmark, name, NULL);
     char *text = json_dumps(composition, JSON_SORT_KEYS);
     bool same = g_str_equal(reading_remember(file->reading, key, text), text);

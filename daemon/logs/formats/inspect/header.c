@@ -20,11 +20,23 @@ const char *const inspect_header_lines[] = {
     "eval.solver_args",
     "eval.config",
     "eval.scorers[].name",
+    "eval.headline_metric",
+    "eval.dataset.shuffled",
+    "eval.dataset.sample_ids",
+    "eval.shards type",
     "plan.steps[].solver",
     "plan.steps[].params",
     "plan.config",
     "results.scores[].scorer",
     "results.scores[].name",
+    "results.scores[].reducer",
+    "results.scores[].metrics.accuracy.value",
+    "results.scores[].metrics.mean.value",
+    "results.headline",
+    "results.total_samples",
+    "results.logged_samples",
+    "results.early_stopping type",
+    "status",
     NULL,
 };
 
@@ -223,12 +235,40 @@ static void put_agent(json_t *agent, const json_t *header)
         put_outside_agent(settings, pick(step, "params"));
 }
 
+static void drop_grading(json_t *value)
+{
+    const char *key;
+    size_t index;
+    json_t *part;
+    void *next;
+
+    json_array_foreach (value, index, part)
+        drop_grading(part);
+    json_object_foreach_safe (value, next, key, part) {
+        if (is_about_grading(key))
+            json_object_del(value, key);
+        else
+            drop_grading(part);
+    }
+}
+
+static void put_later_settings(json_t *agent, const json_t *config)
+{
+    json_t *settings = settings_since_format_1(agent);
+
+    drop_grading(pick(settings, "task_args"));
+    put_members(settings, config, LIST("review", "sentinel"));
+    if (pick(config, "token_limit") && !pick_is(config, "token_limit_type", "all"))
+        put_members(settings, config, LIST("token_limit_type"));
+}
+
 json_t *inspect_common_fields(const json_t *header)
 {
     json_t *run = json_object(), *benchmark = put_object(run, "benchmark");
     g_autofree char *version = pick_label(header, "eval.task_version");
 
     put_agent(put_object(run, "agent"), header);
+    put_later_settings(pick(run, "agent"), pick(header, "eval.config"));
     put(benchmark, "name", pick(header, "eval.task"));
     if (!g_str_equal(version, "0")) /* which a task without a version gets */
         put_text(benchmark, "version", version);

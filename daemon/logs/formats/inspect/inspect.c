@@ -11,13 +11,20 @@ static const char *const sample_lines[] = {
     "id",
     "epoch",
     "uuid",
+    "input[].content type hash",
+    "target type hash",
+    "choices type hash",
     "score.value",
+    "scores.*.reason",
     "scores.*.value",
     "scores.*.metadata.confidence",
     "error.message head=200",
+    "error_retries[] type",
     "invalidation type",
     "limit.type",
     "events[].event",
+    "events[].type",
+    "events[].cache",
     "events[].function",
     "events[].timestamp",
     "events[].error head=1",
@@ -42,7 +49,8 @@ static struct pattern sample_member = {"(?s)^samples/.*_epoch_\\d+(?:/sample)?\\
 struct log {
     json_t *header, *common;
     struct inspect_choice choice;
-    size_t samples;
+    struct inspect_identity identity;
+    size_t samples, retried, crashes;
 };
 
 /* What a sample's events add up to. */
@@ -50,11 +58,22 @@ struct activity {
     json_t *actions;
     size_t model_calls;
     bool had_tools;
+    size_t solver_calls, cached_calls;
+    bool is_scoring, grader_failed;
 };
 
 static json_t *action_new(json_t *name, bool failed)
 {
     return json_pack("{sO sb}", "name", name, "error", failed);
+}
+
+static void count_model_call(const json_t *event, struct activity *activity)
+{
+    activity->model_calls++;
+    activity->had_tools |= json_array_size(pick(event, "tools")) > 0;
+    activity->solver_calls += !activity->is_scoring;
+    activity->cached_calls += !activity->is_scoring && pick_is(event, "cache", "read");
+    activity->grader_failed = activity->is_scoring && pick(event, "error");
 }
 
 static void follow_events(const json_t *events, struct activity *activity)
@@ -67,8 +86,9 @@ static void follow_events(const json_t *events, struct activity *activity)
             json_array_append_new(activity->actions,
                                   action_new(pick(event, "function"), pick(event, "error")));
         } else if (pick_is(event, "event", "model")) {
-            activity->model_calls++;
-            activity->had_tools |= json_array_size(pick(event, "tools")) > 0;
+            count_model_call(event, activity);
+        } else if (pick_is(event, "type", "scorers") || pick_is(event, "type", "scorer")) {
+            activity->is_scoring = true;
         }
         follow_events(pick(event, "events"), activity);
     }
@@ -96,9 +116,25 @@ static void follow_messages(const json_t *messages, json_t *actions)
     }
 }
 
+/* Such a run repeats an earlier one word for word, or was never graded. */
+static void exclude_by_activity(struct reading *reading, const struct activity *activity,
+                                json_t *run)
+{
+    if (activity->grader_failed && pick_is(run, "status", "error"))
+        put_ungraded(run, "excluded", "the grader failed");
+    if (!activity->solver_calls || activity->cached_calls < activity->solver_calls ||
+        pick(run, "status"))
+        return;
+    put_ungraded(run, "excluded", "answered from the cache");
+    put_text(run, "invalidated", "until_retried");
+    reading_notice(reading,
+                   "some samples were answered wholly from Inspect's cache; they are copies "
+                   "of earlier runs, and are excluded");
+}
+
 /* A run with no tool to call has no trajectory: empty ones would count as perfectly alike. */
-static void put_activity(json_t *run, const struct log *log, const json_t *sample,
-                         const json_t *events)
+static void put_activity(struct reading *reading, json_t *run, const struct log *log,
+                         const json_t *sample, const json_t *events)
 {
     json_auto_t *actions = json_array();
     struct activity activity = {actions};
@@ -110,6 +146,7 @@ static void put_activity(json_t *run, const struct log *log, const json_t *sampl
         (pick(sample, "messages") && inspect_plan_has_tools(log->header)))
         put(run, "actions", actions);
     add_resource(run, "model_calls", activity.model_calls);
+    exclude_by_activity(reading, &activity, run);
 }
 
 static void put_usage(json_t *run, const json_t *sample)
@@ -136,22 +173,6 @@ static double end_of(const struct log *log, const json_t *sample, const json_t *
     return isnan(end) ? pick_time(log->header, "eval.created") : end;
 }
 
-/* A retry keeps the task_id, and so revises the attempt that it replaces. Writers that give
- * samples no uuid may use one task_id for unrelated logs. */
-static void put_identity(json_t *run, const struct log *log, const json_t *sample)
-{
-    g_autofree char *task_id = pick_label(log->header, "eval.task_id");
-    g_autofree char *run_id = pick_label(log->header, "eval.run_id");
-    g_autofree char *epoch = pick_label(sample, "epoch");
-
-    put(run, "task", pick(sample, "id"));
-    put(run, "trial", pick(sample, "epoch"));
-    if (*task_id && pick(sample, "uuid"))
-        put_format(run, "id", "%s:%s", task_id, epoch);
-    else if (*task_id || *run_id)
-        put_format(run, "id", "%s:%s:%s", task_id, run_id, epoch);
-}
-
 static bool read_sample(struct reading *reading, const struct record *record, void *context)
 {
     struct log *log = context;
@@ -159,12 +180,14 @@ static bool read_sample(struct reading *reading, const struct record *record, vo
     const json_t *events = pick_first(sample, LIST("events", "transcript.events"));
 
     log->samples++;
+    log->retried += json_array_size(pick(sample, "error_retries")) > 0;
+    log->crashes += json_array_size(pick(sample, "error_retries"));
     if (!inspect_choose_score(reading, log->header, sample, &log->choice))
         return false;
     json_auto_t *run = json_copy(log->common);
-    put_identity(run, log, sample);
+    inspect_put_identity(&log->identity, log->header, sample, run);
     inspect_put_outcome(reading, &log->choice, sample, run);
-    put_activity(run, log, sample, events);
+    put_activity(reading, run, log, sample, events);
     put_usage(run, sample);
     inspect_put_transcript(run, sample, log->choice.scorer);
     put_number(run, "finished_at", end_of(log, sample, events));
@@ -177,6 +200,7 @@ static void log_clear(struct log *log)
     json_decref(log->common);
     g_free(log->choice.scorer);
     g_free(log->choice.key);
+    inspect_identity_clear(&log->identity);
     *log = (struct log){0};
 }
 
@@ -187,14 +211,25 @@ static bool log_start(struct reading *reading, struct log *log, const json_t *he
     log_clear(log);
     log->header = json_deep_copy(header);
     log->common = inspect_common_fields(header);
+    inspect_identity_init(&log->identity, reading, header);
+    totals_keep_tasks(&reading->totals);
     return true;
 }
 
-static void log_end(struct reading *reading, struct log *log)
+static void log_end(struct reading *reading, struct log *log, const json_t *header)
 {
     if (!log->samples)
         reading_notice(reading, "an Inspect log holds no samples: it had not finished any, or was "
                                 "written with --no-log-samples");
+    else
+        reading_compare(reading, inspect_headline(header, &log->choice));
+    if (log->retried)
+        reading_notice(
+            reading,
+            "%s: Inspect retried %zu of %zu samples after %zu crash%s, and only their last "
+            "attempts count",
+            reading->source.name, log->retried, log->samples, log->crashes,
+            log->crashes == 1 ? "" : "es");
     log_clear(log);
 }
 
@@ -220,7 +255,7 @@ static bool read_document_part(struct reading *reading, const struct record *rec
         return false;
     if (record->list)
         return read_sample(reading, record, log);
-    log_end(reading, log);
+    log_end(reading, log, header);
     return true;
 }
 
@@ -290,7 +325,7 @@ static void read_archive(struct reading *reading, struct archive *archive, struc
                                  &(struct scan_plan){shape, read_sample, log}))
             return;
     }
-    log_end(reading, log);
+    log_end(reading, log, log->header);
 }
 
 static bool is_zip(const struct source_start *start)

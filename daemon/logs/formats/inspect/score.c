@@ -18,7 +18,7 @@ static void offer(json_t *offers, const char *scorer, const char *key)
     json_object_set_new(offers, name, json_pack("{ss ss*}", "scorer", scorer, "key", key));
 }
 
-/* All that --scorer could name, as "scorer" or "scorer.key", with the header's headline first. */
+/* All that --scorer could name, as "scorer" or "scorer.key", in the header's order. */
 static json_t *offers_of(const json_t *header, json_t *scores)
 {
     json_t *offers = json_object(), *entry, *part;
@@ -64,6 +64,22 @@ static const char *find_offer(json_t *offers, const char *wanted)
     return NULL;
 }
 
+/* The offer that the task declares as its headline, or NULL. */
+static const char *declared_offer(json_t *offers, const json_t *header)
+{
+    const json_t *declared = pick_first(header, LIST("results.headline", "eval.headline_metric"));
+    const char *scorer = pick_text(declared, "scorer"), *score = pick_text(declared, "score"),
+               *name;
+    json_t *entry;
+
+    json_object_foreach (declared ? offers : NULL, name, entry) {
+        if ((!scorer || json_says(entry, "scorer", scorer)) &&
+            (!score || json_says(entry, pick(entry, "key") ? "key" : "scorer", score)))
+            return name;
+    }
+    return NULL;
+}
+
 bool inspect_choose_score(struct reading *reading, const json_t *header, const json_t *sample,
                           struct inspect_choice *choice)
 {
@@ -73,7 +89,8 @@ bool inspect_choose_score(struct reading *reading, const json_t *header, const j
     const char *wanted = reading->options->scorer;
     json_auto_t *offers = offers_of(header, scores);
     g_autofree char *listed = list_keys(offers);
-    const char *name = find_offer(offers, wanted);
+    const char *name =
+        (wanted ? NULL : declared_offer(offers, header)) ?: find_offer(offers, wanted);
 
     if (!name)
         return reading_refuse(reading, "--scorer %s is not in this log, which has: %s", wanted,
@@ -133,6 +150,25 @@ static void put_confidence(struct reading *reading, const json_t *score, json_t 
                        "runs from 0 to 1");
 }
 
+static bool is_excluded_by_operator(json_t *scores)
+{
+    const char *scorer;
+    json_t *score;
+
+    json_object_foreach (scores, scorer, score) {
+        if (pick_is(score, "reason", "excluded") && !pick(score, "value"))
+            return true;
+    }
+    return false;
+}
+
+/* asyncio and trio each have their own name for it. */
+static bool is_cancellation(const char *message)
+{
+    return message &&
+           (g_str_has_prefix(message, "CancelledError") || g_str_has_prefix(message, "Cancelled("));
+}
+
 void inspect_put_outcome(struct reading *reading, const struct inspect_choice *choice,
                          const json_t *sample, json_t *run)
 {
@@ -147,8 +183,15 @@ void inspect_put_outcome(struct reading *reading, const struct inspect_choice *c
 
     if (pick(sample, "invalidation")) {
         put_ungraded(run, "excluded", "invalidated until retried");
-    } else if (message && g_str_has_prefix(message, "CancelledError")) {
+        put_text(run, "invalidated", "until_retried");
+    } else if (is_excluded_by_operator(scores)) {
+        put_ungraded(run, "excluded", "excluded by an operator");
+        put_text(run, "invalidated", "until_retried");
+    } else if (is_cancellation(message)) {
         put_ungraded(run, "excluded", "cancelled");
+    } else if (!isnan(number) && (pick_is(score, "reason", "grader_failed") ||
+                                  pick_is(score, "reason", "scoring_failed"))) {
+        put_ungraded(run, "excluded", "the grader failed");
     } else if (!isnan(number)) {
         put_number(run, "score", number);
         put_confidence(reading, score, run);
@@ -159,4 +202,30 @@ void inspect_put_outcome(struct reading *reading, const struct inspect_choice *c
     } else {
         put_ungraded(run, "excluded", "unscored");
     }
+}
+
+/* Only a mean over epochs can be worked out from the runs' totals. */
+static const json_t *chosen_metrics(const json_t *results, const struct inspect_choice *choice)
+{
+    size_t index;
+    json_t *entry;
+
+    json_array_foreach (choice->scorer ? pick(results, "scores") : NULL, index, entry) {
+        if (json_says(entry, "name", choice->key ?: choice->scorer) &&
+            (!pick(entry, "scorer") || json_says(entry, "scorer", choice->scorer)) &&
+            (!pick(entry, "reducer") || pick_is(entry, "reducer", "mean")))
+            return pick(entry, "metrics");
+    }
+    return NULL;
+}
+
+struct headline inspect_headline(const json_t *header, const struct inspect_choice *choice)
+{
+    const json_t *results = pick(header, "results"), *metrics = chosen_metrics(results, choice);
+    const char *name = pick(metrics, "accuracy") ? "accuracy" : "mean";
+    bool is_complete = pick_is(header, "status", "success") && !pick(results, "early_stopping");
+    const json_t *runs = pick_first(results, LIST("logged_samples", "total_samples"));
+
+    return (struct headline){name, pick_number(pick(metrics, name), "value"),
+                             is_complete ? number_or(runs, NAN) : NAN, .by_task = true};
 }

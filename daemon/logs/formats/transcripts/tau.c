@@ -1,5 +1,5 @@
 /* tau-bench logs OpenAI's messages. tau2-bench has a shape of its own, and ticks for voice. */
-#include "daemon/logs/formats/tau_text.h"
+#include "daemon/logs/formats/tau/tau_text.h"
 #include "daemon/logs/formats/transcripts/messages.h"
 #include "daemon/logs/formats/transcripts/transcripts.h"
 #include "daemon/logs/limits.h"

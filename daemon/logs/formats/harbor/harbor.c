@@ -1,15 +1,17 @@
 /* Harbor jobs, Terminal-Bench 2 among them: a result.json for each trial, with its trajectory
- * beside it. Names and identity come from the result alone, wherever it lies. */
+ * beside it. Names and identity come from the result, or a regrade's from the trial that it
+ * regrades. */
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "daemon/logs/formats/atif.h"
+#include "daemon/logs/formats/harbor/agent.h"
 #include "daemon/logs/formats/paths.h"
 #include "daemon/logs/formats/transcripts/messages.h"
 #include "daemon/logs/formats/transcripts/transcripts.h"
 
-enum { MOST_CONTINUATIONS = 1000 };
+enum { MOST_CONTINUATIONS = 1000, MOST_REGRADES = 100 };
 
 static const char *const trial_lines[] = {
     "id",
@@ -21,6 +23,10 @@ static const char *const trial_lines[] = {
     "agent_info",
     "config.job_id",
     "config.agent",
+    "config.user_agent",
+    "config.extra_instructions",
+    "config.extra_instruction_paths",
+    "config.source_trial",
     "config.timeout_multiplier",
     "config.agent_timeout_multiplier",
     "config.environment.override_cpus",
@@ -39,58 +45,6 @@ static const char *const trial_lines[] = {
     "step_results[].agent_result as=agent_result",
     NULL,
 };
-
-static void put_model(json_t *agent, const json_t *trial)
-{
-    const char *configured = pick_text(trial, "config.agent.model_name");
-    const char *slash = configured ? strchr(configured, '/') : NULL;
-
-    if (pick_text(trial, "agent_info.model_info.name")) {
-        put(agent, "model", pick(trial, "agent_info.model_info.name"));
-        put_text(agent, "provider", pick_text(trial, "agent_info.model_info.provider"));
-    } else if (slash) {
-        put_text(agent, "model", slash + 1);
-        put_format(agent, "provider", "%.*s", (int)(slash - configured), configured);
-    } else {
-        put_text(agent, "model", configured);
-    }
-}
-
-static void put_mcp_servers(json_t *agent, const json_t *servers)
-{
-    json_auto_t *names = json_array();
-    size_t index;
-    json_t *server;
-
-    json_array_foreach (servers, index, server)
-        json_array_append(names, json_is_object(server) ? pick(server, "name") : server);
-    if (json_array_size(names))
-        put(agent, "mcp_servers", names);
-}
-
-/* Time and machine given to the agent count as settings; those for set-up and grading do not. */
-static void put_agent(json_t *agent, const json_t *trial)
-{
-    const json_t *config = pick(trial, "config");
-    json_t *settings = put_object(agent, "settings");
-    json_t *multiplier = pick_first(config, LIST("agent_timeout_multiplier", "timeout_multiplier"));
-
-    put(agent, "scaffold", pick_first(trial, LIST("agent_info.name", "config.agent.name")));
-    if (!pick_is(trial, "agent_info.version", "unknown"))
-        put_text(agent, "version", pick_text(trial, "agent_info.version"));
-    put_model(agent, trial);
-    put_mcp_servers(agent, pick(config, "agent.mcp_servers"));
-
-    json_object_update(settings, pick(config, "agent.kwargs"));
-    json_object_del(settings, "version");
-    put_file_name(settings, "prompt_template", pick_text(settings, "prompt_template_path"));
-    put_members(settings, pick(config, "agent"),
-                LIST("env", "skills", "override_timeout_sec", "max_timeout_sec"));
-    put_members(settings, pick(config, "environment"),
-                LIST("override_cpus", "override_memory_mb", "override_gpus"));
-    if (number_or(multiplier, 0) != 1)
-        put(settings, "timeout_multiplier", multiplier);
-}
 
 /* Terminal-Bench 2 goes by several names, and its packaged tasks have a prefix. */
 static void put_task(json_t *run, const json_t *trial)
@@ -125,7 +79,8 @@ static void notice_changed_task(struct reading *reading, const json_t *run, cons
                        task, benchmark);
 }
 
-/* An agent that ran out of time is still graded, so an exception alone is no failure. */
+/* An agent that ran out of time is still graded, so an exception alone is no failure. A cancelled
+ * trial, and a regrade that gave no reward, say nothing about the agent. */
 static bool put_outcome(struct reading *reading, json_t *run, const json_t *trial)
 {
     json_t *rewards = pick(trial, "verifier_result.rewards");
@@ -141,7 +96,10 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *tria
                               wanted ? wanted : "reward", listed);
     }
     if (!reward || json_is_null(reward)) {
-        put_ungraded(run, "error", exception ? exception : "no reward");
+        bool is_no_attempt =
+            g_strcmp0(exception, "CancelledError") == 0 || pick(trial, "config.source_trial");
+        put_ungraded(run, is_no_attempt ? "excluded" : "error",
+                     exception ? exception : "no reward");
         return true;
     }
     put(run, "score", reward);
@@ -193,6 +151,13 @@ static double sum_at(const json_t *value, const char *first, const char *second)
     return number_or(pick(value, first), 0) + number_or(pick(value, second), 0);
 }
 
+static void add_seconds(json_t *run, const json_t *part)
+{
+    add_resource(run, "seconds",
+                 pick_time(part, "agent_execution.finished_at") -
+                     pick_time(part, "agent_execution.started_at"));
+}
+
 static void add_test_output(struct reading *reading, json_t *run, const char *place)
 {
     g_autofree char *relative = g_strconcat(place, "verifier/test-stdout.txt", NULL);
@@ -222,9 +187,7 @@ static void add_part(struct reading *reading, json_t *run, const json_t *part, c
                  tokens > 0 ? tokens
                             : sum_at(traced, "total_prompt_tokens", "total_completion_tokens"));
     add_resource(run, "cost_usd", cost > 0 ? cost : pick_number(traced, "total_cost_usd"));
-    add_resource(run, "seconds",
-                 pick_time(part, "agent_execution.finished_at") -
-                     pick_time(part, "agent_execution.started_at"));
+    add_seconds(run, part);
 }
 
 static void add_model_calls(json_t *run, const json_t *parts)
@@ -261,17 +224,61 @@ static void put_activity(struct reading *reading, json_t *run, json_t *trial)
     add_model_calls(run, json_array_size(steps) ? steps : whole);
 }
 
+/* The trial that a regrade stems from, as far back as the jobs beside its own show; else itself. */
+static json_t *first_trial(struct reading *reading, json_t *trial)
+{
+    json_incref(trial);
+    for (int i = 0; i < MOST_REGRADES && pick(trial, "config.source_trial.path"); i++) {
+        const json_t *source = pick(trial, "config.source_trial");
+        g_autofree char *job = path_name(pick_text(source, "path"), 1);
+        g_autofree char *name = path_name(pick_text(source, "path"), 0);
+        g_autofree char *relative = g_build_filename("../..", job, name, "result.json", NULL);
+        json_auto_t *earlier = is_plain_name(job) && is_plain_name(name)
+                                   ? read_beside(reading, relative, trial_lines)
+                                   : NULL;
+
+        if (!earlier || (pick(source, "trial_id") &&
+                         !json_equal(pick(source, "trial_id"), pick(earlier, "id"))))
+            break;
+        json_decref(trial);
+        trial = json_incref(earlier);
+    }
+    return trial;
+}
+
+static void put_names(json_t *run, const json_t *trial)
+{
+    put_task(run, trial);
+    put(run, "id", pick_first(trial, LIST("id", "trial_name")));
+    put(run, "batch", pick(trial, "config.job_id"));
+}
+
+/* A regrade is a later version of the run that it grades again. */
+static void put_identity(struct reading *reading, json_t *run, json_t *trial)
+{
+    json_auto_t *first = first_trial(reading, trial);
+
+    harbor_put_agent(put_object(run, "agent"), first, trial);
+    put_names(run, trial);
+    if (!pick(trial, "config.source_trial")) {
+        notice_changed_task(reading, run, trial);
+        return;
+    }
+    for (const char *const *field = LIST("id", "batch", "benchmark", "task"); *field; field++)
+        keep_as_former(run, *field);
+    put_names(run, first);
+    put(run, "id", pick(first, "config.source_trial.trial_id"));
+    if (!pick(trial, "agent_execution"))
+        add_seconds(run, first);
+}
+
 static bool read_trial(struct reading *reading, const struct record *record, void *context)
 {
     json_t *trial = record->value;
     json_auto_t *run = json_object();
 
     (void)context;
-    put_agent(put_object(run, "agent"), trial);
-    put_task(run, trial);
-    notice_changed_task(reading, run, trial);
-    put(run, "id", pick_first(trial, LIST("id", "trial_name")));
-    put(run, "batch", pick(trial, "config.job_id"));
+    put_identity(reading, run, trial);
     put(run, "finished_at", pick(trial, "finished_at"));
     if (!put_outcome(reading, run, trial))
         return false;
@@ -280,9 +287,31 @@ static bool read_trial(struct reading *reading, const struct record *record, voi
     return reading_emit(reading, run, trial, record->line);
 }
 
+/* A job of several agents or datasets has a mean for each, and only its count is compared. */
+static struct headline job_headline(struct reading *reading)
+{
+    json_auto_t *job =
+        read_beside(reading, "../result.json",
+                    LIST("finished_at", "n_total_trials", "stats.evals.*.metrics[].mean"));
+    json_t *evals = pick(job, "stats.evals");
+    const json_t *metrics = pick(json_object_iter_value(json_object_iter(evals)), "metrics");
+    struct headline headline = {"a mean reward of", NAN, NAN, .errors_count = true};
+
+    if (!pick(job, "finished_at"))
+        return headline;
+    headline.runs = pick_number(job, "n_total_trials");
+    if (json_object_size(evals) == 1 && !reading->options->scorer)
+        headline.value = pick_number(json_array_get(metrics, 0), "mean");
+    return headline;
+}
+
 static void read_trials(struct reading *reading)
 {
+    g_autofree char *trial = g_path_get_dirname(reading->path ?: ""),
+                    *job = g_path_get_dirname(trial);
+
     scan_records(reading, trial_lines, LIST("exception_info@.exception_message"), read_trial, NULL);
+    reading_compare_job(reading, job, job_headline);
 }
 
 static bool recognises(const struct source_start *start)

@@ -1,6 +1,6 @@
 /* What tau-bench says only in the text of its messages. */
-#ifndef LOGS_FORMATS_TAU_TEXT_H
-#define LOGS_FORMATS_TAU_TEXT_H
+#ifndef LOGS_FORMATS_TAU_TAU_TEXT_H
+#define LOGS_FORMATS_TAU_TAU_TEXT_H
 #include "daemon/base/json.h"
 
 /* The text of a tool's result, or NULL for any other message. */

@@ -1,11 +1,17 @@
 /* tau2-bench results: one file of all simulations, or results.json beside simulations/<id>.json. */
+#include <string.h>
+
 #include "daemon/logs/formats/harness.h"
+#include "daemon/logs/formats/paths.h"
 #include "daemon/logs/formats/transcripts/transcripts.h"
+#include "daemon/logs/record/pattern.h"
 #include "daemon/logs/record/value.h"
 
 static const double reward_tolerance = 1e-6; /* the harness's own */
 
 static const char *const header_lines[] = {"timestamp",
+                                           "tasks[] type",
+                                           "info.num_trials",
                                            "info.max_steps",
                                            "info.max_errors",
                                            "info.speech_complexity",
@@ -59,10 +65,17 @@ static bool recognises(const struct source_start *start)
     return is_results(start->record) || is_simulation(start->record);
 }
 
-/* A leaderboard's submission.json */
+/* A leaderboard's submission.json, a run's artifacts, and the runs that tau2-bench threw away and
+ * ran again because the simulated customer made things up. */
 static bool is_companion(const struct source_start *start)
 {
+    static struct pattern artifact = {"/artifacts/task_[^/]+/sim_[^/]+/"};
     const json_t *record = start->record;
+
+    if (path_name_is(start->path, 0, LIST("results_user_hallucination.json")) ||
+        (start->root && strstr(start->path, "/artifacts/") &&
+         pattern_matches(&artifact, start->path)))
+        return true;
     return json_object_get(record, "model_name") && json_object_get(record, "submission_date") &&
            json_object_get(record, "results");
 }
@@ -79,8 +92,14 @@ static json_t *agent_of(const json_t *info)
     json_object_set(settings, "voice_settings", json_object_get(agent, "voice_settings"));
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         json_object_set(settings, names[i], json_object_get(info, names[i]));
-    return json_pack("{s:O*, s:O*, s:o}", "scaffold", json_object_get(agent, "implementation"),
-                     "model", json_object_get(agent, "llm"), "settings", settings);
+    json_t *described =
+        json_pack("{s:O*, s:O*, s:o}", "scaffold", json_object_get(agent, "implementation"),
+                  "model", json_object_get(agent, "llm"), "settings", settings);
+    for (const char *const *name = LIST("timeout", "request_timeout", "caching"); *name; name++) {
+        if (pick(settings, *name)) /* which says how requests are sent */
+            json_object_del(settings_since_format_1(described), *name);
+    }
+    return described;
 }
 
 static json_t *benchmark_of(const json_t *info)
@@ -224,13 +243,23 @@ static bool emit(struct reading *reading, const json_t *header, const struct rec
     return reading_emit(reading, run, simulation, record->line);
 }
 
+/* The results state no figure, but how many runs there are to be. */
+static struct headline planned_runs(const json_t *header)
+{
+    double runs = json_array_size(pick(header, "tasks")) * pick_number(header, "info.num_trials");
+    return (struct headline){.value = NAN, .runs = runs > 0 ? runs : NAN};
+}
+
 static bool take_listed(struct reading *reading, const struct record *record, void *context)
 {
     (void)context;
     if (record->list)
         return emit(reading, record->document, record);
-    if (json_is_array(json_object_get(record->value, "simulations")))
+    if (json_is_array(json_object_get(record->value, "simulations"))) {
+        if (!reading->growing)
+            reading_compare(reading, planned_runs(record->value));
         return true;
+    }
     reading->source.companion = reading->start->root != NULL;
     return reading->source.companion ||
            reading_refuse(reading, "its runs are in the folder simulations beside it; name the "
@@ -255,6 +284,12 @@ static bool take_lone(struct reading *reading, const struct record *record, void
     return emit(reading, header, record);
 }
 
+static struct headline planned_beside(struct reading *reading)
+{
+    json_auto_t *header = read_beside(reading, "../results.json", header_lines);
+    return planned_runs(header);
+}
+
 static void read_lone_simulation(struct reading *reading)
 {
     g_autoptr(shape_t) header_shape = shape_new();
@@ -272,7 +307,9 @@ static void read_lone_simulation(struct reading *reading)
         reading_refuse(reading, "only ../results.json names this run's agent and domain; read the "
                                 "directory that holds it, or pass --agent and --benchmark");
     } else {
+        g_autofree char *folder = g_path_get_dirname(reading->path ?: "");
         reading_scan(reading, &(struct scan_plan){shape, take_lone, header});
+        reading_compare_job(reading, folder, planned_beside);
     }
 }
 

@@ -1,6 +1,7 @@
 /* NeMo Evaluator: results.jsonl holds the runs, and an eval-*.json bundle beside it names their
  * model and benchmark. */
 #include "daemon/logs/formats/atif.h"
+#include "daemon/logs/formats/nemo/evaluator_files.h"
 #include "daemon/logs/formats/paths.h"
 #include "daemon/logs/formats/transcripts/transcripts.h"
 
@@ -9,6 +10,9 @@ static const char *const result_lines[] = {
     "repeat",
     "reward",
     "scorer_rewards",
+    "prompt type hash",
+    "scoring_details.judge.error head=1",
+    "scoring_details.judge.parse_error",
     "scoring_details.error_category",
     "scoring_details.method",
     "metadata.category",
@@ -17,49 +21,11 @@ static const char *const result_lines[] = {
     NULL,
 };
 
-static const char *const bundle_lines[] = {
-    "run_id", "config_hash", "config", "benchmark.name", NULL,
+/* What all results of one file share. */
+struct results {
+    json_t *common;
+    json_t *shard_run_ids; /* see evaluator_shard_run_ids */
 };
-
-static int compare_names(const void *a, const void *b)
-{
-    return g_strcmp0(*(char *const *)a, *(char *const *)b);
-}
-
-/* Oldest first, as the names start with a time. */
-static GPtrArray *bundle_names(const char *path)
-{
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *parent = path ? g_path_get_dirname(path) : NULL;
-    g_autoptr(GDir) directory = parent ? g_dir_open(parent, 0, NULL) : NULL;
-    const char *entry;
-
-    while (directory && (entry = g_dir_read_name(directory))) {
-        g_autofree char *name = path_name(entry, 0);
-        if (g_pattern_match_simple("eval-*.json", name))
-            g_ptr_array_add(names, g_steal_pointer(&name));
-    }
-    g_ptr_array_sort(names, compare_names);
-    return names;
-}
-
-/* Resuming writes the same results again under a new run_id, and leaves the earlier bundle. So
- * this is the first bundle of the latest configuration. */
-static json_t *read_bundle(struct reading *reading)
-{
-    g_autoptr(GPtrArray) names = bundle_names(reading->path);
-    json_t *chosen = NULL;
-
-    for (guint i = 0; i < names->len; i++) {
-        json_auto_t *bundle = read_beside(reading, names->pdata[i], bundle_lines);
-        if (pick(bundle, "run_id") &&
-            !json_equal(pick(bundle, "config_hash"), pick(chosen, "config_hash"))) {
-            json_decref(chosen);
-            chosen = json_incref(bundle);
-        }
-    }
-    return chosen;
-}
 
 static json_t *common_fields(const json_t *bundle)
 {
@@ -92,6 +58,11 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *resu
                      !pick_is(result, "scoring_details.method", "solve_failed"));
     json_t *reward = chosen_reward(result, wanted);
 
+    if (pick(result, "scoring_details.judge.error") ||
+        json_is_true(pick(result, "scoring_details.judge.parse_error"))) {
+        put_ungraded(run, "excluded", "the judge failed");
+        return true;
+    }
     if (!verified || !pick(result, "reward")) {
         put_ungraded(run, "error", category ? category : "no reward");
         return true;
@@ -101,6 +72,27 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *resu
     put(run, "score", reward);
     put_text(run, "reason", category);
     return true;
+}
+
+/* A merged result is the run of the shard that it was copied from. */
+static void put_identity(json_t *run, const struct results *results, const json_t *result)
+{
+    g_autofree char *repeat = pick_label(result, "repeat");
+    g_autofree char *key =
+        json_object_size(results->shard_run_ids) ? evaluator_result_key(result) : NULL;
+    const char *shard = key ? json_text_at(results->shard_run_ids, key) : NULL;
+
+    put(run, "task", pick(result, "problem_idx"));
+    put(run, "question", pick(result, "prompt#"));
+    put(run, "trial", pick(result, "repeat"));
+    if (pick(run, "batch"))
+        put_format(run, "id", "%s:%s", pick_text(run, "batch"), repeat);
+    if (!shard)
+        return;
+    keep_as_former(run, "id");
+    keep_as_former(run, "batch");
+    put_format(run, "id", "%s:%s", shard, repeat);
+    put_text(run, "batch", shard);
 }
 
 /* One trajectory, or an array of them. */
@@ -113,18 +105,15 @@ static void put_trajectories(json_t *run, const json_t *trajectories)
     }
 }
 
-static bool read_result(struct reading *reading, const struct record *record, void *common)
+static bool read_result(struct reading *reading, const struct record *record, void *context)
 {
+    const struct results *results = context;
     const json_t *result = record->value;
-    json_auto_t *run = json_copy(common);
-    g_autofree char *repeat = pick_label(result, "repeat");
+    json_auto_t *run = json_copy(results->common);
 
     if (!pick(result, "problem_idx"))
         return reject_foreign(reading, record, "problem_idx");
-    put(run, "task", pick(result, "problem_idx"));
-    put(run, "trial", pick(result, "repeat"));
-    if (pick(run, "batch"))
-        put_format(run, "id", "%s:%s", pick_text(run, "batch"), repeat);
+    put_identity(run, results, result);
     if (!put_outcome(reading, run, result))
         return false;
     put_trajectories(run, pick(result, "trajectory"));
@@ -136,9 +125,23 @@ static bool read_result(struct reading *reading, const struct record *record, vo
     return reading_emit(reading, run, result, record->line);
 }
 
+static void scan_results(struct reading *reading, struct results *results)
+{
+    g_autoptr(shape_t) shape = reading_shape(reading, "", result_lines);
+
+    shape_add(shape, "trajectory", atif_lines);
+    shape_add(shape, "trajectory[]", atif_lines);
+    reading_shape_transcript(reading, shape, "", evaluator_transcript_lines);
+    reading_shape_transcript(reading, shape, "trajectory", atif_transcript_lines);
+    reading_shape_transcript(reading, shape, "trajectory[]", atif_transcript_lines);
+    totals_keep_tasks(&reading->totals);
+    reading_scan(reading, &(struct scan_plan){shape, read_result, results});
+    reading_compare(reading, evaluator_headline(reading));
+}
+
 static void read_results(struct reading *reading)
 {
-    json_auto_t *bundle = read_bundle(reading);
+    json_auto_t *bundle = evaluator_bundle(reading, "");
 
     if (!bundle && !(reading->options->agent && reading->options->benchmark)) {
         reading_refuse(reading, "no eval-*.json lies beside these results to name their model and "
@@ -151,13 +154,13 @@ static void read_results(struct reading *reading)
     if (!pick(common, "batch"))
         reading_notice(reading, "results without their eval-*.json do not say which evaluation "
                                 "they are from; give its run_id as --batch");
-    g_autoptr(shape_t) shape = reading_shape(reading, "", result_lines);
-    shape_add(shape, "trajectory", atif_lines);
-    shape_add(shape, "trajectory[]", atif_lines);
-    reading_shape_transcript(reading, shape, "", evaluator_transcript_lines);
-    reading_shape_transcript(reading, shape, "trajectory", atif_transcript_lines);
-    reading_shape_transcript(reading, shape, "trajectory[]", atif_transcript_lines);
-    reading_scan(reading, &(struct scan_plan){shape, read_result, common});
+    evaluator_put_solver(reading, pick(common, "agent"), pick_text(common, "benchmark"));
+    json_auto_t *shard_run_ids = evaluator_shard_run_ids(reading);
+    if (pick(bundle, "config.n_shards") && !json_object_size(shard_run_ids))
+        reading_notice(reading,
+                       "merged results lie apart from their shards; read either them or the "
+                       "shards, which would count as other runs");
+    scan_results(reading, &(struct results){common, shard_run_ids});
 }
 
 static bool recognises(const struct source_start *start)
@@ -176,7 +179,8 @@ static bool is_companion(const struct source_start *start)
     if (path_name_is(start->path, 0,
                      LIST("run_config.yaml", "runtime_stats.json", "failure_analysis.json")))
         return path_has_sibling(start->path, "results.jsonl");
-    return has_members(record, LIST("run_id", "config_hash", "sdk_version")) ||
+    return path_name_is(start->path, 0, LIST("full_config.yaml")) ||
+           has_members(record, LIST("run_id", "config_hash", "sdk_version")) ||
            has_members(record, LIST("_type", "config_hash")) ||
            has_members(record, LIST("problem_idx", "repeat", "step_id")) ||
            has_members(record, LIST("problem_idx", "repeat", "scoring_metadata")) ||

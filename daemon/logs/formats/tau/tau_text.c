@@ -1,4 +1,4 @@
-#include "daemon/logs/formats/tau_text.h"
+#include "daemon/logs/formats/tau/tau_text.h"
 
 #include <glib.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 
 static const char *const rollout_lines[] = {
     "agent_ref.name",
+    "skills_ref.hash",
     "responses_create_params.model",
     "responses_create_params.temperature",
     "responses_create_params.top_p",
@@ -69,6 +70,8 @@ static void put_agent(json_t *agent, const json_t *rollout, const json_t *finish
     put_members(settings, pick(params, "metadata"), LIST("extra_body", "chat_template_kwargs"));
     if (json_is_false(pick(params, "parallel_tool_calls")))
         put(settings, "parallel_tool_calls", json_false());
+    if (pick(rollout, "skills_ref.hash"))
+        put(settings_since_format_1(agent), "skills", pick(rollout, "skills_ref.hash"));
 }
 
 static void put_task(json_t *run, const json_t *rollout)
@@ -79,28 +82,52 @@ static void put_task(json_t *run, const json_t *rollout)
 
     put(run, "task", task ? task : pick(rollout, "responses_create_params.input#"));
     put_text(run, "benchmark", pick_text(rollout, "responses_create_params.metadata.dataset_name"));
+    if (task == pick(rollout, "_ng_task_index")) /* which is only a place in the input file */
+        put(run, "question", pick(rollout, "responses_create_params.input#"));
+}
+
+static bool is_marked_as_retry(const json_t *rollout)
+{
+    return pick(rollout, "_ng_failure_class") || pick_number(rollout, "_ng_attempt_index") > 0;
+}
+
+/* Verifying a rollout again keeps its response, but drops the mark of a retry. */
+static bool is_retried(struct reading *reading, const json_t *rollout, const char *place)
+{
+    g_autofree char *key = g_strconcat("retried\n", place, pick_text(rollout, "response#"), NULL);
+
+    return reading_remember(reading, key, is_marked_as_retry(rollout) ? "" : NULL);
 }
 
 /* The attempts at one rollout differ in time, so they share an identity that leaves it out. */
-static void put_identity(json_t *run, const json_t *rollout)
+static void put_identity(struct reading *reading, json_t *run, const json_t *rollout)
 {
     g_autofree char *task = pick_label(rollout, "_ng_task_index");
     g_autofree char *trial = pick_label(rollout, "_ng_rollout_index");
     g_autofree char *time = pick_label(rollout, "response.created_at");
     g_autofree char *response = pick_label(rollout, "response#");
     bool timed = pick_number(rollout, "response.created_at") > 0;
-    bool retried =
-        pick(rollout, "_ng_failure_class") || pick_number(rollout, "_ng_attempt_index") > 0;
+    g_autofree char *place = g_strconcat(task, ":", trial, ":", NULL);
 
     put(run, "trial", pick(rollout, "_ng_rollout_index"));
     if (pick(rollout, "_ng_rollout_id"))
         put(run, "id", pick(rollout, "_ng_rollout_id"));
     else if (!*trial)
         put_text(run, "id", response);
-    else if (!retried)
-        put_format(run, "id", "%s:%s:%s", task, trial, timed ? time : response);
+    else if (!is_retried(reading, rollout, place))
+        put_format(run, "id", "%s%s", place, timed ? time : response);
+    else if (!is_marked_as_retry(rollout))
+        put_format(put_object(run, "former"), "id", "%s%s", place, timed ? time : response);
     if (pick(run, "id") && timed)
         put(run, "finished_at", pick(rollout, "response.created_at"));
+}
+
+/* The judge or verifier failed, the task was skipped, or the worker was killed. */
+static bool is_no_attempt(const char *failure_class)
+{
+    return failure_class && g_strv_contains(LIST("judge_failed", "verify_failed", "transient",
+                                                 "skipped", "kill_shaped"),
+                                            failure_class);
 }
 
 static bool put_outcome(struct reading *reading, json_t *run, const json_t *rollout)
@@ -111,7 +138,7 @@ static bool put_outcome(struct reading *reading, json_t *run, const json_t *roll
 
     if (pick(rollout, "_ng_failure_class") || !reward) {
         const char *class = pick_text(rollout, "_ng_failure_class");
-        put_ungraded(run, "error", class ? class : "no reward");
+        put_ungraded(run, is_no_attempt(class) ? "excluded" : "error", class ? class : "no reward");
         return true;
     }
     if (wanted && !g_str_equal(wanted, "reward"))
@@ -148,7 +175,7 @@ static bool read_rollout(struct reading *reading, const struct record *record, v
         return reject_foreign(reading, record, "responses_create_params");
     put_agent(put_object(run, "agent"), rollout, finished);
     put_task(run, rollout);
-    put_identity(run, rollout);
+    put_identity(reading, run, rollout);
     if (!put_outcome(reading, run, rollout))
         return false;
     put_actions(run, rollout);
@@ -168,10 +195,27 @@ static json_t *first_finished_rollout(struct reading *reading)
     return read_beside(reading, rollouts, rollout_lines);
 }
 
+/* The summary has an entry for each agent, and is compared if there is one. */
+static void compare_with_summary(struct reading *reading)
+{
+    g_autofree char *name = path_name_swapped(reading->path, ".jsonl", "_aggregate_metrics.json");
+    json_auto_t *agents =
+        name && !reading->options->scorer
+            ? read_lines_beside(reading, name, LIST("agent_metrics.mean/reward"), NULL)
+            : NULL;
+
+    if (json_array_size(agents) == 1)
+        reading_compare(reading,
+                        (struct headline){"a mean reward of",
+                                          pick_number(last_of(agents), "agent_metrics.mean/reward"),
+                                          NAN});
+}
+
 static void read_rollouts(struct reading *reading)
 {
     json_auto_t *finished = first_finished_rollout(reading);
     scan_records(reading, rollout_lines, gym_transcript_lines, read_rollout, finished);
+    compare_with_summary(reading);
 }
 
 static bool recognises(const struct source_start *start)

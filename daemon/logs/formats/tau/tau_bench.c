@@ -1,6 +1,6 @@
 /* tau-bench result files: one JSON array of runs, under any of its four strategies. */
 #include "daemon/logs/formats/harness.h"
-#include "daemon/logs/formats/tau_text.h"
+#include "daemon/logs/formats/tau/tau_text.h"
 #include "daemon/logs/formats/transcripts/transcripts.h"
 #include "daemon/logs/record/pattern.h"
 #include "daemon/logs/record/value.h"
