@@ -15,6 +15,6 @@ BEGIN
     END LOOP;
     PERFORM setval(seqrelid, 1, false) FROM pg_sequence;
     IF FOUND THEN
-        UPDATE relix_store.settings SET document = '{}';
+        UPDATE relix_store.settings SET document = '{}', daemon_config = NULL, governed_until = NULL;
     END IF;
 END $$;

@@ -34,6 +34,7 @@ librelix_a_SOURCES += \
 	daemon/analysis/samples/run_overview.c daemon/analysis/samples/run_overview.h \
 	daemon/analysis/samples/trajectories.c daemon/analysis/samples/trajectories.h \
 	daemon/analysis/settings/benchmark_method.c daemon/analysis/settings/benchmark_method.h \
+	daemon/analysis/settings/section_warnings.c daemon/analysis/settings/section_warnings.h \
 	daemon/analysis/settings/shared_settings.c daemon/analysis/settings/shared_settings.h \
 	daemon/analysis/snapshot/preview.c \
 	daemon/analysis/snapshot/snapshot.c daemon/analysis/snapshot/snapshot.h \

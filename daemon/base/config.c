@@ -193,7 +193,17 @@ json_t *config_load(const char *path, struct error *err)
         if (!s->labelled && !s->shared)
             fill_defaults(json_object_at(config, s->name), s->name);
     }
-    return !path || parse_file(path, config, err) ? json_incref(config) : NULL;
+    if (!path)
+        return json_incref(config);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *shown = g_utf8_make_valid(absolute, -1);
+    json_object_set_new(config, "file", json_string(shown));
+    return parse_file(path, config, err) ? json_incref(config) : NULL;
+}
+
+const char *config_file(const json_t *config)
+{
+    return json_text_at(config, "file");
 }
 
 bool config_set(json_t *config, const char *section, const char *key, const char *text,

@@ -9,6 +9,9 @@
 /* A new reference. A NULL path gives the defaults. Errors name the file and line. */
 json_t *config_load(const char *path, struct error *err);
 
+/* The absolute path of the file that it was loaded from, as UTF-8, or NULL. */
+const char *config_file(const json_t *config);
+
 /* Sets a key of an unlabelled section from text, as a command-line option does. */
 bool config_set(json_t *config, const char *section, const char *key, const char *text,
                 struct error *err) MUST_CHECK;

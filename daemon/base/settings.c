@@ -20,7 +20,7 @@ const struct setting setting_table[] = {
     {"store", "data_dir", SETTING_TEXT},
 
     {"site", "directory", SETTING_TEXT},
-    {"site", "title", SETTING_TEXT, "Agent reliability tracker"},
+    {"site", "title", SETTING_TEXT},
     {"site", "description", SETTING_TEXT},
     {"site", "url", SETTING_TEXT},
 

@@ -38,6 +38,8 @@ static enum exit_status run_command(const struct command *command, char **argume
         if (!command->handles_signals)
             session_close_on_signal(&call);
         status = command->run(&call, err);
+        if (status != EXIT_TROUBLE)
+            session_warn_of_sections(&call);
     }
     session_close(&call);
     arguments_clear(&call);

@@ -5,7 +5,9 @@
 
 #include "daemon/analysis/refresh/refresh.h"
 #include "daemon/analysis/settings/shared_settings.h"
+#include "daemon/analysis/settings/section_warnings.h"
 #include "daemon/base/config.h"
+#include "daemon/cli/print/terminal.h"
 
 /* Signals belong to the whole process. The lock is held while the store opens or closes. */
 static struct {
@@ -106,13 +108,41 @@ bool session_open_throwaway(struct invocation *call, struct error *err)
     return open_store(call, true, err);
 }
 
-bool session_connect(struct invocation *call, struct error *err)
+static bool connect_with_settings(struct invocation *call, bool may_reveal, struct error *err)
 {
+    g_autofree char *refusal = NULL;
+
     if (call->db)
         return true;
     if (session_open_store(call, err))
         call->db = store_connect(call->store, err);
-    return call->db && (call->keeps_settings || shared_settings_store(call->db, call->config, err));
+    if (!call->db || (!call->keeps_settings &&
+                      !shared_settings_offer(call->db, call->config, may_reveal, &refusal, err)))
+        return false;
+    if (refusal)
+        call->scope.config = call->config;
+    if (refusal && !call->quiet)
+        print_message("note: %s", refusal);
+    return true;
+}
+
+bool session_connect(struct invocation *call, struct error *err)
+{
+    return connect_with_settings(call, false, err);
+}
+
+bool session_connect_to_publish(struct invocation *call, struct error *err)
+{
+    return connect_with_settings(call, true, err);
+}
+
+void session_warn_of_sections(const struct invocation *call)
+{
+    struct error unused;
+    g_autoptr(GPtrArray) warnings =
+        call->db && !call->keeps_settings ? section_warnings(call->db, call->config, &unused) : NULL;
+    for (size_t i = 0; warnings && i < warnings->len; i++)
+        print_warning(warnings->pdata[i]);
 }
 
 bool session_refresh(struct invocation *call, struct error *err)
@@ -139,6 +169,8 @@ bool session_refresh_samples(struct invocation *call, const char *benchmark, str
 
 struct snapshot *session_snapshot(struct invocation *call, struct error *err)
 {
+    if (!session_connect(call, err))
+        return NULL;
     if (!scope_is_set(&call->scope))
         return session_refresh(call, err) ? snapshot_open(call->db, err) : NULL;
     return session_refresh_samples(call, NULL, err) ? snapshot_preview(call->db, &call->scope, err)

@@ -16,8 +16,13 @@ bool session_open_store(struct invocation *call, struct error *err) MUST_CHECK;
 /* Sets call->store to an empty one that is removed at the end. */
 bool session_open_throwaway(struct invocation *call, struct error *err) MUST_CHECK;
 
-/* Opens the store if need be, sets call->db, and stores the config file's shared sections. */
+/* Opens the store if need be, sets call->db, and stores the config file's shared sections. Where
+ * shared_settings_offer() refuses them, they go into call->scope, with a notice. */
 bool session_connect(struct invocation *call, struct error *err) MUST_CHECK;
+/* The same for the one command whose config may make a hidden benchmark public. */
+bool session_connect_to_publish(struct invocation *call, struct error *err) MUST_CHECK;
+/* Prints section_warnings(), if the command has connected. */
+void session_warn_of_sections(const struct invocation *call);
 
 /* Both connect, and then bring up to date: everything, or what benchmark_samples_load() needs. */
 bool session_refresh(struct invocation *call, struct error *err) MUST_CHECK;

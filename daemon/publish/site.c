@@ -1,6 +1,5 @@
 #include "daemon/publish/site.h"
 
-#include "daemon/base/config.h"
 #include "daemon/base/digest.h"
 #include "daemon/publish/benchmark_files.h"
 #include "daemon/publish/data/csv.h"
@@ -18,16 +17,22 @@ static char *look_of_program(void)
     return digest_to_text(digest_of(all->str, all->len));
 }
 
-static const char *site_text(const json_t *config, const char *key)
-{
-    const char *text = json_string_value(config_get(config, "site", key));
-    return text && *text ? text : NULL;
-}
-
 struct site_settings site_settings_of(const json_t *config)
 {
-    return (struct site_settings){site_text(config, "title") ?: "relix",
-                                  site_text(config, "description"), site_text(config, "url")};
+    return site_settings_read(json_object_get(config, "site"));
+}
+
+const char *site_title(struct site_settings settings)
+{
+    if (!settings.title)
+        return "Agent reliability tracker";
+    return *settings.title ? settings.title : "relix";
+}
+
+/* NULL without one. The caller frees it. */
+static char *base_url(const char *url)
+{
+    return url && *url ? g_strconcat(url, g_str_has_suffix(url, "/") ? "" : "/", NULL) : NULL;
 }
 
 static json_t *site_view(const struct renderer *renderer, const char *description)
@@ -70,27 +75,39 @@ static bool write_site(const struct renderer *renderer, struct snapshot *snapsho
     return write_assets(renderer, err) && feed_write(renderer, events, err) &&
            pages_write_front(renderer, err) &&
            render_text(renderer, csv_of_index(index), err, "index.csv") &&
-           render_json(renderer, document_of_index(index), err, "index.json") &&
-           writer_commit(renderer->writer, err);
+           render_json(renderer, document_of_index(index), err, "index.json");
 }
 
-bool site_publish(struct snapshot *snapshot, struct site_settings settings, const char *directory,
-                  struct error *err)
+static bool replace_site(struct writer *writer, struct snapshot *snapshot,
+                         struct site_settings settings, site_warning *warn, struct error *err)
 {
     struct templates *templates = templates_new(assets, err);
     if (!templates)
         return false;
-    g_autofree char *url =
-        settings.url
-            ? g_strconcat(settings.url, g_str_has_suffix(settings.url, "/") ? "" : "/", NULL)
-            : NULL;
-    struct renderer renderer = {templates, writer_open(directory, snapshot_read_at(snapshot), err),
-                                snapshot_public_index(snapshot), settings.title, url};
+    g_autofree char *url = base_url(settings.url);
+    struct renderer renderer = {templates, writer, snapshot_public_index(snapshot),
+                                site_title(settings), url};
+
     renderer.site = site_view(&renderer, settings.description);
-    bool ok = renderer.writer &&
-              (writer_is_overtaken(renderer.writer) || write_site(&renderer, snapshot, err));
+    bool written = write_site(&renderer, snapshot, err) && writer_commit(writer, err);
+    for (const char *const *path = writer_removed_edits(writer); *path; path++) {
+        g_autofree char *text = g_strdup_printf(
+            "removed %s although it was edited by hand, since what it shows is no longer public",
+            *path);
+        warn(text);
+    }
     json_decref(renderer.site);
-    writer_close(renderer.writer);
     templates_free(templates);
-    return ok;
+    return written;
+}
+
+bool site_publish(struct snapshot *snapshot, struct site_settings settings, site_warning *warn,
+                  const char *directory, struct error *err)
+{
+    struct writer *writer = writer_open(directory, snapshot_read_at(snapshot), err);
+    bool published =
+        writer && (writer_is_overtaken(writer) ||
+                   replace_site(writer, snapshot, writer_take_settings(writer, settings), warn, err));
+    writer_close(writer);
+    return published;
 }

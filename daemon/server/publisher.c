@@ -4,12 +4,14 @@
 
 #include "daemon/analysis/refresh/refresh.h"
 #include "daemon/analysis/settings/shared_settings.h"
+#include "daemon/analysis/settings/section_warnings.h"
 #include "daemon/publish/site.h"
 #include "daemon/server/log.h"
 #include "daemon/server/shell_command.h"
 #include "daemon/store/status.h"
 
-enum { COMMAND_RETRY_INTERVALS = 12 };
+enum { COMMAND_RETRY_INTERVALS = 12, SITE_CHECK_SPACING = 50 };
+static const gint64 LEAST_TERM = 2 * G_TIME_SPAN_MINUTE;
 
 struct publisher {
     struct store *store;
@@ -20,6 +22,8 @@ struct publisher {
     bool settings_stored;
     int64_t published;  /* a snapshot, or -1 when the site must be written whatever it holds */
     gint64 command_due; /* a monotonic time, or 0 when the command is not owed */
+    gint64 check_due;   /* a monotonic time */
+    GPtrArray *warnings; /* about the config's sections, as last logged */
     char *trouble;
 };
 
@@ -27,6 +31,37 @@ static bool site_exists(const struct publisher *publisher)
 {
     g_autofree char *front = g_build_filename(publisher->config->site, "index.html", NULL);
     return access(front, R_OK) == 0;
+}
+
+/* It looks at every file, so a large site is checked less often than each round. */
+static bool site_is_intact(struct publisher *publisher)
+{
+    gint64 started = g_get_monotonic_time();
+    if (started < publisher->check_due)
+        return site_exists(publisher);
+    bool intact = manifest_site_is_intact(publisher->config->site);
+    publisher->check_due = started + SITE_CHECK_SPACING * (g_get_monotonic_time() - started);
+    return intact;
+}
+
+static void log_site_warning(const char *text)
+{
+    LOG(LOG_WARNING, "site_warning", "{so}", "message", log_text(text));
+}
+
+static bool warn_of_sections(struct publisher *publisher, struct error *err)
+{
+    GPtrArray *warnings = section_warnings(publisher->db, publisher->config->sections, err);
+    if (!warnings)
+        return false;
+    for (size_t i = 0; i < warnings->len; i++) {
+        if (!publisher->warnings || !g_ptr_array_find_with_equal_func(
+                                        publisher->warnings, warnings->pdata[i], g_str_equal, NULL))
+            LOG(LOG_WARNING, "config_warning", "{ss}", "message", warnings->pdata[i]);
+    }
+    g_clear_pointer(&publisher->warnings, g_ptr_array_unref);
+    publisher->warnings = warnings;
+    return true;
 }
 
 static bool write_site(struct publisher *publisher, struct error *err)
@@ -37,8 +72,9 @@ static bool write_site(struct publisher *publisher, struct error *err)
         return false;
 
     int64_t number = snapshot_index(snapshot)->snapshot;
-    bool written =
-        site_publish(snapshot, site_settings_of(publisher->config->sections), directory, err);
+    struct site_settings settings = site_settings_of(publisher->config->sections);
+    settings.of_daemon = true;
+    bool written = site_publish(snapshot, settings, log_site_warning, directory, err);
     snapshot_free(snapshot);
     if (!written || !status_record_publish(publisher->db, directory, number, NULL, err))
         return false;
@@ -57,8 +93,9 @@ static bool bring_up_to_date(struct publisher *publisher, struct error *err)
 
     if (!store_reconnect(publisher->store, &publisher->db, err))
         return false;
-    if (!publisher->settings_stored &&
-        !shared_settings_store(publisher->db, publisher->config->sections, err))
+    if (!shared_settings_govern(publisher->db, publisher->config->sections,
+                                !publisher->settings_stored,
+                                MAX(LEAST_TERM, 4 * publisher->config->interval), err))
         return false;
     publisher->settings_stored = true;
     if (!refresh(publisher->refresher, REFRESH_SKIP, &outcome, err))
@@ -66,9 +103,9 @@ static bool bring_up_to_date(struct publisher *publisher, struct error *err)
     publisher->stats->results_computed += outcome.samples;
     /* With no snapshot yet, another daemon is making the first. */
     if (outcome.snapshot == 0 ||
-        (outcome.snapshot == publisher->published && site_exists(publisher)))
+        (outcome.snapshot == publisher->published && site_is_intact(publisher)))
         return true;
-    if (!write_site(publisher, err))
+    if (!warn_of_sections(publisher, err) || !write_site(publisher, err))
         return false;
     LOG(LOG_INFO, "published", "{sI, sI, sI}", "snapshot", (json_int_t)publisher->published,
         "results_computed", (json_int_t)outcome.samples, "ms",
@@ -150,6 +187,11 @@ void publish_regularly(struct background *background, struct store *store,
     } while (background_wait(background, next_round(&publisher, started), -1));
 
     do_round(&publisher); /* so that the site holds every run that was acknowledged */
+    struct error unreleased; /* the term then runs out by itself */
+    if (publisher.db && server_stats_database_is_up(stats) &&
+        !shared_settings_release(publisher.db, publisher.config->sections, &unreleased))
+        LOG(LOG_WARNING, "settings_not_released", "{ss}", "message", unreleased.message);
+    g_clear_pointer(&publisher.warnings, g_ptr_array_unref);
     refresher_free(publisher.refresher);
     PQfinish(publisher.db);
     server_config_unref(publisher.config);

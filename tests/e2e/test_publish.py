@@ -48,11 +48,13 @@ def test_the_current_directory_stays_in_place(relix):
 
 
 def test_only_its_own_stale_files_go(relix, site):
-    theirs = {"CNAME": b"a", "benchmarks/two/notes.txt": b"b", "benchmarks/two/history.csv": b"c"}
+    theirs = {"CNAME": b"a", "benchmarks/two/notes.txt": b"b"}
     for path, text in theirs.items():
         (site / path).write_bytes(text)
+    (site / "benchmarks/two/history.csv").write_text("edited")
     relix.write("c", "[benchmark two]\nhidden = yes\n")
-    relix.run("publish", "--site", "site", "--config", "c")
+    done = relix.run("publish", "--site", "site", "--config", "c", "--quiet")
+    assert "removed site/benchmarks/two/history.csv although it was edited" in done.stderr
     files = sites.contents(site)
     assert {path: files[path] for path in files if "two" in path or path == "CNAME"} == theirs
     assert not (site / "benchmarks/two/agents").exists()

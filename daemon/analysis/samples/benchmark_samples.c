@@ -9,11 +9,6 @@
 
 enum { METHOD_SECTION, BENCHMARK_SECTION, KEY, AGENT, DETAILS, DIGEST, RUN_OVERVIEW, BYTES };
 
-static json_t *json_cell(const PGresult *rows, int row, int column)
-{
-    return json_loads(PQgetvalue(rows, row, column), 0, NULL);
-}
-
 static bool read_stored(const PGresult *rows, int row, struct reduction *out)
 {
     if (PQgetisnull(rows, row, BYTES))
@@ -40,7 +35,7 @@ static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresu
         loaded->samples[loaded->count] = g_steal_pointer(&reduction.sample);
         loaded->agents[loaded->count++] = (struct sampled_agent){
             arena_text(loaded->arena, query.agent),
-            agent_details_of(arena_json(loaded->arena, json_cell(rows, row, DETAILS))),
+            agent_details_of(arena_json(loaded->arena, json_loads(PQgetvalue(rows, row, DETAILS), 0, NULL))),
             arena_text(loaded->arena, reduction.digest), g_steal_pointer(&reduction.run_overview)};
     }
     reduction_clear(&reduction);
@@ -69,10 +64,10 @@ static void take_context(struct benchmark_samples *loaded)
 static bool take_settings(struct benchmark_samples *loaded, const PGresult *rows,
                           const struct scope *scope, struct error *err)
 {
-    json_auto_t *method = json_cell(rows, 0, METHOD_SECTION);
-    json_auto_t *section = json_cell(rows, 0, BENCHMARK_SECTION);
+    json_auto_t *method = scope_method_section(scope, loaded->method_section);
+    json_auto_t *section =
+        scope_benchmark_section(scope, loaded->benchmark, PQgetvalue(rows, 0, BENCHMARK_SECTION));
 
-    json_object_update(method, (json_t *)scope->method);
     loaded->configured = benchmark_method_new(method, section, err);
     if (!loaded->configured)
         return false;

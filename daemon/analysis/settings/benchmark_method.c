@@ -142,6 +142,44 @@ void benchmark_method_free(struct benchmark_method *configured)
     g_free(configured);
 }
 
+json_t *scope_method_section(const struct scope *scope, const char *stored)
+{
+    json_t *section = json_object();
+    if (scope->config)
+        json_object_update(section, json_object_get(scope->config, "method"));
+    else
+        json_object_update_new(section, json_loads(stored, 0, NULL));
+    json_object_update(section, (json_t *)scope->method);
+    return section;
+}
+
+/* The scope's aliases merge nothing, but one of a hidden benchmark still hides. */
+static bool hides_as_alias(json_t *sections, const char *benchmark)
+{
+    const char *name;
+    json_t *section;
+    json_object_foreach (sections, name, section) {
+        if (json_true_at(section, "hidden") &&
+            json_array_has_text(json_object_get(section, "alias"), benchmark))
+            return true;
+    }
+    return false;
+}
+
+json_t *scope_benchmark_section(const struct scope *scope, const char *benchmark,
+                                const char *stored)
+{
+    json_auto_t *of_store = json_loads(stored, 0, NULL);
+    if (!scope->config)
+        return json_incref(of_store);
+
+    json_t *sections = json_object_get(scope->config, "benchmark"), *section = json_object();
+    json_object_update(section, json_object_get(sections, benchmark));
+    if (json_true_at(of_store, "hidden") || hides_as_alias(sections, benchmark))
+        json_object_set_new(section, "hidden", json_true());
+    return section;
+}
+
 bool method_from_section(const json_t *section, struct method *out, struct error *err)
 {
     *out = method_default();

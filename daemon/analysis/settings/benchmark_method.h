@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_SETTINGS_BENCHMARK_METHOD_H
 #define ANALYSIS_SETTINGS_BENCHMARK_METHOD_H
 #include "daemon/analysis/figures/index.h"
+#include "daemon/analysis/scope.h"
 
 struct benchmark_method {
     struct method method;
@@ -15,6 +16,12 @@ struct benchmark_method {
 struct benchmark_method *benchmark_method_new(const json_t *method, const json_t *benchmark,
                                               struct error *err);
 void benchmark_method_free(struct benchmark_method *configured);
+
+/* The sections that hold in a scope, given the stored one as JSON text, which may be empty. Each
+ * returns a new reference. */
+json_t *scope_method_section(const struct scope *scope, const char *stored);
+json_t *scope_benchmark_section(const struct scope *scope, const char *benchmark,
+                                const char *stored);
 
 /* What a [method] section alone gives. It may be NULL. */
 bool method_from_section(const json_t *section, struct method *out, struct error *err) MUST_CHECK;

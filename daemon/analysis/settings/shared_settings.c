@@ -4,6 +4,7 @@
 
 #include "daemon/analysis/settings/benchmark_method.h"
 #include "daemon/base/config.h"
+#include "daemon/store/wire.h"
 #include "embedded.h"
 
 static bool add_alias(json_t *aliases, const json_t *sections, const char *alias, const char *name,
@@ -72,22 +73,93 @@ bool shared_settings_check(const json_t *config, struct error *err)
     return aliases != NULL;
 }
 
-bool shared_settings_store(PGconn *db, const json_t *config, struct error *err)
+/* As JSON text. Both are NULL when the config has no shared section. */
+struct wanted_settings {
+    char *sections, *renames;
+};
+
+static void wanted_settings_clear(struct wanted_settings *wanted)
+{
+    g_free(wanted->sections);
+    g_free(wanted->renames);
+}
+
+static bool want(const json_t *config, struct wanted_settings *wanted, struct error *err)
 {
     json_auto_t *shared = config_shared_sections(config);
-    if (!shared)
-        return true;
-    json_auto_t *aliases = check(config, err);
+    json_auto_t *aliases = shared ? check(config, err) : NULL;
+
+    *wanted = (struct wanted_settings){0};
     if (!aliases)
-        return false;
+        return !shared;
     /* An empty [method] stands for the defaults, as a missing one does. */
     if (json_object_size(json_object_get(shared, "method")) == 0)
         json_object_del(shared, "method");
+    *wanted = (struct wanted_settings){json_to_text(shared), json_to_text(aliases)};
+    return true;
+}
 
-    g_autofree char *settings = json_to_text(shared);
-    g_autofree char *renames = json_to_text(aliases);
-    return db_end(db,
-                  db_begin(db, err) &&
-                      db_run(db, sql_analysis_store_settings, DB_ARGS(settings, renames), err),
-                  err);
+static char *describe_refusal(const PGresult *answer)
+{
+    enum { GOVERNING_CONFIG, REVEALED, ALIASES_DIFFER };
+    const char *governing = wire_text(answer, 0, GOVERNING_CONFIG);
+    const char *revealed = wire_text(answer, 0, REVEALED);
+    if (!governing && !revealed)
+        return NULL;
+
+    GString *text = g_string_new("the config's [method], [benchmark] and [agent] sections apply to "
+                                 "this command's output alone, since ");
+    if (governing)
+        g_string_append_printf(text, "a daemon governs this store by %s", governing);
+    else
+        g_string_append_printf(text,
+                               "storing them would publish the hidden benchmark '%s', which only "
+                               "'relix publish' and 'relix serve' may do",
+                               revealed);
+    if (wire_integer(answer, 0, ALIASES_DIFFER, false))
+        g_string_append(text, "; its aliases do not apply at all, and the stored ones hold");
+    return g_string_free(text, FALSE);
+}
+
+static bool offer(PGconn *db, const struct wanted_settings *wanted, bool may_reveal, char **refusal,
+                  struct error *err)
+{
+    g_autoptr(PGresult) answer = db_query_binary(
+        db, sql_analysis_offer_settings,
+        DB_ARGS(wanted->sections, wanted->renames, may_reveal ? "t" : "f"), NULL, err);
+    *refusal = answer ? describe_refusal(answer) : NULL;
+    return answer != NULL;
+}
+
+bool shared_settings_offer(PGconn *db, const json_t *config, bool may_reveal, char **refusal,
+                           struct error *err)
+{
+    struct wanted_settings wanted;
+    *refusal = NULL;
+    bool done = want(config, &wanted, err) &&
+                (!wanted.sections ||
+                 db_end(db, db_begin(db, err) && offer(db, &wanted, may_reveal, refusal, err), err));
+    wanted_settings_clear(&wanted);
+    return done;
+}
+
+bool shared_settings_govern(PGconn *db, const json_t *config, bool just_loaded, int64_t term,
+                            struct error *err)
+{
+    struct wanted_settings wanted;
+    bool done = want(config, &wanted, err) &&
+                db_end(db,
+                       db_begin(db, err) &&
+                           db_run(db, sql_analysis_govern_settings,
+                                  DB_ARGS(wanted.sections, wanted.renames, config_file(config),
+                                          just_loaded ? "t" : "f", DB_INTEGER(term)),
+                                  err),
+                       err);
+    wanted_settings_clear(&wanted);
+    return done;
+}
+
+bool shared_settings_release(PGconn *db, const json_t *config, struct error *err)
+{
+    return db_run(db, sql_analysis_release_settings, DB_ARGS(config_file(config)), err);
 }

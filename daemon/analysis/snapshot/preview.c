@@ -71,8 +71,7 @@ static bool compute(struct preview *preview, struct error *err)
     if (!start)
         return false;
 
-    json_auto_t *method = json_loads(wire_text(start, 0, METHOD_SECTION), 0, NULL);
-    json_object_update(method, (json_t *)preview->scope->method);
+    json_auto_t *method = scope_method_section(preview->scope, wire_text(start, 0, METHOD_SECTION));
     if (!method_from_section(method, &index->method, err))
         return false;
     index->generated_at = arena_text(arena, wire_text(start, 0, NOW));

@@ -225,9 +225,9 @@ static bool take_options(struct export_job *job, struct error *err)
     job->output = output_is_stdout(call_text(call, "output")) ? NULL : call_text(call, "output");
     job->eee =
         (struct eee_source){call_text(call, "organization") ?: "unknown",
-                            call_text(call, "relationship") ?: "other", site.title, site.url};
+                            call_text(call, "relationship") ?: "other", site_title(site), site.url};
     job->hf = (struct hf_options){
-        call_text(call, "dataset"), {0}, call_has(call, "percent"), site.title, site.url};
+        call_text(call, "dataset"), {0}, call_has(call, "percent"), site_title(site), site.url};
     bool taken = choose_format(job, err) && check_options(job, err);
     for (const char *const *metric = call_list(call, "metric"); taken && *metric; metric++)
         taken = take_metric(job, *metric, err);

@@ -40,10 +40,10 @@ static enum exit_status run(struct invocation *call, struct error *err)
                   "say where to publish: --site DIR, or directory under [site] in the config file");
         return EXIT_TROUBLE;
     }
-    struct snapshot *snapshot = session_snapshot(call, err);
+    struct snapshot *snapshot = session_connect_to_publish(call, err) ? session_snapshot(call, err) : NULL;
     if (!snapshot)
         return EXIT_TROUBLE;
-    bool ok = site_publish(snapshot, site_settings_of(call->config), directory, err);
+    bool ok = site_publish(snapshot, site_settings_of(call->config), print_warning, directory, err);
     int64_t number = snapshot_index(snapshot)->snapshot;
     size_t results = index_count_results(snapshot_public_index(snapshot));
     snapshot_free(snapshot);

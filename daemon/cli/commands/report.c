@@ -50,7 +50,7 @@ static bool show(const struct invocation *call, struct snapshot *snapshot, struc
     struct index index;
 
     if (!index_select(snapshot_index(snapshot), benchmark, agent, &index, arena, err) ||
-        (site && !site_publish(snapshot, site_settings_of(call->config), site, err)))
+        (site && !site_publish(snapshot, site_settings_of(call->config), print_warning, site, err)))
         return false;
     if (call->json) {
         json_auto_t *document = document_of_index(&index);

@@ -100,3 +100,8 @@ void print_message(const char *format, ...)
     fflush(stdout);
     fprintf(stderr, "relix: %s\n", shown);
 }
+
+void print_warning(const char *text)
+{
+    print_message("warning: %s", text);
+}

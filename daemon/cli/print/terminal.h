@@ -28,6 +28,8 @@ void print_bullet(const char *text);
 void print_json(const json_t *value);
 /* "relix: ..." on standard error, as one line. */
 void print_message(const char *format, ...) PRINTF_LIKE(1);
+/* "relix: warning: ...", even under --quiet. */
+void print_warning(const char *text);
 
 /* A table that fits the terminal: its widest text columns wrap, and no cell is cut. */
 struct table;

@@ -5,11 +5,19 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "daemon/base/digest.h"
 
 #define CONFIRMED MANIFEST_FOLDER "/manifest.json"
 #define PROPOSED MANIFEST_FOLDER "/proposed.json"
+
+struct site_settings site_settings_read(const json_t *section)
+{
+    return (struct site_settings){json_text_at(section, "title"),
+                                  json_text_at(section, "description"),
+                                  json_text_at(section, "url")};
+}
 
 char *manifest_mark(const char *text, size_t size)
 {
@@ -126,6 +134,21 @@ json_t *manifest_load(const char *directory, struct error *err)
             return NULL;
     }
     return json_incref(manifest);
+}
+
+bool manifest_site_is_intact(const char *directory)
+{
+    struct error unreadable;
+    json_auto_t *manifest = load(directory, CONFIRMED, &unreadable);
+    const char *path;
+    json_t *mark;
+
+    json_object_foreach (json_object_get(manifest, "files"), path, mark) {
+        g_autofree char *file = g_build_filename(directory, path, NULL);
+        if (access(file, F_OK) != 0)
+            return false;
+    }
+    return json_true_at(manifest, "by_daemon");
 }
 
 bool manifest_propose(const json_t *manifest, const char *directory, struct error *err)

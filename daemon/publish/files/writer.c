@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "daemon/base/files.h"
-#include "daemon/publish/files/manifest.h"
 
 /* A file that waits in the stage. */
 struct move {
@@ -25,6 +24,7 @@ struct writer {
     pthread_mutex_t mutex; /* guards the rest while files are added */
     json_t *after, *part;
     GArray *moves;
+    GPtrArray *removed_edits;
 };
 
 static void move_clear(void *pointer)
@@ -76,6 +76,7 @@ struct writer *writer_open(const char *directory, int64_t read_at, struct error 
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .after = json_pack("{sI s{} s{}}", "read_at", (json_int_t)read_at, "files", "parts"),
         .moves = g_array_new(FALSE, FALSE, sizeof(struct move)),
+        .removed_edits = g_ptr_array_new_null_terminated(1, g_free, TRUE),
     };
     g_array_set_clear_func(writer->moves, move_clear);
     if (!prepare(writer, err))
@@ -92,6 +93,7 @@ void writer_close(struct writer *writer)
         close(writer->turn);
     }
     g_array_unref(writer->moves);
+    g_ptr_array_unref(writer->removed_edits);
     json_decref(writer->before);
     json_decref(writer->after);
     g_free(writer->stage);
@@ -104,6 +106,24 @@ bool writer_is_overtaken(const struct writer *writer)
     /* A time in the future comes of a clock that was set back, and must not stop publishing. */
     double theirs = json_number_at(writer->before, "read_at");
     return theirs > json_number_at(writer->after, "read_at") && theirs <= (double)g_get_real_time();
+}
+
+struct site_settings writer_take_settings(struct writer *writer, struct site_settings settings)
+{
+    json_t *recorded = json_object_get(writer->before, "daemon_settings");
+    struct site_settings daemons = site_settings_read(recorded);
+
+    json_object_set_new(writer->after, "by_daemon", json_boolean(settings.of_daemon));
+    if (settings.of_daemon) {
+        json_object_set_new(writer->after, "daemon_settings",
+                            json_pack("{ss* ss* ss*}", "title", settings.title, "description",
+                                      settings.description, "url", settings.url));
+        return settings;
+    }
+    json_object_set(writer->after, "daemon_settings", recorded);
+    return (struct site_settings){settings.title ?: daemons.title,
+                                  settings.description ?: daemons.description,
+                                  settings.url ?: daemons.url};
 }
 
 json_t *writer_keep_part(struct writer *writer, const char *name, const char *version)
@@ -252,17 +272,33 @@ static bool check_folders(const struct writer *writer, struct error *err)
     return true;
 }
 
+/* A page of a hidden or withdrawn result must go, whatever was done to it. */
+static bool shows_results(const char *path)
+{
+    return g_str_has_prefix(path, "benchmarks/") || g_str_has_prefix(path, "agents/");
+}
+
 static void remove_stale_files(const struct writer *writer)
 {
     const char *path;
     json_t *mark;
     json_object_foreach (json_object_get(writer->before, "files"), path, mark) {
-        if (json_object_get(json_object_get(writer->after, "files"), path) ||
-            manifest_inspect(writer->before, writer->directory, path, NULL) != HOLDS_OURS)
+        if (json_object_get(json_object_get(writer->after, "files"), path))
             continue;
+        enum holding holding = manifest_inspect(writer->before, writer->directory, path, NULL);
         g_autofree char *file = g_build_filename(writer->directory, path, NULL);
-        remove_file(writer, file);
+        bool is_edited = holding == HOLDS_FOREIGN && shows_results(path) &&
+                         g_file_test(file, G_FILE_TEST_IS_REGULAR);
+        if (holding == HOLDS_OURS || is_edited)
+            remove_file(writer, file);
+        if (is_edited)
+            g_ptr_array_add(writer->removed_edits, g_steal_pointer(&file));
     }
+}
+
+const char *const *writer_removed_edits(const struct writer *writer)
+{
+    return (const char *const *)writer->removed_edits->pdata;
 }
 
 bool writer_commit(struct writer *writer, struct error *err)

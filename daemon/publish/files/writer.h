@@ -10,8 +10,7 @@
 #define PUBLISH_FILES_WRITER_H
 #include <stdint.h>
 
-#include "daemon/base/error.h"
-#include "daemon/base/json.h"
+#include "daemon/publish/files/manifest.h"
 
 struct writer;
 
@@ -24,6 +23,10 @@ void writer_close(struct writer *writer);
 /* True when another writer has meanwhile published data that was read later. */
 bool writer_is_overtaken(const struct writer *writer);
 
+/* Records a daemon's settings. A command's are returned with the gaps filled from those recorded,
+ * which last as long as the writer. */
+struct site_settings writer_take_settings(struct writer *writer, struct site_settings settings);
+
 /* Keeps the part if it stands complete at this version, and returns the notes made with it. */
 json_t *writer_keep_part(struct writer *writer, const char *name, const char *version);
 /* Starts a part. With a NULL version it is never kept. Returns an empty array for notes.
@@ -35,4 +38,6 @@ bool writer_add(struct writer *writer, const char *path, const char *text, size_
                 struct error *err) MUST_CHECK;
 
 bool writer_commit(struct writer *writer, struct error *err) MUST_CHECK;
+/* The stale files that it removed although someone had changed them; ended by NULL. */
+const char *const *writer_removed_edits(const struct writer *writer);
 #endif

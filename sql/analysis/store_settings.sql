@@ -1,1 +1,0 @@
-SELECT relix_store.store_settings($1, $2);
