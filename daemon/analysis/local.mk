@@ -40,6 +40,6 @@ librelix_a_SOURCES += \
 	daemon/analysis/snapshot/snapshot.c daemon/analysis/snapshot/snapshot.h \
 	daemon/analysis/snapshot/snapshot_parts.h \
 	daemon/analysis/stored/boards.c daemon/analysis/stored/boards.h \
-	daemon/analysis/stored/composite.c daemon/analysis/stored/composite.h \
+	daemon/analysis/stored/codec.c daemon/analysis/stored/codec.h \
 	daemon/analysis/stored/layouts.c daemon/analysis/stored/layouts.h \
 	daemon/analysis/stored/layouts_detail.c

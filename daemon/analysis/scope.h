@@ -13,6 +13,7 @@ struct scope {
 
 static inline bool scope_is_set(const struct scope *scope)
 {
-    return scope->config || json_object_size(scope->method) > 0 || run_filter_is_set(&scope->filter);
+    return scope->config || json_object_size(scope->method) > 0 ||
+           run_filter_is_set(&scope->filter);
 }
 #endif

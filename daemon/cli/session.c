@@ -4,8 +4,8 @@
 #include <signal.h>
 
 #include "daemon/analysis/refresh/refresh.h"
-#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/analysis/settings/section_warnings.h"
+#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/base/config.h"
 #include "daemon/cli/print/terminal.h"
 
@@ -139,8 +139,9 @@ bool session_connect_to_publish(struct invocation *call, struct error *err)
 void session_warn_of_sections(const struct invocation *call)
 {
     struct error unused;
-    g_autoptr(GPtrArray) warnings =
-        call->db && !call->keeps_settings ? section_warnings(call->db, call->config, &unused) : NULL;
+    g_autoptr(GPtrArray) warnings = call->db && !call->keeps_settings
+                                        ? section_warnings(call->db, call->config, &unused)
+                                        : NULL;
     for (size_t i = 0; warnings && i < warnings->len; i++)
         print_warning(warnings->pdata[i]);
 }

@@ -105,9 +105,9 @@ bool site_publish(struct snapshot *snapshot, struct site_settings settings, site
                   const char *directory, struct error *err)
 {
     struct writer *writer = writer_open(directory, snapshot_read_at(snapshot), err);
-    bool published =
-        writer && (writer_is_overtaken(writer) ||
-                   replace_site(writer, snapshot, writer_take_settings(writer, settings), warn, err));
+    bool published = writer && (writer_is_overtaken(writer) ||
+                                replace_site(writer, snapshot,
+                                             writer_take_settings(writer, settings), warn, err));
     writer_close(writer);
     return published;
 }

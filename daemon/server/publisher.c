@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "daemon/analysis/refresh/refresh.h"
-#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/analysis/settings/section_warnings.h"
+#include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/publish/site.h"
 #include "daemon/server/log.h"
 #include "daemon/server/shell_command.h"
@@ -20,9 +20,9 @@ struct publisher {
     PGconn *db;
     struct server_config *config;
     bool settings_stored;
-    int64_t published;  /* a snapshot, or -1 when the site must be written whatever it holds */
-    gint64 command_due; /* a monotonic time, or 0 when the command is not owed */
-    gint64 check_due;   /* a monotonic time */
+    int64_t published;   /* a snapshot, or -1 when the site must be written whatever it holds */
+    gint64 command_due;  /* a monotonic time, or 0 when the command is not owed */
+    gint64 check_due;    /* a monotonic time */
     GPtrArray *warnings; /* about the config's sections, as last logged */
     char *trouble;
 };
@@ -186,7 +186,7 @@ void publish_regularly(struct background *background, struct store *store,
         do_round(&publisher);
     } while (background_wait(background, next_round(&publisher, started), -1));
 
-    do_round(&publisher); /* so that the site holds every run that was acknowledged */
+    do_round(&publisher);    /* so that the site holds every run that was acknowledged */
     struct error unreleased; /* the term then runs out by itself */
     if (publisher.db && server_stats_database_is_up(stats) &&
         !shared_settings_release(publisher.db, publisher.config->sections, &unreleased))

@@ -118,7 +118,7 @@ struct overall_figures overall_builder_finish(const struct overall_builder *buil
         profiles[i] = overall->agents[place].profile;
     }
     figures.trend = release_trend_fit(figures.results, profiles, arena);
-    composite_keep(layout_overall, &figures, arena);
+    codec_keep(layout_overall, &figures, arena);
     overall_free(overall);
     return figures;
 }

@@ -62,8 +62,8 @@ static bool make_assessment(struct computation *c, size_t agent, const char *key
     const struct benchmark_samples *loaded = c->loaded;
     struct assessment *assessment =
         assess(loaded->samples[agent], &loaded->method, loaded->bootstrap);
-    g_autoptr(GBytes) breakdown = composite_encode(layout_breakdown, assessment);
-    g_autoptr(GBytes) tasks = composite_encode(layout_tasks, assessment);
+    g_autoptr(GBytes) breakdown = codec_encode(layout_breakdown, assessment);
+    g_autoptr(GBytes) tasks = codec_encode(layout_tasks, assessment);
     struct encoded_detail detail = {breakdown, tasks, loaded->agents[agent].run_overview};
     struct result *result = &c->results[agent];
 

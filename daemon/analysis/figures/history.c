@@ -15,8 +15,8 @@ struct result_history history_of_agent(const struct history *history, const char
 
 static bool methods_are_equal(const struct method *a, const struct method *b)
 {
-    g_autoptr(GBytes) ours = composite_encode(layout_method, a);
-    g_autoptr(GBytes) theirs = composite_encode(layout_method, b);
+    g_autoptr(GBytes) ours = codec_encode(layout_method, a);
+    g_autoptr(GBytes) theirs = codec_encode(layout_method, b);
     return g_bytes_equal(ours, theirs);
 }
 

@@ -34,7 +34,7 @@ static bool save_assessment(struct result *result, const char *key,
                             const struct encoded_detail *detail, void *context, struct error *err)
 {
     const struct saving *saving = context;
-    g_autoptr(GBytes) figures = composite_encode(layout_result, result);
+    g_autoptr(GBytes) figures = codec_encode(layout_result, result);
     g_autoptr(PGresult) saved = db_query_binary(
         saving->db, sql_analysis_save_assessment, DB_ARGS(key),
         (GBytes *[]){figures, detail->breakdown, detail->tasks, detail->run_overview, NULL}, err);
@@ -62,8 +62,8 @@ static bool save_profiles(PGconn *db, const struct standings *standings, int64_t
 static bool save_board(PGconn *db, const struct benchmark_samples *loaded,
                        const struct standings *standings, struct error *err)
 {
-    g_autoptr(GBytes) board = composite_encode(layout_board, &standings->benchmark);
-    g_autoptr(GBytes) comparisons = composite_encode(layout_comparisons, &standings->comparisons);
+    g_autoptr(GBytes) board = codec_encode(layout_board, &standings->benchmark);
+    g_autoptr(GBytes) comparisons = codec_encode(layout_comparisons, &standings->comparisons);
     g_autoptr(PGresult) saved = db_query_binary(
         db, sql_analysis_save_board, DB_ARGS(loaded->key, formula_version, loaded->method_section),
         (GBytes *[]){board, comparisons, NULL}, err);

@@ -37,7 +37,7 @@ static GBytes *encode_overall(PGconn *db, const char *boards, struct error *err)
         loaded = benchmarks[i].hidden || add_benchmark(db, &benchmarks[i], builder, err);
     if (loaded) {
         struct overall_figures overall = overall_builder_finish(builder, arena);
-        bytes = composite_encode(layout_overall, &overall);
+        bytes = codec_encode(layout_overall, &overall);
     }
     overall_builder_free(builder);
     return bytes;
@@ -47,8 +47,7 @@ static GBytes *encode_method(const char *section_text, struct error *err)
 {
     json_auto_t *section = json_loads(section_text, 0, NULL);
     struct method method;
-    return method_from_section(section, &method, err) ? composite_encode(layout_method, &method)
-                                                      : NULL;
+    return method_from_section(section, &method, err) ? codec_encode(layout_method, &method) : NULL;
 }
 
 bool step_snapshot(PGconn *db, struct refresh_subject subject, struct refresh_outcome *made,

@@ -16,7 +16,7 @@ static bool measure(PGconn *db, struct result *result, struct arena *arena, stru
     struct assessment *assessment = assess(reduction.sample, &method, bootstrap);
 
     result_take_assessment(result, reduction.sample, assessment);
-    composite_keep(layout_result, result, arena);
+    codec_keep(layout_result, result, arena);
     assessment_free(assessment);
     bootstrap_free(bootstrap);
     reduction_clear(&reduction);

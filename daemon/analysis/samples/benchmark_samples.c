@@ -35,7 +35,8 @@ static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresu
         loaded->samples[loaded->count] = g_steal_pointer(&reduction.sample);
         loaded->agents[loaded->count++] = (struct sampled_agent){
             arena_text(loaded->arena, query.agent),
-            agent_details_of(arena_json(loaded->arena, json_loads(PQgetvalue(rows, row, DETAILS), 0, NULL))),
+            agent_details_of(
+                arena_json(loaded->arena, json_loads(PQgetvalue(rows, row, DETAILS), 0, NULL))),
             arena_text(loaded->arena, reduction.digest), g_steal_pointer(&reduction.run_overview)};
     }
     reduction_clear(&reduction);

@@ -197,5 +197,5 @@ GBytes *overview_builder_finish(struct overview_builder *builder, PGconn *db,
         overview.first_finished_at = time_text(builder->first_finished, arena);
         overview.last_finished_at = time_text(builder->last_finished, arena);
     }
-    return composite_encode(layout_run_overview, &overview);
+    return codec_encode(layout_run_overview, &overview);
 }

@@ -37,8 +37,9 @@ static void check_section(const json_t *sections, const char *name, const GPtrAr
     if (is_near)
         return;
     g_autofree char *hint = suggest(name, benchmarks);
-    g_ptr_array_add(warnings, g_strdup_printf("[benchmark %s] matches no stored benchmark%s%s", name,
-                                              hides ? ", so it hides nothing yet" : "", hint));
+    g_ptr_array_add(warnings,
+                    g_strdup_printf("[benchmark %s] matches no stored benchmark%s%s", name,
+                                    hides ? ", so it hides nothing yet" : "", hint));
 }
 
 GPtrArray *section_warnings(PGconn *db, const json_t *config, struct error *err)

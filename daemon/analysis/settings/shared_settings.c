@@ -136,9 +136,10 @@ bool shared_settings_offer(PGconn *db, const json_t *config, bool may_reveal, ch
 {
     struct wanted_settings wanted;
     *refusal = NULL;
-    bool done = want(config, &wanted, err) &&
-                (!wanted.sections ||
-                 db_end(db, db_begin(db, err) && offer(db, &wanted, may_reveal, refusal, err), err));
+    bool done =
+        want(config, &wanted, err) &&
+        (!wanted.sections ||
+         db_end(db, db_begin(db, err) && offer(db, &wanted, may_reveal, refusal, err), err));
     wanted_settings_clear(&wanted);
     return done;
 }

@@ -8,9 +8,9 @@
 bool shared_settings_check(const json_t *config, struct error *err) MUST_CHECK;
 
 /* For a command: makes the config's shared sections, if it has any, the database's, in place of all
- * that it held. That is refused while a daemon governs them and, unless `may_reveal`, where it would
- * publish a hidden benchmark. *refusal is then a notice for the caller to free, and the sections
- * belong in the command's scope. */
+ * that it held. That is refused while a daemon governs them and, unless `may_reveal`, where it
+ * would publish a hidden benchmark. *refusal is then a notice for the caller to free, and the
+ * sections belong in the command's scope. */
 bool shared_settings_offer(PGconn *db, const json_t *config, bool may_reveal, char **refusal,
                            struct error *err) MUST_CHECK;
 

@@ -90,7 +90,7 @@ static PGresult *query(struct snapshot *snapshot, const char *sql, struct db_arg
 
 /* A cell of a row, and where it is read to. */
 struct target {
-    composite_layout *layout;
+    codec_layout *layout;
     void *item;
 };
 
@@ -105,7 +105,7 @@ static bool read_cells(struct snapshot *snapshot, const char *sql, int64_t id,
     for (int i = 0; read && targets[i].layout; i++) {
         g_autoptr(GBytes) cell =
             row ? stored_cell(row, 0, i) : g_bytes_ref(snapshot->cells->pdata[id + i]);
-        read = composite_decode(targets[i].layout, targets[i].item, cell, arena, err);
+        read = codec_decode(targets[i].layout, targets[i].item, cell, arena, err);
     }
     return read;
 }

@@ -10,11 +10,11 @@ GBytes *stored_cell(const PGresult *rows, int row, int column)
                               (size_t)PQgetlength(rows, row, column));
 }
 
-bool stored_decode(composite_layout *layout, void *item, const PGresult *rows, int row, int column,
+bool stored_decode(codec_layout *layout, void *item, const PGresult *rows, int row, int column,
                    struct arena *arena, struct error *err)
 {
     g_autoptr(GBytes) bytes = stored_cell(rows, row, column);
-    return composite_decode(layout, item, bytes, arena, err);
+    return codec_decode(layout, item, bytes, arena, err);
 }
 
 const struct benchmark *stored_boards_load(PGconn *db, const char *ids, size_t *count,

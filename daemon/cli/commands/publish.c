@@ -40,7 +40,8 @@ static enum exit_status run(struct invocation *call, struct error *err)
                   "say where to publish: --site DIR, or directory under [site] in the config file");
         return EXIT_TROUBLE;
     }
-    struct snapshot *snapshot = session_connect_to_publish(call, err) ? session_snapshot(call, err) : NULL;
+    struct snapshot *snapshot =
+        session_connect_to_publish(call, err) ? session_snapshot(call, err) : NULL;
     if (!snapshot)
         return EXIT_TROUBLE;
     bool ok = site_publish(snapshot, site_settings_of(call->config), print_warning, directory, err);

@@ -1,4 +1,4 @@
-#include "daemon/analysis/stored/composite.h"
+#include "daemon/analysis/stored/codec.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ static void patch_word(GString *out, size_t at, size_t word)
     memcpy(out->str + at, &(uint32_t){GUINT32_TO_BE(word)}, WORD);
 }
 
-static void put(struct composite *c, enum type type, const void *bytes, size_t size)
+static void put(struct codec *c, enum type type, const void *bytes, size_t size)
 {
     c->count++;
     if (!c->is_array)
@@ -44,7 +44,7 @@ static void put(struct composite *c, enum type type, const void *bytes, size_t s
         g_string_append_len(c->out, bytes, (gssize)size);
 }
 
-static const char *take_bytes(struct composite *c, size_t size)
+static const char *take_bytes(struct codec *c, size_t size)
 {
     *c->failed |= size > (size_t)(c->end - c->at);
     if (*c->failed)
@@ -53,7 +53,7 @@ static const char *take_bytes(struct composite *c, size_t size)
     return c->at - size;
 }
 
-static uint32_t take_word(struct composite *c)
+static uint32_t take_word(struct codec *c)
 {
     uint32_t word = 0;
     const char *bytes = take_bytes(c, WORD);
@@ -62,7 +62,7 @@ static uint32_t take_word(struct composite *c)
     return GUINT32_FROM_BE(word);
 }
 
-static struct span take(struct composite *c)
+static struct span take(struct codec *c)
 {
     if (!c->at)
         return (struct span){0};
@@ -82,9 +82,9 @@ static uint64_t bits_of(struct span span)
     return bits;
 }
 
-static struct composite start_writing(GString *out, enum type element)
+static struct codec start_writing(GString *out, enum type element)
 {
-    struct composite c = {out, out->len, .is_array = element != 0};
+    struct codec c = {out, out->len, .is_array = element != 0};
     /* dimensions, flags, element type, length, lower bound */
     const uint32_t array_header[] = {1, 0, element, 0, 1};
     for (size_t i = 0; i < (c.is_array ? G_N_ELEMENTS(array_header) : 1); i++)
@@ -92,10 +92,9 @@ static struct composite start_writing(GString *out, enum type element)
     return c;
 }
 
-static struct composite start_reading(const struct composite *outer, struct span span,
-                                      bool is_array)
+static struct codec start_reading(const struct codec *outer, struct span span, bool is_array)
 {
-    struct composite c = {.arena = outer->arena, .is_array = is_array, .failed = outer->failed};
+    struct codec c = {.arena = outer->arena, .is_array = is_array, .failed = outer->failed};
     if (!span.bytes)
         return c;
     c.at = span.bytes;
@@ -112,17 +111,17 @@ static struct composite start_reading(const struct composite *outer, struct span
 }
 
 /* With no element type it opens a row. */
-static struct composite open_member(struct composite *outer, enum type type, enum type element)
+static struct codec open_member(struct codec *outer, enum type type, enum type element)
 {
-    if (composite_is_reading(outer))
+    if (codec_is_reading(outer))
         return start_reading(outer, take(outer), element != 0);
     put(outer, type, "", 0);
     return start_writing(outer->out, element);
 }
 
-void composite_close(struct composite *c)
+void codec_close(struct codec *c)
 {
-    if (composite_is_reading(c)) {
+    if (codec_is_reading(c)) {
         *c->failed |= c->at != c->end;
         return;
     }
@@ -131,58 +130,58 @@ void composite_close(struct composite *c)
         patch_word(c->out, c->start - WORD, c->out->len - c->start);
 }
 
-GBytes *composite_encode(composite_layout *layout, const void *item)
+GBytes *codec_encode(codec_layout *layout, const void *item)
 {
-    struct composite row = start_writing(g_string_new(NULL), 0);
+    struct codec row = start_writing(g_string_new(NULL), 0);
     layout(&row, (void *)item);
-    composite_close(&row);
+    codec_close(&row);
     return g_string_free_to_bytes(row.out);
 }
 
-bool composite_decode(composite_layout *layout, void *item, GBytes *bytes, struct arena *arena,
-                      struct error *err)
+bool codec_decode(codec_layout *layout, void *item, GBytes *bytes, struct arena *arena,
+                  struct error *err)
 {
     bool failed = false;
     struct span span = {0};
     if (bytes && g_bytes_get_size(bytes) > 0)
         span.bytes = g_bytes_get_data(bytes, &span.size);
-    struct composite row =
-        start_reading(&(struct composite){.arena = arena, .failed = &failed}, span, false);
+    struct codec row =
+        start_reading(&(struct codec){.arena = arena, .failed = &failed}, span, false);
     layout(&row, item);
-    composite_close(&row);
+    codec_close(&row);
     return !failed || error_set(err, ERR_DATABASE, "the stored figures are damaged");
 }
 
-void composite_keep(composite_layout *layout, void *item, struct arena *arena)
+void codec_keep(codec_layout *layout, void *item, struct arena *arena)
 {
-    g_autoptr(GBytes) bytes = composite_encode(layout, item);
+    g_autoptr(GBytes) bytes = codec_encode(layout, item);
     struct error err;
-    if (!composite_decode(layout, item, bytes, arena, &err))
+    if (!codec_decode(layout, item, bytes, arena, &err))
         g_error("a layout does not read what it writes");
 }
 
-void composite_bool(struct composite *row, bool *value)
+void codec_bool(struct codec *row, bool *value)
 {
-    if (composite_is_reading(row))
+    if (codec_is_reading(row))
         *value = bits_of(take(row)) != 0;
     else
         put(row, TYPE_BOOL, &(char){*value}, 1);
 }
 
-void composite_integer(struct composite *row, int64_t *value)
+void codec_integer(struct codec *row, int64_t *value)
 {
-    if (composite_is_reading(row))
+    if (codec_is_reading(row))
         *value = (int64_t)bits_of(take(row));
     else
         put(row, TYPE_INT8, &(gint64){GINT64_TO_BE(*value)}, sizeof *value);
 }
 
-void composite_count(struct composite *row, size_t *value)
+void codec_count(struct codec *row, size_t *value)
 {
-    if (composite_is_reading(row))
+    if (codec_is_reading(row))
         *value = bits_of(take(row));
     else
-        composite_integer(row, &(int64_t){(int64_t)*value});
+        codec_integer(row, &(int64_t){(int64_t)*value});
 }
 
 static double with_15_digits(double real)
@@ -193,14 +192,14 @@ static double with_15_digits(double real)
     return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", real), NULL);
 }
 
-void composite_real(struct composite *row, double *value)
+void codec_real(struct codec *row, double *value)
 {
     union {
         double real;
         uint64_t bits;
     } number;
 
-    if (composite_is_reading(row)) {
+    if (codec_is_reading(row)) {
         struct span span = take(row);
         number.bits = bits_of(span);
         *value = span.bytes ? number.real : NAN;
@@ -211,9 +210,9 @@ void composite_real(struct composite *row, double *value)
         sizeof number);
 }
 
-void composite_text(struct composite *row, const char **value)
+void codec_text(struct codec *row, const char **value)
 {
-    if (!composite_is_reading(row)) {
+    if (!codec_is_reading(row)) {
         put(row, TYPE_TEXT, *value, *value ? strlen(*value) : 0);
         return;
     }
@@ -222,11 +221,11 @@ void composite_text(struct composite *row, const char **value)
     *value = arena_text(row->arena, text);
 }
 
-void composite_enum(struct composite *row, unsigned *value, const char *const *names)
+void codec_enum(struct codec *row, unsigned *value, const char *const *names)
 {
-    const char *name = composite_is_reading(row) ? NULL : names[*value];
-    composite_text(row, &name);
-    if (!composite_is_reading(row))
+    const char *name = codec_is_reading(row) ? NULL : names[*value];
+    codec_text(row, &name);
+    if (!codec_is_reading(row))
         return;
     *value = 0;
     for (unsigned i = 0; names[i]; i++) {
@@ -235,9 +234,9 @@ void composite_enum(struct composite *row, unsigned *value, const char *const *n
     }
 }
 
-void composite_json(struct composite *row, const json_t **value)
+void codec_json(struct codec *row, const json_t **value)
 {
-    if (composite_is_reading(row)) {
+    if (codec_is_reading(row)) {
         struct span span = take(row);
         *value =
             span.bytes ? arena_json(row->arena, json_loadb(span.bytes, span.size, 0, NULL)) : NULL;
@@ -247,39 +246,39 @@ void composite_json(struct composite *row, const json_t **value)
     put(row, TYPE_JSON, text, text ? strlen(text) : 0);
 }
 
-void composite_texts(struct composite *row, const char *const **value)
+void codec_texts(struct codec *row, const char *const **value)
 {
-    struct composite array = open_member(row, TYPE_TEXT_ARRAY, TYPE_TEXT);
-    size_t count = composite_is_reading(row) ? array.count : texts_count(*value);
+    struct codec array = open_member(row, TYPE_TEXT_ARRAY, TYPE_TEXT);
+    size_t count = codec_is_reading(row) ? array.count : texts_count(*value);
 
-    if (composite_is_reading(row))
+    if (codec_is_reading(row))
         *value = ARENA_ARRAY(row->arena, const char *, count);
     for (size_t i = 0; i < count; i++)
-        composite_text(&array, (const char **)*value + i);
-    composite_close(&array);
+        codec_text(&array, (const char **)*value + i);
+    codec_close(&array);
 }
 
-void composite_row(struct composite *row, composite_layout *layout, void *item)
+void codec_row(struct codec *row, codec_layout *layout, void *item)
 {
-    struct composite inner = open_member(row, TYPE_RECORD, 0);
+    struct codec inner = open_member(row, TYPE_RECORD, 0);
     layout(&inner, item);
-    composite_close(&inner);
+    codec_close(&inner);
 }
 
-struct composite composite_open_rows(struct composite *row)
+struct codec codec_open_rows(struct codec *row)
 {
     return open_member(row, TYPE_RECORD_ARRAY, TYPE_RECORD);
 }
 
-void composite_rows(struct composite *row, composite_layout *layout, void **items, size_t *count,
-                    size_t item_size)
+void codec_rows(struct codec *row, codec_layout *layout, void **items, size_t *count,
+                size_t item_size)
 {
-    struct composite array = composite_open_rows(row);
-    if (composite_is_reading(row)) {
+    struct codec array = codec_open_rows(row);
+    if (codec_is_reading(row)) {
         *count = array.count;
         *items = arena_array(row->arena, *count, item_size);
     }
     for (size_t i = 0; i < *count; i++)
-        composite_row(&array, layout, (char *)*items + i * item_size);
-    composite_close(&array);
+        codec_row(&array, layout, (char *)*items + i * item_size);
+    codec_close(&array);
 }
