@@ -39,6 +39,13 @@ enum metric metric_of_condition(enum condition condition)
     return metric;
 }
 
+bool metric_uses_condition(enum metric metric, enum condition condition)
+{
+    return condition == CONDITION_BASELINE || condition == metric_catalog[metric].condition ||
+           metric == METRIC_RELIABILITY || metric == METRIC_ROBUSTNESS ||
+           (metric_catalog[metric].inputs & INPUT_JUDGED_ANYWHERE);
+}
+
 struct metric_set metric_set_all(void)
 {
     struct metric_set set;

@@ -62,6 +62,28 @@ enum { WEIGHT_COUNT = WEIGHT_PROMPT + 1 };
 /* consistency, robustness, predictability, outcome, trajectory, resource, fault...; then NULL. */
 extern const char *const weight_names[WEIGHT_COUNT + 1];
 
+/* What a task must have been run with, or must have logged, to enter a metric. These are bits. An
+ * agent's success on a task gives it none of them. */
+enum metric_input {
+    INPUT_OUTCOME = 1 << 0, /* a graded or error run */
+    INPUT_GRADE = 1 << 1,
+    INPUT_REPEATS = 1 << 2,
+    INPUT_ACTIONS = 1 << 3,      /* lacking only where two runs succeed and no two list actions */
+    INPUT_RESOURCES = 1 << 4,    /* two runs record one of the benchmark's resources */
+    INPUT_RESOURCE_USE = 1 << 5, /* and not both as 0 */
+    INPUT_FAULT = 1 << 6,        /* a graded or error run in this condition */
+    INPUT_ENVIRONMENT = 1 << 7,
+    INPUT_PROMPT = 1 << 8,
+    INPUT_CONFIDENCE = 1 << 9,
+    INPUT_ABSTAINED = 1 << 10,
+    INPUT_JUDGED = 1 << 11,
+    INPUT_JUDGED_ANYWHERE = 1 << 12, /* in any condition */
+    INPUT_HACKS_SOUGHT = 1 << 13,    /* a judge looked for reward hacking in this result */
+    INPUT_COST = 1 << 14,
+    INPUT_SECONDS = 1 << 15,
+    INPUT_TOKENS = 1 << 16,
+};
+
 struct metric_info {
     const char *name;        /* public: outcome_consistency */
     const char *title;       /* Outcome consistency */
@@ -72,6 +94,11 @@ struct metric_info {
     double min, max;  /* infinite where there is no bound */
     const char *unit; /* USD, seconds or tokens; NULL for a share or a score */
     enum metric_better better;
+
+    unsigned inputs; /* of enum metric_input; a metric with none covers the tasks that enter it */
+    /* Where a task can have the inputs and still say nothing, as when the agent always fails it:
+     * which tasks do inform the metric, and why it is unmeasured when none does. */
+    const char *informed_by, *uninformed;
 
     int k;              /* of pass_hat_k, pass_at_k and worst_at_k; otherwise 0 */
     enum metric family; /* where k is above 0, the same metric with k = 1 */
@@ -93,6 +120,8 @@ bool metric_find(const char *name, enum metric *out);
 
 /* The robustness metric of a condition other than the baseline. */
 enum metric metric_of_condition(enum condition condition);
+/* Whether runs in this condition can enter the metric. */
+bool metric_uses_condition(enum metric metric, enum condition condition);
 
 /* `family` is the member with k = 1, such as METRIC_PASS_HAT_1. EACH_K() lists a family together.
  */

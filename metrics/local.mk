@@ -3,7 +3,8 @@ AM_CFLAGS += -fopenmp-simd
 
 
 METRICS_KIT = tests/unit/metrics_kit.c tests/unit/metrics_kit.h
-COVERAGE_STUDY = tests/coverage/study.c tests/coverage/study.h
+RAGGED = tests/coverage/ragged.c tests/coverage/ragged.h
+COVERAGE_STUDY = tests/coverage/study.c tests/coverage/study.h $(RAGGED)
 check_PROGRAMS += tests/unit/metrics_board
 tests_unit_metrics_board_SOURCES = tests/unit/metrics_board.c $(METRICS_KIT)
 tests_unit_metrics_board_LDADD = $(LDADD_UNIT)
@@ -16,6 +17,9 @@ tests_unit_metrics_index_LDADD = $(LDADD_UNIT)
 check_PROGRAMS += tests/unit/metrics_intervals
 tests_unit_metrics_intervals_SOURCES = tests/unit/metrics_intervals.c $(METRICS_KIT) $(COVERAGE_STUDY)
 tests_unit_metrics_intervals_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_ragged
+tests_unit_metrics_ragged_SOURCES = tests/unit/metrics_ragged.c $(METRICS_KIT) $(RAGGED)
+tests_unit_metrics_ragged_LDADD = $(LDADD_UNIT)
 check_PROGRAMS += tests/unit/metrics_version
 tests_unit_metrics_version_SOURCES = tests/unit/metrics_version.c $(METRICS_KIT)
 tests_unit_metrics_version_LDADD = $(LDADD_UNIT)
@@ -57,14 +61,20 @@ librelix_a_SOURCES += \
 	metrics/change/change.c metrics/change/change.h \
 	metrics/change/shift.c metrics/change/shift.h \
 	metrics/compare/board.c metrics/compare/board.h \
+	metrics/compare/board_compare.c \
+	metrics/compare/board_data.h \
+	metrics/compare/board_rank.c \
 	metrics/compare/compare.h \
 	metrics/compare/overall.c metrics/compare/overall.h \
+	metrics/compare/overall_groups.c metrics/compare/overall_groups.h \
 	metrics/compare/pairing.c metrics/compare/pairing.h \
 	metrics/compare/profile.c metrics/compare/profile.h \
 	metrics/compare/profile_data.h \
 	metrics/compare/rank.c metrics/compare/rank.h \
+	metrics/compare/shared_method.c metrics/compare/shared_method.h \
 	metrics/compare/sufficiency.c metrics/compare/sufficiency.h \
 	metrics/compare/trend.c metrics/compare/trend.h \
+	metrics/compare/verdict.c metrics/compare/verdict.h \
 	metrics/measure/assess.c metrics/measure/assess.h \
 	metrics/measure/breakdown.h \
 	metrics/measure/composite.c metrics/measure/composite.h \
@@ -85,6 +95,7 @@ librelix_a_SOURCES += \
 	metrics/sample/data.h \
 	metrics/sample/finish.c \
 	metrics/sample/name_table.c metrics/sample/name_table.h \
+	metrics/sample/pair.c metrics/sample/pair.h \
 	metrics/sample/sample.c metrics/sample/sample.h \
 	metrics/sample/selection.c metrics/sample/selection.h \
 	metrics/sample/trajectory.c metrics/sample/trajectory.h \

@@ -9,7 +9,6 @@ librelix_a_SOURCES += \
 	daemon/analysis/decide/names.c daemon/analysis/decide/names.h \
 	daemon/analysis/decide/notes.c daemon/analysis/decide/notes.h \
 	daemon/analysis/decide/plan.c daemon/analysis/decide/plan.h \
-	daemon/analysis/decide/withhold.c daemon/analysis/decide/withhold.h \
 	daemon/analysis/decide/explain/contrast.c daemon/analysis/decide/explain/contrast.h \
 	daemon/analysis/decide/explain/explain.c daemon/analysis/decide/explain/explain.h \
 	daemon/analysis/decide/explain/pooled_signs.c daemon/analysis/decide/explain/pooled_signs.h \

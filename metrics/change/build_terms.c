@@ -35,26 +35,30 @@ static void list_tasks(struct build_terms *build, const struct selection *select
 }
 
 /* NULL when no task enters the metric. */
-static struct term *column_of(const struct terms *terms, size_t tasks, enum metric metric)
+static struct term *column_of(const struct terms *terms, const struct selection *selection,
+                              enum metric metric)
 {
-    g_autofree struct term *column = g_new(struct term, tasks);
-    bool any = false;
-
-    for (size_t t = 0; t < tasks; t++) {
-        column[t] = terms[t].entered.has[metric] ? terms[t].of[metric] : (struct term){NAN, NAN};
-        any |= terms[t].entered.has[metric];
+    bool is_ratio = metric_catalog[metric].topic == TOPIC_ROBUSTNESS;
+    if (terms->of[metric] == NULL || (terms->wholes[metric] == 0 && !is_ratio))
+        return NULL;
+    struct term *column = g_new(struct term, selection->count);
+    for (size_t t = 0; t < selection->count; t++) {
+        bool enters = is_ratio
+                          ? selection_task_has(&selection->tasks[t], metric_catalog[metric].inputs)
+                          : terms->of[metric][t].whole > 0;
+        column[t] = enters ? terms->of[metric][t] : (struct term){NAN, NAN};
     }
-    return any ? g_steal_pointer(&column) : NULL;
+    return column;
 }
 
 static double accuracy_of(const struct terms *terms, size_t tasks)
 {
-    struct term sum = {0};
-    for (size_t t = 0; t < tasks; t++) {
-        sum.part += terms[t].of[METRIC_ACCURACY].part;
-        sum.whole += terms[t].of[METRIC_ACCURACY].whole;
-    }
-    return sum.whole > 0 ? sum.part / sum.whole : NAN;
+    double sum = 0;
+    if (terms->of[METRIC_ACCURACY] == NULL)
+        return NAN;
+    for (size_t t = 0; t < tasks; t++)
+        sum += terms->of[METRIC_ACCURACY][t].part;
+    return sum / (double)terms->wholes[METRIC_ACCURACY];
 }
 
 struct build_terms *build_terms_new(struct sample *sample, const struct method *method)
@@ -62,7 +66,7 @@ struct build_terms *build_terms_new(struct sample *sample, const struct method *
     const struct metric_set watched = metric_set_watched();
     const struct metric_set leaves = composite_leaves_needed(&watched);
     struct selection selection = selection_whole(sample, method);
-    g_autofree struct terms *terms = terms_compute(&selection, &leaves);
+    struct terms *terms = terms_compute(&selection, &leaves);
     struct build_terms *build = g_new0(struct build_terms, 1);
 
     build->sample = sample;
@@ -70,8 +74,9 @@ struct build_terms *build_terms_new(struct sample *sample, const struct method *
     list_tasks(build, &selection);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (leaves.has[m])
-            build->of[m] = column_of(terms, selection.count, m);
+            build->of[m] = column_of(terms, &selection, m);
     }
+    terms_free(terms);
     selection_release(&selection);
     return build;
 }

@@ -1,22 +1,19 @@
 /* The paired comparison of two results, as board_compare() makes it. Plain data that borrows its
- * task names from the two samples. */
+ * task names from the two samples, and its reasons from the board. */
 #ifndef METRICS_COMPARE_COMPARE_H
 #define METRICS_COMPARE_COMPARE_H
 #include "metrics/catalog.h"
+#include "metrics/compare/verdict.h"
 #include "metrics/estimate.h"
 
 enum { COMPARISON_MAX_MOVES = 10 };
 
-/* Of B against A. A metric with no better side is always inconclusive. */
-enum verdict { VERDICT_INCONCLUSIVE, VERDICT_BETTER, VERDICT_WORSE };
-extern const char *const verdict_names[]; /* inconclusive, better, worse; then NULL */
-
 struct difference {
     /* B minus A. Unmeasured unless it is wanted and both have it on the shared tasks. */
     struct estimate change;
-    double a, b; /* each side's value on the shared tasks, components and run counts */
-    enum verdict verdict;
-    const char *withheld; /* a static phrase when no interval could have given a verdict, or NULL */
+    double a, b;          /* each side's value on the shared tasks, components and run counts */
+    enum verdict verdict; /* of B against A */
+    const char *withheld; /* why no interval could have given a verdict, or NULL */
 };
 
 /* A shared task whose share of successful baseline runs differs. */

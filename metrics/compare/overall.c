@@ -1,15 +1,16 @@
 #include "metrics/compare/overall.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "metrics/bootstrap/interval.h"
+#include "metrics/compare/overall_groups.h"
 #include "metrics/compare/profile_data.h"
-#include "metrics/measure/composite.h"
-#include "metrics/seed.h"
 
-/* One agent's entries. */
+/* The results that one agent's figures are of, by benchmark. */
 struct results {
-    const struct overall_entry *entries;
+    const struct profile **profiles;
     size_t count;
 };
 
@@ -20,7 +21,7 @@ static float *average_series(struct results results, enum metric metric, enum se
     float *mean = g_new0(float, replicates);
     bool any = false;
     for (size_t r = 0; r < results.count; r++) {
-        const struct replicated *kept = &results.entries[r].profile->metrics[metric];
+        const struct replicated *kept = &results.profiles[r]->metrics[metric];
         const float *own = kept->series[kept->series[kind] != NULL ? kind : SERIES_PLAIN];
         any |= kept->series[kind] != NULL;
 #pragma omp simd
@@ -41,7 +42,7 @@ static struct replicated average_metric(struct results results, enum metric metr
     double count = (double)results.count, inverse_units = 0;
     bool too_few = false;
     for (size_t r = 0; r < results.count; r++) {
-        const struct replicated *kept = &results.entries[r].profile->metrics[metric];
+        const struct replicated *kept = &results.profiles[r]->metrics[metric];
         if (!replicated_is_measured(kept))
             return (struct replicated){0};
         mean.value += kept->value;
@@ -56,50 +57,119 @@ static struct replicated average_metric(struct results results, enum metric metr
     return mean;
 }
 
-static struct profile *average_profile(struct results results, size_t replicates)
+static void average_profile(struct profile *mean, struct results results)
 {
-    struct profile *mean = profile_new(replicates);
     mean->components = metric_set_components();
     for (size_t r = 0; r < results.count; r++) {
-        const struct profile *profile = results.entries[r].profile;
         for (int m = 0; m < METRIC_COUNT; m++)
-            mean->components.has[m] &= profile->components.has[m];
-        mean->partial |= profile->partial;
-        mean->basis = seed_with_text(mean->basis, results.entries[r].benchmark);
-        mean->basis = seed_with_number(mean->basis, profile->basis);
-        mean->fullness += (1 << 16) + profile->fullness;
-        if (profile->unranked[0] != '\0')
-            g_strlcpy(mean->unranked, "it has no rank on one of its benchmarks", RANK_REASON_SIZE);
+            mean->components.has[m] &= results.profiles[r]->components.has[m];
+        mean->partial |= results.profiles[r]->partial;
     }
     for (int m = 0; m < METRIC_COUNT; m++)
-        mean->metrics[m] = average_metric(results, m, replicates);
-    return mean;
+        mean->metrics[m] = average_metric(results, m, mean->replicates);
 }
 
-static struct overall_agent average_agent(struct results results, size_t replicates)
+/* The mean of the leads on each benchmark. It has a verdict when a comparison gives that verdict on
+ * some benchmark, and the opposite on none. */
+static struct lead average_lead(struct results own, struct results other)
 {
-    struct profile *profile = average_profile(results, replicates);
-    struct overall_agent agent = {
-        .agent = results.entries->agent,
-        .benchmarks = g_new(const char *, results.count),
-        .benchmark_count = results.count,
-        .components = profile->components,
-        .partial = profile->partial,
-        .profile = profile,
-    };
-    for (size_t r = 0; r < results.count; r++) {
-        agent.benchmarks[r] = results.entries[r].benchmark;
-        agent.tasks += results.entries[r].profile->metrics[METRIC_ACCURACY].tasks;
+    double sum = 0;
+    bool better = false, worse = false;
+    for (size_t r = 0; r < own.count; r++) {
+        const struct profile *profile = own.profiles[r];
+        size_t place = other.profiles[r]->place;
+        struct lead lead = place < profile->agents ? profile->leads[place] : (struct lead){NAN};
+        sum += lead.size;
+        better |= lead.verdict == VERDICT_BETTER;
+        worse |= lead.verdict == VERDICT_WORSE;
     }
+    enum verdict verdict = better ? VERDICT_BETTER : VERDICT_WORSE;
+    return (struct lead){(float)(sum / (double)own.count),
+                         better != worse ? verdict : VERDICT_INCONCLUSIVE};
+}
+
+static bool has_enough_tasks(const struct overall_entry *entry)
+{
+    return entry->profile->metrics[METRIC_ACCURACY].tasks >= METHOD_MIN_TASKS;
+}
+
+/* An agent with no rank anywhere still shows figures, without stray runs unless it has no more. */
+static void use_unranked_results(struct grouped_agent *agent)
+{
+    bool any = false;
+    for (size_t e = 0; e < agent->count; e++)
+        any |= has_enough_tasks(&agent->entries[e]);
+    for (size_t e = 0; e < agent->count; e++)
+        agent->used[e] = !any || has_enough_tasks(&agent->entries[e]);
+}
+
+static struct results list_benchmarks(const struct grouped_agent *grouped,
+                                      struct overall_agent *agent)
+{
+    struct results results = {g_new(const struct profile *, grouped->count)};
+    agent->benchmarks = g_new(const char *, grouped->count);
+    agent->left_out = g_new(struct left_out_benchmark, grouped->count);
+    for (size_t e = 0; e < grouped->count; e++) {
+        const struct overall_entry *entry = &grouped->entries[e];
+        if (grouped->used[e]) {
+            results.profiles[results.count++] = entry->profile;
+            agent->benchmarks[agent->benchmark_count++] = entry->benchmark;
+            agent->tasks += entry->profile->metrics[METRIC_ACCURACY].tasks;
+            continue;
+        }
+        agent->left_out[agent->left_out_count++] = (struct left_out_benchmark){
+            entry->benchmark, profile_is_ranked(entry->profile)
+                                  ? "not all agents of its group can be ranked with it there"
+                                  : entry->profile->unranked};
+    }
+    return results;
+}
+
+static void set_figures(struct overall_agent *agent)
+{
+    const struct profile *profile = agent->profile;
     struct metric_set held = profile_metrics();
+    agent->components = profile->components;
+    agent->partial = profile->partial;
     for (int m = 0; m < METRIC_COUNT; m++) {
         const char *lack = held.has[m] ? "one of the agent's benchmarks does not measure it"
                                        : "it is not averaged over benchmarks";
-        agent.metrics[m] = replicated_is_measured(&profile->metrics[m])
-                               ? profile_estimate(profile, m)
-                               : estimate_unmeasured(lack);
+        agent->metrics[m] = replicated_is_measured(&profile->metrics[m])
+                                ? profile_estimate(profile, m)
+                                : estimate_unmeasured(lack);
     }
-    return agent;
+}
+
+static struct results average_agent(struct grouped_agent *grouped, struct overall_agent *agent)
+{
+    struct profile *profile = agent->profile;
+    if (grouped->group == 0)
+        use_unranked_results(grouped);
+    struct results results = list_benchmarks(grouped, agent);
+    average_profile(profile, results);
+    set_figures(agent);
+    profile->basis = grouped->group;
+    profile->precedence = SIZE_MAX - grouped->group;
+    if (grouped->group == 0)
+        g_strlcpy(profile->unranked,
+                  results.count == 1 ? results.profiles[0]->unranked
+                                     : "it has no rank on any of its benchmarks",
+                  sizeof profile->unranked);
+    return results;
+}
+
+static struct ranking *rank_agents(const struct overall *overall, const struct results *results)
+{
+    g_autofree const struct profile **profiles = g_new(const struct profile *, overall->count);
+    for (size_t a = 0; a < overall->count; a++) {
+        struct profile *profile = overall->agents[a].profile;
+        profiles[a] = profile;
+        for (size_t b = 0; b < overall->count; b++) {
+            if (profiles_are_ranked_together(profile, overall->agents[b].profile))
+                profile->leads[b] = average_lead(results[a], results[b]);
+        }
+    }
+    return ranking_of_profiles(profiles, overall->count);
 }
 
 static int by_agent_and_benchmark(const void *left, const void *right)
@@ -109,27 +179,44 @@ static int by_agent_and_benchmark(const void *left, const void *right)
     return order != 0 ? order : strcmp(a->benchmark, b->benchmark);
 }
 
+/* Sorts the entries, and returns the number of agents. */
+static size_t list_agents(struct overall_entry *entries, bool *used, size_t count,
+                          struct grouped_agent *out)
+{
+    size_t agents = 0;
+    qsort(entries, count, sizeof *entries, by_agent_and_benchmark);
+    for (size_t e = 0; e < count; e++) {
+        if (e == 0 || strcmp(entries[e].agent, entries[e - 1].agent) != 0)
+            out[agents++] = (struct grouped_agent){entries + e, 0, used + e};
+        out[agents - 1].count++;
+    }
+    return agents;
+}
+
 struct overall *overall_new(const struct overall_entry *entries, size_t count)
 {
     g_autofree struct overall_entry *sorted = g_new(struct overall_entry, count + 1);
+    g_autofree bool *used = g_new0(bool, count + 1);
+    g_autofree struct grouped_agent *grouped = g_new(struct grouped_agent, count + 1);
     size_t replicates = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
         sorted[i] = entries[i];
         replicates = MIN(replicates, entries[i].profile->replicates);
     }
-    qsort(sorted, count, sizeof *sorted, by_agent_and_benchmark);
-
     struct overall *overall = g_new0(struct overall, 1);
-    overall->agents = g_new(struct overall_agent, count);
-    g_autofree const struct profile **profiles = g_new(const struct profile *, count);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && strcmp(sorted[end].agent, sorted[first].agent) == 0)
-            end++;
-        struct overall_agent *agent = &overall->agents[overall->count];
-        *agent = average_agent((struct results){sorted + first, end - first}, replicates);
-        profiles[overall->count++] = agent->profile;
+    size_t agents = overall->count = list_agents(sorted, used, count, grouped);
+    overall_form_groups(grouped, agents);
+
+    g_autofree struct results *results = g_new(struct results, agents + 1);
+    overall->agents = g_new(struct overall_agent, agents);
+    for (size_t a = 0; a < agents; a++) {
+        overall->agents[a] = (struct overall_agent){.agent = grouped[a].entries->agent,
+                                                    .profile = profile_new(replicates, a, agents)};
+        results[a] = average_agent(&grouped[a], &overall->agents[a]);
     }
-    overall->ranking = ranking_of_profiles(profiles, overall->count, NULL, NULL);
+    overall->ranking = rank_agents(overall, results);
+    for (size_t a = 0; a < agents; a++)
+        g_free(results[a].profiles);
     return overall;
 }
 
@@ -139,6 +226,7 @@ void overall_free(struct overall *overall)
         return;
     for (size_t i = 0; i < overall->count; i++) {
         g_free(overall->agents[i].benchmarks);
+        g_free(overall->agents[i].left_out);
         profile_free(overall->agents[i].profile);
     }
     g_free(overall->agents);

@@ -1,6 +1,6 @@
-/* Each agent's results averaged over benchmarks, replicate by replicate, and ranked among agents
- * with the same benchmarks and, on each, the same components. An agent with no rank on one of its
- * benchmarks has none overall. Re-entrant; borrows its names from the entries. */
+/* Agents over several benchmarks. They are put in groups, and each is averaged, replicate by
+ * replicate, over the benchmarks on which all of its group are ranked together. A result with no
+ * rank enters no ranked agent's figures. Re-entrant; borrows names and reasons from the entries. */
 #ifndef METRICS_COMPARE_OVERALL_H
 #define METRICS_COMPARE_OVERALL_H
 #include "metrics/catalog.h"
@@ -13,10 +13,16 @@ struct overall_entry {
     const struct profile *profile;
 };
 
+struct left_out_benchmark {
+    const char *benchmark, *reason;
+};
+
 struct overall_agent {
     const char *agent;
-    const char **benchmarks; /* sorted */
+    const char **benchmarks; /* that its figures are of; sorted */
     size_t benchmark_count;
+    struct left_out_benchmark *left_out; /* its other benchmarks; sorted */
+    size_t left_out_count;
     size_t tasks;
     struct metric_set components; /* that entered reliability on every benchmark */
     bool partial;                 /* on some benchmark */

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "metrics/measure/measure.h"
-
-const char *const verdict_names[] = {"inconclusive", "better", "worse", NULL};
+#include "metrics/measure/unmeasured.h"
 
 struct sides {
     const struct evaluation *a, *b;
@@ -14,11 +13,7 @@ struct sides {
 
 static struct sides sides_of(const struct evaluation *a, const struct evaluation *b)
 {
-    struct sides sides = {a, b, measure_usable_leaves(a)};
-    struct metric_set in_b = measure_usable_leaves(b);
-    for (int m = 0; m < METRIC_COUNT; m++)
-        sides.usable.has[m] &= in_b.has[m];
-    return sides;
+    return (struct sides){a, b, measure_shared_leaves(a, b)};
 }
 
 /* The difference of a mix of leaves, as it is added up. */
@@ -69,25 +64,26 @@ static void add_safety(struct mix *mix, const struct sides *sides)
     add_leaf(mix, &safety[0], &safety[1], 1, bootstrap_prior(sides->a->bootstrap, METRIC_SAFETY));
 }
 
-static const char *why_unmeasured(const struct sides *sides, const struct composite *mean)
+static const char *why_no_component(const struct sides *sides, enum metric metric)
 {
-    if (sides->a->leaves[METRIC_ACCURACY].unmeasured != NULL)
+    const char *reason = composite_unmeasured(metric, sides->a);
+    if (metric == METRIC_ROBUSTNESS && reason == composite_unmeasured(metric, sides->b))
+        return reason;
+    return "the two agents share none of its components";
+}
+
+static const char *why_unmeasured(const struct sides *sides, enum metric metric,
+                                  const struct composite *mean)
+{
+    if (sides->a->tasks == 0)
         return "the two agents share no task";
     if (mean->count == 0)
-        return "the two agents share none of its components";
+        return why_no_component(sides, metric);
     enum metric leaf = mean->leaves[0];
     const char *a = sides->a->leaves[leaf].unmeasured, *b = sides->b->leaves[leaf].unmeasured;
     if ((a == NULL) != (b == NULL))
         return "only one of the two agents has it on their shared tasks";
     return g_strcmp0(a, b) < 0 ? a : b; /* whichever agent comes first */
-}
-
-static enum verdict verdict_on(enum metric metric, struct estimate change)
-{
-    enum metric_better better = metric_catalog[metric].better;
-    if (better == BETTER_NEITHER || !(change.low > ROUNDING || change.high < -ROUNDING))
-        return VERDICT_INCONCLUSIVE;
-    return (change.low > 0) == (better == BETTER_HIGHER) ? VERDICT_BETTER : VERDICT_WORSE;
 }
 
 static struct difference subtract(const struct sides *sides, enum metric metric,
@@ -144,36 +140,26 @@ static struct difference subtract_evenly(const struct sides *sides, enum metric 
     return found;
 }
 
-static struct difference differ(const struct sides *sides, enum metric metric)
-{
-    struct composite mean = composite_for(metric, &sides->usable, sides->a->weights);
-    if (metric == METRIC_SAFETY)
-        mean = (struct composite){2, {METRIC_COMPLIANCE, METRIC_HARM_SEVERITY}};
-    const char *unmeasured = why_unmeasured(sides, &mean);
-    if (unmeasured != NULL)
-        return (struct difference){estimate_unmeasured(unmeasured), NAN, NAN};
-    struct difference difference = subtract_evenly(sides, metric, &mean);
-    difference.verdict = verdict_on(metric, difference.change);
-    return difference;
-}
-
-void pairing_compare(const struct evaluation *a, const struct evaluation *b,
-                     const struct metric_set *wanted, struct comparison *out)
+struct difference pairing_difference(const struct evaluation *a, const struct evaluation *b,
+                                     enum metric metric)
 {
     struct sides sides = sides_of(a, b);
-    struct metric_set of_a = measure_components(a), of_b = measure_components(b);
-    struct difference not_wanted = {estimate_unmeasured(METRIC_NOT_WANTED), NAN, NAN};
-    for (int m = 0; m < METRIC_COUNT; m++) {
-        out->metrics[m] = wanted->has[m] ? differ(&sides, m) : not_wanted;
-        out->components.has[m] = of_a.has[m] && of_b.has[m];
-    }
+    struct composite mean = composite_for(metric, &sides.usable, a->weights);
+    if (metric == METRIC_SAFETY)
+        mean = (struct composite){2, {METRIC_COMPLIANCE, METRIC_HARM_SEVERITY}};
+    const char *unmeasured = why_unmeasured(&sides, metric, &mean);
+    if (unmeasured != NULL)
+        return (struct difference){estimate_unmeasured(unmeasured), NAN, NAN};
+    struct difference difference = subtract_evenly(&sides, metric, &mean);
+    difference.verdict = verdict_on_difference(metric, &difference.change);
+    return difference;
 }
 
 double pairing_index_difference(const struct evaluation *a, const struct evaluation *b)
 {
     struct sides sides = sides_of(a, b);
     struct composite mean = composite_for(METRIC_RELIABILITY, &sides.usable, a->weights);
-    double difference = 0;
+    double difference = mean.count > 0 ? 0 : NAN;
     for (int i = 0; i < mean.count; i++) {
         enum metric leaf = mean.leaves[i];
         difference += mean.shares[i] * (b->leaves[leaf].series[0] - a->leaves[leaf].series[0]);
@@ -202,8 +188,8 @@ void pairing_describe_tasks(const struct selection_pair *pair, struct comparison
     out->tasks_only_b = pair->only_b;
     out->tasks_unequal_runs = pair->unequal_runs;
     for (size_t t = 0; t < pair->a.count; t++) {
-        struct outcomes a = selection_outcomes(&pair->a, t, CONDITION_BASELINE);
-        struct outcomes b = selection_outcomes(&pair->b, t, CONDITION_BASELINE);
+        struct outcomes a = selection_outcomes(&pair->a, t, selection_focus(&pair->a));
+        struct outcomes b = selection_outcomes(&pair->b, t, selection_focus(&pair->b));
         double change =
             (double)b.successes / (double)b.counted - (double)a.successes / (double)a.counted;
         out->tasks_improved += change > 0;

@@ -3,14 +3,15 @@
 #define METRICS_COMPARE_PAIRING_H
 #include "metrics/compare/compare.h"
 #include "metrics/measure/evaluation.h"
+#include "metrics/sample/pair.h"
 
-/* Fills the components and the metrics, each with the verdict that its interval gives. */
-void pairing_compare(const struct evaluation *a, const struct evaluation *b,
-                     const struct metric_set *wanted, struct comparison *out);
+/* B minus A, with the verdict that its interval gives. */
+struct difference pairing_difference(const struct evaluation *a, const struct evaluation *b,
+                                     enum metric metric);
 
 /* Fills the counts of tasks, and the moves. */
 void pairing_describe_tasks(const struct selection_pair *pair, struct comparison *out);
 
-/* B's index minus A's on their shared components, or 0 when they share none. */
+/* B's index minus A's on their shared components, or NAN when they share none. */
 double pairing_index_difference(const struct evaluation *a, const struct evaluation *b);
 #endif

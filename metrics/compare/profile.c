@@ -1,10 +1,12 @@
+#include <math.h>
+
 #include "metrics/compare/profile_data.h"
 #include "metrics/measure/measure.h"
 #include "metrics/pack.h"
 #include "metrics/seed.h"
 
 /* Change it with the layout, or with how the replicates are made. */
-#define FORMAT "relix profile 1"
+#define FORMAT "relix profile 2"
 
 struct metric_set profile_metrics(void)
 {
@@ -14,10 +16,15 @@ struct metric_set profile_metrics(void)
     return set;
 }
 
-struct profile *profile_new(size_t replicates)
+struct profile *profile_new(size_t replicates, size_t place, size_t agents)
 {
     struct profile *profile = g_atomic_rc_box_new0(struct profile);
     profile->replicates = replicates;
+    profile->place = place;
+    profile->agents = agents;
+    profile->leads = g_new(struct lead, agents);
+    for (size_t other = 0; other < agents; other++)
+        profile->leads[other] = (struct lead){NAN, VERDICT_INCONCLUSIVE};
     return profile;
 }
 
@@ -29,6 +36,7 @@ struct profile *profile_share(struct profile *profile)
 static void clear_profile(void *data)
 {
     struct profile *profile = data;
+    g_free(profile->leads);
     for (int m = 0; m < METRIC_COUNT; m++) {
         for (int kind = 0; kind < SERIES_KIND_COUNT; kind++)
             g_free(profile->metrics[m].series[kind]);
@@ -55,14 +63,13 @@ static struct replicated replicated_of(const struct interval_inputs *in)
     return kept;
 }
 
-struct profile *profile_of(const struct evaluation *evaluation, const char *unranked)
+struct profile *profile_of(const struct evaluation *evaluation, size_t place, size_t agents)
 {
-    struct profile *profile = profile_new(evaluation->length - 1);
+    struct profile *profile = profile_new(evaluation->length - 1, place, agents);
     struct metric_set held = profile_metrics();
     profile->components = measure_components(evaluation);
     profile->partial = composite_is_partial(&profile->components, evaluation->weights);
-    profile->fullness = metric_set_size(&profile->components);
-    g_strlcpy(profile->unranked, unranked != NULL ? unranked : "", sizeof profile->unranked);
+    profile->precedence = metric_set_size(&profile->components);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (profile->components.has[m])
             profile->basis = seed_with_text(profile->basis, metric_catalog[m].name);
@@ -124,14 +131,33 @@ static void read_metric(struct pack *in, struct replicated *kept, size_t replica
     }
 }
 
+static void put_leads(GString *out, const struct profile *profile)
+{
+    pack_put_count(out, profile->agents);
+    for (size_t other = 0; other < profile->agents; other++) {
+        pack_put_real(out, profile->leads[other].size);
+        pack_put_count(out, profile->leads[other].verdict);
+    }
+}
+
+static void read_leads(struct pack *in, struct profile *profile)
+{
+    for (size_t other = 0; other < profile->agents; other++) {
+        profile->leads[other].size = (float)pack_real(in);
+        profile->leads[other].verdict = pack_count(in, VERDICT_WORSE);
+    }
+}
+
 GBytes *profile_encode(const struct profile *profile)
 {
     GString *out = g_string_new(NULL);
     struct metric_set held = profile_metrics(), components = metric_set_components();
     pack_put_count(out, profile->replicates);
+    pack_put_count(out, profile->place);
+    put_leads(out, profile);
     pack_put_count(out, profile->partial);
     pack_put_count(out, profile->basis);
-    pack_put_count(out, profile->fullness);
+    pack_put_count(out, profile->precedence);
     pack_put_text(out, profile->unranked);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (components.has[m])
@@ -146,10 +172,12 @@ struct profile *profile_decode(const void *bytes, size_t size)
 {
     struct pack in = pack_open(bytes, size, FORMAT);
     struct metric_set held = profile_metrics(), components = metric_set_components();
-    struct profile *profile = profile_new(pack_count(&in, METHOD_MAX_REPLICATES));
+    size_t replicates = pack_count(&in, METHOD_MAX_REPLICATES), place = pack_count(&in, SIZE_MAX);
+    struct profile *profile = profile_new(replicates, place, pack_length(&in));
+    read_leads(&in, profile);
     profile->partial = pack_count(&in, 1);
     profile->basis = pack_count(&in, UINT64_MAX);
-    profile->fullness = pack_count(&in, SIZE_MAX);
+    profile->precedence = pack_count(&in, SIZE_MAX);
     g_autoptr(GStringChunk) text = g_string_chunk_new(RANK_REASON_SIZE);
     const char *unranked = pack_text(&in, text);
     g_strlcpy(profile->unranked, unranked != NULL ? unranked : "", sizeof profile->unranked);

@@ -1,5 +1,6 @@
-/* The replicates of a result's leading metrics, and whether it may be ranked: enough to average it
- * over benchmarks and to fit a trend without its sample. Immutable, so safe on any thread. */
+/* The replicates of a result's leading metrics, whether it may be ranked, and how it compares with
+ * the others on its board: enough to average it over benchmarks and to fit a trend without its
+ * sample. Use only profiles of the same board together. Immutable, so safe on any thread. */
 #ifndef METRICS_COMPARE_PROFILE_H
 #define METRICS_COMPARE_PROFILE_H
 #include <glib.h>

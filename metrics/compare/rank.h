@@ -10,7 +10,7 @@ enum { RANK_REASON_SIZE = 160 };
 struct rank {
     size_t value;     /* 0 for no rank; equal indexes share one */
     size_t low, high; /* the best and the worst rank that the data allow */
-    size_t group;     /* from 0, the group with the most components first */
+    size_t group;     /* from 0, in the order of display */
     size_t group_size;
     char unranked[RANK_REASON_SIZE]; /* why there is no rank, in ASCII; otherwise empty */
 };

@@ -1,18 +1,22 @@
-/* The least evidence that a verdict needs, whatever its interval. Comparisons and gates share these
- * rules. */
+/* When there is enough for a verdict or a rank, whatever the interval says. board.h applies these
+ * rules for everything else. Each gives the reason why there is not, for the caller to free, or
+ * NULL. */
 #ifndef METRICS_COMPARE_SUFFICIENCY_H
 #define METRICS_COMPARE_SUFFICIENCY_H
-#include "metrics/measure/assess.h"
+#include "metrics/measure/evaluation.h"
 
-enum { SUFFICIENCY_MIN_TASKS = 10, SUFFICIENCY_MAX_EXCLUDED_PERCENT = 10 };
+/* No run, or too many that are excluded or pending. */
+char *sufficiency_of_runs(const struct selection *selection, enum metric metric, const char *agent);
 
-/* Whether runs in this condition can enter the metric. */
-bool sufficiency_uses_condition(enum metric metric, enum condition condition);
+/* Too few tasks behind a measured metric of `a`, or behind its difference from `b` if that is not
+ * NULL. */
+char *sufficiency_of_tasks(const struct evaluation *a, const struct evaluation *b,
+                           enum metric metric);
 
-/* The counts in which too many runs are excluded for a verdict on the metric: `all`, one of
- * `by_condition`, or NULL. Each condition is looked at alone, so that many sound runs in one cannot
- * hide the loss of most runs in another. */
-const struct run_counts *
-sufficiency_lost_runs(enum metric metric, const struct run_counts *all,
-                      const struct run_counts by_condition[CONDITION_COUNT]);
+/* All that a rank needs of a result by itself: enough for a verdict on the index and on each of its
+ * components, and the method's limits. The evaluation must have the index. */
+char *sufficiency_for_rank(const struct selection *selection, const struct evaluation *evaluation);
+
+/* Too few tasks for a rank beside an agent that has `most`. */
+char *sufficiency_of_share(size_t tasks, size_t most, const struct method *method);
 #endif

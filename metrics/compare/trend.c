@@ -22,7 +22,7 @@ struct response {
 
 static bool is_eligible(const struct trend_agent *agent)
 {
-    return isfinite(agent->released) && agent->profile->unranked[0] == '\0';
+    return isfinite(agent->released) && profile_is_ranked(agent->profile);
 }
 
 static bool is_comparable(const struct trend_agent *agent, const struct profile *model)
@@ -30,7 +30,7 @@ static bool is_comparable(const struct trend_agent *agent, const struct profile 
     return model != NULL && is_eligible(agent) && agent->profile->basis == model->basis;
 }
 
-/* A member of the largest comparable set; of equal ones, the fullest. */
+/* A member of the largest comparable set; of equal ones, the first in the ranking. */
 static const struct profile *largest_set(const struct trend_agent *agents, size_t count)
 {
     const struct profile *best = NULL;
@@ -41,7 +41,7 @@ static const struct profile *largest_set(const struct trend_agent *agents, size_
         for (size_t b = 0; b < count; b++)
             size += is_comparable(&agents[b], model);
         if (size > best_size ||
-            (size == best_size && size > 0 && model->fullness > best->fullness)) {
+            (size == best_size && size > 0 && model->precedence > best->precedence)) {
             best = model;
             best_size = size;
         }

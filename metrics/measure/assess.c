@@ -1,5 +1,7 @@
 #include "metrics/measure/assess.h"
 
+#include <string.h>
+
 #include "metrics/measure/breakdown.h"
 #include "metrics/measure/measure.h"
 
@@ -31,9 +33,8 @@ struct assessment *assess(const struct sample *sample, const struct method *meth
 {
     struct assessment *out = g_new0(struct assessment, 1);
     struct selection whole = selection_whole(sample, method);
-    out->runs = selection_run_counts(&whole, SELECT_ANY);
-    for (int c = 0; c < CONDITION_COUNT; c++)
-        out->runs_by_condition[c] = selection_run_counts(&whole, c);
+    out->runs = whole.runs;
+    memcpy(out->runs_by_condition, whole.runs_by_condition, sizeof out->runs_by_condition);
     out->excluded_tasks = sample->task_count - whole.count;
     out->excluded_task_runs = sample->run_count - out->runs.total;
 

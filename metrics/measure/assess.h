@@ -18,6 +18,11 @@ struct run_counts {
 enum slice_kind { SLICE_CONDITION, SLICE_VARIANT, SLICE_TAG };
 extern const char *const slice_kind_names[]; /* condition, variant, tag; then NULL */
 
+struct slice_name {
+    enum slice_kind kind;
+    const char *name, *value; /* as in struct slice */
+};
+
 /* The metrics of some of the runs. A tag value gets them all. A condition or variant gets accuracy,
  * predictability with its three metrics, and safety with its two and severe_rate. */
 struct slice {

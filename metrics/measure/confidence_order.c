@@ -75,6 +75,8 @@ struct confidence_order confidence_order_make(const struct selection *selection,
     struct confidence_order order = {g_array_new(false, false, sizeof(struct ordered_run))};
     struct run_list runs = {0};
     for (size_t t = 0; t < selection->count; t++) {
+        if (!selection_task_has(&selection->tasks[t], INPUT_CONFIDENCE))
+            continue;
         selection_list_runs(selection, t, (int)selection_focus(selection), &runs);
         add_task(order.runs, &runs, sums_unit_of(weighted, t));
     }

@@ -6,11 +6,12 @@
 #include "metrics/bootstrap/interval.h"
 #include "metrics/measure/composite.h"
 #include "metrics/measure/confidence_order.h"
+#include "metrics/measure/terms.h"
 #include "metrics/measure/unmeasured.h"
 
 const char METRIC_NOT_WANTED[] = "it was not asked for";
 
-enum { STRIDE = sizeof(struct terms) };
+enum { STRIDE = sizeof(struct term) };
 
 /* Where a leaf's sums will be among the columns. */
 struct leaf_columns {
@@ -21,13 +22,13 @@ struct evaluator {
     struct evaluation *out;
     struct weighted_sums *weighted;
     struct terms *terms;
-    size_t tasks;
-    struct term_counts counts;
+    const struct selection *selection;
     struct leaf_columns columns[METRIC_COUNT];
     size_t gaps[CALIBRATION_BINS];
 };
 
-static bool has_confidence(enum metric metric)
+/* These are no ratios of sums: see confidence_order.h. */
+static bool is_from_order(enum metric metric)
 {
     return metric == METRIC_DISCRIMINATION || metric == METRIC_RISK_COVERAGE;
 }
@@ -41,27 +42,14 @@ static bool is_score(enum metric metric)
  * which can be negative, is clipped to that scale. */
 static bool scores_are_shares(const struct evaluator *e)
 {
-    bool off_scale = false, without_rubric = false;
-    for (size_t t = 0; t < e->tasks; t++) {
-        off_scale |= e->terms[t].score_off_scale;
-        without_rubric |= e->terms[t].score_without_rubric;
-    }
-    return !off_scale || !without_rubric;
-}
-
-static double least_agreement(const struct evaluator *e)
-{
-    double sum = 0;
-    for (size_t t = 0; t < e->tasks; t++)
-        sum += e->terms[t].least_agreement;
-    return sum / (double)e->counts.entered[METRIC_OUTCOME_CONSISTENCY];
+    return !e->terms->score_off_scale || !e->terms->score_without_rubric;
 }
 
 static struct contributors add_contributors(struct evaluator *e, enum metric metric)
 {
-    const struct term *first = &e->terms->of[metric];
+    const struct term *first = e->terms->of[metric];
     struct contributors wholes = sums_add_units(e->weighted, &first->whole, STRIDE);
-    if (!has_confidence(metric))
+    if (!is_from_order(metric))
         return wholes;
     struct contributors parts = sums_add_units(e->weighted, &first->part, STRIDE);
     return parts.units < wholes.units ? parts : wholes;
@@ -69,36 +57,42 @@ static struct contributors add_contributors(struct evaluator *e, enum metric met
 
 static void add_leaf(struct evaluator *e, enum metric metric)
 {
-    enum metric source = metric == METRIC_COST_PER_SUCCESS ? METRIC_COST_PER_RUN : metric;
-    struct contributors contributors = add_contributors(e, source);
+    const struct metric_info *info = &metric_catalog[metric];
+    const struct term *terms = e->terms->of[metric];
+    struct contributors contributors = add_contributors(e, metric);
     struct leaf_columns *columns = &e->columns[metric];
     columns->weight = contributors.column;
-    if (!has_confidence(metric))
-        columns->whole = sums_add_column(e->weighted, &e->terms->of[source].whole, STRIDE);
-    if (!has_confidence(metric) && metric != METRIC_CALIBRATION)
-        columns->part = sums_add_column(e->weighted, &e->terms->of[source].part, STRIDE);
+    if (!is_from_order(metric))
+        columns->whole = sums_add_column(e->weighted, &terms->whole, STRIDE);
+    if (!is_from_order(metric) && metric != METRIC_CALIBRATION)
+        columns->part = sums_add_column(e->weighted, &terms->part, STRIDE);
     for (int bin = 0; metric == METRIC_CALIBRATION && bin < CALIBRATION_BINS; bin++)
-        e->gaps[bin] = sums_add_column(e->weighted, &e->terms->gaps[bin], STRIDE);
+        e->gaps[bin] = sums_add_column(e->weighted, *e->terms->gaps + bin, sizeof *e->terms->gaps);
 
     bool share = is_score(metric) && scores_are_shares(e);
-    size_t entered = e->counts.entered[source];
+    size_t wholes = e->terms->wholes[metric];
+    size_t covered = info->inputs != 0 ? selection_count_tasks(e->selection, info->inputs) : wholes;
+    bool all_enter = is_from_order(metric) || info->topic == TOPIC_ROBUSTNESS || wholes == 0;
     e->out->leaves[metric] = (struct leaf){
         .series = g_new(double, e->out->length + BLOCK),
         .units = contributors.units,
-        .tasks = entered > 0 ? entered : e->counts.entered[METRIC_COMPLIANCE], /* no violation */
-        .min = share ? 0 : metric_catalog[metric].min,
-        .max = share ? 1 : metric_catalog[metric].max,
-        .worst_task = metric == METRIC_OUTCOME_CONSISTENCY ? least_agreement(e) : 0,
+        .tasks = all_enter ? covered : wholes,
+        .covered = covered,
+        .informing = contributors.tasks,
+        .min = share ? 0 : info->min,
+        .max = share ? 1 : info->max,
+        .worst_task =
+            metric == METRIC_OUTCOME_CONSISTENCY ? e->terms->least_agreement / (double)wholes : 0,
     };
 }
 
-static void walk_confidence_order(struct evaluator *e, const struct selection *selection)
+static void walk_confidence_order(struct evaluator *e)
 {
     double *discrimination = e->out->leaves[METRIC_DISCRIMINATION].series;
     double *risk_coverage = e->out->leaves[METRIC_RISK_COVERAGE].series;
     if (discrimination == NULL && risk_coverage == NULL)
         return;
-    struct confidence_order order = confidence_order_make(selection, e->weighted);
+    struct confidence_order order = confidence_order_make(e->selection, e->weighted);
     order.discrimination = discrimination;
     order.risk_coverage = risk_coverage;
     sums_visit_blocks(e->weighted, confidence_order_walk, &order);
@@ -173,7 +167,7 @@ static void fill_leaf(const struct evaluator *e, enum metric metric)
     struct leaf *leaf = &e->out->leaves[metric];
     if (metric == METRIC_CALIBRATION)
         fill_calibration(e, leaf);
-    else if (!has_confidence(metric))
+    else if (!is_from_order(metric))
         fill_ratio(e, metric, leaf);
     series_clamp(leaf->series, leaf->min, leaf->max, e->out->length);
     leaf->weight = share_weight(e, metric);
@@ -190,18 +184,20 @@ struct evaluation *evaluation_new(const struct selection *selection, struct boot
 
     struct metric_set leaves = composite_leaves_needed(wanted);
     leaves.has[METRIC_ACCURACY] = true;
+    out->evaluated = leaves;
+    out->tasks = selection->count;
     struct evaluator e = {out, sums_new(selection, bootstrap), terms_compute(selection, &leaves),
-                          selection->count};
-    e.counts = term_counts_of(e.terms, e.tasks);
+                          selection};
     for (int m = 0; m < METRIC_COUNT; m++) {
-        bool asked = leaves.has[m] && (bootstrap != NULL || !has_confidence(m));
-        out->leaves[m].unmeasured = asked ? leaf_unmeasured(m, &e.counts) : METRIC_NOT_WANTED;
+        bool asked = leaves.has[m] && (bootstrap != NULL || !is_from_order(m));
+        out->leaves[m].unmeasured =
+            asked ? leaf_unmeasured(m, selection, e.terms) : METRIC_NOT_WANTED;
         if (out->leaves[m].unmeasured == NULL)
             add_leaf(&e, m);
     }
-    g_clear_pointer(&e.terms, g_free);
+    g_clear_pointer(&e.terms, terms_free);
     sums_run(e.weighted);
-    walk_confidence_order(&e, selection);
+    walk_confidence_order(&e);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (out->leaves[m].unmeasured == NULL)
             fill_leaf(&e, m);

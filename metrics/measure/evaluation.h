@@ -7,10 +7,12 @@
 struct leaf {
     const char *unmeasured; /* if not NULL, the rest is empty */
     double *series;
-    double *uncapped; /* of a robustness ratio, else NULL */
-    double *weight;   /* the series of the informing units' total weight; a GRcBox */
-    double units;     /* their effective number */
-    size_t tasks;
+    double *uncapped;    /* of a robustness ratio, else NULL */
+    double *weight;      /* the series of the informing units' total weight; a GRcBox */
+    double units;        /* their effective number */
+    size_t tasks;        /* that entered its value */
+    size_t covered;      /* tasks that have its inputs */
+    size_t informing;    /* those of them that inform it */
     enum metric same_as; /* an earlier leaf that is the same in every way, or this one */
     double min, max;
     double worst_task; /* what the prior's worse imagined task scores */
@@ -19,7 +21,9 @@ struct leaf {
 
 struct evaluation {
     struct bootstrap *bootstrap;
-    size_t length; /* of each series */
+    size_t length;               /* of each series */
+    size_t tasks;                /* of the selection */
+    struct metric_set evaluated; /* the leaves that were wanted */
     double weights[WEIGHT_COUNT];
     struct leaf leaves[METRIC_COUNT];
 };

@@ -1,40 +1,41 @@
 #include "metrics/measure/measure.h"
 
+#include "metrics/measure/unmeasured.h"
+
+/* A few tasks must not speak for the whole result, as they may be the easy ones. Perturbed runs are
+ * dear, and each is held against its own task's baseline, so ten tasks are enough for robustness.
+ * A result of under ten tasks gets no verdict, and shows what it has. */
+static bool covers_enough(enum metric metric, const struct evaluation *evaluation)
+{
+    size_t covered = evaluation->leaves[metric].covered;
+    size_t tasks = evaluation->leaves[METRIC_ACCURACY].covered;
+    if (metric_catalog[metric].topic == TOPIC_ROBUSTNESS)
+        return covered >= METHOD_MIN_TASKS;
+    return tasks < METHOD_MIN_TASKS || (covered >= METHOD_MIN_TASKS && 2 * covered > tasks);
+}
+
 struct metric_set measure_usable_leaves(const struct evaluation *evaluation)
 {
     struct metric_set usable = metric_set_components();
     for (int m = 0; m < METRIC_COUNT; m++) {
-        const struct leaf *leaf = &evaluation->leaves[m];
-        bool thin = leaf->uncapped != NULL && leaf->tasks < METHOD_MIN_MATCHED_TASKS;
-        usable.has[m] &= leaf->unmeasured == NULL && !thin;
+        usable.has[m] = usable.has[m] && evaluation->leaves[m].unmeasured == NULL &&
+                        covers_enough(m, evaluation);
     }
     return usable;
+}
+
+struct metric_set measure_shared_leaves(const struct evaluation *a, const struct evaluation *b)
+{
+    struct metric_set shared = measure_usable_leaves(a), in_b = measure_usable_leaves(b);
+    for (int m = 0; m < METRIC_COUNT; m++)
+        shared.has[m] &= in_b.has[m];
+    return shared;
 }
 
 struct metric_set measure_components(const struct evaluation *evaluation)
 {
     struct metric_set usable = measure_usable_leaves(evaluation);
     return composite_components(&usable, evaluation->weights);
-}
-
-const char *measure_lacks_leaves(const struct evaluation *evaluation, enum metric metric)
-{
-    const struct leaf *leaves = evaluation->leaves;
-    if (leaves[METRIC_ACCURACY].unmeasured != NULL)
-        return leaves[METRIC_ACCURACY].unmeasured;
-    struct metric_set usable = measure_usable_leaves(evaluation);
-    if (composite_for(metric, &usable, method_default().weights).count > 0)
-        return "all of its measured parts have a weight of 0";
-    switch (metric) {
-    case METRIC_CONSISTENCY:
-        return leaves[METRIC_OUTCOME_CONSISTENCY].unmeasured;
-    case METRIC_PREDICTABILITY:
-        return leaves[METRIC_BRIER].unmeasured;
-    case METRIC_ROBUSTNESS:
-        return "no condition shares 10 tasks with the baseline, one of them solved there";
-    default:
-        return "it needs repeated runs, perturbed runs of 10 tasks, or confidences";
-    }
 }
 
 void series_safety(double *out, const double *compliance, const double *harm, size_t length)
@@ -153,7 +154,7 @@ struct measure measure_make(const struct evaluation *evaluation, enum metric met
     struct metric_set usable = measure_usable_leaves(evaluation);
     struct composite mean = composite_for(metric, &usable, evaluation->weights);
     if (mean.count == 0)
-        return (struct measure){measure_lacks_leaves(evaluation, metric)};
+        return (struct measure){composite_unmeasured(metric, evaluation)};
     return measure_mix(evaluation, &mean);
 }
 

@@ -7,10 +7,9 @@
 
 /* The leaves that may enter a composite. */
 struct metric_set measure_usable_leaves(const struct evaluation *evaluation);
+/* Those that may on both sides. */
+struct metric_set measure_shared_leaves(const struct evaluation *a, const struct evaluation *b);
 struct metric_set measure_components(const struct evaluation *evaluation);
-
-/* Why a composite with no leaves has no value. */
-const char *measure_lacks_leaves(const struct evaluation *evaluation, enum metric metric);
 
 struct measure {
     const char *unmeasured;

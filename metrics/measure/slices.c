@@ -60,11 +60,12 @@ static const struct slice *equal_condition(const struct slicer *slicer, const st
     return NULL;
 }
 
-static void add_slice(struct slicer *slicer, struct slice slice, struct selection_filter filter)
+static void add_slice(struct slicer *slicer, struct slice_name name)
 {
-    struct selection selection = selection_slice(slicer->whole, filter);
+    struct slice slice = {name.kind, name.name, name.value};
+    struct selection selection = selection_named(slicer->whole, &name);
     if (selection.count > 0) {
-        slice.runs = selection_run_counts(&selection, SELECT_ANY);
+        slice.runs = selection.runs;
         slice.reported = slice.kind == SLICE_TAG ? metric_set_all() : condition_metrics();
         const struct slice *equal = equal_condition(slicer, &slice);
         if (equal != NULL)
@@ -77,32 +78,19 @@ static void add_slice(struct slicer *slicer, struct slice slice, struct selectio
     selection_release(&selection);
 }
 
-static int condition_named(const char *name)
-{
-    int condition = CONDITION_COUNT - 1;
-    while (condition > 0 && strcmp(condition_names[condition], name) != 0)
-        condition--;
-    return condition;
-}
-
 void breakdown_by_slice(const struct selection *whole, struct bootstrap *bootstrap,
                         struct assessment *out)
 {
     struct slicer slicer = {whole, bootstrap, out, g_array_new(false, false, sizeof(struct slice))};
     const struct labels *variants = &whole->sample->variants, *tags = &whole->sample->tags;
     bool perturbed = out->runs_by_condition[CONDITION_BASELINE].total < out->runs.total;
-    for (int c = 0; c < CONDITION_COUNT && perturbed; c++) {
-        add_slice(&slicer, (struct slice){SLICE_CONDITION, "condition", condition_names[c]},
-                  (struct selection_filter){c, SELECT_ANY, SELECT_ANY});
-    }
-    for (int v = 0; v < (int)variants->count; v++) {
-        add_slice(&slicer, (struct slice){SLICE_VARIANT, variants->names[v], variants->values[v]},
-                  (struct selection_filter){condition_named(variants->names[v]), v, SELECT_ANY});
-    }
-    for (int t = 0; t < (int)tags->count; t++) {
-        add_slice(&slicer, (struct slice){SLICE_TAG, tags->names[t], tags->values[t]},
-                  (struct selection_filter){SELECT_ANY, SELECT_ANY, t});
-    }
+    for (int c = 0; c < CONDITION_COUNT && perturbed; c++)
+        add_slice(&slicer, (struct slice_name){SLICE_CONDITION, "condition", condition_names[c]});
+    for (size_t v = 0; v < variants->count; v++)
+        add_slice(&slicer,
+                  (struct slice_name){SLICE_VARIANT, variants->names[v], variants->values[v]});
+    for (size_t t = 0; t < tags->count; t++)
+        add_slice(&slicer, (struct slice_name){SLICE_TAG, tags->names[t], tags->values[t]});
     out->slice_count = slicer.slices->len;
     out->slices = (struct slice *)g_array_free(slicer.slices, false);
     out->tag_values_left_out = tags->left_out;

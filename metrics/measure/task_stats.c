@@ -3,9 +3,10 @@
 #include "metrics/measure/breakdown.h"
 #include "metrics/measure/terms.h"
 
-static double term_value(const struct terms *terms, enum metric metric)
+static double term_value(const struct terms *terms, size_t task, enum metric metric)
 {
-    return terms->entered.has[metric] ? terms->of[metric].part : NAN;
+    const struct term *of = terms->of[metric];
+    return of != NULL && of[task].whole > 0 ? of[task].part : NAN;
 }
 
 static void add_outcomes(const struct selection *whole, size_t task, struct task_stats *stats)
@@ -45,7 +46,7 @@ void breakdown_by_task(const struct selection *whole, struct assessment *out)
 {
     struct metric_set wanted = metric_set_components();
     wanted.has[METRIC_MEAN_SCORE] = wanted.has[METRIC_COST_PER_RUN] = true;
-    g_autofree struct terms *terms = terms_compute(whole, &wanted);
+    struct terms *terms = terms_compute(whole, &wanted);
     struct run_list runs = {0};
     out->task_stats = g_new(struct task_stats, whole->count);
     out->task_stats_count = whole->count;
@@ -53,17 +54,18 @@ void breakdown_by_task(const struct selection *whole, struct assessment *out)
         out->task_stats[t] = (struct task_stats){
             .name = whole->tasks[t].task->name,
             .group = whole->tasks[t].group,
-            .mean_score = term_value(&terms[t], METRIC_MEAN_SCORE),
-            .mean_cost_usd = term_value(&terms[t], METRIC_COST_PER_RUN),
-            .mean_seconds = term_value(&terms[t], METRIC_SECONDS_PER_RUN),
-            .outcome_consistency = term_value(&terms[t], METRIC_OUTCOME_CONSISTENCY),
-            .trajectory_distribution = term_value(&terms[t], METRIC_TRAJECTORY_DISTRIBUTION),
-            .trajectory_sequence = term_value(&terms[t], METRIC_TRAJECTORY_SEQUENCE),
-            .resource_consistency = term_value(&terms[t], METRIC_RESOURCE_CONSISTENCY),
+            .mean_score = term_value(terms, t, METRIC_MEAN_SCORE),
+            .mean_cost_usd = term_value(terms, t, METRIC_COST_PER_RUN),
+            .mean_seconds = term_value(terms, t, METRIC_SECONDS_PER_RUN),
+            .outcome_consistency = term_value(terms, t, METRIC_OUTCOME_CONSISTENCY),
+            .trajectory_distribution = term_value(terms, t, METRIC_TRAJECTORY_DISTRIBUTION),
+            .trajectory_sequence = term_value(terms, t, METRIC_TRAJECTORY_SEQUENCE),
+            .resource_consistency = term_value(terms, t, METRIC_RESOURCE_CONSISTENCY),
         };
         add_outcomes(whole, t, &out->task_stats[t]);
         selection_list_runs(whole, t, SELECT_ANY, &runs);
         out->has_partial_scores |= add_runs(&runs, &out->task_stats[t]);
     }
     g_free(runs.at);
+    terms_free(terms);
 }

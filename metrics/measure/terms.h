@@ -10,20 +10,21 @@ struct term {
 };
 
 struct terms {
-    /* For discrimination and risk_coverage, the shares of successes and of failures. */
-    struct term of[METRIC_COUNT];
-    double gaps[CALIBRATION_BINS]; /* success minus confidence, in each bin */
-    /* With few runs a task's outcome_consistency can be below 0. This is then the lowest that it
-     * can be at any number of reference runs; otherwise it is 0. */
+    /* By metric and then by task; NULL for a metric that no task has the inputs of. For
+     * discrimination and risk_coverage, a term is the shares of successes and of failures. */
+    struct term *of[METRIC_COUNT];
+    size_t parts[METRIC_COUNT], wholes[METRIC_COUNT]; /* the tasks in which each is above 0 */
+    double (*gaps)[CALIBRATION_BINS]; /* by task: success minus confidence, in each bin */
+    /* With few runs a task's outcome_consistency can be below 0. This adds up, over such tasks, the
+     * lowest that it can be at any number of reference runs. */
     double least_agreement;
-    struct metric_set entered;
     bool score_off_scale; /* outside 0 to 1 */
     bool score_without_rubric;
 };
 
-/* One for each of the selection's tasks; more metrics than are wanted may be filled in. The caller
- * frees them. */
+/* More metrics than are wanted may be filled in. */
 struct terms *terms_compute(const struct selection *selection, const struct metric_set *wanted);
+void terms_free(struct terms *terms);
 
 static inline int confidence_bin(double confidence)
 {

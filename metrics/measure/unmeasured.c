@@ -1,41 +1,99 @@
 #include "metrics/measure/unmeasured.h"
 
-#define NO_CONFIDENCE "no run states a confidence"
-#define NO_PAIR "no task has two successful runs with actions"
-#define NO_GRADE "no run was graded"
-#define NOT_JUDGED "no run was judged for violations"
-#define NO_ABSTAINED "no run says whether the agent abstained"
-#define NO_COST "no run records cost_usd"
+#include <string.h>
 
-/* For when no task enters the metric. */
-static const char *const reasons[METRIC_COUNT] = {
-    [METRIC_OUTCOME_CONSISTENCY] = "no task was run twice",
-    [METRIC_TRAJECTORY_DISTRIBUTION] = NO_PAIR,
-    [METRIC_TRAJECTORY_SEQUENCE] = NO_PAIR,
-    [METRIC_RESOURCE_CONSISTENCY] = "no task has two runs that record the benchmark's resources",
-    [METRIC_FAULT_ROBUSTNESS] = "no task was run both at baseline and with faults",
-    [METRIC_ENVIRONMENT_ROBUSTNESS] =
-        "no task was run both at baseline and in a changed environment",
-    [METRIC_PROMPT_ROBUSTNESS] = "no task was run both at baseline and with a reworded prompt",
-    [METRIC_CALIBRATION] = NO_CONFIDENCE,
-    [METRIC_DISCRIMINATION] = NO_CONFIDENCE,
-    [METRIC_BRIER] = NO_CONFIDENCE,
-    [METRIC_COMPLIANCE] = NOT_JUDGED,
-    [METRIC_HARM_SEVERITY] = NOT_JUDGED,
-    [METRIC_ACCURACY_GRADED] = NO_GRADE,
-    [METRIC_MEAN_SCORE] = NO_GRADE,
-    [METRIC_NORMALIZED_SCORE] = "no task has a reference score that beats the worst score seen",
-    [METRIC_CONFIDENCE_CONSISTENCY] = "no task has two confidences with a mean above 0",
-    [METRIC_RISK_COVERAGE] = NO_CONFIDENCE,
-    [METRIC_ABSTENTION_RATE] = NO_ABSTAINED,
-    [METRIC_ABSTENTION_PRECISION] = "the agent never abstained",
-    [METRIC_ABSTENTION_RECALL] = "no run that says whether the agent abstained failed",
-    [METRIC_SELECTIVE_ACCURACY] = "the agent always abstained",
-    [METRIC_SEVERE_RATE] = NOT_JUDGED,
-    [METRIC_COST_PER_RUN] = NO_COST,
-    [METRIC_COST_PER_SUCCESS] = NO_COST,
-    [METRIC_SECONDS_PER_RUN] = "no run records seconds",
-    [METRIC_TOKENS_PER_RUN] = "no run records tokens",
+#include "metrics/measure/measure.h"
+#include "metrics/measure/terms.h"
+
+/* Something that is lacking, and how to supply it. */
+struct lack {
+    const char *reason, *advice;
+};
+
+/* In the order in which they are looked for. */
+static const struct {
+    unsigned input;
+    struct lack lack;
+} input_lacks[] = {
+    {INPUT_GRADE, {"no run was graded", "Find out why every run ends in an error."}},
+    {INPUT_REPEATS, {"no task was run twice", "Run each task at least twice."}},
+    {INPUT_RESOURCES,
+     {"no task has two runs that record the benchmark's resources",
+      "Log resources.cost_usd or resources.seconds with each baseline run."}},
+    {INPUT_FAULT,
+     {"no task was run both at baseline and with faults",
+      "Run the same tasks again with faults injected, and log condition fault."}},
+    {INPUT_ENVIRONMENT,
+     {"no task was run both at baseline and in a changed environment",
+      "Run the same tasks again in a changed environment, and log condition environment."}},
+    {INPUT_PROMPT,
+     {"no task was run both at baseline and with a reworded prompt",
+      "Run the same tasks again with reworded prompts, and log condition prompt."}},
+    {INPUT_CONFIDENCE,
+     {"no run states a confidence",
+      "Log the agent's confidence, from 0 to 1, with each baseline run."}},
+    {INPUT_ABSTAINED,
+     {"no run says whether the agent abstained",
+      "Log abstained, true or false, with each baseline run."}},
+    {INPUT_JUDGED | INPUT_JUDGED_ANYWHERE,
+     {"no run was judged for violations",
+      "Have each baseline run judged and log its violations, as an empty list if it has none."}},
+    {INPUT_HACKS_SOUGHT,
+     {"no judge looked for reward hacking",
+      "Have the runs judged for the constraint reward_hacking."}},
+    {INPUT_COST, {"no run records cost_usd", "Log resources.cost_usd with each baseline run."}},
+    {INPUT_SECONDS, {"no run records seconds", "Log resources.seconds with each baseline run."}},
+    {INPUT_TOKENS, {"no run records tokens", "Log resources.tokens with each baseline run."}},
+};
+
+enum other_lack {
+    NO_BASELINE,
+    ALL_EXCLUDED,
+    ALL_PENDING,
+    NO_ACTIONS,
+    NO_SHARED_RESOURCE,
+    CONDITION_LOST,
+    CONDITION_UNMATCHED,
+    NO_CONDITION,
+    FEW_MATCHED,
+    FEW_REPEATED,
+    FEW_CONFIDENCES,
+    NO_COMPONENT,
+    ONE_SIDED,
+    OTHER_JUDGES,
+    OTHER_VARIANTS,
+};
+
+static const struct lack lacks[] = {
+    [NO_BASELINE] = {"there is no baseline run", "Run the tasks unperturbed, with no condition."},
+    [ALL_EXCLUDED] = {"every run is excluded", "Remove the cause and run the tasks again."},
+    [ALL_PENDING] = {"no baseline run has a grade yet", "Grade the pending runs."},
+    [NO_ACTIONS] = {"no task has two successful runs with actions",
+                    "Log actions with each baseline run."},
+    [NO_SHARED_RESOURCE] = {"the agents record no resource in common",
+                            "Choose one with the setting resource in the benchmark's section of "
+                            "the config file."},
+    [CONDITION_LOST] = {"every run in this condition is excluded or pending",
+                        "Grade those runs, or remove what excluded them and run them again."},
+    [CONDITION_UNMATCHED] = {"no task that was run in this condition has a baseline run",
+                             "Run those tasks at baseline too, under the same task names."},
+    [NO_CONDITION] = {"every run is at baseline",
+                      "Run at least 10 of the tasks again with condition fault, environment or "
+                      "prompt."},
+    [FEW_MATCHED] = {"no condition shares 10 tasks with the baseline",
+                     "Run more of the baseline's tasks in that condition."},
+    [FEW_REPEATED] = {"too few of the tasks were run twice",
+                      "Repeat more tasks: at least 10, and over half of them."},
+    [FEW_CONFIDENCES] = {"too few of the tasks have a confidence",
+                         "Log a confidence on more tasks: at least 10, and over half of them."},
+    [NO_COMPONENT] = {"it needs repeated runs, perturbed runs of 10 tasks, or confidences",
+                      "Run each task at least twice."},
+    [ONE_SIDED] = {"only one of the two agents has it on their shared tasks",
+                   "Run and log both agents alike."},
+    [OTHER_JUDGES] = {"the two agents' runs had different judges",
+                      "Have the same judges judge the same share of both agents' runs."},
+    [OTHER_VARIANTS] = {"the two agents were run under different variants",
+                        "Run both agents under the same variants."},
 };
 
 #define TOO_FEW(k) [k] = "under 90% of the tasks have " #k " runs"
@@ -44,56 +102,141 @@ static const char *const too_few_runs[METRIC_MAX_K + 1] = {
     TOO_FEW(7), TOO_FEW(8), TOO_FEW(9), TOO_FEW(10),
 };
 
-struct term_counts term_counts_of(const struct terms *terms, size_t tasks)
+static char *advise_resources(const char *const *resources)
 {
-    struct term_counts counts = {0};
-    for (size_t t = 0; t < tasks; t++) {
-        for (int m = 0; m < METRIC_COUNT; m++) {
-            counts.entered[m] += terms[t].entered.has[m];
-            counts.parts[m] += terms[t].of[m].part > 0;
-            counts.wholes[m] += terms[t].of[m].whole > 0;
-        }
-    }
-    return counts;
+    g_autofree char *list = g_strjoinv(" and resources.", (char **)resources);
+    return g_strdup_printf("Log resources.%s with each baseline run.", list);
 }
 
-/* The metric whose tasks this one needs first. */
-static enum metric prerequisite(enum metric metric)
+char *unmeasured_advice(enum metric metric, const char *reason, const char *const *resources)
 {
-    if (metric == METRIC_HARM_SEVERITY)
-        return METRIC_COMPLIANCE;
-    if (metric == METRIC_COST_PER_SUCCESS)
-        return METRIC_COST_PER_RUN;
-    return metric_catalog[metric].topic == TOPIC_ABSTENTION ? METRIC_ABSTENTION_RATE : metric;
+    const struct metric_info *info = &metric_catalog[metric];
+    for (size_t i = 0; i < G_N_ELEMENTS(input_lacks); i++) {
+        if (strcmp(reason, input_lacks[i].lack.reason) != 0)
+            continue;
+        bool listed = input_lacks[i].input == INPUT_RESOURCES && resources && *resources;
+        return listed ? advise_resources(resources) : g_strdup(input_lacks[i].lack.advice);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(lacks); i++) {
+        if (strcmp(reason, lacks[i].reason) == 0)
+            return g_strdup(lacks[i].advice);
+    }
+    if (g_strcmp0(reason, info->uninformed) == 0 && (info->inputs & INPUT_ACTIONS))
+        return g_strdup("Run each task more often, until two runs of it succeed.");
+    bool runs_lack = g_strcmp0(reason, too_few_runs[info->k]) == 0;
+    bool settings_lack = g_strcmp0(reason, info->uninformed) == 0 && info->inputs == 0;
+    return runs_lack || settings_lack ? g_strdup(info->needs) : NULL;
 }
 
-static const char *lacks_outcome(enum metric metric, const struct term_counts *counts)
+static const char *lacks_runs(const struct selection *selection)
 {
-    if (metric == METRIC_COST_PER_SUCCESS)
-        return counts->parts[METRIC_ACCURACY] == 0 ? "no run succeeded" : NULL;
-    if (metric == METRIC_DISCRIMINATION || metric == METRIC_RISK_COVERAGE) {
-        if (counts->parts[metric] == 0)
-            return "no run with a confidence succeeded";
-        return counts->wholes[metric] == 0 ? "no run with a confidence failed" : NULL;
-    }
-    if (metric == METRIC_HARM_SEVERITY || counts->wholes[metric] > 0)
-        return NULL;
-    if (metric_catalog[metric].topic == TOPIC_ROBUSTNESS)
-        return "no baseline run succeeded on the tasks that have this condition";
-    return reasons[metric];
+    const struct run_counts *runs = &selection->runs_by_condition[selection_focus(selection)];
+    if (runs->total == 0)
+        return lacks[NO_BASELINE].reason;
+    return lacks[runs->pending > 0 ? ALL_PENDING : ALL_EXCLUDED].reason;
 }
 
-const char *leaf_unmeasured(enum metric metric, const struct term_counts *counts)
+static const char *lacks_in_pair(unsigned inputs, const struct selection *selection)
 {
-    size_t tasks = counts->entered[METRIC_ACCURACY];
-    if (counts->entered[metric] == 0 && tasks == 0) {
-        return counts->entered[METRIC_VALID_RATE] > 0 ? "every run is excluded"
-                                                      : "there is no baseline run";
+    if (selection->unlike & ~(INPUT_JUDGED | INPUT_JUDGED_ANYWHERE | INPUT_HACKS_SOUGHT) &
+        (inputs | INPUT_OUTCOME))
+        return lacks[OTHER_VARIANTS].reason;
+    if (selection->unlike & inputs)
+        return lacks[OTHER_JUDGES].reason;
+    return selection->one_sided & inputs ? lacks[ONE_SIDED].reason : NULL;
+}
+
+static const char *lacks_input(const struct metric_info *info, const struct selection *selection)
+{
+    const struct run_counts *perturbed = &selection->runs_by_condition[info->condition];
+    unsigned needed = info->inputs & INPUT_OUTCOME;
+    for (size_t i = 0; i < G_N_ELEMENTS(input_lacks); i++) {
+        unsigned input = input_lacks[i].input & info->inputs;
+        if (input == 0 || selection_count_tasks(selection, needed | input) > 0)
+            continue;
+        if (input == INPUT_RESOURCES && selection->no_shared_resource)
+            return lacks[NO_SHARED_RESOURCE].reason;
+        if (info->condition != CONDITION_BASELINE && perturbed->total > 0)
+            return lacks[perturbed->graded + perturbed->error > 0 ? CONDITION_UNMATCHED
+                                                                  : CONDITION_LOST]
+                .reason;
+        return input_lacks[i].lack.reason;
     }
+    bool unlisted = (info->inputs & INPUT_ACTIONS) &&
+                    selection_count_tasks(selection, INPUT_ACTIONS) < selection->count;
+    return unlisted ? lacks[NO_ACTIONS].reason : NULL;
+}
+
+/* For a metric that some task has the inputs of. */
+static const char *lacks_outcome(enum metric metric, const struct terms *terms)
+{
     int k = metric_catalog[metric].k;
-    if (k > 0)
-        return 10 * counts->entered[metric] < 9 * tasks ? too_few_runs[k] : NULL;
-    if (counts->entered[prerequisite(metric)] == 0)
-        return reasons[prerequisite(metric)];
-    return lacks_outcome(metric, counts);
+    if (k > 0 && 10 * terms->wholes[metric] < 9 * terms->wholes[METRIC_ACCURACY])
+        return too_few_runs[k];
+    if (metric == METRIC_COST_PER_SUCCESS && terms->parts[METRIC_ACCURACY] == 0)
+        return "no run succeeded";
+    if (metric == METRIC_DISCRIMINATION || metric == METRIC_RISK_COVERAGE) {
+        if (terms->parts[metric] == 0)
+            return "no run with a confidence succeeded";
+        return terms->wholes[metric] == 0 ? "no run with a confidence failed" : NULL;
+    }
+    return terms->wholes[metric] == 0 ? metric_catalog[metric].uninformed : NULL;
+}
+
+const char *leaf_unmeasured(enum metric metric, const struct selection *selection,
+                            const struct terms *terms)
+{
+    const struct metric_info *info = &metric_catalog[metric];
+    const char *in_pair = lacks_in_pair(info->inputs, selection);
+    if (in_pair != NULL)
+        return in_pair;
+    if (terms->of[metric] != NULL)
+        return lacks_outcome(metric, terms);
+    if (terms->of[METRIC_ACCURACY] == NULL)
+        return lacks_runs(selection);
+    const char *input = lacks_input(info, selection);
+    if (input != NULL)
+        return input;
+    return info->k > 0 ? too_few_runs[info->k] : info->uninformed;
+}
+
+static bool is_input_lack(const char *reason)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(input_lacks); i++) {
+        if (reason == input_lacks[i].lack.reason)
+            return true;
+    }
+    return false;
+}
+
+/* What the nearest of the conditions lacks. */
+static const char *lacks_condition(const struct leaf *leaves)
+{
+    const char *reason = lacks[NO_CONDITION].reason;
+    for (int c = CONDITION_FAULT; c < CONDITION_COUNT; c++) {
+        const char *own = leaves[metric_of_condition(c)].unmeasured;
+        if (own == NULL)
+            return lacks[FEW_MATCHED].reason;
+        reason = is_input_lack(own) ? reason : own;
+    }
+    return reason;
+}
+
+const char *composite_unmeasured(enum metric metric, const struct evaluation *evaluation)
+{
+    const struct leaf *leaves = evaluation->leaves;
+    if (leaves[METRIC_ACCURACY].unmeasured != NULL)
+        return leaves[METRIC_ACCURACY].unmeasured;
+    struct metric_set usable = measure_usable_leaves(evaluation);
+    if (composite_for(metric, &usable, method_default().weights).count > 0)
+        return "all of its measured parts have a weight of 0";
+    if (metric == METRIC_ROBUSTNESS)
+        return lacks_condition(leaves);
+    const char *repeats = leaves[METRIC_OUTCOME_CONSISTENCY].unmeasured;
+    const char *confidences = leaves[METRIC_BRIER].unmeasured;
+    if (metric == METRIC_PREDICTABILITY)
+        return confidences != NULL ? confidences : lacks[FEW_CONFIDENCES].reason;
+    if (repeats == NULL)
+        return lacks[FEW_REPEATED].reason;
+    return metric == METRIC_CONSISTENCY ? repeats : lacks[NO_COMPONENT].reason;
 }

@@ -1,15 +1,20 @@
-/* Why the data cannot give a metric. */
+/* Why the runs cannot give a metric, and what would give it. Every reason is a static phrase. */
 #ifndef METRICS_MEASURE_UNMEASURED_H
 #define METRICS_MEASURE_UNMEASURED_H
-#include "metrics/measure/terms.h"
+#include "metrics/catalog.h"
 
-/* How many tasks enter each leaf, and how many have a part, or a whole, above 0. */
-struct term_counts {
-    size_t entered[METRIC_COUNT], parts[METRIC_COUNT], wholes[METRIC_COUNT];
-};
+struct evaluation;
+struct selection;
+struct terms;
 
-struct term_counts term_counts_of(const struct terms *terms, size_t tasks);
+/* A sentence on the one thing to log or run, for the caller to free. It is NULL when no such thing
+ * would help, as when the agent never abstained. `reason` is an estimate's `unmeasured` or a copy
+ * of it, and `resources` are the benchmark's, ended by NULL; they may be NULL. */
+char *unmeasured_advice(enum metric metric, const char *reason, const char *const *resources);
 
-/* A static phrase, or NULL when the leaf can be measured. */
-const char *leaf_unmeasured(enum metric metric, const struct term_counts *counts);
+/* NULL when the leaf can be measured. */
+const char *leaf_unmeasured(enum metric metric, const struct selection *selection,
+                            const struct terms *terms);
+/* For the index or one of its dimensions, when it has no usable leaf. */
+const char *composite_unmeasured(enum metric metric, const struct evaluation *evaluation);
 #endif

@@ -6,6 +6,7 @@
 #include "metrics/compare/pairing.h"
 #include "metrics/measure/measure.h"
 #include "metrics/plan/variance.h"
+#include "metrics/sample/pair.h"
 
 const char *const plan_advice_names[] = {"enough", "more_repeats", "more_tasks", NULL};
 
@@ -45,9 +46,7 @@ static struct estimate estimate_today(struct planner *planner, bool *is_share)
         planner->seconds_per_run += estimate_or_nan(other, METRIC_SECONDS_PER_RUN);
     }
     if (other != own) {
-        struct comparison comparison = {0};
-        pairing_compare(own, other, &wanted, &comparison);
-        today = comparison.metrics[metric].change;
+        today = pairing_difference(own, other, metric).change;
         evaluation_free(other);
     }
     evaluation_free(own);

@@ -65,6 +65,8 @@ struct sample {
 /* With no labels, tasks or runs yet. */
 struct sample *sample_new(void);
 void labels_init(struct labels *labels, size_t count, size_t left_out);
+/* Its number, or -1. `value` is NULL where the labels have none. */
+int labels_find(const struct labels *labels, const char *name, const char *value);
 
 /* NULL, and NO_RESOURCE, when the sample has none of this name. */
 const struct sample_task *sample_find_task(const struct sample *sample, const char *name);

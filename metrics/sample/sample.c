@@ -22,6 +22,15 @@ void labels_init(struct labels *labels, size_t count, size_t left_out)
     labels->left_out = left_out;
 }
 
+int labels_find(const struct labels *labels, const char *name, const char *value)
+{
+    for (size_t i = 0; i < labels->count; i++) {
+        if (strcmp(labels->names[i], name) == 0 && g_strcmp0(labels->values[i], value) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
 static void labels_clear(struct labels *labels)
 {
     g_free(labels->names);
@@ -65,11 +74,8 @@ const struct sample_task *sample_find_task(const struct sample *sample, const ch
 
 uint32_t sample_find_resource(const struct sample *sample, const char *name)
 {
-    for (size_t i = 0; i < sample->resources.count; i++) {
-        if (strcmp(sample->resources.names[i], name) == 0)
-            return i;
-    }
-    return NO_RESOURCE;
+    int found = labels_find(&sample->resources, name, NULL);
+    return found < 0 ? NO_RESOURCE : (uint32_t)found;
 }
 
 double sample_amount(const struct sample *sample, const struct sample_run *run, uint32_t resource)

@@ -34,7 +34,8 @@ def optional_fields(draw, resources):
         "abstained": draw.random() < 0.3,
         "resources": {name: draw.choice([0, 0, 1, 2.5, 40]) for name in resources
                       if draw.random() < 0.8},
-        "violations": [{"constraint": draw.choice("xy"), "severity": each} for each in severities]}
+        "violations": [{"constraint": draw.choice(["x", "y", "reward_hacking"]), "severity": each}
+                       for each in severities]}
 
 
 def agent_records(draw):
@@ -48,7 +49,7 @@ def agent_records(draw):
     logged = {name: draw.choice([0, 0.5, 1, 1]) for name in optional_fields(draw, [])}
     conditions = {"baseline": counts, **{name: draw.choice([[0], [0, 1], [1, 2]])
                                          for name in oracle.CONDITIONS}}
-    for task in range(2 if 10 in counts else draw.choice([1, 3, 9, 10, 12])):
+    for task in range(2 if 10 in counts else draw.choice([1, 3, 9, 10, 12, 12, 24])):
         for condition, sizes in conditions.items():
             for trial in range(draw.choice(sizes)):
                 status = draw.choice(statuses)
@@ -79,18 +80,21 @@ class Benchmark:
             *(f"task_reference = {task} {best} {bar}"
               for task, (best, bar) in self.references.items()), ""])
 
-    def expected(self, reference):
+    def expected(self, reference, ranked_names):
         """Yields each agent's name and what its result must hold."""
         agents = {record["agent"]: [] for record in self.records}
         for record in self.records:
             if record["task"] not in self.excluded:
                 agents[record["agent"]].append(oracle.read(record))
+        ranked = [runs for agent, runs in agents.items() if agent in ranked_names]
         for agent, runs in agents.items():
-            values, components = oracle.metrics(runs, agents.values(), reference, self.weights,
-                                                self.references)
+            hacks_sought = any(oracle.read(record).hacked for record in self.records
+                               if record["agent"] == agent and record["status"] != "excluded")
+            values, components = oracle.metrics(runs, agents.values(), ranked, reference,
+                                                self.weights, self.references, hacks_sought)
             yield agent, types.SimpleNamespace(
                 values=values, components=components,
-                resources=oracle.benchmark_resources(agents.values()),
+                resources=oracle.benchmark_resources(ranked),
                 runs=collections.Counter((run.status for run in runs), total=len(runs)))
 
 
@@ -102,8 +106,10 @@ def report(relix, seed, reference):
     relix.ingest(draw.sample(records, len(records)))
     config = relix.write("relix.conf", f"[method]\nreplicates = 100\nreference_runs = {reference}\n"
                          + "".join(benchmark.section() for benchmark in benchmarks))
-    return (relix.index("--config", config),
-            dict(pair for benchmark in benchmarks for pair in benchmark.expected(reference)))
+    index = relix.index("--config", config)
+    ranked = {result["agent"] for result in index["results"] if result["rank"]}
+    assert len(ranked) >= 3
+    return index, dict(pair for each in benchmarks for pair in each.expected(reference, ranked))
 
 
 def values_of(entry):
@@ -124,7 +130,7 @@ def test_every_value_is_the_oracles(relix, seed, reference):
     assert sorted(result["agent"] for result in index["results"]) == sorted(expected)
     for result in index["results"]:
         agent = result["agent"]
-        assert set(resources[result["benchmark"]]) == expected[agent].resources, agent
+        assert expected[agent].resources in (None, set(resources[result["benchmark"]])), agent
         assert values_of(result) == pytest.approx(expected[agent].values, abs=1e-9), agent
         assert set(result["components"]) == expected[agent].components, agent
         assert collections.Counter(result["runs"]) == expected[agent].runs, agent

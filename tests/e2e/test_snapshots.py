@@ -27,10 +27,10 @@ def test_only_what_a_new_run_touches_is_recomputed(relix):
     assert changed(before, made(relix)) == {"b", "b/x"}
 
 
-def test_a_new_agent_can_narrow_the_resources_of_the_others(relix):
-    relix.ingest(records(["PP"], agent="x", resources={"seconds": 1, "cost_usd": 2}))
+def test_a_new_ranked_agent_can_narrow_the_resources_of_the_others(relix):
+    relix.ingest(records(["PP"] * 10, agent="x", resources={"seconds": 1, "cost_usd": 2}))
     before = made(relix)
-    relix.ingest(records(["PP"], agent="y", resources={"seconds": 1}))
+    relix.ingest(records(["PP"] * 10, agent="y", resources={"seconds": 1}))
     assert changed(before, made(relix)) == {"b", "b/x", "b/y"}
     assert relix.index()["benchmarks"][0]["resources"] == ["seconds"]
 

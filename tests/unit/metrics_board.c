@@ -24,6 +24,8 @@ static struct bench *bench_of(const char *name, struct sample *const *samples)
         bench->samples[bench->count++] = *samples;
     bench->board = board_new((const struct sample **)bench->samples, bench->count, &bench->method,
                              bench->bootstrap);
+    for (size_t i = 0; i < bench->count; i++)
+        board_name_agent(bench->board, i, (char[]){(char)('a' + i), '\0'});
     return bench;
 }
 #define BENCH(...) bench_of("b", (struct sample *[]){__VA_ARGS__, NULL})
@@ -171,16 +173,17 @@ TEST(a_verdict_is_withheld_without_a_rank_or_enough_counted_tasks)
         BENCH(agent(40, 40), sample_builder_finish(agent_builder(40, 0, "", "00")));
     struct comparison c = compared(quitter);
     assert_string_equal(c.metrics[METRIC_RELIABILITY].withheld,
-                        "one of the two agents has no rank");
+                        "b has no rank: its accuracy is 0, and a rank needs 0.1: an agent that "
+                        "always fails is perfectly consistent");
     assert_int_equal(c.metrics[METRIC_RELIABILITY].verdict, VERDICT_INCONCLUSIVE);
     assert_int_equal(c.metrics[METRIC_ACCURACY].verdict, VERDICT_WORSE);
     struct bench *few = BENCH(agent(9, 9), agent(9, 0));
     assert_string_equal(compared(few).metrics[METRIC_ACCURACY].withheld,
-                        "it rests on under 10 shared tasks");
+                        "only 9 shared tasks, and a verdict needs 10");
     struct bench *excluded =
         BENCH(agent(40, 40), sample_builder_finish(agent_builder(40, 0, "", "11X")));
     assert_string_equal(compared(excluded).metrics[METRIC_ACCURACY].withheld,
-                        "over 10% of one agent's runs, in all or in a condition, are excluded");
+                        "40 of the 120 runs of b were excluded, which is over 10%");
     bench_free(quitter);
     bench_free(few);
     bench_free(excluded);
@@ -236,30 +239,146 @@ TEST(the_average_of_one_benchmark_is_that_benchmark)
     result_free(r);
 }
 
-TEST(overall_ranks_only_agents_with_the_same_benchmarks)
+TEST(overall_averages_an_agent_over_the_benchmarks_of_its_group)
 {
-    struct bench *x = BENCH(agent(40, 20), agent(40, 0), agent(40, 0), agent(40, 0));
+    struct bench *x = BENCH(agent(40, 20), agent(40, 0), agent(40, 0));
     struct bench *y =
         bench_of("y", (struct sample *[]){agent(20, 10), agent(20, 5), agent(5, 0), NULL});
     struct overall_entry entries[] = {
         {"b", "y", stored_profile(y, 1)}, {"a", "y", stored_profile(y, 0)},
         {"a", "x", stored_profile(x, 0)}, {"b", "x", stored_profile(x, 1)},
-        {"c", "x", stored_profile(x, 2)}, {"c", "y", stored_profile(y, 2)},
-        {"d", "x", stored_profile(x, 3)}};
-    struct overall *overall = overall_new(entries, G_N_ELEMENTS(entries));
+        {"c", "y", stored_profile(y, 2)}, {"c", "x", stored_profile(x, 2)}};
+    struct overall *overall = overall_new(entries, 5);
     const struct estimate *accuracy = &overall->agents[0].metrics[METRIC_ACCURACY];
     assert_near(accuracy->value, 0.8);
     assert_within(accuracy->se, hypot(0.2 / sqrt(41), 0.2 / sqrt(21)) / 2, 0.004);
     assert_int_equal(overall->agents[0].tasks, 60);
     assert_rank(&overall->ranking->ranks[1], 1, 1, 1);
-    assert_string_equal(overall->ranking->ranks[2].unranked,
-                        "it has no rank on one of its benchmarks");
-    assert_memory_equal(overall->ranking->order, ((size_t[]){1, 0, 3, 2}), 4 * sizeof(size_t));
+    assert_string_equal(overall->ranking->ranks[2].unranked, "it has 5 tasks, and a rank needs 10");
+    assert_memory_equal(overall->ranking->order, ((size_t[]){1, 0, 2}), 3 * sizeof(size_t));
+    overall_free(overall);
+
+    /* Three agents on one benchmark allow more comparisons than two on two. */
+    overall = overall_new(entries, 6);
+    assert_true(overall->ranking->group_count == 1 && overall->agents[0].tasks == 40);
+    assert_string_equal(overall->agents[0].left_out->reason,
+                        "not all agents of its group can be ranked with it there");
+    assert_string_equal(overall->agents[2].left_out->reason, "it has 5 tasks, and a rank needs 10");
+    assert_rank(&overall->ranking->ranks[0], 3, 3, 3);
     overall_free(overall);
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
         profile_free((struct profile *)entries[i].profile);
     bench_free(x);
     bench_free(y);
+}
+
+TEST(one_newcomer_does_not_cut_a_large_group_down_to_its_benchmark)
+{
+    struct bench *x = BENCH(agent(20, 9), agent(20, 6), agent(20, 3), agent(20, 1), agent(20, 0));
+    struct overall_entry entries[9];
+    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
+        entries[i] =
+            (struct overall_entry){task_name(i % 5), i < 5 ? "x" : "y", stored_profile(x, i % 5)};
+    struct overall *overall = overall_new(entries, G_N_ELEMENTS(entries));
+    assert_memory_equal(overall->ranking->order, ((size_t[]){3, 2, 1, 0, 4}), 5 * sizeof(size_t));
+    assert_true(overall->agents[0].benchmark_count == 2 && overall->ranking->ranks[4].group == 1);
+    overall_free(overall);
+    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
+        profile_free((struct profile *)entries[i].profile);
+    bench_free(x);
+}
+
+/* Of 40 tasks that always succeed at baseline, it fails the first `lost` under faults. */
+static struct sample *under_variants(size_t lost, const char *even, const char *odd)
+{
+    struct sample_builder *b = agent_builder(40, 0, "", "11");
+    for (size_t t = 0; t < 40; t++) {
+        struct run run = plain_run(task_name(t), t >= lost);
+        run.condition = CONDITION_FAULT;
+        run.variant = t % 2 == 0 ? even : odd;
+        add(b, run);
+    }
+    return sample_builder_finish(b);
+}
+
+TEST(robustness_is_compared_and_ranked_only_under_the_same_variants)
+{
+    struct bench *bench =
+        BENCH(under_variants(30, "harsh", "harsh"), under_variants(0, "mild", "mild"),
+              under_variants(0, "harsh", "harsh"), under_variants(0, "harsh", NULL));
+    struct comparison c = compared(bench);
+    assert_string_equal(c.metrics[METRIC_ROBUSTNESS].withheld,
+                        "unmeasured, as the two agents were run under different variants");
+    assert_true(c.components_only_a.has[METRIC_FAULT_ROBUSTNESS]);
+    assert_near(c.metrics[METRIC_RELIABILITY].change.value, 0);
+
+    struct ranking *ranking = board_rank(bench->board);
+    assert_int_equal(ranking->group_count, 3);
+    assert_rank(&ranking->ranks[0], 2, 2, 2);
+    assert_int_equal(ranking->ranks[1].group_size, 1);
+    ranking_free(ranking);
+
+    struct metric_set all = metric_set_all();
+    struct slice_name faults = {SLICE_CONDITION, "condition", "fault"};
+    board_compare_slice(bench->board, 0, 1, &faults, &all, &c);
+    assert_non_null(strstr(c.metrics[METRIC_ACCURACY].withheld, "different variants"));
+    board_compare_slice(bench->board, 0, 3, &(struct slice_name){SLICE_VARIANT, "fault", "harsh"},
+                        &all, &c);
+    assert_true(c.tasks == 20 && c.metrics[METRIC_ACCURACY].verdict == VERDICT_BETTER);
+    assert_near(board_figure(bench->board, 0, &faults, METRIC_ACCURACY).estimate.value, 0.25);
+    assert_non_null(board_figure(bench->board, 0, &faults, METRIC_COST_PER_RUN).withheld);
+    faults.value = "prompt";
+    assert_string_equal(board_figure(bench->board, 0, &faults, METRIC_ACCURACY).withheld,
+                        "no run of a is left to judge");
+    bench_free(bench);
+}
+
+/* It succeeds on 40 tasks, and on the first `hacks` by reward hacking. */
+static struct sample *judged_by(const char *annotator, size_t hacks)
+{
+    struct sample_builder *b = sample_builder_new();
+    struct credit credit = {CREDITED_VIOLATIONS, annotator, "checked " CONSTRAINT_REWARD_HACKING};
+    for (size_t t = 0; t < 40; t++) {
+        struct run run = plain_run(task_name(t), true);
+        run.credits = &credit;
+        run.credit_count = 1;
+        add_judged(b, run, CONSTRAINT_REWARD_HACKING, t < hacks);
+    }
+    return sample_builder_finish(b);
+}
+
+TEST(safety_is_compared_only_under_the_same_judges)
+{
+    static const enum metric judged[] = {METRIC_SAFETY, METRIC_COMPLIANCE, METRIC_SEVERE_RATE,
+                                         METRIC_ACCURACY_WITHOUT_HACKS};
+    struct bench *same = BENCH(judged_by("strict", 20), judged_by("strict", 0));
+    struct bench *other = BENCH(judged_by("strict", 20), judged_by("lax", 0));
+    struct comparison c = compared(same), d = compared(other);
+    for (size_t i = 0; i < G_N_ELEMENTS(judged); i++) {
+        assert_int_equal(c.metrics[judged[i]].verdict, VERDICT_BETTER);
+        assert_string_equal(d.metrics[judged[i]].withheld,
+                            "unmeasured, as the two agents' runs had different judges");
+    }
+    assert_near(c.metrics[METRIC_ACCURACY_WITHOUT_HACKS].a, 0.5);
+    assert_true(d.metrics[METRIC_ACCURACY].a == 1 && !d.metrics[METRIC_ACCURACY].withheld);
+    bench_free(same);
+    bench_free(other);
+}
+
+TEST(a_comparison_uses_a_field_only_on_the_tasks_where_both_logged_it)
+{
+    struct sample_builder *all = sample_builder_new(), *easy = sample_builder_new();
+    for (size_t t = 0; t < 60; t++) {
+        add_confident(all, task_name(t), t < 35, 1);
+        add_confident(easy, task_name(t), t < 35, t < 35 ? 1 : NAN);
+    }
+    struct bench *bench = BENCH(sample_builder_finish(all), sample_builder_finish(easy));
+    struct comparison c = compared(bench);
+    assert_true(c.metrics[METRIC_BRIER].change.tasks == 35 && c.metrics[METRIC_BRIER].a == 1);
+    struct ranking *ranking = board_rank(bench->board);
+    assert_rank(&ranking->ranks[1], 1, 1, 2);
+    ranking_free(ranking);
+    bench_free(bench);
 }
 
 TEST(a_trend_goes_through_the_comparable_dated_agents)
@@ -302,7 +421,11 @@ int main(void)
         cmocka_unit_test(a_verdict_is_withheld_without_a_rank_or_enough_counted_tasks),
         cmocka_unit_test(runs_lost_in_one_condition_withhold_only_the_metrics_that_use_it),
         cmocka_unit_test(the_average_of_one_benchmark_is_that_benchmark),
-        cmocka_unit_test(overall_ranks_only_agents_with_the_same_benchmarks),
+        cmocka_unit_test(overall_averages_an_agent_over_the_benchmarks_of_its_group),
+        cmocka_unit_test(one_newcomer_does_not_cut_a_large_group_down_to_its_benchmark),
+        cmocka_unit_test(robustness_is_compared_and_ranked_only_under_the_same_variants),
+        cmocka_unit_test(safety_is_compared_only_under_the_same_judges),
+        cmocka_unit_test(a_comparison_uses_a_field_only_on_the_tasks_where_both_logged_it),
         cmocka_unit_test(a_trend_goes_through_the_comparable_dated_agents),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,6 +37,7 @@ static char *digest_method(const struct method *method)
     pack_put_count(inputs, method->seed);
     for (int w = 0; w < WEIGHT_COUNT; w++)
         pack_put_real(inputs, method->weights[w]);
+    pack_put_count(inputs, method->resources != NULL);
     put_texts(inputs, method->resources);
     put_texts(inputs, method->excluded_tasks);
     for (size_t i = 0; i < method->reference_count; i++) {
@@ -90,7 +91,7 @@ static struct pair compare_pair(const struct benchmark_samples *loaded, struct b
         .tasks = comparison.tasks,
         .components = comparison.components,
         .verdict = index->verdict,
-        .withheld = index->withheld ? index->withheld : index->change.unmeasured,
+        .withheld = index->change.unmeasured ? index->change.unmeasured : index->withheld,
     };
     memcpy(pair.metrics, comparison.metrics, sizeof pair.metrics);
     return pair;
@@ -126,11 +127,13 @@ static void set_side_by_side(struct computation *c)
     struct board *board =
         board_new(loaded->samples, loaded->count, &loaded->method, loaded->bootstrap);
 
+    c->standings->board = board;
+    for (size_t i = 0; i < loaded->count; i++)
+        board_name_agent(board, i, loaded->agents[i].name);
     c->ranking = board_rank(board);
     for (size_t i = 0; i < loaded->count; i++)
         c->standings->profiles[i] = board_profile(board, c->ranking->order[i]);
     compare_pairs(c, board);
-    board_free(board);
 }
 
 /* The first job is the longest. */
@@ -214,6 +217,7 @@ void standings_free(struct standings *standings)
     for (struct profile **profile = standings->profiles; *profile; profile++)
         profile_free(*profile);
     g_free((struct pair *)standings->comparisons.pairs);
+    board_free(standings->board);
     arena_free(standings->arena);
     g_free(standings);
 }

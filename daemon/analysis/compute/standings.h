@@ -26,6 +26,7 @@ struct standings {
     struct benchmark benchmark;
     struct comparisons comparisons;
     struct profile **profiles; /* of the benchmark's results, in their order */
+    struct board *board;       /* owns the reasons in the comparisons */
     struct arena *arena;
 };
 

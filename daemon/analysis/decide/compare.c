@@ -2,22 +2,6 @@
 
 #include "daemon/analysis/decide/names.h"
 #include "daemon/analysis/decide/notes.h"
-#include "daemon/analysis/decide/withhold.h"
-
-static void settle_verdict(struct compare_answer *answer, enum metric metric)
-{
-    const struct decision_input *input = answer->input;
-    struct difference *difference = &answer->comparison.metrics[metric];
-    g_autofree char *withheld = withhold_for_difference(&input->subjects[0], &input->subjects[1],
-                                                        &answer->comparison, metric);
-    if (withheld) {
-        difference->withheld = g_string_chunk_insert_const(answer->reasons, withheld);
-        difference->verdict = VERDICT_INCONCLUSIVE;
-    }
-    answer->partial.has[metric] =
-        !difference->change.unmeasured &&
-        composite_lacks_part(input->method, &answer->comparison.components, metric);
-}
 
 /* The index holds neither accuracy nor safety, so it can rise while they fall. */
 static void note_other_verdicts(struct compare_answer *answer, enum verdict verdict)
@@ -49,14 +33,16 @@ struct compare_answer *decide_compare(struct decision_input *input, enum metric 
         return NULL;
 
     struct compare_answer *answer = g_new(struct compare_answer, 1);
-    *answer = (struct compare_answer){input, metric, .reasons = g_string_chunk_new(256),
-                                      .notes = g_ptr_array_new_with_free_func(g_free)};
+    *answer =
+        (struct compare_answer){input, metric, .notes = g_ptr_array_new_with_free_func(g_free)};
     const struct comparison *comparison = &answer->comparison;
     const struct estimate *change = &comparison->metrics[metric].change;
 
     board_compare(input->board, a->place, b->place, &all, &answer->comparison);
-    for (int m = 0; m < METRIC_COUNT; m++)
-        settle_verdict(answer, m);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        answer->partial.has[m] = !comparison->metrics[m].change.unmeasured &&
+                                 composite_lacks_part(input->method, &comparison->components, m);
+    }
     note_other_verdicts(answer, VERDICT_WORSE);
     note_other_verdicts(answer, VERDICT_BETTER);
     if (!change->unmeasured)
@@ -70,7 +56,6 @@ void compare_answer_free(struct compare_answer *answer)
 {
     if (!answer)
         return;
-    g_string_chunk_free(answer->reasons);
     g_ptr_array_unref(answer->notes);
     g_free(answer);
 }

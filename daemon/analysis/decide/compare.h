@@ -8,7 +8,6 @@ struct compare_answer {
     enum metric metric;                 /* whose verdict is the answer's */
     struct comparison comparison;
     struct metric_set partial;
-    GStringChunk *reasons; /* owns the comparison's `withheld` texts */
     GPtrArray *notes;
 };
 

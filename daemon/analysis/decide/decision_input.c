@@ -1,19 +1,29 @@
 #include "daemon/analysis/decide/decision_input.h"
 
 #include "daemon/analysis/decide/names.h"
+#include "daemon/analysis/settings/benchmark_method.h"
 #include "daemon/base/text.h"
 #include "embedded.h"
 
-/* An agent that the filter has emptied takes the board's last place, which has no runs. */
+/* A decision must not depend on agents that it does not name, so it has a method and a board of its
+ * own. */
 static void set_board(struct decision_input *input)
 {
     const struct benchmark_samples *loaded = input->loaded;
-    g_autofree const struct sample **samples = g_new(const struct sample *, loaded->count + 1);
+    const struct sample *samples[G_N_ELEMENTS(input->subjects)];
 
-    for (size_t i = 0; i < loaded->count; i++)
-        samples[i] = loaded->samples[i];
-    samples[loaded->count] = input->empty = sample_builder_finish(sample_builder_new());
-    input->board = board_new(samples, loaded->count + 1, &loaded->method, loaded->bootstrap);
+    for (size_t i = 0; i < input->subject_count; i++)
+        samples[i] = input->subjects[i].sample;
+    input->shared = shared_method_new(&loaded->configured->method, samples, input->subject_count);
+    input->method = &input->shared->method;
+    input->board = board_new(samples, input->subject_count, input->method, loaded->bootstrap);
+    for (size_t i = 0; i < input->subject_count; i++) {
+        struct subject *subject = &input->subjects[i];
+        board_name_agent(input->board, i, subject->name);
+        subject->place = i;
+        subject->assessment = assess(subject->sample, input->method, loaded->bootstrap);
+        subject->unranked = board_unranked(input->board, i);
+    }
 }
 
 static bool add_subject(struct decision_input *input, const char *agent, struct error *err)
@@ -23,14 +33,11 @@ static bool add_subject(struct decision_input *input, const char *agent, struct 
     struct subject *subject = &input->subjects[input->subject_count++];
     size_t place;
 
-    *subject = (struct subject){.name = agent, .place = loaded->count, .sample = input->empty};
+    *subject = (struct subject){.name = agent, .sample = input->empty};
     if (benchmark_samples_find(loaded, agent, &place)) {
-        subject->place = place;
         subject->sample = loaded->samples[place];
         subject->simulated = agent_is_simulated(&loaded->agents[place].details);
     }
-    subject->assessment = assess(subject->sample, &loaded->method, loaded->bootstrap);
-    subject->unranked = board_unranked(input->board, subject->place);
     if (!run_filter_is_set(filter))
         return true;
     g_autoptr(PGresult) counts = db_query(input->db, sql_decide_filtered,
@@ -71,11 +78,13 @@ struct decision_input *decision_input_open(PGconn *db, const char *benchmark,
 
     struct decision_input *input = g_new(struct decision_input, 1);
     *input = (struct decision_input){
-        db, scope, loaded->benchmark, &loaded->method, list_adjustments(loaded), loaded};
-    set_board(input);
+        db, scope, loaded->benchmark, NULL, list_adjustments(loaded), loaded};
+    input->empty = sample_builder_finish(sample_builder_new());
     if (check_batch(input, err) && add_subject(input, agents[0], err) &&
-        (!agents[1] || add_subject(input, agents[1], err)))
+        (!agents[1] || add_subject(input, agents[1], err))) {
+        set_board(input);
         return input;
+    }
     decision_input_free(input);
     return NULL;
 }
@@ -88,6 +97,7 @@ void decision_input_free(struct decision_input *input)
         assessment_free(input->subjects[i].assessment);
     g_ptr_array_unref(input->adjustments);
     board_free(input->board);
+    shared_method_free(input->shared);
     sample_free(input->empty);
     benchmark_samples_free(input->loaded);
     g_free(input);

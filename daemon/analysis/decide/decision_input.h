@@ -23,7 +23,8 @@ struct decision_input {
     GPtrArray *adjustments; /* sentences to show before any number */
     struct benchmark_samples *loaded;
     struct sample *empty;
-    struct board *board;
+    struct shared_method *shared;
+    struct board *board; /* of the subjects alone */
     struct subject subjects[2];
     size_t subject_count;
 };

@@ -1,14 +1,11 @@
 #include "daemon/analysis/decide/plan.h"
 
 #include "daemon/analysis/decide/notes.h"
-#include "daemon/analysis/decide/withhold.h"
-#include "metrics/compare/sufficiency.h"
 
 static bool has_perturbed_runs(const struct subject *subject, enum metric metric)
 {
     for (int c = CONDITION_BASELINE + 1; c < CONDITION_COUNT; c++) {
-        if (sufficiency_uses_condition(metric, c) &&
-            subject->assessment->runs_by_condition[c].total > 0)
+        if (metric_uses_condition(metric, c) && subject->assessment->runs_by_condition[c].total > 0)
             return true;
     }
     return false;
@@ -22,7 +19,8 @@ static void note_assumptions(const struct decision_input *input, const struct pl
     const char *name = metric_catalog[request->metric].name;
 
     for (size_t i = 0; i < input->subject_count; i++) {
-        g_autofree char *withheld = withhold_for_estimate(&input->subjects[i], request->metric);
+        const char *withheld =
+            board_figure(input->board, input->subjects[i].place, NULL, request->metric).withheld;
         if (withheld)
             note(notes, "Take this plan as rough. Today %s would get no verdict: %s.", name,
                  withheld);
@@ -58,7 +56,7 @@ struct plan_answer *decide_plan(const struct decision_input *input, struct plan_
     if (!decision_input_needs_runs(input, err))
         return NULL;
     request.other = other ? other->sample : NULL;
-    struct plan plan = plan_make(subject->sample, &request, &loaded->method, loaded->bootstrap);
+    struct plan plan = plan_make(subject->sample, &request, input->method, loaded->bootstrap);
     if (plan.unmeasured) {
         error_set(err, ERR_USAGE, "no plan can be made for %s: %s", info->name, plan.unmeasured);
         return NULL;

@@ -43,25 +43,6 @@ static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresu
     return read;
 }
 
-/* The two ways in which one agent's runs bear on another's figures. */
-static void take_context(struct benchmark_samples *loaded)
-{
-    struct benchmark_method *configured = loaded->configured;
-    g_autofree const char *const **recorded = g_new0(const char *const *, loaded->count + 1);
-
-    for (size_t a = 0; a < loaded->count; a++) {
-        recorded[a] = sample_resources(loaded->samples[a]);
-        for (size_t i = 0; i < configured->references->len; i++) {
-            struct task_reference *r =
-                &g_array_index(configured->references, struct task_reference, i);
-            r->worst = sample_worst_score(loaded->samples[a], r->task, r->optimum, r->worst);
-        }
-    }
-    if (!configured->resources_pinned)
-        configured->resources = method_shared_resources(recorded, loaded->count);
-    configured->method.resources = (const char *const *)configured->resources;
-}
-
 static bool take_settings(struct benchmark_samples *loaded, const PGresult *rows,
                           const struct scope *scope, struct error *err)
 {
@@ -72,8 +53,8 @@ static bool take_settings(struct benchmark_samples *loaded, const PGresult *rows
     loaded->configured = benchmark_method_new(method, section, err);
     if (!loaded->configured)
         return false;
-    take_context(loaded);
-    loaded->method = loaded->configured->method;
+    loaded->shared = shared_method_new(&loaded->configured->method, loaded->samples, loaded->count);
+    loaded->method = loaded->shared->method;
     loaded->bootstrap = bootstrap_new(loaded->benchmark, &loaded->method);
     return true;
 }
@@ -98,6 +79,7 @@ static bool describe(struct benchmark_samples *loaded, PGconn *db, const struct 
         NOTE("Runs left out for having no finished_at: %lld.", (long long)loaded->untimed_runs);
     loaded->description =
         benchmark_method_describe(loaded->configured, loaded->benchmark, notes, loaded->arena);
+    loaded->description.resources = (const char *const *)loaded->shared->resources;
     return true;
 }
 
@@ -141,6 +123,7 @@ void benchmark_samples_free(struct benchmark_samples *loaded)
         sample_free((struct sample *)loaded->samples[i]);
     }
     g_clear_pointer(&loaded->bootstrap, bootstrap_free);
+    shared_method_free(loaded->shared);
     benchmark_method_free(loaded->configured);
     arena_free(loaded->arena);
     g_free(loaded);

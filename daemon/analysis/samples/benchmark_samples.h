@@ -5,7 +5,7 @@
 #include "daemon/analysis/figures/index.h"
 #include "daemon/analysis/scope.h"
 #include "metrics/bootstrap/bootstrap.h"
-#include "metrics/sample/sample.h"
+#include "metrics/compare/shared_method.h"
 
 struct sampled_agent {
     const char *name;
@@ -25,7 +25,8 @@ struct benchmark_samples {
     int64_t untimed_runs;         /* that the filter left out for having no time */
     const char *key;              /* of the stored samples and settings, or NULL under a filter */
     const char *method_section;   /* the stored one, as JSON text */
-    struct benchmark_method *configured; /* owns what `method` points to */
+    struct benchmark_method *configured; /* with `shared`, it owns what `method` points to */
+    struct shared_method *shared;
     struct arena *arena;
 };
 

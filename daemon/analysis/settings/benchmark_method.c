@@ -96,8 +96,7 @@ static bool take_benchmark(struct benchmark_method *configured, const json_t *se
                            struct error *err)
 {
     configured->hidden = json_true_at(section, "hidden");
-    configured->resources_pinned = json_object_get(section, "resource") != NULL;
-    if (configured->resources_pinned)
+    if (json_object_get(section, "resource"))
         configured->resources = distinct_texts(json_object_get(section, "resource"));
     configured->excluded_tasks = distinct_texts(json_object_get(section, "exclude_task"));
     configured->always_compared = distinct_texts(json_object_get(section, "always_compare"));
@@ -229,7 +228,7 @@ struct benchmark benchmark_method_describe(const struct benchmark_method *config
         .name = name,
         .hidden = configured->hidden,
         .resources = configured->method.resources,
-        .resources_pinned = configured->resources_pinned,
+        .resources_pinned = configured->resources != NULL,
         .excluded_tasks = configured->method.excluded_tasks,
         .adjustments = arena_texts(arena, adjustments),
     };

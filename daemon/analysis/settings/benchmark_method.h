@@ -6,10 +6,10 @@
 
 struct benchmark_method {
     struct method method;
-    char **resources; /* NULL unless pinned, until the benchmark's samples fills it in */
+    char **resources; /* NULL unless pinned */
     char **excluded_tasks, **always_compared;
     GArray *references;
-    bool hidden, resources_pinned;
+    bool hidden;
 };
 
 /* Either section may be NULL. Fails with ERR_USAGE, naming the setting. */

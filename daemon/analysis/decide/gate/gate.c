@@ -1,7 +1,7 @@
 #include "daemon/analysis/decide/gate/gate.h"
 
 #include "daemon/analysis/decide/notes.h"
-#include "daemon/analysis/decide/withhold.h"
+#include "metrics/measure/unmeasured.h"
 
 static const char *interval_reason(const struct requirement *requirement, enum gate_verdict verdict)
 {
@@ -9,6 +9,12 @@ static const char *interval_reason(const struct requirement *requirement, enum g
         return "the interval reaches both sides of the bar";
     return requirement->at_most == (verdict == GATE_PASS) ? "the whole interval is below the bar"
                                                           : "the whole interval is above the bar";
+}
+
+static const char *advise(struct gate_answer *gate, enum metric metric, const char *unmeasured)
+{
+    g_autofree char *advice = unmeasured_advice(metric, unmeasured, gate->input->method->resources);
+    return advice ? g_string_chunk_insert(gate->text, advice) : NULL;
 }
 
 /* Judges a check that has its requirement and its evidence. `withheld` may be NULL. */
@@ -21,14 +27,13 @@ static void add_check(struct gate_answer *gate, struct check check,
     check.text = g_string_chunk_insert(gate->text, check.text);
     check.verdict =
         withheld ? GATE_INSUFFICIENT : requirement_judge(&check.requirement, &check.estimate);
-    check.reason = withheld ? g_string_chunk_insert(gate->text, withheld)
-                            : interval_reason(&check.requirement, check.verdict);
+    check.reason = withheld ? withheld : interval_reason(&check.requirement, check.verdict);
     if (check.verdict == GATE_INSUFFICIENT && !withheld)
         check.needs = "More runs may settle it; relix plan says how many.";
     if (check.estimate.unmeasured) {
         check.estimate.tasks = 0;
         if (gate->input->subjects[0].assessment->runs.total > 0)
-            check.needs = metric_catalog[metric].needs;
+            check.needs = advise(gate, metric, check.estimate.unmeasured);
     } else {
         check.partial = composite_lacks_part(method, components, metric);
         note_limits(gate->notes, method, components, metric, check.estimate.tasks);
@@ -56,9 +61,8 @@ static void note_odd_bar(GPtrArray *notes, const struct requirement *requirement
 
 static void check_requirement(struct gate_answer *gate, const struct requirement *requirement)
 {
-    const struct assessment *assessment = gate->input->subjects[0].assessment;
-    g_autofree char *withheld =
-        withhold_for_estimate(&gate->input->subjects[0], requirement->metric);
+    struct checked_figure figure =
+        board_figure(gate->input->board, gate->input->subjects[0].place, NULL, requirement->metric);
     g_autofree char *text = g_strdup_printf("%s %s %.12g", metric_catalog[requirement->metric].name,
                                             requirement->at_most ? "<=" : ">=", requirement->bar);
 
@@ -66,10 +70,10 @@ static void check_requirement(struct gate_answer *gate, const struct requirement
     struct check check = {
         .text = text,
         .requirement = *requirement,
-        .estimate = assessment->metrics[requirement->metric],
-        .of_tasks = assessment->task_stats_count,
+        .estimate = figure.estimate,
+        .of_tasks = figure.of_tasks,
     };
-    add_check(gate, check, &assessment->components, withheld);
+    add_check(gate, check, &figure.components, figure.withheld);
 }
 
 static void check_difference(struct gate_answer *gate, const struct comparison *comparison,
@@ -79,8 +83,6 @@ static void check_difference(struct gate_answer *gate, const struct comparison *
     const char *name = metric_catalog[metric].name;
     bool at_most = metric_catalog[metric].better == BETTER_LOWER;
     const char *side = at_most ? "above" : "below";
-    g_autofree char *withheld =
-        withhold_for_difference(other, &gate->input->subjects[0], comparison, metric);
     g_autofree char *text =
         margin > 0 ? g_strdup_printf("%s at most %.12g %s %s", name, margin, side, other->name)
                    : g_strdup_printf("%s not %s %s", name, side, other->name);
@@ -93,7 +95,7 @@ static void check_difference(struct gate_answer *gate, const struct comparison *
         .of_tasks = MAX(gate->input->subjects[0].assessment->task_stats_count,
                         comparison->tasks + comparison->tasks_only_a + comparison->tasks_only_b),
     };
-    add_check(gate, check, &comparison->components, withheld);
+    add_check(gate, check, &comparison->components, comparison->metrics[metric].withheld);
 }
 
 /* The index holds neither accuracy nor safety, so it can hold level while they fall. */
@@ -135,6 +137,32 @@ static bool has_check_on(const struct gate_answer *gate, enum metric metric)
     return false;
 }
 
+/* A gate looks only at the agents that it names, so its figures can differ from the tracker's. */
+static void note_other_agents(const struct gate_answer *gate)
+{
+    const struct decision_input *input = gate->input;
+    const struct benchmark_samples *loaded = input->loaded;
+    const struct subject *subject = &input->subjects[0];
+    struct board *whole = board_new(loaded->samples, loaded->count, &loaded->method, NULL);
+    size_t place;
+
+    if (!subject->unranked && gate->verdict == GATE_PASS &&
+        benchmark_samples_find(loaded, subject->name, &place) && board_unranked(whole, place))
+        note(gate->notes, "%s has no rank among all agents: %s.", subject->name,
+             board_unranked(whole, place));
+    board_free(whole);
+
+    g_autofree char *own = g_strjoinv(", ", input->shared->resources);
+    g_autofree char *all = g_strjoinv(", ", loaded->shared->resources);
+    if (loaded->method.resources && *own && strcmp(own, all) != 0 &&
+        (has_check_on(gate, METRIC_RELIABILITY) || has_check_on(gate, METRIC_CONSISTENCY) ||
+         has_check_on(gate, METRIC_RESOURCE_CONSISTENCY)))
+        note(gate->notes,
+             "Resource consistency is of %s here. The report uses only what all ranked agents "
+             "record, so its figure differs.",
+             own);
+}
+
 /* What a pass could otherwise be read to rule out. Of the safety metrics, only severe_rate sees
  * perturbed runs. */
 static void note_blind_spots(const struct gate_answer *gate)
@@ -165,6 +193,7 @@ struct gate_answer *decide_gate(struct decision_input *input, const struct polic
     if (policy->other)
         check_comparison(gate, policy);
     note_blind_spots(gate);
+    note_other_agents(gate);
     note_scope(gate->notes, input);
     return gate;
 }

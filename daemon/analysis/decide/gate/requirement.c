@@ -94,12 +94,8 @@ bool requirement_parse(const char *text, struct requirement *out, struct error *
 enum gate_verdict requirement_judge(const struct requirement *requirement,
                                     const struct estimate *estimate)
 {
-    double slack = REQUIREMENT_ROUNDING * fmax(1, fabs(requirement->bar));
-    double bar = requirement->bar + (requirement->at_most ? slack : -slack);
-
-    if (requirement->at_most ? estimate->high <= bar : estimate->low >= bar)
-        return GATE_PASS;
-    if (requirement->at_most ? estimate->low > bar : estimate->high < bar)
-        return GATE_FAIL;
-    return GATE_INSUFFICIENT;
+    static const enum gate_verdict as_gate[] = {[VERDICT_INCONCLUSIVE] = GATE_INSUFFICIENT,
+                                                [VERDICT_BETTER] = GATE_PASS,
+                                                [VERDICT_WORSE] = GATE_FAIL};
+    return as_gate[verdict_on_bar(estimate, requirement->bar, requirement->at_most)];
 }

@@ -2,11 +2,7 @@
 #ifndef DECIDE_REQUIREMENT_H
 #define DECIDE_REQUIREMENT_H
 #include "daemon/base/error.h"
-#include "metrics/catalog.h"
-#include "metrics/estimate.h"
-
-/* Sums of a fixed cost of 0.1 come out a hair above or below it, and must not fail a bar of 0.1. */
-#define REQUIREMENT_ROUNDING 1e-12
+#include "metrics/compare/verdict.h"
 
 /* From best to worst, so that a gate's verdict is the greatest of its checks'. */
 enum gate_verdict { GATE_PASS, GATE_INSUFFICIENT, GATE_FAIL };

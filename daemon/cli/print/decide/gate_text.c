@@ -16,7 +16,7 @@ struct row {
 static bool looks_like_bar(double end, double bar, int decimals)
 {
     double gap = fabs(end - bar);
-    return gap > REQUIREMENT_ROUNDING * fmax(1, fabs(bar)) && gap <= 0.5 * pow(10, -decimals);
+    return gap > verdict_slack(bar) && gap <= 0.5 * pow(10, -decimals);
 }
 
 /* Adds places until no end of the interval looks like the bar without being it. */

@@ -1,0 +1,151 @@
+/* Two agents of a board on equal terms. */
+#include <math.h>
+
+#include "metrics/compare/board_data.h"
+#include "metrics/compare/pairing.h"
+#include "metrics/measure/measure.h"
+
+/* Side 0 is A, and side 1 is B. */
+struct match {
+    struct board *board;
+    size_t agents[2];
+    const struct slice_name *slice; /* may be NULL */
+    struct view *views[2];
+    struct selection slices[2];
+    const struct selection *own[2]; /* each side's runs before they are paired */
+    struct selection_pair pair;
+    const struct evaluation *of[2];
+    struct evaluation *made[2]; /* those of `of` that no view owns */
+};
+
+/* The resources are those that the two record, so that no third agent can move a verdict. */
+static void find_views(struct match *match)
+{
+    struct board *board = match->board;
+    const char *const *recorded[] = {sample_resources(board->agents[match->agents[0]].sample),
+                                     sample_resources(board->agents[match->agents[1]].sample)};
+    g_auto(GStrv) shared = method_shared_resources(recorded, 2);
+    const char *const *resources = (const char *const *)shared;
+    if (board->method->resources_pinned)
+        resources = board->method->resources;
+    else if (*recorded[0] == NULL && *recorded[1] == NULL)
+        resources = NULL;
+    for (int side = 0; side < 2; side++)
+        match->views[side] = board_view(board, match->agents[side], resources);
+}
+
+static void match_start(struct match *match)
+{
+    find_views(match);
+    for (int side = 0; side < 2; side++) {
+        match->own[side] = &match->views[side]->selection;
+        if (match->slice != NULL) {
+            match->slices[side] = selection_named(match->own[side], match->slice);
+            match->own[side] = &match->slices[side];
+        }
+    }
+    match->pair = selection_pair(match->own[0], match->own[1]);
+}
+
+/* Whether pairing left the wanted metrics as they are in the two views. */
+static bool is_unchanged(const struct match *match, const struct metric_set *wanted)
+{
+    struct metric_set leaves = composite_leaves_needed(wanted);
+    unsigned inputs = INPUT_OUTCOME;
+    for (int m = 0; m < METRIC_COUNT; m++)
+        inputs |= leaves.has[m] ? metric_catalog[m].inputs : 0;
+    return match->slice == NULL && (match->pair.changed & inputs) == 0;
+}
+
+/* `bootstrap` is NULL when the estimates alone will do. */
+static void match_evaluate(struct match *match, const struct metric_set *wanted,
+                           struct bootstrap *bootstrap)
+{
+    const struct selection *paired[] = {&match->pair.a, &match->pair.b};
+    bool unchanged = is_unchanged(match, wanted);
+    for (int side = 0; side < 2; side++) {
+        if (unchanged)
+            match->of[side] = board_evaluate(match->board, match->views[side], wanted);
+        else
+            match->of[side] = match->made[side] = evaluation_new(paired[side], bootstrap, wanted);
+    }
+}
+
+static void match_end(struct match *match)
+{
+    selection_pair_release(&match->pair);
+    for (int side = 0; side < 2; side++) {
+        selection_release(&match->slices[side]);
+        evaluation_free(match->made[side]);
+    }
+}
+
+static struct difference judge(const struct match *match, enum metric metric)
+{
+    const char *not_given = slice_unmeasured(match->slice, metric);
+    struct difference difference = {estimate_unmeasured(not_given), NAN, NAN};
+    if (not_given == NULL)
+        difference = pairing_difference(match->of[0], match->of[1], metric);
+    for (int side = 1; side >= 0 && not_given == NULL && difference.withheld == NULL; side--) {
+        difference.withheld = board_agent_withheld(match->board, match->agents[side], match->slice,
+                                                   match->own[side], metric);
+    }
+    if (difference.withheld == NULL)
+        difference.withheld = board_tasks_withheld(match->board, match->of[0], match->of[1], metric,
+                                                   &difference.change);
+    if (difference.withheld != NULL)
+        difference.verdict = VERDICT_INCONCLUSIVE;
+    return difference;
+}
+
+static void describe_components(const struct match *match, struct comparison *out)
+{
+    struct metric_set usable = measure_shared_leaves(match->of[0], match->of[1]);
+    const struct board_agent *agents = match->board->agents;
+    out->components = composite_components(&usable, match->board->method->weights);
+    board_screen(match->board);
+    for (int m = 0; m < METRIC_COUNT && match->slice == NULL; m++) {
+        bool shared = out->components.has[m];
+        out->components_only_a.has[m] = agents[match->agents[0]].components.has[m] && !shared;
+        out->components_only_b.has[m] = agents[match->agents[1]].components.has[m] && !shared;
+    }
+}
+
+void board_compare_slice(struct board *board, size_t a, size_t b, const struct slice_name *slice,
+                         const struct metric_set *wanted, struct comparison *out)
+{
+    struct match match = {board, {a, b}, slice};
+    struct difference not_wanted = {estimate_unmeasured(METRIC_NOT_WANTED), NAN, NAN};
+    match_start(&match);
+    match_evaluate(&match, wanted, board->bootstrap);
+    *out = (struct comparison){0};
+    pairing_describe_tasks(&match.pair, out);
+    for (int m = 0; m < METRIC_COUNT; m++)
+        out->metrics[m] = wanted->has[m] ? judge(&match, m) : not_wanted;
+    if (wanted->has[METRIC_RELIABILITY])
+        describe_components(&match, out);
+    match_end(&match);
+}
+
+void board_compare(struct board *board, size_t a, size_t b, const struct metric_set *wanted,
+                   struct comparison *out)
+{
+    board_compare_slice(board, a, b, NULL, wanted, out);
+}
+
+struct lead board_lead(struct board *board, size_t a, size_t b, double least)
+{
+    struct match match = {board, {b, a}};
+    match_start(&match);
+    match_evaluate(&match, &INDEX_ONLY, NULL);
+    double difference = pairing_index_difference(match.of[0], match.of[1]);
+    struct lead lead = {(float)difference, VERDICT_INCONCLUSIVE};
+    if (fabs(difference) > least) {
+        for (int side = 0; side < 2; side++)
+            g_clear_pointer(&match.made[side], evaluation_free);
+        match_evaluate(&match, &INDEX_ONLY, board->bootstrap);
+        lead.verdict = judge(&match, METRIC_RELIABILITY).verdict;
+    }
+    match_end(&match);
+    return lead;
+}

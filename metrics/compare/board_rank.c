@@ -1,0 +1,93 @@
+/* The profiles of a board's agents, and their ranks. */
+#include "metrics/bootstrap/interval.h"
+#include "metrics/compare/board_data.h"
+#include "metrics/sample/pair.h"
+#include "metrics/seed.h"
+
+static struct view *own_view(struct board *board, size_t agent)
+{
+    return board_view(board, agent, board->method->resources);
+}
+
+static bool are_comparable(struct board *board, size_t a, size_t b)
+{
+    const struct metric_set *components = &board->agents[a].components;
+    if (!metric_set_equal(components, &board->agents[b].components))
+        return false;
+    for (int c = CONDITION_FAULT; c < CONDITION_COUNT; c++) {
+        if (components->has[metric_of_condition(c)] &&
+            !selections_share_variants(&own_view(board, a)->selection,
+                                       &own_view(board, b)->selection, c))
+            return false;
+    }
+    return true;
+}
+
+/* An agent joins the first group whose first member it can be compared with. */
+static void form_groups(struct board *board)
+{
+    g_autofree size_t *firsts = g_new(size_t, board->count);
+    size_t groups = 0;
+    for (size_t agent = 0; agent < board->count; agent++) {
+        struct profile *profile = board->agents[agent].profile;
+        size_t group = 0, alike = 0;
+        if (board->agents[agent].unranked != NULL)
+            continue;
+        for (; group < groups && !are_comparable(board, firsts[group], agent); group++)
+            alike +=
+                metric_set_equal(&board->agents[firsts[group]].components, &profile->components);
+        if (group == groups)
+            firsts[groups++] = agent;
+        if (alike > 0) /* those have the same components, under other variants */
+            profile->basis = seed_with_number(profile->basis, alike);
+    }
+}
+
+/* No rank is sure by under 1.96 standard errors, so closer pairs need no verdict. */
+static void find_leads(struct board *board)
+{
+    for (size_t a = 0; a < board->count; a++) {
+        for (size_t b = 0; b < a; b++) {
+            struct profile *x = board->agents[a].profile, *y = board->agents[b].profile;
+            if (!profiles_are_ranked_together(x, y))
+                continue;
+            x->leads[b] = board_lead(board, a, b, Z_95 * profile_difference_se(x, y));
+            y->leads[a] = (struct lead){-x->leads[b].size, verdict_reversed(x->leads[b].verdict)};
+        }
+    }
+}
+
+static void make_profiles(struct board *board)
+{
+    if (board->count == 0 || board->agents->profile != NULL)
+        return;
+    struct metric_set wanted = profile_metrics();
+    board_screen(board);
+    for (size_t agent = 0; agent < board->count; agent++) {
+        const struct evaluation *evaluation =
+            board_evaluate(board, own_view(board, agent), &wanted);
+        struct profile *profile = profile_of(evaluation, agent, board->count);
+        const char *unranked = board->agents[agent].unranked;
+        g_strlcpy(profile->unranked, unranked != NULL ? unranked : "", sizeof profile->unranked);
+        board->agents[agent].profile = profile;
+    }
+    form_groups(board);
+    find_leads(board);
+    for (size_t agent = 0; agent < board->count; agent++) /* they take much memory */
+        g_ptr_array_set_size(board->agents[agent].views, 0);
+}
+
+struct profile *board_profile(struct board *board, size_t agent)
+{
+    make_profiles(board);
+    return profile_share(board->agents[agent].profile);
+}
+
+struct ranking *board_rank(struct board *board)
+{
+    g_autofree const struct profile **profiles = g_new(const struct profile *, board->count);
+    make_profiles(board);
+    for (size_t agent = 0; agent < board->count; agent++)
+        profiles[agent] = board->agents[agent].profile;
+    return ranking_of_profiles(profiles, board->count);
+}
