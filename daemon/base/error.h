@@ -15,6 +15,7 @@ enum error_kind {
     ERR_SYSTEM,      /* the operating system refused */
     ERR_DATABASE,    /* PostgreSQL refused */
     ERR_UNAVAILABLE, /* PostgreSQL is out of reach; trying later can help */
+    ERR_LOCKED,      /* another transaction held a lock for too long */
 };
 
 struct error {

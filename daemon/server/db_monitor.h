@@ -1,4 +1,5 @@
-/* Keeps server_stats.database_up_until true, and so lets the event loop answer without asking. */
+/* Keeps database_up_until and cannot_store in the server's stats true, and so lets the event loop
+ * answer without asking. */
 #ifndef SERVER_DB_MONITOR_H
 #define SERVER_DB_MONITOR_H
 #include "daemon/server/background.h"

@@ -207,7 +207,7 @@ static struct upload_services start_uploads(const struct server *server, struct 
         .access =
             access_new(server->base, store, http_server_is_on_loopback(server->requests.server)),
         .workers = workers_start(server->base, store, server->config->workers),
-        .committer = committer_start(store),
+        .committer = committer_start_shared(store),
     };
 }
 

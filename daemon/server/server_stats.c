@@ -105,6 +105,9 @@ char *server_stats_to_text(const struct server_stats *stats)
 
     append_heading(out, "relix_database_up", "gauge", "1 while PostgreSQL answers.");
     g_string_append_printf(out, "relix_database_up %d\n", server_stats_database_is_up(stats));
+    append_heading(out, "relix_database_writable", "gauge", "1 while runs can be stored.");
+    g_string_append_printf(out, "relix_database_writable %d\n",
+                           server_stats_database_is_up(stats) && !stats->cannot_store);
     for (size_t i = 0; i < G_N_ELEMENTS(series_table); i++)
         append_series(out, stats, &series_table[i]);
     append_responses(out, stats);

@@ -9,6 +9,8 @@ enum { SERVER_STATS_STATUSES = 600, SERVER_STATS_BUCKETS = 8 };
 
 struct server_stats {
     atomic_bool draining, site_ready;
+    atomic_bool store_failed;       /* since the monitor last looked */
+    atomic_bool cannot_store;       /* though the database answers */
     atomic_llong database_up_until; /* monotonic time; a server that hangs lets it pass */
     atomic_llong connections, queued_bytes;
     atomic_llong responses[SERVER_STATS_STATUSES];

@@ -5,7 +5,9 @@
 #include "embedded.h"
 
 /* Compiling a query just in time takes longer than most queries of the views do. */
-#define READING_OPTIONS "-c default_transaction_read_only=on -c jit=off -c search_path=relix,public"
+#define READING_OPTIONS                                                           \
+    "-c default_transaction_read_only=on -c jit=off -c search_path=relix,public " \
+    "-c client_connection_check_interval=250"
 
 static bool is_usual_passfile(const PQconninfoOption *option)
 {

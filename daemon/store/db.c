@@ -37,6 +37,7 @@ PGconn *db_connect(const char *conninfo, struct error *err)
         return NULL;
     }
     PQsetNoticeProcessor(db, ignore_notice, NULL);
+    PQclear(PQexec(db, sql_store_prepare_session)); /* not every system has it */
     return db;
 }
 
@@ -51,6 +52,13 @@ static bool may_pass(const char *sqlstate)
     return !sqlstate;
 }
 
+static enum error_kind kind_of(const char *sqlstate)
+{
+    if (g_strcmp0(sqlstate, "55P03") == 0)
+        return ERR_LOCKED;
+    return may_pass(sqlstate) ? ERR_UNAVAILABLE : ERR_DATABASE;
+}
+
 PGresult *db_checked(PGconn *db, PGresult *result, struct error *err)
 {
     ExecStatusType status = PQresultStatus(result);
@@ -58,9 +66,11 @@ PGresult *db_checked(PGconn *db, PGresult *result, struct error *err)
         return result;
 
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    bool passing = may_pass(PQresultErrorField(result, PG_DIAG_SQLSTATE));
-    fail_with_first_line(passing ? ERR_UNAVAILABLE : ERR_DATABASE,
+    fail_with_first_line(kind_of(PQresultErrorField(result, PG_DIAG_SQLSTATE)),
                          message ? message : PQerrorMessage(db), err);
+    if (strstr(err->message, ".so: undefined symbol"))
+        error_set(err, err->kind, "%s; PostgreSQL was upgraded while it ran, so restart it",
+                  err->message);
     PQclear(result);
     return NULL;
 }
@@ -131,6 +141,12 @@ int64_t db_integer(const PGresult *result, int row, int column)
 bool db_begin(PGconn *db, struct error *err)
 {
     return db_run(db, sql_store_begin, DB_NO_ARGS, err);
+}
+
+bool db_begin_impatient(PGconn *db, struct error *err)
+{
+    g_autofree char *sql = g_strconcat(sql_store_begin, sql_store_limit_lock_wait, NULL);
+    return db_run(db, sql, DB_NO_ARGS, err);
 }
 
 bool db_begin_disposable(PGconn *db, struct error *err)

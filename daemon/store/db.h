@@ -46,7 +46,9 @@ int64_t db_integer(const PGresult *result, int row, int column);
 
 /* A durable, read-committed transaction. */
 bool db_begin(PGconn *db, struct error *err) MUST_CHECK;
-/* The same for work that can be done again, and so need not wait for the disk. */
+/* The same, but a statement that would wait long for a lock fails with ERR_LOCKED. */
+bool db_begin_impatient(PGconn *db, struct error *err) MUST_CHECK;
+/* The same as db_begin for work that can be done again, and so need not wait for the disk. */
 bool db_begin_disposable(PGconn *db, struct error *err) MUST_CHECK;
 /* A read-only transaction that sees one moment throughout. */
 bool db_begin_reading(PGconn *db, struct error *err) MUST_CHECK;

@@ -10,6 +10,7 @@ librelix_a_SOURCES += \
 	daemon/store/tokens.c daemon/store/tokens.h \
 	daemon/store/watched.c daemon/store/watched.h \
 	daemon/store/wire.c daemon/store/wire.h \
+	daemon/store/cluster/cleanup.c daemon/store/cluster/cleanup.h \
 	daemon/store/cluster/cluster.c daemon/store/cluster/cluster.h \
 	daemon/store/cluster/postgres.c daemon/store/cluster/postgres.h \
 	daemon/store/ingest/commit.c daemon/store/ingest/commit.h \
@@ -22,6 +23,8 @@ librelix_a_SOURCES += \
 	daemon/store/ingest/committer.c daemon/store/ingest/committer.h \
 	daemon/store/ingest/counts.c daemon/store/ingest/counts.h \
 	daemon/store/ingest/ingest.c daemon/store/ingest/ingest.h \
+	daemon/store/ingest/locked_jobs.c daemon/store/ingest/locked_jobs.h \
 	daemon/store/ingest/receipt.c daemon/store/ingest/receipt.h \
 	daemon/store/ingest/run_buffer.c daemon/store/ingest/run_buffer.h \
-	daemon/store/ingest/version_index.c daemon/store/ingest/version_index.h
+	daemon/store/ingest/version_index.c daemon/store/ingest/version_index.h \
+	daemon/store/ingest/write_check.c daemon/store/ingest/write_check.h

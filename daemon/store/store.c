@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "daemon/store/cluster/cluster.h"
+#include "daemon/store/cluster/postgres.h"
 #include "daemon/store/migrate.h"
 
 struct store {
@@ -59,9 +60,21 @@ void store_abandon(struct store *store)
         cluster_abandon(store->cluster);
 }
 
+bool store_is_outdated(const struct store *store)
+{
+    return store->cluster && cluster_is_outdated(store->cluster);
+}
+
+char *store_client_program(const struct store *store, PGconn *db, const char *name)
+{
+    if (store->cluster)
+        return g_build_filename(cluster_programs(store->cluster), name, NULL);
+    return postgres_debian_program(DB_INTEGER(PQserverVersion(db) / 10000), name) ?: g_strdup(name);
+}
+
 PGconn *store_connect(struct store *store, struct error *err)
 {
-    PGconn *db = db_connect(store->conninfo, err);
+    PGconn *db = store_is_outdated(store) ? NULL : db_connect(store->conninfo, err);
     if (!db && store->cluster && cluster_start(store->cluster, err))
         db = db_connect(store->conninfo, err);
     if (db && !migrate(db, err))

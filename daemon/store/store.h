@@ -22,6 +22,13 @@ PGconn *store_connect(struct store *store, struct error *err);
 /* Leaves *db alone if it is sound, else replaces it with a new connection. */
 bool store_reconnect(struct store *store, PGconn **db, struct error *err) MUST_CHECK;
 
+/* Whether the next connection will restart the private cluster, after an upgrade of PostgreSQL. */
+bool store_is_outdated(const struct store *store);
+
+/* A client program such as pg_dump in the server's own version, or else its bare name. The caller
+ * frees it. */
+char *store_client_program(const struct store *store, PGconn *db, const char *name);
+
 /* For this process, and for children that inherit its descriptors. */
 const char *store_conninfo(const struct store *store);
 /* A private cluster's socket directory as other processes name it, or NULL. */

@@ -163,11 +163,12 @@ def test_memory_follows_the_queue_limit_and_not_the_clients(relix):
 
 @pytest.mark.threads
 def test_uploads_that_swell_cannot_pile_up_behind_a_slow_database(relix):
-    body = gzip.compress(jsonl(record(trial=trial) for trial in range(500)).encode())
+    bodies = [gzip.compress(jsonl(record(task, trial) for trial in range(500)).encode())
+              for task in "xyz"]
     with serving(relix, workers=1) as daemon:
         with holding(relix, "LOCK relix_store.results IN EXCLUSIVE MODE"):
-            posts = [daemon.begin_post(len(body), body) for _ in range(3)]
-            wait_for(lambda: daemon.metric("relix_queued_bytes") > 3 * len(body))
+            posts = [daemon.begin_post(len(body), body) for body in bodies]
+            wait_for(lambda: daemon.metric("relix_queued_bytes") > sum(map(len, bodies)))
         for post in posts:
             with post:
                 assert read_answer(post).status == 200

@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from harness import Relix, jsonl, record, wait_for
+from serving import serving
 
 
 @pytest.mark.fresh_database
@@ -86,12 +87,49 @@ def test_the_private_cluster_recovers_from_kill_9(private_relix):
 
 
 @pytest.mark.threads
-def test_an_interrupted_report_leaves_no_cluster_behind(private_relix, tmp_path):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_report_leaves_no_cluster_behind(private_relix, tmp_path, ending):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     report = private_relix.start("report", "-", stdin=subprocess.PIPE, env={"TMPDIR": scratch})
     wait_for(lambda: list(scratch.glob("*/cluster/.s.PGSQL.5432")))
-    report.terminate()
-    assert report.wait() == -signal.SIGTERM
+    [pid_file] = scratch.glob("*/cluster/data/postmaster.pid")
+    server = pathlib.Path("/proc", pid_file.read_text().split()[0], "cwd")
+    report.send_signal(ending)
+    assert report.wait() == -ending
     report.stdin.close()
-    assert list(scratch.iterdir()) == []
+    if ending == signal.SIGKILL:
+        wait_for(lambda: not list(scratch.iterdir()))
+    assert list(scratch.iterdir()) == [] and not server.exists()
+
+
+@pytest.mark.unsanitized
+def test_a_private_cluster_is_restarted_after_an_upgrade_of_postgresql(private_relix):
+    def upgrade():
+        """The programs become newer than the server."""
+        os.utime(private_relix.directory / "state/cluster/data/postmaster.opts", (1, 1))
+        return postmaster(private_relix)
+
+    holder = hold_open(private_relix)
+    old = upgrade()
+    private_relix.ingest([record()])
+    assert postmaster(private_relix) not in (old, None)
+    with serving(private_relix) as daemon:
+        old = upgrade()
+        wait_for(lambda: postmaster(private_relix) not in (old, None))
+        wait_for(lambda: daemon.post([record(trial=1)]).status == 200)
+        daemon.wait_for_runs(2)
+    assert_backup_ignores_the_path(private_relix)
+    holder.communicate()
+
+
+def assert_backup_ignores_the_path(relix):
+    newer = relix.write("bin/pg_dump", "#!/bin/sh\necho a newer format\n")
+    newer.chmod(0o755)
+    relix.run("backup", "dump", env={"PATH": f"{newer.parent}:{os.environ['PATH']}"})
+    assert (relix.directory / "dump").read_bytes().startswith(b"PGDMP")
+
+
+def test_a_backup_uses_the_pg_dump_of_its_servers_version(relix):
+    relix.ingest([record()])
+    assert_backup_ignores_the_path(relix)

@@ -21,11 +21,10 @@ static bool connect_as_is(struct invocation *call, bool *has_relix, struct error
     return found != NULL;
 }
 
-/* Owners and grants are left out, because another server lacks the roles that they name. */
+/* Owners and grants are left out, because another server lacks the roles that they name. A newer
+ * pg_dump than the server's would write a file that this server cannot restore. */
 static bool back_up(struct invocation *call, const char *path, struct error *err)
 {
-    const char *argv[] = {"pg_dump",        "--format=custom",      "--no-owner", "--no-privileges",
-                          "--schema=relix", "--schema=relix_store", NULL};
     bool has_relix = false;
     struct output output;
 
@@ -37,6 +36,9 @@ static bool back_up(struct invocation *call, const char *path, struct error *err
         return error_set(err, ERR_USAGE,
                          "relix has stored nothing in this database; check --db or --data-dir");
     json_auto_t *address = address_of(call->db);
+    g_autofree char *pg_dump = store_client_program(call->store, call->db, "pg_dump");
+    const char *argv[] = {pg_dump,          "--format=custom",      "--no-owner", "--no-privileges",
+                          "--schema=relix", "--schema=relix_store", NULL};
     return output_open(&output, path, 0600, err) &&
            output_close(&output,
                         postgres_client_run(call, address, argv, fileno(output.stream), err), err);
@@ -53,10 +55,6 @@ static bool finish_restoring(struct invocation *call, const char *path, struct e
 
 static bool restore(struct invocation *call, const char *path, struct error *err)
 {
-    const char *argv[] = {"pg_restore", "--single-transaction",
-                          "--no-owner", "--no-privileges",
-                          "--",         strcmp(path, "-") == 0 ? NULL : path,
-                          NULL};
     bool has_relix = false;
 
     if (!connect_as_is(call, &has_relix, err))
@@ -66,6 +64,11 @@ static bool restore(struct invocation *call, const char *path, struct error *err
                          "relix already uses this database; restore into a new --data-dir, or "
                          "into an empty database with --db");
     json_auto_t *address = address_of(call->db);
+    g_autofree char *pg_restore = store_client_program(call->store, call->db, "pg_restore");
+    const char *argv[] = {pg_restore,   "--single-transaction",
+                          "--no-owner", "--no-privileges",
+                          "--",         strcmp(path, "-") == 0 ? NULL : path,
+                          NULL};
     return migrate_check_server(call->db, err) &&
            postgres_client_run(call, address, argv, STDOUT_FILENO, err) &&
            finish_restoring(call, path, err);

@@ -1,4 +1,7 @@
+#include <unistd.h>
+
 #include "daemon/analysis/samples/available_metrics.h"
+#include "daemon/base/files.h"
 #include "daemon/base/texts.h"
 #include "daemon/cli/loading.h"
 #include "daemon/cli/print/report_text.h"
@@ -22,10 +25,30 @@ struct dry_run {
     struct arena *arena;
 };
 
+/* A dry run holds its results' locks to its end, so it must not wait for a pipe meanwhile. */
+static bool save_standard_input(struct error *err)
+{
+    char bytes[64 * 1024];
+    int file = files_open_temporary(err);
+    bool saved = file >= 0;
+
+    for (ssize_t size, total = 0; saved && (size = read(STDIN_FILENO, bytes, sizeof bytes)) != 0;
+         total += size)
+        saved = size > 0 ? files_write_temporary(file, total, bytes, size, err)
+                         : error_errno(err, "cannot read standard input");
+    if (file >= 0) {
+        dup2(file, STDIN_FILENO);
+        close(file);
+    }
+    return saved;
+}
+
 /* The real ingest, in a transaction that is rolled back. */
 static json_t *ingest_dry_run(struct invocation *call, struct dry_run *dry, struct error *err)
 {
-    if (!db_begin(call->db, err))
+    bool piped = g_strv_contains((const char *const *)call->operands, "-") &&
+                 lseek(STDIN_FILENO, 0, SEEK_CUR) < 0;
+    if ((piped && !save_standard_input(err)) || !db_begin(call->db, err))
         return NULL;
     struct committer *committer = committer_start_dry_run(call->db);
     json_auto_t *names = json_object();

@@ -23,6 +23,7 @@ static void tell_readiness(struct request *request, void *services)
     const struct server_stats *stats = request->source->stats;
     const char *obstacle = stats->draining                       ? "shutting down\n"
                            : !server_stats_database_is_up(stats) ? "the database is out of reach\n"
+                           : stats->cannot_store                 ? "runs cannot be stored\n"
                            : !stats->site_ready                  ? "the site is not published yet\n"
                                                                  : NULL;
     (void)services;

@@ -7,6 +7,7 @@
 enum { LONGEST_SOURCE_NAME = 1000 };
 
 #define DATABASE_DOWN "the database is out of reach; send it again later"
+#define DATABASE_BUSY "the database is too slow or too busy (store_timeout); send it again later"
 
 /* It lasts as long as its request, which it references while a check or a job is under way. */
 struct upload_state {
@@ -58,8 +59,6 @@ void upload_note_headway(struct upload *upload)
 /* The work goes on if it has begun. Sending the upload again is safe either way. */
 static void check_time(int fd, short what, void *context)
 {
-    static const char late[] =
-        "the database is too slow or too busy (store_timeout); send it again later";
     struct upload_state *state = context;
     gint64 left = state->last_headway + state->request->source->limits->store_timeout -
                   g_get_monotonic_time();
@@ -70,7 +69,7 @@ static void check_time(int fd, short what, void *context)
         return;
     }
     state->timed_out = true;
-    refuse_saying(state, STATUS_UNAVAILABLE, late, late);
+    refuse_saying(state, STATUS_UNAVAILABLE, DATABASE_BUSY, DATABASE_BUSY);
 }
 
 static bool set_parameter(struct upload_state *state, const char *name, const char *value,
@@ -140,7 +139,8 @@ static void run_job(struct job *job, struct worker *worker)
     if (!state->timed_out && server_stats_database_is_up(state->request->source->stats))
         state->kind->store(&state->upload, worker);
     else
-        upload_done(&state->upload, &(struct error){ERR_UNAVAILABLE, DATABASE_DOWN});
+        upload_done(&state->upload, &(struct error){state->timed_out ? ERR_LOCKED : ERR_UNAVAILABLE,
+                                                    DATABASE_DOWN});
 }
 
 static void send_receipt(const struct upload_state *state, gint64 took)
@@ -166,13 +166,18 @@ static void send_receipt(const struct upload_state *state, gint64 took)
 static void finish_job(struct job *job)
 {
     struct upload_state *state = state_of_job(job);
+    struct server_stats *stats = state->request->source->stats;
     enum error_kind failure = state->failure.kind;
     gint64 took = g_get_monotonic_time() - state->arrived;
 
     event_del(state->timer);
-    server_stats_add_upload_time(state->request->source->stats, took);
+    server_stats_add_upload_time(stats, took);
+    if (failure == ERR_DATABASE || failure == ERR_UNAVAILABLE)
+        stats->store_failed = true;
     if (failure == ERR_NONE)
         send_receipt(state, took);
+    else if (failure == ERR_LOCKED && !state->timed_out)
+        refuse_saying(state, STATUS_UNAVAILABLE, state->failure.message, DATABASE_BUSY);
     else if (!state->timed_out)
         refuse(state,
                failure == ERR_UNAVAILABLE ? STATUS_UNAVAILABLE

@@ -57,7 +57,7 @@ bool progress_can_resume(const json_t *row)
     return resume_point_of(row).offset > 0;
 }
 
-void progress_teach(const json_t *row, struct tree *tree, struct watched_file *file)
+void progress_update_tree(const json_t *row, struct tree *tree, struct watched_file *file)
 {
     const char *key;
     json_t *stamp;

@@ -32,5 +32,5 @@ void progress_note_sibling(json_t *row, const char *path);
 bool progress_can_resume(const json_t *row);
 
 /* Tells the tree what the row knows: whether the file grows, and which siblings matter to it. */
-void progress_teach(const json_t *row, struct tree *tree, struct watched_file *file);
+void progress_update_tree(const json_t *row, struct tree *tree, struct watched_file *file);
 #endif

@@ -46,7 +46,7 @@ struct stamp stamp_of(const char *path)
                                                                : (struct stamp){0};
 }
 
-static void complain(struct tree *tree, const char *what, const char *place)
+static void log_failure(struct tree *tree, const char *what, const char *place)
 {
     struct error err;
     error_errno(&err, "%s %s", what, place);
@@ -57,7 +57,7 @@ static void complain(struct tree *tree, const char *what, const char *place)
 static void mark_changed(struct tree *tree, struct watched_file *file)
 {
     file->changed_at = g_get_monotonic_time();
-    file->resting_until = 0;
+    file->retry_at = 0;
     if (g_hash_table_add(tree->waiting, file))
         file->waiting_since = file->changed_at;
 }
@@ -141,8 +141,8 @@ static void add_watch(struct tree *tree, const struct watch_root *root, const ch
         g_hash_table_insert(tree->watches, GINT_TO_POINTER(number),
                             g_memdup2(&directory, sizeof directory));
     } else if (tree->inotify >= 0 && errno == ENOSPC) {
-        complain(tree, "fs.inotify.max_user_watches is too low, so only scans see changes in",
-                 root->path);
+        log_failure(tree, "fs.inotify.max_user_watches is too low, so only scans see changes in",
+                    root->path);
     }
 }
 
@@ -161,7 +161,7 @@ static void visit_directory(struct tree *tree, const struct watch_root *root, co
     add_watch(tree, root, path);
     int count = scandir(path, &entries, is_visible, alphasort);
     if (count < 0 && errno != ENOENT)
-        complain(tree, "cannot list", path);
+        log_failure(tree, "cannot list", path);
     for (int i = 0; i < count; i++) {
         g_autofree char *inner = g_build_filename(path, entries[i]->d_name, NULL);
         visit(tree, root, inner);
@@ -176,7 +176,7 @@ static void visit(struct tree *tree, const struct watch_root *root, const char *
 
     if (stat(path, &status) != 0) {
         if (errno != ENOENT || strcmp(path, root->path) == 0)
-            complain(tree, "cannot look at", path);
+            log_failure(tree, "cannot look at", path);
     } else if (S_ISREG(status.st_mode)) {
         visit_file(tree, root, path, &status);
     } else if (S_ISDIR(status.st_mode) && may_enter(tree, path, root, &status)) {
@@ -287,7 +287,7 @@ struct tree *tree_new(GPtrArray *roots, const char *const *ignored)
     };
     tree->inotify = roots->len > 0 ? inotify_init1(IN_CLOEXEC | IN_NONBLOCK) : -1;
     if (roots->len > 0 && tree->inotify < 0)
-        complain(tree, "only scans will see changes, for want of", "inotify");
+        log_failure(tree, "only scans will see changes, for want of", "inotify");
     return tree;
 }
 

@@ -21,9 +21,9 @@ struct watched_file {
     gint64 changed_at;
     gint64 waiting_since; /* its first change since it was last read */
     gint64 not_before;
-    gint64 resting_until; /* the same, but a change ends it */
-    bool grows;           /* its new lines are read without waiting for it to settle */
-    bool failed;          /* at its last reading */
+    gint64 retry_at; /* the same, but a change ends it */
+    bool grows;      /* its new lines are read without waiting for it to settle */
+    bool failed;     /* at its last reading */
     unsigned scan;
 };
 

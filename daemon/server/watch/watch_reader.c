@@ -11,15 +11,15 @@
 enum { LOGGED_REJECTS = 10, REMEMBERED_NOTICES = 10000 };
 
 /* Where a group's readings go. */
-struct crop {
+struct group_output {
     struct ingest *ingest;
     json_t *rows, *trials; /* for watched_record and watched_note_trials */
 };
 
 /* Stands between the reader and the ingest. It keeps each reject back until the next thing comes,
  * because only at the end does it show whether the last one merely says that the file is cut. */
-struct relay {
-    struct sink sink; /* first, so that a sink is its relay */
+struct file_sink {
+    struct sink sink; /* first, so that the two share an address */
     struct sink *next;
     const struct watch_reader *reader;
     struct watch_item *item;
@@ -28,72 +28,72 @@ struct relay {
     const struct source *source; /* NULL until the reading has begun */
 };
 
-static void drop_held(struct relay *relay)
+static void drop_held(struct file_sink *file_sink)
 {
-    g_free((char *)relay->held.field);
-    g_free((char *)relay->held.message);
-    relay->held = (struct reject){0};
+    g_free((char *)file_sink->held.field);
+    g_free((char *)file_sink->held.message);
+    file_sink->held = (struct reject){0};
 }
 
-static bool pass_held(struct relay *relay, struct error *err)
+static bool pass_held(struct file_sink *file_sink, struct error *err)
 {
-    if (background_is_stopping(relay->reader->background))
+    if (background_is_stopping(file_sink->reader->background))
         return error_set(err, ERR_UNAVAILABLE, "the daemon is stopping");
-    if (!relay->held.message)
+    if (!file_sink->held.message)
         return true;
-    bool passed = relay->next->reject(relay->next, &relay->held, err);
-    drop_held(relay);
+    bool passed = file_sink->next->reject(file_sink->next, &file_sink->held, err);
+    drop_held(file_sink);
     return passed;
 }
 
 static bool on_begin(struct sink *sink, const struct source *source, struct error *err)
 {
-    struct relay *relay = (struct relay *)sink;
-    relay->source = source;
+    struct file_sink *file_sink = (struct file_sink *)sink;
+    file_sink->source = source;
     if (source->format && !source->companion)
-        progress_note_start(relay->row, relay->item->file);
-    return relay->next->begin(relay->next, source, err);
+        progress_note_start(file_sink->row, file_sink->item->file);
+    return file_sink->next->begin(file_sink->next, source, err);
 }
 
 static bool on_run(struct sink *sink, const struct run *run, uint64_t line, struct error *err)
 {
-    struct relay *relay = (struct relay *)sink;
-    deleted_logs_note(relay->trials, relay->source, relay->item->file->path, run);
-    return pass_held(relay, err) && relay->next->run(relay->next, run, line, err);
+    struct file_sink *file_sink = (struct file_sink *)sink;
+    deleted_logs_note(file_sink->trials, file_sink->source, file_sink->item->file->path, run);
+    return pass_held(file_sink, err) && file_sink->next->run(file_sink->next, run, line, err);
 }
 
 static bool on_reject(struct sink *sink, const struct reject *reject, struct error *err)
 {
-    struct relay *relay = (struct relay *)sink;
-    if (!pass_held(relay, err))
+    struct file_sink *file_sink = (struct file_sink *)sink;
+    if (!pass_held(file_sink, err))
         return false;
-    relay->held = *reject;
-    relay->held.field = g_strdup(reject->field);
-    relay->held.message = g_strdup(reject->message);
+    file_sink->held = *reject;
+    file_sink->held.field = g_strdup(reject->field);
+    file_sink->held.message = g_strdup(reject->message);
     return true;
 }
 
 static void on_notice(struct sink *sink, const char *text)
 {
-    struct relay *relay = (struct relay *)sink;
-    relay->next->notice(relay->next, text);
+    struct file_sink *file_sink = (struct file_sink *)sink;
+    file_sink->next->notice(file_sink->next, text);
 }
 
 static bool on_end(struct sink *sink, const struct source *source, struct error *err)
 {
-    struct relay *relay = (struct relay *)sink;
+    struct file_sink *file_sink = (struct file_sink *)sink;
 
-    if (source->cut_short && relay->item->patient && !source->resume.offset) {
-        relay->item->result = WATCH_UNFINISHED;
-        drop_held(relay);
+    if (source->cut_short && file_sink->item->patient && !source->resume.offset) {
+        file_sink->item->result = WATCH_UNFINISHED;
+        drop_held(file_sink);
     }
-    progress_note_end(relay->row, relay->item->file, source->resume);
-    return pass_held(relay, err) && relay->next->end(relay->next, source, err);
+    progress_note_end(file_sink->row, file_sink->item->file, source->resume);
+    return pass_held(file_sink, err) && file_sink->next->end(file_sink->next, source, err);
 }
 
 static void on_consult(struct sink *sink, const char *path)
 {
-    progress_note_sibling(((struct relay *)sink)->row, path);
+    progress_note_sibling(((struct file_sink *)sink)->row, path);
 }
 
 static void note_unreadable(struct watch_item *item, const struct error *why)
@@ -106,27 +106,28 @@ static void note_unreadable(struct watch_item *item, const struct error *why)
 
 /* Fails only when the runs cannot be stored. */
 static bool read_file(const struct watch_reader *reader, struct watch_item *item,
-                      const struct progress *progress, const struct crop *crop, struct error *err)
+                      const struct progress *progress, const struct group_output *output,
+                      struct error *err)
 {
     const struct watched_file *file = item->file;
-    struct relay relay = {{on_begin, on_run, on_reject, on_notice, on_end, on_consult},
-                          ingest_sink(crop->ingest),
-                          reader,
-                          item,
-                          progress->row,
-                          crop->trials};
+    struct file_sink file_sink = {{on_begin, on_run, on_reject, on_notice, on_end, on_consult},
+                                  ingest_sink(output->ingest),
+                                  reader,
+                                  item,
+                                  progress->row,
+                                  output->trials};
     bool read =
-        logs_read_growing(file->path, progress->from, file->root->options, &relay.sink, err);
+        logs_read_growing(file->path, progress->from, file->root->options, &file_sink.sink, err);
 
-    drop_held(&relay);
+    drop_held(&file_sink);
     reader->stats->files_read++;
-    if (!read && !relay.source)
+    if (!read && !file_sink.source)
         note_unreadable(item, err);
-    return read || !relay.source;
+    return read || !file_sink.source;
 }
 
 static bool read_item(const struct watch_reader *reader, struct watch_item *item,
-                      const json_t *known, const struct crop *crop, struct error *err)
+                      const json_t *known, const struct group_output *output, struct error *err)
 {
     gint64 started = g_get_monotonic_time();
     struct progress progress;
@@ -138,10 +139,10 @@ static bool read_item(const struct watch_reader *reader, struct watch_item *item
     if (!judged)
         note_unreadable(item, err);
     else if (progress.change == FILE_TO_READ)
-        stored = read_file(reader, item, &progress, crop, err);
+        stored = read_file(reader, item, &progress, output, err);
     if (item->result == WATCH_DONE && progress.change != FILE_UNCHANGED)
-        json_array_append(crop->rows, progress.row);
-    progress_teach(progress.row, reader->tree, item->file);
+        json_array_append(output->rows, progress.row);
+    progress_update_tree(progress.row, reader->tree, item->file);
     item->overhead =
         (progress_can_resume(progress.row) ? judged_at : g_get_monotonic_time()) - started;
     json_decref(progress.row);
@@ -186,7 +187,7 @@ static void report(const struct receipt *receipt, const char *place,
 }
 
 static bool read_claimed(const struct watch_reader *reader, struct watch_item *items, size_t count,
-                         const struct crop *crop, struct error *err)
+                         const struct group_output *output, struct error *err)
 {
     json_auto_t *claimed = claim(reader->db, items, count, err);
     bool stored = claimed != NULL;
@@ -195,11 +196,11 @@ static bool read_claimed(const struct watch_reader *reader, struct watch_item *i
         g_autofree char *key = progress_key(items[i].file);
         const json_t *known = json_object_get(claimed, key);
         items[i].result = WATCH_TAKEN;
-        stored = !known || read_item(reader, &items[i], known, crop, err);
+        stored = !known || read_item(reader, &items[i], known, output, err);
     }
-    if (!stored || !ingest_finish(crop->ingest, err))
+    if (!stored || !ingest_finish(output->ingest, err))
         return false;
-    report(ingest_receipt(crop->ingest), count == 1 ? items->file->path : items->file->root->path,
+    report(ingest_receipt(output->ingest), count == 1 ? items->file->path : items->file->root->path,
            reader);
     return true;
 }
@@ -219,10 +220,11 @@ bool watch_reader_read(const struct watch_reader *reader, struct watch_item *ite
     PGconn *db = reader->db;
     json_auto_t *rows = json_array();
     json_auto_t *trials = json_array();
-    struct crop crop = {watch_reader_ingest(reader, items->file->root->options), rows, trials};
-    bool read = db_begin(db, err) && read_claimed(reader, items, count, &crop, err);
+    struct group_output output = {watch_reader_ingest(reader, items->file->root->options), rows,
+                                  trials};
+    bool read = db_begin(db, err) && read_claimed(reader, items, count, &output, err);
 
-    ingest_free(crop.ingest);
+    ingest_free(output.ingest);
     return db_end(db, read && watched_record(db, rows, err) && watched_note_trials(db, trials, err),
                   err);
 }

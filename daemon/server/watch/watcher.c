@@ -12,7 +12,7 @@ enum {
     GROUP_FILES = 64,       /* share a commit; each holds a lock in PostgreSQL */
     GROUP_BYTES = 64 << 20, /* so that other daemons get some of the large ones */
     /* In units of watch_settle: */
-    LINE_PATIENCE = 10,     /* for a file that never rests, or a table that ends in mid-row */
+    LINE_PATIENCE = 10, /* for a file that never stops changing, or a table that ends in mid-row */
     DOCUMENT_PATIENCE = 30, /* before a cut document is a reject, or a failure is tried again */
     /* Going over a changing file's old bytes takes at most one part in this many of the time. */
     DUTY_SHARE = 10,
@@ -46,12 +46,12 @@ static bool may_end_in_mid_row(const struct watched_file *file)
     return (g_str_has_suffix(name, ".csv") || g_str_has_suffix(name, ".tsv")) && !ends_a_line(file);
 }
 
-static bool is_ripe(const struct watcher *watcher, const struct watched_file *file)
+static bool is_due(const struct watcher *watcher, const struct watched_file *file)
 {
     gint64 now = g_get_monotonic_time(), quiet = now - file->changed_at;
     gint64 patience = LINE_PATIENCE * watcher->settle;
 
-    if (now < MAX(file->not_before, file->resting_until))
+    if (now < MAX(file->not_before, file->retry_at))
         return false;
     if (file->grows || quiet >= patience)
         return true;
@@ -68,27 +68,27 @@ static int by_root_and_path(const void *one, const void *other)
 }
 
 /* In name order, as `relix ingest` reads a directory. */
-static GList *ripe_files(const struct watcher *watcher)
+static GList *due_files(const struct watcher *watcher)
 {
-    GList *ripe = NULL;
+    GList *due = NULL;
     GHashTableIter each;
     void *file;
 
     g_hash_table_iter_init(&each, tree_waiting(watcher->reader.tree));
     while (g_hash_table_iter_next(&each, &file, NULL)) {
-        if (is_ripe(watcher, file))
-            ripe = g_list_prepend(ripe, file);
+        if (is_due(watcher, file))
+            due = g_list_prepend(due, file);
     }
-    return g_list_sort(ripe, by_root_and_path);
+    return g_list_sort(due, by_root_and_path);
 }
 
 /* A change on NFS makes no event, so each file gets a last look. */
-static bool is_still_ripe(const struct watcher *watcher, struct watched_file *file)
+static bool is_still_due(const struct watcher *watcher, struct watched_file *file)
 {
-    bool ripe = tree_is_steady(watcher->reader.tree, file) || is_ripe(watcher, file);
+    bool due = tree_is_steady(watcher->reader.tree, file) || is_due(watcher, file);
     if (!*file->stamp.text)
         g_hash_table_remove(tree_waiting(watcher->reader.tree), file);
-    return ripe && *file->stamp.text;
+    return due && *file->stamp.text;
 }
 
 /* Moves *next past the files that it takes. One that failed goes alone, to spare its neighbours. */
@@ -101,7 +101,7 @@ static size_t take_group(const struct watcher *watcher, const GList **next,
         struct watched_file *file = (*next)->data;
         if (count > 0 && (file->root != items->file->root || file->failed || items->file->failed))
             break;
-        if (!is_still_ripe(watcher, file))
+        if (!is_still_due(watcher, file))
             continue;
         gint64 quiet = g_get_monotonic_time() - file->changed_at;
         items[count++] = (struct watch_item){file, quiet < DOCUMENT_PATIENCE * watcher->settle};
@@ -110,7 +110,7 @@ static size_t take_group(const struct watcher *watcher, const GList **next,
     return count;
 }
 
-static void conclude(const struct watcher *watcher, const struct watch_item *item)
+static void schedule_next_read(const struct watcher *watcher, const struct watch_item *item)
 {
     struct watched_file *file = item->file;
     gint64 now = g_get_monotonic_time(), patience = DOCUMENT_PATIENCE * watcher->settle;
@@ -118,9 +118,9 @@ static void conclude(const struct watcher *watcher, const struct watch_item *ite
     file->failed = item->result == WATCH_FAILED;
     file->waiting_since = now;
     file->not_before = now + MAX(watcher->settle, (DUTY_SHARE - 1) * item->overhead);
-    file->resting_until = item->result == WATCH_UNFINISHED ? file->changed_at + patience
-                          : file->failed                   ? now + patience
-                                                           : 0;
+    file->retry_at = item->result == WATCH_UNFINISHED ? file->changed_at + patience
+                     : file->failed                   ? now + patience
+                                                      : 0;
     if (item->result == WATCH_DONE)
         g_hash_table_remove(tree_waiting(watcher->reader.tree), file);
 }
@@ -133,15 +133,17 @@ static bool read_group(struct watcher *watcher, struct watch_item *items, size_t
                 watch_reader_read(&watcher->reader, items, count, &err);
     bool unavailable = !read && (err.kind == ERR_UNAVAILABLE || !watcher->reader.db);
 
+    if (!read)
+        watcher->reader.stats->store_failed = true;
     if (!read && count == 1)
         error_wrap(&err, "%s", items->file->path);
     if (!background_is_stopping(watcher->reader.background))
         log_trouble(&watcher->trouble, "watch_failed", read ? NULL : err.message);
     for (size_t i = 0; i < count; i++) {
         if (read)
-            conclude(watcher, &items[i]);
+            schedule_next_read(watcher, &items[i]);
         else if (!unavailable && count == 1)
-            conclude(watcher, &(struct watch_item){items->file, .result = WATCH_FAILED});
+            schedule_next_read(watcher, &(struct watch_item){items->file, .result = WATCH_FAILED});
         else if (!unavailable)
             items[i].file->failed = true;
         else
@@ -150,13 +152,13 @@ static bool read_group(struct watcher *watcher, struct watch_item *items, size_t
     return !unavailable;
 }
 
-static void read_ripe_files(struct watcher *watcher)
+static void read_due_files(struct watcher *watcher)
 {
     const struct watch_reader *reader = &watcher->reader;
-    g_autoptr(GList) ripe = server_stats_database_is_up(reader->stats) ? ripe_files(watcher) : NULL;
+    g_autoptr(GList) due = server_stats_database_is_up(reader->stats) ? due_files(watcher) : NULL;
     struct watch_item items[GROUP_FILES];
 
-    for (const GList *next = ripe; next && !background_is_stopping(reader->background);) {
+    for (const GList *next = due; next && !background_is_stopping(reader->background);) {
         size_t count = take_group(watcher, &next, items);
         if (count > 0 && !read_group(watcher, items, count))
             break;
@@ -164,7 +166,7 @@ static void read_ripe_files(struct watcher *watcher)
     }
 }
 
-static void plant_tree(struct watcher *watcher)
+static void make_tree(struct watcher *watcher)
 {
     const char *own[] = {watcher->config->site, store_socket_directory(watcher->store), NULL};
 
@@ -186,7 +188,7 @@ static void review_trials(struct watcher *watcher)
         log_trouble(&watcher->trouble, "watch_failed", err.message);
 }
 
-static void look_around(struct watcher *watcher)
+static void find_changes(struct watcher *watcher)
 {
     struct tree *tree = watcher->reader.tree;
 
@@ -200,14 +202,14 @@ static void look_around(struct watcher *watcher)
     watcher->reader.stats->watched_files = (long long)tree_size(tree);
 }
 
-/* While files wait, events are left to gather between short naps. */
-static bool rest(const struct watcher *watcher)
+/* While files wait, events are left to gather between short pauses. */
+static bool wait_for_changes(const struct watcher *watcher)
 {
     const struct watch_reader *reader = &watcher->reader;
-    gint64 nap = MIN(watcher->settle / 2, G_TIME_SPAN_SECOND / 10);
+    gint64 pause = MIN(watcher->settle / 2, G_TIME_SPAN_SECOND / 10);
 
     if (g_hash_table_size(tree_waiting(reader->tree)) > 0)
-        return background_wait(reader->background, g_get_monotonic_time() + nap, -1);
+        return background_wait(reader->background, g_get_monotonic_time() + pause, -1);
     return background_wait(reader->background, watcher->next_scan, tree_descriptor(reader->tree));
 }
 
@@ -219,10 +221,10 @@ void watch_directories(struct background *background, struct store *store,
 
     do {
         if (background_take_config(background, &watcher.config))
-            plant_tree(&watcher);
-        look_around(&watcher);
-        read_ripe_files(&watcher);
-    } while (rest(&watcher));
+            make_tree(&watcher);
+        find_changes(&watcher);
+        read_due_files(&watcher);
+    } while (wait_for_changes(&watcher));
 
     committer_stop(watcher.reader.committer);
     tree_free(watcher.reader.tree);

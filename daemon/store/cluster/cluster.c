@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "daemon/base/files.h"
+#include "daemon/store/cluster/cleanup.h"
 #include "daemon/store/cluster/postgres.h"
 
 enum { POLL_MICROSECONDS = 2000, PATIENCE_SECONDS = 300 };
@@ -22,7 +23,7 @@ struct cluster {
     char *home; /* the server's own part of it: data/ and the socket */
     char *conninfo;
     bool throwaway;
-    int directory_fd, home_fd, users_fd, log_fd;
+    int directory_fd, home_fd, users_fd, log_fd, cleanup_fd;
     struct postgres postgres;
 };
 
@@ -112,6 +113,7 @@ static bool launch(const struct cluster *cluster, int claim, struct error *err)
                           "--listen_addresses=",
                           "--port=5432",
                           "--max_wal_size=4GB",
+                          "--client_connection_check_interval=250ms",
                           "--log_checkpoints=off",
                           "--log_min_error_statement=panic",
                           cluster->throwaway ? "--fsync=off" : NULL,
@@ -147,11 +149,44 @@ static bool wait_until_ready(const struct cluster *cluster, struct error *err)
     return true;
 }
 
+/* A server that fails to stop is harmless: the next process adopts it. */
+static void stop(const struct cluster *cluster)
+{
+    const char *argv[] = {"pg_ctl",
+                          "stop",
+                          "--no-wait",
+                          ("--pgdata=" POSTGRES_HOME "/data"),
+                          cluster->throwaway ? "--mode=immediate" : "--mode=fast",
+                          NULL};
+    gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
+    struct error unused;
+
+    if (server_is_alive(cluster) &&
+        postgres_run(&cluster->postgres, argv, cluster->home_fd, cluster->log_fd, &unused)) {
+        while (server_is_alive(cluster) && g_get_monotonic_time() < deadline)
+            g_usleep(POLL_MICROSECONDS);
+    }
+}
+
+/* The server writes postmaster.opts as it starts. A package keeps a program's mtime, but not its
+ * ctime. One in the future is a wrong clock, which no restart would mend. */
+bool cluster_is_outdated(const struct cluster *cluster)
+{
+    g_autofree char *path = g_build_filename(cluster->postgres.programs, "postgres", NULL);
+    struct stat program, start;
+
+    return stat(path, &program) == 0 &&
+           fstatat(cluster->home_fd, "data/postmaster.opts", &start, 0) == 0 &&
+           program.st_ctime > start.st_mtime && program.st_ctime < time(NULL);
+}
+
 bool cluster_start(struct cluster *cluster, struct error *err)
 {
     auto_fd starting = locked(open_file(cluster, "start.lock", 0), LOCK_EX);
     if (starting < 0)
         return error_errno(err, "cannot lock %s/start.lock", cluster->directory);
+    if (cluster_is_outdated(cluster))
+        stop(cluster);
     return wait_until_ready(cluster, err) || error_wrap(err, "%s", cluster->directory);
 }
 
@@ -194,7 +229,8 @@ static bool join(struct cluster *cluster, struct error *err)
         (cluster->users_fd = locked(open_file(cluster, "users.lock", 0), LOCK_SH)) < 0)
         return error_errno(err, "cannot use the data directory %s", cluster->directory);
     return find_programs(cluster, err) && open_home(cluster, err) &&
-           (cluster->throwaway || cluster_start(cluster, err));
+           (cluster->throwaway ? cleanup_start(cluster->directory, &cluster->cleanup_fd, err)
+                               : cluster_start(cluster, err));
 }
 
 struct cluster *cluster_open(const char *directory, struct error *err)
@@ -213,30 +249,18 @@ struct cluster *cluster_open(const char *directory, struct error *err)
                                 .directory_fd = -1,
                                 .home_fd = -1,
                                 .users_fd = -1,
-                                .log_fd = -1};
+                                .log_fd = -1,
+                                .cleanup_fd = -1};
     if (join(cluster, err))
         return cluster;
     cluster_close(cluster);
     return NULL;
 }
 
-/* A server that fails to stop is harmless: the next process adopts it. */
 static void stop_if_last(struct cluster *cluster)
 {
-    const char *argv[] = {"pg_ctl",
-                          "stop",
-                          "--no-wait",
-                          ("--pgdata=" POSTGRES_HOME "/data"),
-                          cluster->throwaway ? "--mode=immediate" : "--mode=fast",
-                          NULL};
-    gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
-    struct error unused;
-
-    if (flock(cluster->users_fd, LOCK_EX | LOCK_NB) == 0 && server_is_alive(cluster) &&
-        postgres_run(&cluster->postgres, argv, cluster->home_fd, cluster->log_fd, &unused)) {
-        while (server_is_alive(cluster) && g_get_monotonic_time() < deadline)
-            g_usleep(POLL_MICROSECONDS);
-    }
+    if (flock(cluster->users_fd, LOCK_EX | LOCK_NB) == 0)
+        stop(cluster);
     flock(cluster->users_fd, LOCK_UN);
 }
 
@@ -262,6 +286,7 @@ void cluster_close(struct cluster *cluster)
         return;
     int stopping = leave(cluster);
     close_fd(&stopping);
+    close_fd(&cluster->cleanup_fd);
     close_fd(&cluster->users_fd);
     close_fd(&cluster->log_fd);
     close_fd(&cluster->home_fd);
@@ -281,4 +306,9 @@ const char *cluster_conninfo(const struct cluster *cluster)
 const char *cluster_socket_directory(const struct cluster *cluster)
 {
     return cluster->home;
+}
+
+const char *cluster_programs(const struct cluster *cluster)
+{
+    return cluster->postgres.programs;
 }

@@ -13,11 +13,17 @@ void cluster_close(struct cluster *cluster);
 /* See store_abandon(). */
 void cluster_abandon(struct cluster *cluster);
 
-/* Returns once the server answers, starting it if it is not running. Safe on any thread. */
+/* Whether PostgreSQL's programs have been replaced since the server started, as by an upgrade of
+ * its package. The server then cannot load its own modules. Safe on any thread. */
+bool cluster_is_outdated(const struct cluster *cluster);
+/* Returns once the server answers, starting it if it is not running, and again if it is outdated.
+ * Safe on any thread. */
 bool cluster_start(struct cluster *cluster, struct error *err) MUST_CHECK;
 
 /* For this process, and for children that inherit its descriptors. */
 const char *cluster_conninfo(const struct cluster *cluster);
 /* The socket's directory as other processes name it. */
 const char *cluster_socket_directory(const struct cluster *cluster);
+/* The directory of the programs that it runs on. */
+const char *cluster_programs(const struct cluster *cluster);
 #endif

@@ -10,10 +10,16 @@
 
 enum { HOME_FD = 9, OLDEST_VERSION = 15, NEWEST_VERSION = 40 };
 
+char *postgres_debian_program(const char *version, const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/usr/lib/postgresql/%s/bin/%s", version, name);
+    return access(path, X_OK) == 0 ? g_steal_pointer(&path) : NULL;
+}
+
 static char *debian_programs(const char *version)
 {
-    g_autofree char *initdb = g_strdup_printf("/usr/lib/postgresql/%s/bin/initdb", version);
-    return access(initdb, X_OK) == 0 ? g_path_get_dirname(initdb) : NULL;
+    g_autofree char *initdb = postgres_debian_program(version, "initdb");
+    return initdb ? g_path_get_dirname(initdb) : NULL;
 }
 
 static char *find_programs(const char *version)

@@ -15,6 +15,9 @@ struct postgres {
     gid_t group;
 };
 
+/* Where Debian keeps a program of a major version, if it is installed. The caller frees it. */
+char *postgres_debian_program(const char *version, const char *name);
+
 /* Finds the programs of a major version, or of the newest when version is NULL. */
 bool postgres_find(struct postgres *postgres, const char *version, struct error *err) MUST_CHECK;
 

@@ -3,27 +3,27 @@
 #include <pthread.h>
 
 #include "daemon/store/ingest/commit.h"
+#include "daemon/store/ingest/locked_jobs.h"
 
 enum { GROUP_MAX_BUFFERS = 512, GROUP_MAX_RUNS = 20000, LONGEST_GATHERING_MICROSECONDS = 5000 };
 
-struct job {
-    struct run_buffer *buffer;
-    commit_done *done;
-    void *context;
-};
+enum { LASTING_LOCK_MICROSECONDS = 2000000, LARGE_BUFFER_BYTES = 8 * 1024 };
 
 struct committer {
     struct store *store; /* NULL in a dry run */
+    bool shared;
     PGconn *db;
+    GQueue locked; /* struct locked_jobs */
     pthread_t thread;
-    pthread_mutex_t lock;
+
+    pthread_mutex_t lock; /* over all below */
     pthread_cond_t submitted;
     GArray *waiting;
     size_t wanted; /* how many must wait for the thread to be woken */
     bool stopping;
 };
 
-static bool write_group(struct committer *committer, const struct job *jobs, size_t count,
+static bool write_group(struct committer *committer, const struct commit_job *jobs, size_t count,
                         struct error *err)
 {
     struct run_buffer *buffers[GROUP_MAX_BUFFERS];
@@ -34,10 +34,11 @@ static bool write_group(struct committer *committer, const struct job *jobs, siz
     if (!store_reconnect(committer->store, &committer->db, err))
         return false;
     PGconn *db = committer->db;
-    return db_end(db, db_begin(db, err) && commit_write(db, buffers, count, err), err);
+    bool begun = committer->shared ? db_begin_impatient(db, err) : db_begin(db, err);
+    return db_end(db, begun && commit_write(db, buffers, count, err), err);
 }
 
-static void finish_job(const struct job *job, const struct error *failure)
+static void finish_job(const struct commit_job *job, const struct error *failure)
 {
     struct ingest_counts counts = {0};
     for (size_t i = 0; !failure && i < job->buffer->sources->len; i++) {
@@ -49,18 +50,80 @@ static void finish_job(const struct job *job, const struct error *failure)
     run_buffer_free(job->buffer);
 }
 
-static void commit_group(struct committer *committer, const struct job *jobs, size_t count)
+/* Takes the job if its result is known to be locked. A large one ties up memory, and the thread
+ * that read it. */
+static bool put_behind_lock(struct committer *committer, const struct commit_job *job)
 {
+    struct locked_jobs *locked = locked_jobs_find(&committer->locked, job->buffer);
+    if (!locked)
+        return false;
+    if (job->buffer->rows->len > LARGE_BUFFER_BYTES &&
+        g_get_monotonic_time() - locked->since > LASTING_LOCK_MICROSECONDS)
+        finish_job(job, &(struct error){ERR_LOCKED, "another transaction holds these results"});
+    else
+        g_array_append_vals(locked->jobs, job, 1);
+    return true;
+}
+
+static void commit_alone(struct committer *committer, const struct commit_job *job)
+{
+    struct error err;
+
+    if (write_group(committer, job, 1, &err))
+        finish_job(job, NULL);
+    else if (err.kind == ERR_LOCKED && committer->shared)
+        locked_jobs_add(&committer->locked, job);
+    else
+        finish_job(job, &err);
+}
+
+static void commit_group(struct committer *committer, struct commit_job *jobs, size_t taken)
+{
+    size_t count = 0;
     struct error err = {0};
-    bool committed = write_group(committer, jobs, count, &err);
-    /* One buffer that PostgreSQL refuses must not take its neighbours with it. */
-    bool try_apart = !committed && err.kind == ERR_DATABASE && count > 1;
+
+    for (size_t i = 0; i < taken; i++) {
+        if (!put_behind_lock(committer, &jobs[i]))
+            jobs[count++] = jobs[i];
+    }
+    bool committed = count > 1 && write_group(committer, jobs, count, &err);
+    /* One buffer that PostgreSQL refuses or holds up must not take its neighbours with it. */
+    bool apart = !committed && err.kind != ERR_UNAVAILABLE;
 
     for (size_t i = 0; i < count; i++) {
-        if (try_apart)
-            committed = write_group(committer, &jobs[i], 1, &err);
-        finish_job(&jobs[i], committed ? NULL : &err);
+        if (!apart)
+            finish_job(&jobs[i], committed ? NULL : &err);
+        else if (!put_behind_lock(committer, &jobs[i]))
+            commit_alone(committer, &jobs[i]);
     }
+}
+
+/* Once the first job is through, those behind it are next in line. */
+static void retry_locked(struct committer *committer)
+{
+    struct locked_jobs *locked = locked_jobs_next(&committer->locked);
+    if (!locked || g_get_monotonic_time() < locked->retry_at)
+        return;
+
+    const struct commit_job *first = &g_array_index(locked->jobs, struct commit_job, 0);
+    struct error err;
+    bool committed = write_group(committer, first, 1, &err);
+    if (!committed && err.kind == ERR_LOCKED) {
+        locked_jobs_postpone(locked);
+        return;
+    }
+    finish_job(first, committed ? NULL : &err);
+    pthread_mutex_lock(&committer->lock);
+    g_array_prepend_vals(committer->waiting, first + 1, locked->jobs->len - 1);
+    pthread_mutex_unlock(&committer->lock);
+    locked_jobs_remove(&committer->locked, locked);
+}
+
+/* False once the time has come. */
+static bool await_submission(struct committer *committer, gint64 until)
+{
+    struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
+    return pthread_cond_timedwait(&committer->submitted, &committer->lock, &deadline) == 0;
 }
 
 /* A commit costs much the same for one run as for thirty, and the senders that the last one
@@ -69,28 +132,30 @@ static void commit_group(struct committer *committer, const struct job *jobs, si
 static void gather(struct committer *committer, size_t answered, gint64 patience)
 {
     gint64 until = g_get_monotonic_time() + MIN(patience, LONGEST_GATHERING_MICROSECONDS);
-    struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
 
     committer->wanted = MIN((committer->waiting->len + answered + 1) / 2, GROUP_MAX_BUFFERS);
     while (committer->waiting->len < committer->wanted && !committer->stopping &&
-           pthread_cond_timedwait(&committer->submitted, &committer->lock, &deadline) == 0)
+           await_submission(committer, until))
         continue;
     committer->wanted = 1;
 }
 
-/* Waits for work. 0 means that it is time to stop. */
-static size_t take_group(struct committer *committer, struct job *jobs, size_t answered,
+/* Waits for work. 0 means that it is time to retry a locked job or, with none, to stop. */
+static size_t take_group(struct committer *committer, struct commit_job *jobs, size_t answered,
                          gint64 patience)
 {
+    const struct locked_jobs *locked = locked_jobs_next(&committer->locked);
     size_t count = 0, runs = 0;
 
     pthread_mutex_lock(&committer->lock);
     gather(committer, answered, patience);
-    while (committer->waiting->len == 0 && !committer->stopping)
+    while (committer->waiting->len == 0 && locked && await_submission(committer, locked->retry_at))
+        continue;
+    while (committer->waiting->len == 0 && !locked && !committer->stopping)
         pthread_cond_wait(&committer->submitted, &committer->lock);
     for (; count < MIN(committer->waiting->len, GROUP_MAX_BUFFERS) && runs < GROUP_MAX_RUNS;
          count++) {
-        jobs[count] = g_array_index(committer->waiting, struct job, count);
+        jobs[count] = g_array_index(committer->waiting, struct commit_job, count);
         runs += jobs[count].buffer->runs->len;
     }
     if (count > 0)
@@ -102,28 +167,31 @@ static size_t take_group(struct committer *committer, struct job *jobs, size_t a
 static void *commit_until_stopped(void *context)
 {
     struct committer *committer = context;
-    struct job jobs[GROUP_MAX_BUFFERS];
+    struct commit_job jobs[GROUP_MAX_BUFFERS];
     gint64 took = 0;
 
     /* A failure will show with the first buffer. */
     if (committer->store)
         committer->db = store_connect(committer->store, &(struct error){0});
-    for (size_t count = 0; (count = take_group(committer, jobs, count, took)) > 0;) {
+    for (size_t count = 0;
+         (count = take_group(committer, jobs, count, took)) > 0 || committer->locked.length > 0;) {
         gint64 started = g_get_monotonic_time();
         commit_group(committer, jobs, count);
         took = g_get_monotonic_time() - started;
+        retry_locked(committer);
     }
     return NULL;
 }
 
-static struct committer *start(struct store *store, PGconn *db)
+static struct committer *start(struct store *store, bool shared, PGconn *db)
 {
     struct committer *committer = g_new(struct committer, 1);
     *committer = (struct committer){
         .store = store,
+        .shared = shared,
         .db = db,
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .waiting = g_array_new(FALSE, FALSE, sizeof(struct job)),
+        .waiting = g_array_new(FALSE, FALSE, sizeof(struct commit_job)),
     };
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -136,12 +204,17 @@ static struct committer *start(struct store *store, PGconn *db)
 
 struct committer *committer_start(struct store *store)
 {
-    return start(store, NULL);
+    return start(store, false, NULL);
+}
+
+struct committer *committer_start_shared(struct store *store)
+{
+    return start(store, true, NULL);
 }
 
 struct committer *committer_start_dry_run(PGconn *db)
 {
-    return start(NULL, db);
+    return start(NULL, false, db);
 }
 
 void committer_stop(struct committer *committer)
@@ -161,7 +234,7 @@ void committer_stop(struct committer *committer)
 void committer_submit(struct committer *committer, struct run_buffer *buffer, commit_done *done,
                       void *context)
 {
-    struct job job = {buffer, done, context};
+    struct commit_job job = {buffer, done, context};
 
     pthread_mutex_lock(&committer->lock);
     g_array_append_val(committer->waiting, job);

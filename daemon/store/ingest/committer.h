@@ -14,6 +14,10 @@ typedef void commit_done(const struct ingest_counts *counts, const struct error 
 
 /* Connects at once, and again whenever a buffer finds that there is no connection. */
 struct committer *committer_start(struct store *store);
+/* The same for many senders. A buffer whose result another transaction has locked is put aside, so
+ * that the others go on. Once the lock has lasted, more large buffers for it fail at once with
+ * ERR_LOCKED. */
+struct committer *committer_start_shared(struct store *store);
 /* Writes into the caller's open transaction and commits nothing. The caller leaves db alone until
  * the committer has stopped. */
 struct committer *committer_start_dry_run(PGconn *db);
