@@ -2,9 +2,12 @@
 WITH saved AS (
     INSERT INTO relix_store.assessments (
         benchmark, agent, key, tasks, runs, graded_runs, error_runs, excluded_runs, pending_runs,
-        components, partial,
+        components, partial, runs_read_at,
         metric_names, metric_values, metric_lows, metric_highs, metric_ses, metric_tasks)
-    SELECT r.benchmark, r.agent, $1, r.tasks, (r.runs).*, r.components, r.partial, measured.*
+    SELECT r.benchmark, r.agent, $1, r.tasks, (r.runs).*, r.components, r.partial,
+           coalesce((SELECT read_at FROM relix_store.samples s
+                     WHERE (s.benchmark, s.agent) = (r.benchmark, r.agent)), now()),
+           measured.*
     FROM (SELECT ($2::relix_store.result).*) r, LATERAL (
         SELECT coalesce(array_agg(metric), '{}'), coalesce(array_agg(value), '{}'),
                coalesce(array_agg(low), '{}'), coalesce(array_agg(high), '{}'),

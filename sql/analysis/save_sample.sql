@@ -3,4 +3,5 @@ INSERT INTO relix_store.samples (benchmark, agent, version, formula_version, run
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (benchmark, agent) DO UPDATE
 SET version = excluded.version, formula_version = excluded.formula_version, runs = excluded.runs,
-    digest = excluded.digest, run_overview = excluded.run_overview, bytes = excluded.bytes;
+    digest = excluded.digest, run_overview = excluded.run_overview, bytes = excluded.bytes,
+    read_at = excluded.read_at;

@@ -1,4 +1,7 @@
 """Whose config governs a store, and that nothing hidden or withdrawn reaches the site."""
+import csv
+import re
+
 import pytest
 
 import sites
@@ -98,3 +101,81 @@ def test_a_daemon_mends_its_site_and_a_command_keeps_its_title(relix):
     for _ in range(2):
         relix.run("publish", "--site", daemon.site)
         assert sites.contents(daemon.site) == whole
+
+
+def test_history_marks_what_was_withdrawn_and_drops_agents_that_are_gone(relix):
+    site = relix.directory / "site/benchmarks/b"
+
+    def marks():
+        relix.run("publish", "--site", "site")
+        history = sites.load(site / "history.json")["history"]
+        return {agent: [point["withdrawn"] for point in history[agent]] for agent in history}
+
+    relix.ingest(records(["PP"], batch="1") + records(["PF"], agent="other"))
+    marks()
+    relix.ingest(records(["FF"], batch="bad") + records(["FF"], batch="bad", agent="gone"))
+    marks()
+    relix.ingest(records(["PF"], batch="2"))
+    assert marks() == {"a": [False] * 3, "gone": [False], "other": [False]}
+
+    relix.run("retract", "--batch", "bad")
+    assert marks() == {"a": [False, True, True, False], "other": [False]}
+    assert (site / "agents/a.html").read_text().count(">withdrawn<") == 2
+    with open(site / "history.csv") as table:
+        marked = {row["snapshot"] for row in csv.DictReader(table) if row["withdrawn"] == "true"}
+    assert marked == {"2", "3"}
+    assert relix.value("SELECT array_agg(DISTINCT agent || snapshot) FROM relix.metric_history "
+                       "WHERE withdrawn") == ["a2", "a3", "gone2"]
+
+    relix.run("retract", "--undo", 1)
+    assert marks() == {"a": [False] * 5, "gone": [False] * 2, "other": [False]}
+    relix.run("retract", "--batch", "bad", "--purge")
+    assert marks() == {"a": [False, True, True, False, True, False], "other": [False]}
+
+
+def marked_runs(marker, agent, **fields):
+    """Runs with the marker in every field of text but the agent's name."""
+    details = {"name": agent, "released": "2031-07-19", "settings": {marker: marker},
+               **dict.fromkeys(("model", "provider", "scaffold", "version"), marker)}
+    violation = {"constraint": marker, "severity": "critical", "evidence": marker}
+    return [record(f"{marker}{task}", trial, trial == 0, agent=details, group=marker,
+                   id=f"{marker}{task}.{trial}", actions=[marker], tags={marker: marker},
+                   resources={marker: 1}, violations=[violation], confidence=0.5,
+                   condition="fault" if trial == 2 else "baseline",
+                   variant=marker if trial == 2 else None, **{"batch": marker, **fields})
+            for task in range(2) for trial in range(3)]
+
+
+def test_no_file_of_the_site_holds_anything_hidden_or_withdrawn(relix):
+    relix.run("ingest", relix.write(r"C:\Users\markfolder\runs.jsonl", records(["PF"] * 2)))
+    for marker, fields in (("markhidden", {"benchmark": "markhidden"}),
+                           ("markbatch", {}), ("markpurged", {}), ("marksource", {}),
+                           ("markwhole", {"benchmark": "markwhole"})):
+        runs = marked_runs(marker, "a", **fields) + marked_runs(marker, marker, **fields)
+        relix.run("ingest", relix.write(f"{marker}.jsonl", runs))
+    site = relix.directory / "site"
+
+    def markers():
+        found = set()
+        for path in site.rglob("*"):
+            text = str(path.relative_to(site)) + (path.read_text() if path.is_file() else "")
+            found.update(re.findall(r"mark(?:hidden|batch|purged|source|whole|folder)|2031-07-19",
+                                    text))
+        return found
+
+    relix.run("publish", "--site", site)
+    assert len(markers()) == 6 and "markfolder" not in markers()
+    for card in "markhidden/agents/a.html", "b/agents/markpurged.html":
+        with open(site / "benchmarks" / card, "a") as edited:
+            edited.write("<!-- edited -->")
+
+    relix.run("retract", "--batch", "markbatch")
+    relix.run("retract", "--batch", "markpurged", "--purge")
+    relix.run("retract", "--source", "marksource.jsonl", "--purge")
+    relix.run("retract", "--source", "markwhole.jsonl")
+    hide = "--config", relix.write("c", "[benchmark markhidden]\nhidden = yes\n")
+    relix.run("publish", "--site", site, *hide)
+    assert markers() == set()
+    assert "runs.jsonl" in (site / "benchmarks/b/agents/a.html").read_text()
+    relix.run("report", "--site", site, "--until", "2040-01-01")
+    assert markers() == set()

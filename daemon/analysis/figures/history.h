@@ -12,6 +12,7 @@ struct history_point {
     struct metric_set components;
     struct method method;
     const char *const *adjustments;
+    bool withdrawn;                        /* it rests on runs that were retracted later */
     struct estimate metrics[METRIC_COUNT]; /* only headline metrics are measured */
 };
 
@@ -22,7 +23,7 @@ struct result_history {
 };
 
 struct history {
-    const struct result_history *results; /* by agent */
+    const struct result_history *results; /* by agent; only those that still have a result */
     size_t count;
 };
 

@@ -285,6 +285,7 @@ static void layout_history_point(struct codec *row, void *item)
     layout_metric_set(row, &point->components);
     codec_row(row, layout_method, &point->method);
     codec_texts(row, &point->adjustments);
+    codec_bool(row, &point->withdrawn);
     layout_figures(row, point->metrics, &headline);
 }
 

@@ -76,7 +76,23 @@ json_t *chart_of_risk(const struct assessment *breakdown)
     return chart_finish(chart);
 }
 
-/* The line breaks where the figure changes its meaning. */
+static void add_point(struct chart *chart, const struct history_point *point, enum metric metric)
+{
+    chart_add(chart, (struct point){quantity_exact(axis_time_of(point->at)),
+                                    quantity_of(&point->metrics[metric])});
+}
+
+static void add_withdrawn(struct chart *chart, struct result_history history, enum metric metric,
+                          struct series series)
+{
+    chart_begin(chart, series);
+    for (size_t i = 0; i < history.count; i++) {
+        if (history.points[i].withdrawn)
+            add_point(chart, &history.points[i], metric);
+    }
+}
+
+/* The line passes over what was withdrawn, and breaks where the figure changes its meaning. */
 static void add_history(struct chart *chart, struct result_history history, enum metric metric,
                         struct series series)
 {
@@ -86,14 +102,13 @@ static void add_history(struct chart *chart, struct result_history history, enum
     const struct history_point *before = NULL;
     for (size_t i = 0; i < history.count; i++) {
         const struct history_point *point = &history.points[i];
-        if (point->metrics[metric].unmeasured)
+        if (point->metrics[metric].unmeasured || point->withdrawn)
             continue;
         if (!before || !history_points_are_comparable(before, point, metric))
             chart_begin(chart, series);
         series.name = NULL;
         before = point;
-        chart_add(chart, (struct point){quantity_exact(axis_time_of(point->at)),
-                                        quantity_of(&point->metrics[metric])});
+        add_point(chart, point, metric);
     }
 }
 
@@ -110,5 +125,8 @@ json_t *chart_of_history(struct result_history history)
     add_history(chart, history, METRIC_RELIABILITY, (struct series){"first", "Reliability"});
     add_history(chart, history, METRIC_ACCURACY,
                 (struct series){"second dashed", "Accuracy", .square = true});
+    add_withdrawn(chart, history, METRIC_RELIABILITY, (struct series){"apart", NULL, DRAW_MARKS});
+    add_withdrawn(chart, history, METRIC_ACCURACY,
+                  (struct series){"apart", "Withdrawn", DRAW_MARKS, .square = true});
     return chart_finish(chart);
 }

@@ -104,6 +104,7 @@ static void put_point_rows(GString *out, const struct result *result,
     put_text(head, point->at);
     put_number(tail, (double)point->tasks);
     put_caveats(tail, result->simulated, point->adjustments);
+    put_bool(tail, point->withdrawn);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (point->metrics[m].unmeasured)
             continue;
@@ -115,7 +116,7 @@ static void put_point_rows(GString *out, const struct result *result,
 GString *csv_of_history(const struct history *history, struct results results)
 {
     GString *out = g_string_new("agent,benchmark,snapshot,at,metric,value,low,high,tasks,"
-                                "simulated,adjustments\n");
+                                "simulated,adjustments,withdrawn\n");
     for (size_t r = 0; r < results.count; r++) {
         struct result_history own = history_of_agent(history, results.items[r].agent);
         for (size_t i = 0; i < own.count; i++)

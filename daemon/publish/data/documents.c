@@ -207,11 +207,12 @@ static json_t *describe_point(const struct history_point *point)
                                           json_number_or_null(estimate->low), "high",
                                           json_number_or_null(estimate->high)));
     }
-    return json_pack("{sI, ss, sI, sI, so, so, so, so}", "snapshot", (json_int_t)point->snapshot,
-                     "at", point->at, "tasks", (json_int_t)point->tasks, "runs",
-                     (json_int_t)point->runs, "components", describe_metric_set(&point->components),
-                     "method", describe_method(&point->method), "adjustments",
-                     json_texts(point->adjustments), "metrics", metrics);
+    return json_pack("{sI, ss, sI, sI, so, so, so, sb, so}", "snapshot",
+                     (json_int_t)point->snapshot, "at", point->at, "tasks",
+                     (json_int_t)point->tasks, "runs", (json_int_t)point->runs, "components",
+                     describe_metric_set(&point->components), "method",
+                     describe_method(&point->method), "adjustments", json_texts(point->adjustments),
+                     "withdrawn", point->withdrawn, "metrics", metrics);
 }
 
 json_t *document_of_history(const struct benchmark *benchmark, const struct history *history)

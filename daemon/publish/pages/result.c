@@ -72,9 +72,9 @@ static json_t *left_out_of(const struct assessment *breakdown)
 
 static json_t *history_row(const struct history_point *point)
 {
-    return json_pack("{ss sI sI si so so so}", "at", point->at, "tasks", (json_int_t)point->tasks,
-                     "runs", (json_int_t)point->runs, "components",
-                     metric_set_size(&point->components), "adjustments",
+    return json_pack("{ss sb sI sI si so so so}", "at", point->at, "withdrawn", point->withdrawn,
+                     "tasks", (json_int_t)point->tasks, "runs", (json_int_t)point->runs,
+                     "components", metric_set_size(&point->components), "adjustments",
                      json_texts(point->adjustments), "reliability",
                      figure_in(point->metrics, METRIC_RELIABILITY), "accuracy",
                      figure_in(point->metrics, METRIC_ACCURACY));
