@@ -1,5 +1,7 @@
 #include "daemon/publish/views/badge.h"
 
+#include <string.h>
+
 #include "daemon/base/text.h"
 #include "daemon/publish/views/captions.h"
 #include "daemon/publish/views/figure.h"
@@ -26,13 +28,14 @@ static GString *label_of(const struct index *index, const struct result *result)
     return label;
 }
 
-/* Without a rank the index can mislead: an agent that always fails is perfectly consistent. */
+/* Without a rank the index can mislead: an agent that always fails is perfectly consistent.
+ * The reason's first clause is shown, and the badge's title has the rest. */
 static char *text_of(const struct result *result)
 {
     if (!result_has(result, METRIC_RELIABILITY))
         return g_strdup("not measured");
     if (!result_is_ranked(result))
-        return g_strdup(result->rank.unranked);
+        return g_strndup(result->rank.unranked, strcspn(result->rank.unranked, ":"));
     struct figure_text figure =
         figure_text(METRIC_RELIABILITY, &result->metrics[METRIC_RELIABILITY]);
     return g_strdup_printf("%s (%s)", figure.value.text, figure.range);
