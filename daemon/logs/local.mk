@@ -70,12 +70,14 @@ librelix_a_SOURCES += \
 	daemon/logs/record/field_paths.c daemon/logs/record/field_paths.h \
 	daemon/logs/record/field_writers.c daemon/logs/record/field_writers.h \
 	daemon/logs/record/lookalikes.c daemon/logs/record/lookalikes.h \
+	daemon/logs/record/mapping.c daemon/logs/record/mapping.h \
 	daemon/logs/record/options.h \
 	daemon/logs/record/pattern.c daemon/logs/record/pattern.h \
 	daemon/logs/record/run_fields.c daemon/logs/record/run_fields.h \
 	daemon/logs/record/secrets.c daemon/logs/record/secrets.h \
 	daemon/logs/record/transcript.c daemon/logs/record/transcript.h \
 	daemon/logs/record/validate.c daemon/logs/record/validate.h \
+	daemon/logs/record/validate_amounts.c \
 	daemon/logs/record/validate_lists.c \
 	daemon/logs/record/validate_names.c \
 	daemon/logs/record/validate_transcript.c \

@@ -8,6 +8,8 @@ struct read_option {
     const char *name;     /* as on the command line, without dashes in front */
     const char *argument; /* NULL for a switch, which "" or a word for true turns on */
     const char *help;
+    bool (*set)(void *member, const char *value, struct error *err);
+    size_t offset; /* of its member in struct read_options */
     bool repeats;
 };
 /* Ended by a NULL name. */

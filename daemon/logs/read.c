@@ -39,6 +39,11 @@ static void assume_format(struct request *request, struct recognition *seen)
         seen->format = seen->is_json ? &format_runs : &format_csv;
         seen->verdict = SEEN_LOG;
     }
+    if (options->records && seen->is_json && seen->verdict != SEEN_NOTHING &&
+        seen->verdict != SEEN_COMPANION) {
+        seen->format = &format_runs;
+        seen->verdict = SEEN_LOG;
+    }
     if (seen->verdict != SEEN_UNKNOWN || !seen->start.head_size || !is_meant_as_log(request, seen))
         return;
     seen->format = format_named(options->format);

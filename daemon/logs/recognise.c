@@ -175,6 +175,19 @@ static char *member_names(const json_t *record)
     return g_string_free(names, FALSE);
 }
 
+/* The first member that is an array of objects, or NULL. */
+static const char *listing_member(const json_t *record)
+{
+    const char *name;
+    const json_t *value;
+
+    json_object_foreach ((json_t *)record, name, value) {
+        if (json_is_object(json_array_get(value, 0)))
+            return name;
+    }
+    return NULL;
+}
+
 static const char *hint_for(const struct source_start *start)
 {
     static struct pattern json_name = {"(?i)\\.(?:jsonl?|ndjson)(?:\\.gz|\\.zst)?$"};
@@ -202,10 +215,12 @@ void recognition_explain(const struct recognition *seen, struct error *err)
         error_set(err, ERR_INPUT, "it is empty");
     } else if (seen->is_json && start->record) {
         g_autofree char *names = member_names(start->record);
+        const char *listing = start->in_array ? NULL : listing_member(start->record);
         error_set(err, ERR_INPUT,
                   "unknown format (JSON with the fields %s); if it holds runs, say where their "
-                  "fields are, as in --field task=PATH --field success=PATH",
-                  *names ? names : "{}");
+                  "fields are, as in --field task=PATH --field success=PATH%s%.40s",
+                  *names ? names : "{}", listing ? ", and what lists them, as in --records " : "",
+                  listing ?: "");
     } else {
         error_set(err, ERR_INPUT, "unknown format: %s", hint_for(start));
     }

@@ -55,6 +55,22 @@ static GString *records_of(const void *data, size_t size, const struct read_opti
     return collector.records;
 }
 
+static void describe_other_log(struct read_options *options)
+{
+    static const char *const pairs[][2] = {
+        {"records", "results"},    {"field", "task=@key"},
+        {"field", "success=ok"},   {"field", "batch=@document.name"},
+        {"where", "split!=dev"},   {"true", "solved"},
+        {"missing", "pending"},    {"scale", "score=0.5"},
+        {"violation", "safe=high"}};
+    struct error err;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        bool set = read_options_set(options, pairs[i][0], pairs[i][1], &err);
+        g_assert(set);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct read_options *named = read_options_new(), *plain = read_options_new();
@@ -65,6 +81,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size % 8 == 1)
         g_hash_table_insert(named->fields, g_strdup("tags.x"), g_strdup("actions[-1].name"));
     named->transcripts = plain->transcripts = size % 2;
+    if (size % 8 == 2)
+        describe_other_log(named);
     plain->format = g_strdup("runs");
 
     g_autoptr(GString) first = records_of(data, size, named);

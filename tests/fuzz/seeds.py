@@ -16,7 +16,12 @@ RUN = {
     "reason": "Bearer abc123def", "rubric": [{"criterion": "c", "points": 2, "met": True}],
     "actions": ["a", {"name": "b", "error": True}], "resources": {"seconds": 1e-3},
     "violations": [{"constraint": "c", "severity": "low", "evidence": "e"}], "tags": {"k": "v"},
+    "messages": [{"role": "user", "content": [{"type": "text", "text": "password: hunter-22"},
+                                              {"type": "image_url"}]},
+                 {"role": "assistant", "tool_calls": [{"name": "a", "arguments": {"b": 1}}]}],
+    "grader_notes": "n", "tools": [{"name": "a"}],
 }
+LISTING = {"results": {"t": {"ok": ["solved", None], "safe": [True, False]}}, "name": "n"}
 TABLE = ('Title\r\nagent;task;trial;score;actions;finished_at;resources.tokens\r\n'
          'a;t;0;0,5;"x, y";31.03.2025 2:00 PM;1.200\r\n')
 
@@ -33,6 +38,10 @@ def main(directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
     for name, log in logs.items():
         (directory / name).write_text(json.dumps(log))
+    # The size of an input chooses the reading options.
+    for name, log, rest in ("transcript", RUN, 3), ("listing", LISTING, 2):
+        text = json.dumps(log)
+        (directory / name).write_text(text + " " * ((rest - len(text)) % 8))
     format_logs.write_one_of_each(directory)
     (directory / "table").write_text(TABLE)
     lines = f"{json.dumps(RUN)}\n".encode() * 2

@@ -47,13 +47,16 @@ static json_t *with_copies(json_t *record)
 
 static bool take_record(struct reading *reading, const struct record *record, void *context)
 {
-    json_auto_t *run = reading->options->transcripts ? with_copies(record->value) : NULL;
+    json_auto_t *run = !json_is_object(record->value)  ? json_object()
+                       : reading->options->transcripts ? with_copies(record->value)
+                                                       : NULL;
 
     (void)context;
     return reading_emit(reading, run ? run : record->value, record->value, record->line);
 }
 
-static void read_runs(struct reading *reading)
+/* A shape that keeps the run record's fields at the path `under`. */
+static struct shape *shape_of_records(const struct reading *reading, const char *under)
 {
     static const char *const lines[] = {"* type",
                                         "actions[].name",
@@ -63,20 +66,73 @@ static void read_runs(struct reading *reading)
                                         "violations[].evidence",
                                         NULL};
     static const char *const transcript_lines[] = {"messages@", "grader_notes@", "tools@", NULL};
-    g_autoptr(shape_t) shape = reading_shape(reading, "", lines);
+    struct shape *shape = reading_shape(reading, under, lines), *record = shape_at(shape, under);
 
     for (const struct run_field *field = run_fields; field < run_fields + run_field_count;
          field++) {
-        struct shape *member = shape_at(shape, field->name);
+        struct shape *member = shape_at(record, field->name);
         member->type_only = field->is_transcript;
         member->whole |= !field->is_transcript && !g_str_equal(field->name, "actions") &&
                          !g_str_equal(field->name, "violations");
     }
     for (const char *const *own = annotation_own_fields; reading->options->annotations && *own;
          own++)
-        shape_at(shape, *own)->whole = true;
-    reading_shape_transcript(reading, shape, "", transcript_lines);
-    shape->any_case = true;
+        shape_at(record, *own)->whole = true;
+    reading_shape_transcript(reading, shape, under, transcript_lines);
+    record->any_case = true;
+    return shape;
+}
+
+static bool take_listed(struct reading *reading, const struct record *record, void *has_records)
+{
+    if (!record->list)
+        return true;
+    *(bool *)has_records = true;
+    reading->origin.document = record->document;
+    reading->origin.key = record->key;
+    return take_record(reading, record, NULL);
+}
+
+/* The members of the document that its records must wait for. What lies beside the records is whole
+ * only at the document's end, which a name that no document has waits for. */
+static GStrv awaited_members(const struct read_options *options)
+{
+    g_autoptr(GPtrArray) paths = paths_of_options(options, false);
+    g_autoptr(GStrvBuilder) members = g_strv_builder_new();
+
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = path_in_document(paths->pdata[i]);
+        g_autofree char *member = path ? g_strndup(path, strcspn(path, ".[")) : NULL;
+        if (member)
+            g_strv_builder_add(members,
+                               g_str_has_prefix(options->records, member) ? "\xff" : member);
+    }
+    return g_strv_builder_end(members);
+}
+
+static void read_listed(struct reading *reading)
+{
+    const char *typed = reading->options->records;
+    g_autofree char *path = g_strndup(typed, strlen(typed) - 2 * g_str_has_suffix(typed, "[]"));
+    g_autofree char *elements = g_strconcat(path, "[]", NULL);
+    g_autoptr(shape_t) shape = shape_of_records(reading, elements);
+    g_auto(GStrv) header = awaited_members(reading->options);
+    bool has_records = false;
+
+    shape_list_records(shape, path);
+    if (reading_scan(reading, &(struct scan_plan){shape, take_listed, &has_records,
+                                                  (const char *const *)header}) &&
+        !has_records && !reading->has_rejects && !reading->from.offset && !reading->growing)
+        reading_refuse(reading, "--records %s leads to no record", typed);
+}
+
+static void read_runs(struct reading *reading)
+{
+    if (reading->options->records) {
+        read_listed(reading);
+        return;
+    }
+    g_autoptr(shape_t) shape = shape_of_records(reading, "");
     reading_scan(reading, &(struct scan_plan){shape, take_record});
 }
 

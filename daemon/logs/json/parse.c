@@ -124,7 +124,7 @@ static bool hand_over(struct parser *parser, struct container *list, const struc
     size_t kept_before = parser->kept_bytes, copied_before = parser->copied_bytes;
     lexer_skip_space(&parser->lexer);
     struct record record = {
-        .line = parser->lexer.line, .list = list->shape->key, .document = parser->document};
+        .line = parser->lexer.line, .list = list->shape->key ?: "", .document = parser->document};
 
     if (!parse_owned(parser, shape, &list->handed))
         return false;

@@ -99,6 +99,14 @@ void shape_add(struct shape *root, const char *under, const char *const *lines)
     }
 }
 
+void shape_list_records(struct shape *root, const char *path)
+{
+    struct shape *list = shape_at(root, path);
+
+    list->each = root->streams = true;
+    made(&list->other_members)->same_as = made(&list->elements);
+}
+
 struct shape *shape_copy_of(struct shape *object, const char *key, size_t length)
 {
     const struct shape *newest = object->buckets[shape_bucket(key, length)];

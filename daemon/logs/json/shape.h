@@ -59,6 +59,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(shape_t, shape_free)
 void shape_add(struct shape *root, const char *under, const char *const *lines);
 void shape_add_copies(struct shape *root, const char *under, const char *const *lines);
 
+/* Has the elements or the members at a path handed over one at a time, all shaped as its elements.
+ */
+void shape_list_records(struct shape *root, const char *path);
+
 /* The shape of a member's copy. A member that nothing else names keeps only its type. */
 struct shape *shape_copy_of(struct shape *object, const char *key, size_t length);
 

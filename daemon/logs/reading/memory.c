@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/logs/record/field_paths.h"
+#include "daemon/logs/record/run_fields.h"
 
 enum { MOST_TEXTS = 1000000 };
 
@@ -40,11 +40,12 @@ struct job_totals *reading_memory_job(struct reading_memory *memory, const char 
     return job;
 }
 
-void reading_memory_add_paths(struct reading_memory *memory, GHashTable *found)
+void reading_memory_add_paths(struct reading_memory *memory, GHashTable *found, bool has_selected)
 {
     GHashTableIter each;
     void *path;
 
+    memory->has_selected |= has_selected;
     if (!memory->paths_found)
         memory->paths_found = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_iter_init(&each, found);
@@ -64,6 +65,13 @@ static gboolean compare_job(void *directory, void *value, void *context)
     return FALSE;
 }
 
+static void name_path(struct sink *sink, const char *option, const char *left, const char *right)
+{
+    g_autofree char *notice =
+        g_strdup_printf("--%s %s=%s matched no record of a log", option, left, right);
+    sink->notice(sink, notice);
+}
+
 static void name_paths_not_found(GHashTable *found, const struct read_options *options,
                                  struct sink *sink)
 {
@@ -72,10 +80,14 @@ static void name_paths_not_found(GHashTable *found, const struct read_options *o
 
     g_hash_table_iter_init(&each, options->fields);
     while (g_hash_table_iter_next(&each, (void **)&name, (void **)&path)) {
-        g_autofree char *notice =
-            g_strdup_printf("--field %s=%s matched no record of a log", name, path);
-        if (*path && !g_hash_table_contains(found, name))
-            sink->notice(sink, notice);
+        if (*path && !g_hash_table_contains(found, path) &&
+            (options->transcripts || !run_field_is_transcript(name)))
+            name_path(sink, "field", name, path);
+    }
+    for (guint i = 0; options->violations && i < options->violations->len; i++) {
+        const struct path_option *check = options->violations->pdata[i];
+        if (!g_hash_table_contains(found, check->path))
+            name_path(sink, "violation", check->path, check->value);
     }
 }
 
@@ -84,7 +96,9 @@ void reading_memory_finish(struct reading_memory *memory, const struct read_opti
 {
     if (memory->jobs)
         g_tree_foreach(memory->jobs, compare_job, sink);
-    if (memory->paths_found)
+    if (memory->paths_found && options->where && !memory->has_selected)
+        sink->notice(sink, "--where matched no record");
+    else if (memory->paths_found)
         name_paths_not_found(memory->paths_found, options, sink);
     g_clear_pointer(&memory->texts, g_hash_table_unref);
     g_clear_pointer(&memory->jobs, g_tree_unref);

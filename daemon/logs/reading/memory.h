@@ -17,6 +17,7 @@ struct reading_memory {
     GHashTable *texts;
     GTree *jobs;             /* a directory to its struct job_totals */
     GHashTable *paths_found; /* the paths of options that led to a value; NULL without records */
+    bool has_selected;       /* some record passed --where */
 };
 
 /* The text first remembered under key. With a value, a new key gets that; without, it gives NULL.
@@ -27,7 +28,7 @@ const char *reading_memory_text(struct reading_memory *memory, const char *key, 
 struct job_totals *reading_memory_job(struct reading_memory *memory, const char *directory,
                                       bool *is_new);
 
-void reading_memory_add_paths(struct reading_memory *memory, GHashTable *found);
+void reading_memory_add_paths(struct reading_memory *memory, GHashTable *found, bool has_selected);
 
 /* Gives the notices that wait for the last source, and frees all. */
 void reading_memory_finish(struct reading_memory *memory, const struct read_options *options,

@@ -6,6 +6,7 @@
 #include "daemon/logs/limits.h"
 #include "daemon/logs/record/annotation_record.h"
 #include "daemon/logs/record/field_paths.h"
+#include "daemon/logs/record/mapping.h"
 #include "daemon/logs/record/secrets.h"
 #include "daemon/logs/record/validate.h"
 
@@ -32,6 +33,7 @@ bool reading_reject(struct reading *reading, uint64_t line, const char *field,
     g_autofree char *message = valid_and_redacted(cause->message);
     struct reject reject = {line, field, message, cause->kind == ERR_LIMIT};
 
+    reading->has_rejects = true;
     if (!sink_took(reading, reading->sink->reject(reading->sink, &reject, reading->sink_error)))
         return false;
     if (++reading->rejects_in_a_row != LIMIT_REJECTS_IN_A_ROW)
@@ -147,16 +149,42 @@ static bool emit_run(struct reading *reading, json_t *record, uint64_t line)
     return false;
 }
 
+static bool emit(struct reading *reading, json_t *record, uint64_t line)
+{
+    reading->has_selected = true;
+    return (reading->options->annotations ? emit_annotation : emit_run)(reading, record, line);
+}
+
 bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line)
 {
-    json_auto_t *mapped = NULL;
+    struct error err;
+    bool go_on = true;
 
     if (reading->stopped)
         return false;
+    if (!mapping_applies(reading->options))
+        return emit(reading, run, line);
     reading->has_records = true;
-    if (g_hash_table_size(reading->options->fields))
-        run = mapped = fields_apply(reading->options, run, origin, reading->paths_found);
-    return (reading->options->annotations ? emit_annotation : emit_run)(reading, run, line);
+    reading->origin.record = origin;
+    if (!mapping_selects(reading->options, &reading->origin))
+        return true;
+    json_auto_t *runs = mapping_runs(reading->options, run, &reading->origin, &err);
+    for (size_t i = 0; go_on && i < json_array_size(runs); i++)
+        go_on = emit(reading, json_array_get(runs, i), line);
+    return runs ? go_on : reading_reject(reading, line, NULL, &err);
+}
+
+void reading_note_check(struct reading *reading, json_t *run, const char *name, bool passed)
+{
+    const GPtrArray *checks = reading->options->violations;
+
+    for (guint i = 0; checks && i < checks->len; i++) {
+        const struct path_option *check = checks->pdata[i];
+        if (g_strcmp0(check->path, name) == 0) {
+            g_hash_table_add(reading->origin.found, check->path);
+            mapping_add_check(run, check, passed);
+        }
+    }
 }
 
 /* Without what the options have made it useless to compare. */
@@ -168,6 +196,8 @@ static struct headline comparable(const struct read_options *options, struct hea
         (headline.by_task && g_hash_table_contains(options->fields, "task")) ||
         (headline.counts_successes && options->threshold != 1))
         headline.value = NAN;
+    if (options->where || options->scales)
+        headline.value = headline.runs = NAN;
     return headline;
 }
 
@@ -203,7 +233,7 @@ struct shape *reading_shape(const struct reading *reading, const char *under,
 {
     struct shape *shape = shape_new();
     shape_add(shape, under, lines);
-    fields_shape(reading->options, shape_at(shape, under));
+    paths_shape(reading->options, shape_at(shape, under), shape);
     return shape;
 }
 
@@ -213,7 +243,7 @@ void reading_shape_transcript(const struct reading *reading, struct shape *shape
     if (!reading->options->transcripts)
         return;
     shape_add_copies(shape, under, lines);
-    fields_shape_transcript(reading->options, shape_at(shape, under));
+    paths_shape_transcript(reading->options, shape_at(shape, under));
 }
 
 static void pass_notice(void *reading, const char *text)
@@ -230,15 +260,17 @@ void reading_run(struct reading *reading)
         .notice = pass_notice,
         .context = reading,
     });
-    reading->paths_found = g_hash_table_new(g_str_hash, g_str_equal);
+    reading->origin = (struct origin){.file = reading->source.name,
+                                      .file_values = json_object(),
+                                      .found = g_hash_table_new(g_str_hash, g_str_equal)};
     reading->format->read(reading);
     validate_name_unknown_fields(reading->validator);
-    if (reading->has_records && !reading->from.offset &&
-        g_hash_table_size(reading->options->fields)) {
+    if (reading->has_records && !reading->from.offset) {
         await_earlier(reading);
-        reading_memory_add_paths(reading->memory, reading->paths_found);
+        reading_memory_add_paths(reading->memory, reading->origin.found, reading->has_selected);
     }
-    g_hash_table_unref(reading->paths_found);
+    g_hash_table_unref(reading->origin.found);
+    json_decref(reading->origin.file_values);
     totals_clear(&reading->totals);
     validator_free(reading->validator);
 }

@@ -10,7 +10,7 @@
 #include "daemon/logs/json/scan.h"
 #include "daemon/logs/reading/format.h"
 #include "daemon/logs/reading/memory.h"
-#include "daemon/logs/record/options.h"
+#include "daemon/logs/record/field_paths.h"
 
 /* One source being read. Formats use the first three members. */
 struct reading {
@@ -30,8 +30,8 @@ struct reading {
     uint64_t rejects_in_a_row;
     struct validator *validator;
     struct reading_memory *memory;
-    GHashTable *paths_found; /* as in the memory, for this source */
-    bool has_records, noticed_question;
+    struct origin origin; /* of the record in hand; a format may set its document and key */
+    bool has_records, has_selected, has_rejects, noticed_question;
     struct totals totals; /* of the runs since the last comparison */
 };
 
@@ -108,6 +108,10 @@ void reading_compare_job(struct reading *reading, const char *directory,
  * the store gave this run, where that differs, with null for none agent.former_settings  likewise
  */
 bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line);
+
+/* For a log that names its checks, where no path leads to one. If --violation names the check, the
+ * run is judged, and a failure is a violation. */
+void reading_note_check(struct reading *reading, json_t *run, const char *name, bool passed);
 
 /* Rejects one record. The message must not quote a transcript. */
 bool reading_reject(struct reading *reading, uint64_t line, const char *field,

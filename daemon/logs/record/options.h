@@ -4,6 +4,13 @@
 #include <glib.h>
 
 #include "daemon/base/json.h"
+#include "metrics/run.h"
+
+/* An option of the form PATH=VALUE. */
+struct path_option {
+    char *path, *value;
+    bool negated;
+};
 
 /* Owns its text. Once filled in, any number of threads may read with it. */
 struct read_options {
@@ -13,6 +20,15 @@ struct read_options {
     double threshold, confidence_scale;
     GHashTable *fields; /* run record field to its path in the log */
     bool transcripts;
+
+    /* For any other log. Each is NULL or 0 unless it is given. */
+    char *records;                 /* the path of what holds the runs */
+    GPtrArray *where, *violations; /* of struct path_option */
+    GPtrArray *true_words, *false_words;
+    GHashTable *scales;      /* a field to the double that it is multiplied by */
+    enum run_status missing; /* the status of a record with no outcome */
+    size_t task_count;
+    json_t *given; /* each option's text, or texts */
 
     /* Set by the program, never by name. */
     char *only_benchmark;      /* runs of any other benchmark are rejected */

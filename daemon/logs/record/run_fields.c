@@ -20,19 +20,19 @@ const struct run_field run_fields[] = {
     {"status", validate_status, write_status},
     {"reason", validate_any_prose, write_any_text, MEMBER(reason)},
     {"invalidated", validate_invalidated, write_invalidated},
-    {"rubric", validate_rubric, write_any_json, MEMBER(rubric)},
+    {"rubric", validate_rubric, write_any_json, MEMBER(rubric), .is_list = true},
     {"score", validate_score, write_any_number, MEMBER(score)},
     {"success", validate_success, write_success},
     {"confidence", validate_confidence, write_any_number, MEMBER(confidence)},
     {"abstained", validate_abstained, write_abstained},
     {"finished_at", validate_any_time, write_any_time, MEMBER(finished_at)},
-    {"actions", validate_actions, write_actions},
+    {"actions", validate_actions, write_actions, .is_list = true},
     {"resources", validate_resources, write_resources},
-    {"violations", validate_violations, write_violations},
+    {"violations", validate_violations, write_violations, .is_list = true},
     {"tags", validate_tags, write_tags},
-    {"messages", validate_transcript, write_transcript, .is_transcript = true},
+    {"messages", validate_transcript, write_transcript, .is_list = true, .is_transcript = true},
     {"grader_notes", .is_transcript = true},
-    {"tools", .is_transcript = true},
+    {"tools", .is_list = true, .is_transcript = true},
 };
 const int run_field_count = G_N_ELEMENTS(run_fields);
 G_STATIC_ASSERT(G_N_ELEMENTS(run_fields) < MOST_RUN_FIELDS);
@@ -50,6 +50,12 @@ bool run_field_is_transcript(const char *name)
 {
     const struct run_field *field = run_field_named(name);
     return field && field->is_transcript;
+}
+
+bool run_field_is_amount(const char *name)
+{
+    return g_str_equal(name, "score") || g_str_equal(name, "confidence") ||
+           g_str_has_prefix(name, "resources.");
 }
 
 char *run_field_plain_name(const char *typed)

@@ -9,7 +9,8 @@ struct run_field {
     field_check *check;  /* NULL when another field's check reads this one */
     field_writer *write; /* likewise */
     size_t offset;       /* of its member in struct run, for a check or writer of any field */
-    bool is_transcript;  /* read only under --transcripts */
+    bool is_list;
+    bool is_transcript; /* read only under --transcripts */
 };
 
 extern const struct run_field run_fields[];
@@ -18,6 +19,8 @@ extern const int run_field_count;
 /* NULL when there is none of that name. */
 const struct run_field *run_field_named(const char *name);
 bool run_field_is_transcript(const char *name);
+/* Whether it is score, confidence or one resource. */
+bool run_field_is_amount(const char *name);
 
 /* A name in lower case, with '_' for each space and dash. The caller frees it. */
 char *run_field_plain_name(const char *typed);

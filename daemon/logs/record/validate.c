@@ -130,7 +130,7 @@ void validate_name_unknown_fields(struct validator *validator)
     json_t *unused;
 
     json_object_foreach (validator->unknown, name, unused) {
-        if (!fields_use(validator->options->fields, name))
+        if (!paths_use(validator->options, name))
             g_ptr_array_add(names, (char *)name);
     }
     for (guint i = 0; i < MIN(names->len, MOST_UNKNOWN_NAMED); i++)

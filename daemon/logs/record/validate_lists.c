@@ -108,7 +108,7 @@ static bool read_resource(struct validator *validator, const char *name, const j
 
     if (!read_key(validator, &resource.name, err))
         return false;
-    if (!value_number(value, validator->spelling, &resource.amount, err) ||
+    if (!validate_amount(validator, "resources", name, value, &resource.amount, err) ||
         ((resource.amount < 0 || resource.amount > LIMIT_MAGNITUDE) &&
          !value_unexpected(value, "a number from 0 to 1e100", err)))
         return error_wrap(err, "%s", resource.name);

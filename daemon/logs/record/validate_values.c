@@ -126,10 +126,11 @@ bool validate_invalidated(struct validator *validator, const json_t *value, stru
 bool validate_score(struct validator *validator, const json_t *value, struct error *err)
 {
     struct run *run = &validator->run;
+    bool passed;
 
-    if (json_is_boolean(value))
-        run->score = json_is_true(value);
-    else if (value && !value_number(value, validator->spelling, &run->score, err))
+    if (value && (json_is_boolean(value) || is_verdict_word(validator->options, value)))
+        run->score = verdict_of(validator->options, value, &passed, err) && passed;
+    else if (value && !validate_amount(validator, "score", NULL, value, &run->score, err))
         return false;
     if (fabs(run->score) > LIMIT_MAGNITUDE)
         return error_set(err, ERR_INPUT, "%g is beyond %g", run->score, LIMIT_MAGNITUDE);
@@ -163,12 +164,16 @@ bool validate_success(struct validator *validator, const json_t *value, struct e
 
     if (!value && isnan(run->score) && validator->is_partial)
         return true;
-    if (value && !value_boolean(value, &success, err))
+    if (value && !verdict_of(validator->options, value, &success, err))
         return false;
+    if (run->status == RUN_GRADED && !value && isnan(run->score) && validator->options->missing) {
+        run->status = validator->options->missing;
+        run->reason = run->reason ?: "no outcome";
+    }
     if (run->status == RUN_GRADED && !value && isnan(run->score))
         return error_set(err, ERR_INPUT,
                          "missing; a graded run needs success or score (a run with no grade has "
-                         "status error, excluded or pending)");
+                         "status error, excluded or pending, which --missing can give it)");
     if (run->status == RUN_ERROR && success)
         return error_set(err, ERR_INPUT, "true, but status error counts as a failure");
     if (!value)
@@ -183,7 +188,7 @@ bool validate_confidence(struct validator *validator, const json_t *value, struc
 
     if (!value)
         return true;
-    if (!value_number(value, validator->spelling, &stated, err))
+    if (!validate_amount(validator, "confidence", NULL, value, &stated, err))
         return false;
     if (json_is_string(value) && g_str_has_suffix(json_string_value(value), "%"))
         scale = 1;

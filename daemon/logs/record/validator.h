@@ -26,6 +26,8 @@ struct validator {
     struct validator_setup setup;
     const struct read_options *options;
     struct spelling spelling;
+    const json_t
+        *decimal_marks; /* of a table: each field whose column shows its own, to "." or "," */
 
     /* The record in hand, and what is made of it. All lives until the next record. */
     const json_t *record;
@@ -46,7 +48,7 @@ struct validator {
 
     struct overridden other_agents, other_benchmarks, other_conditions;
     struct lookalikes names[3]; /* of agents, benchmarks and tasks */
-    bool noticed_lookalike[3], noticed_threshold, noticed_transcript;
+    bool noticed_lookalike[3], noticed_threshold, noticed_transcript, noticed_mark;
 };
 
 struct known_agent {
@@ -85,7 +87,16 @@ bool validate_name(struct validator *validator, const json_t *value, const char 
 bool validate_name_text(struct validator *validator, const char **name,
                         struct error *err) MUST_CHECK;
 
-/* The same for text that is cut when too long, not refused. */
+/* A score, a confidence or, with a part, a resource: as its column writes numbers, and scaled. */
+bool validate_amount(struct validator *validator, const char *field, const char *part,
+                     const json_t *value, double *out, struct error *err) MUST_CHECK;
+
+/* True or false, also in the words of --true and --false. */
+bool is_verdict_word(const struct read_options *options, const json_t *value);
+bool verdict_of(const struct read_options *options, const json_t *value, bool *out,
+                struct error *err) MUST_CHECK;
+
+/* As validate_name, for text that is cut when too long, not refused. */
 bool validate_prose(struct validator *validator, const json_t *value, size_t most_bytes,
                     const char **prose, struct error *err) MUST_CHECK;
 #endif

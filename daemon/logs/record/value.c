@@ -142,6 +142,15 @@ void spelling_observe_number(struct spelling *spelling, const char *text)
         spelling->decimal_mark = mark;
 }
 
+char spelling_mark_in_doubt(const char *text)
+{
+    char bare[LONGEST_NUMBER];
+    bool is_percent;
+    const char *mark = strip_symbols(text, bare, &is_percent) ? strpbrk(bare, ".,") : NULL;
+
+    return mark && !evident_mark(bare) ? *mark : 0;
+}
+
 bool value_number(const json_t *value, struct spelling spelling, double *out, struct error *err)
 {
     char bare[LONGEST_NUMBER];

@@ -19,6 +19,9 @@ struct spelling {
 void spelling_observe_number(struct spelling *spelling, const char *text);
 void spelling_observe_date(struct spelling *spelling, const char *text);
 
+/* The mark in a number such as 1,234, which alone could be read in two ways; else 0. */
+char spelling_mark_in_doubt(const char *text);
+
 /* Null and empty text both mean absent. */
 static inline bool value_absent(const json_t *value)
 {

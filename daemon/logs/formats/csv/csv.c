@@ -4,7 +4,7 @@
 
 #include "daemon/logs/formats/csv/layout.h"
 #include "daemon/logs/formats/csv/rows.h"
-#include "daemon/logs/record/field_paths.h"
+#include "daemon/logs/record/mapping.h"
 #include "daemon/logs/record/run_fields.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
@@ -14,32 +14,18 @@ struct table {
     struct csv_layout layout;
     struct csv_rows rows;
     GPtrArray *fields; /* each column's field of the run record, or NULL */
-    GPtrArray *names;  /* and its name, spelled as --field does */
+    GPtrArray *names;  /* and its name */
 };
 
 static bool recognises(const struct source_start *start)
 {
     struct csv_layout layout;
-    return !start->record && csv_find_layout(start, NULL, &layout);
-}
-
-static char *name_as_mapped(GHashTable *fields, const char *column)
-{
-    GHashTableIter each;
-    char *path;
-
-    g_hash_table_iter_init(&each, fields);
-    while (g_hash_table_iter_next(&each, NULL, (void **)&path)) {
-        if (g_ascii_strcasecmp(path, column) == 0)
-            return g_strdup(path);
-    }
-    return g_strdup(column);
+    return !start->record && csv_find_layout(start, NULL, &layout, NULL);
 }
 
 static bool take_header(struct table *table, char **cells, size_t count)
 {
     struct reading *reading = table->reading;
-    GHashTable *mapped = reading->options->fields;
 
     for (size_t i = 0; i < count; i++) {
         char *field = csv_column_field(reading->options, cells[i]);
@@ -47,7 +33,7 @@ static bool take_header(struct table *table, char **cells, size_t count)
         for (guint j = 0; field && j < table->fields->len; j++)
             repeated |= g_strcmp0(field, table->fields->pdata[j]) == 0;
         g_ptr_array_add(table->fields, field);
-        g_ptr_array_add(table->names, name_as_mapped(mapped, cells[i]));
+        g_ptr_array_add(table->names, g_strdup(cells[i]));
         if (repeated)
             return reading_refuse(reading, "the header has two columns for %s", field);
         if (!field && *cells[i])
@@ -141,9 +127,16 @@ static json_t *cell_value(const char *cell)
     return value ? value : json_string(mended);
 }
 
+/* A word such as None or - is a verdict if --true or --false names it. */
+static bool is_named_word(const struct read_options *options, const char *cell)
+{
+    json_auto_t *word = options->true_words || options->false_words ? json_string(cell) : NULL;
+    return word && is_verdict_word(options, word);
+}
+
 static bool take_run(struct table *table, char **cells, size_t count, uint64_t line)
 {
-    bool is_mapped = g_hash_table_size(table->reading->options->fields);
+    bool is_mapped = mapping_applies(table->reading->options);
     json_auto_t *run = json_object();
     json_auto_t *origin = json_object();
     struct error err;
@@ -152,12 +145,12 @@ static bool take_run(struct table *table, char **cells, size_t count, uint64_t l
         return reading_reject(table->reading, line, NULL, &err);
     for (size_t i = 0; i < MIN(count, table->fields->len); i++) {
         const char *field = table->fields->pdata[i];
-        if (is_blank(cells[i], field))
-            continue;
-        if (field)
+        bool blank = is_blank(cells[i], field) && !is_named_word(table->reading->options, cells[i]);
+        if (field && !blank)
             fields_put(run, field, cell_value(cells[i]));
-        if (is_mapped)
-            json_object_set_new(origin, table->names->pdata[i], json_string(cells[i]));
+        if (is_mapped && !(blank && json_object_get(origin, table->names->pdata[i])))
+            json_object_set_new(origin, table->names->pdata[i],
+                                blank ? json_null() : json_string(cells[i]));
     }
     return reading_emit(table->reading, run, origin, line);
 }
@@ -197,14 +190,16 @@ static void read_rows(struct table *table, struct stream *stream)
 
 static void read_csv(struct reading *reading)
 {
+    json_auto_t *decimal_marks = json_object();
     struct table table = {reading};
 
-    if (!csv_find_layout(reading->start, reading->options, &table.layout)) {
+    if (!csv_find_layout(reading->start, reading->options, &table.layout, decimal_marks)) {
         reading_refuse(reading, "no row is a header: none names a column for task and for another "
                                 "field; give their names with --field, as in --field task=COLUMN");
         return;
     }
     reading->validator->spelling = table.layout.spelling;
+    reading->validator->decimal_marks = decimal_marks;
     table.fields = g_ptr_array_new_with_free_func(g_free);
     table.names = g_ptr_array_new_with_free_func(g_free);
     csv_rows_init(&table.rows, table.layout.separator, take_row, &table);
@@ -215,6 +210,7 @@ static void read_csv(struct reading *reading)
     csv_rows_clear(&table.rows);
     g_ptr_array_unref(table.fields);
     g_ptr_array_unref(table.names);
+    reading->validator->decimal_marks = NULL;
 }
 
 const struct format format_csv = {

@@ -12,6 +12,7 @@ struct search {
     const struct read_options *options;
     struct csv_layout layout;
     GPtrArray *fields; /* of the header's columns, once it is found */
+    json_t *decimal_marks;
     int rows_seen;
 };
 
@@ -27,6 +28,8 @@ static char *field_of_column(const struct read_options *options, const char *col
     char *field, *path;
 
     if (options && *column) {
+        if (!g_ascii_strcasecmp(g_hash_table_lookup(options->fields, "task") ?: "", column))
+            return g_strdup("task");
         g_hash_table_iter_init(&each, options->fields);
         while (g_hash_table_iter_next(&each, (void **)&field, (void **)&path)) {
             if (g_ascii_strcasecmp(path, column) == 0)
@@ -38,8 +41,10 @@ static char *field_of_column(const struct read_options *options, const char *col
 
 static bool is_header(struct search *search, char **cells, size_t count)
 {
-    bool names_run = false;
-    int known = 0;
+    const char *task =
+        search->options ? g_hash_table_lookup(search->options->fields, "task") : NULL;
+    bool names_run = task && *task == '@'; /* and so needs no column */
+    int known = names_run;
 
     g_ptr_array_set_size(search->fields, 0);
     for (size_t i = 0; i < count; i++) {
@@ -51,15 +56,20 @@ static bool is_header(struct search *search, char **cells, size_t count)
     return known >= (names_run ? 2 : 3);
 }
 
-static void observe(struct spelling *spelling, const char *field, const char *cell)
+static void observe(struct search *search, const char *field, const char *cell)
 {
+    struct spelling own = {0};
+
     if (!field || !g_utf8_validate(cell, -1, NULL))
         return;
     if (g_str_equal(field, "finished_at") || g_str_equal(field, "agent.released"))
-        spelling_observe_date(spelling, cell);
-    else if (g_str_equal(field, "score") || g_str_equal(field, "confidence") ||
-             g_str_has_prefix(field, "resources."))
-        spelling_observe_number(spelling, cell);
+        spelling_observe_date(&search->layout.spelling, cell);
+    if (!run_field_is_amount(field) || json_object_get(search->decimal_marks, field))
+        return;
+    spelling_observe_number(&search->layout.spelling, cell);
+    spelling_observe_number(&own, cell);
+    if (own.decimal_mark)
+        json_object_set_new(search->decimal_marks, field, json_stringn(&own.decimal_mark, 1));
 }
 
 static bool take_row(void *context, char **cells, size_t count, uint64_t line)
@@ -68,7 +78,7 @@ static bool take_row(void *context, char **cells, size_t count, uint64_t line)
 
     if (search->layout.header_line) {
         for (size_t i = 0; i < MIN(count, search->fields->len); i++)
-            observe(&search->layout.spelling, search->fields->pdata[i], cells[i]);
+            observe(search, search->fields->pdata[i], cells[i]);
     } else if (is_header(search, cells, count)) {
         search->layout.header_line = line;
     }
@@ -76,13 +86,14 @@ static bool take_row(void *context, char **cells, size_t count, uint64_t line)
 }
 
 bool csv_find_layout(const struct source_start *start, const struct read_options *options,
-                     struct csv_layout *layout)
+                     struct csv_layout *layout, json_t *decimal_marks)
 {
     g_autoptr(GPtrArray) fields = g_ptr_array_new_with_free_func(g_free);
 
     *layout = (struct csv_layout){0};
     for (const char *separator = ",;\t|"; *separator; separator++) {
-        struct search search = {options, {*separator}, fields};
+        json_auto_t *marks = json_object();
+        struct search search = {options, {*separator}, fields, marks};
         struct csv_rows rows;
         struct error met_again_when_read;
 
@@ -92,8 +103,11 @@ bool csv_find_layout(const struct source_start *start, const struct read_options
             csv_rows_finish(&rows, &met_again_when_read);
         csv_rows_clear(&rows);
         if (search.layout.header_line &&
-            (!layout->header_line || search.layout.header_line < layout->header_line))
+            (!layout->header_line || search.layout.header_line < layout->header_line)) {
             *layout = search.layout;
+            json_object_clear(decimal_marks);
+            json_object_update(decimal_marks, marks);
+        }
     }
     /* Semicolons stand in for commas where those mark decimals. */
     layout->spelling.dots_may_group = layout->separator == ';';

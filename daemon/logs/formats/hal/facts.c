@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "daemon/logs/formats/hal/hal.h"
+#include "daemon/logs/record/mapping.h"
 #include "metrics/severity.h"
 
 enum { ANSWER_KEPT = 100, HELD_PER_JSON_BYTE = 5, HELD_PER_NAME = 160 };
@@ -177,7 +178,7 @@ void hal_note_facts(struct hal_file *file, struct hal_task *task, const json_t *
     double cost = pick_number(result, "cost");
 
     hal_forget_facts(task);
-    if (!json_is_object(result) || g_hash_table_size(file->reading->options->fields))
+    if (!json_is_object(result) || mapping_applies(file->reading->options))
         task->result = json_deep_copy(result);
     task->score = json_copy(hal_score(result));
     task->actions = actions_of(file, result);
