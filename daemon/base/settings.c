@@ -18,6 +18,7 @@ const struct section section_table[] = {
 const struct setting setting_table[] = {
     {"store", "db", SETTING_TEXT},
     {"store", "data_dir", SETTING_TEXT},
+    {"store", "transcript_days", SETTING_NUMBER, NULL, 0.001, 36500},
 
     {"site", "directory", SETTING_TEXT},
     {"site", "title", SETTING_TEXT},

@@ -3,6 +3,7 @@ librelix_a_SOURCES += \
 	daemon/server/db_monitor.c daemon/server/db_monitor.h \
 	daemon/server/log.c daemon/server/log.h \
 	daemon/server/publisher.c daemon/server/publisher.h \
+	daemon/server/retention.c daemon/server/retention.h \
 	daemon/server/server.c daemon/server/server.h \
 	daemon/server/server_config.c daemon/server/server_config.h \
 	daemon/server/server_stats.c daemon/server/server_stats.h \

@@ -9,14 +9,15 @@
 #include "daemon/server/http/routes.h"
 #include "daemon/server/log.h"
 #include "daemon/server/publisher.h"
+#include "daemon/server/retention.h"
 #include "daemon/server/watch/watcher.h"
 #include "daemon/store/tokens.h"
 
 static const int caught_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
 /* They stop in this order: the last publish holds what the watcher read, and needs the monitor. */
-static background_body *const background_bodies[] = {watch_directories, publish_regularly,
-                                                     db_monitor_run};
+static background_body *const background_bodies[] = {retention_run, watch_directories,
+                                                     publish_regularly, db_monitor_run};
 
 struct server {
     config_loader *load;

@@ -8,6 +8,7 @@ librelix_a_SOURCES += \
 	daemon/store/status.c daemon/store/status.h \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/tokens.c daemon/store/tokens.h \
+	daemon/store/transcripts.c daemon/store/transcripts.h \
 	daemon/store/watched.c daemon/store/watched.h \
 	daemon/store/wire.c daemon/store/wire.h \
 	daemon/store/cluster/cleanup.c daemon/store/cluster/cleanup.h \

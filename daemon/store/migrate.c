@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/base/asset.h"
+#include "daemon/base/digest.h"
 #include "embedded.h"
 #include "metrics/catalog.h"
 
@@ -25,18 +26,27 @@ static int64_t newest_migration(void)
     return newest;
 }
 
-static bool read_version(PGconn *db, int64_t *version, struct error *err)
+/* What the database was last brought up to. */
+struct schema_state {
+    int64_t version;
+    bool has_catalog; /* this program's, which can change without a migration */
+};
+
+static bool read_state(PGconn *db, const json_t *catalog, struct schema_state *state,
+                       struct error *err)
 {
     json_auto_t *exists = db_json(db, sql_store_has_schema, DB_NO_ARGS, err);
     if (!json_is_true(exists))
         return exists != NULL;
-    json_auto_t *stored = db_json(db, sql_store_schema_version, DB_NO_ARGS, err);
-    *version = json_integer_value(stored);
-    if (*version > newest_migration())
+    json_auto_t *stored = db_json(db, sql_store_latest_migration, DB_NO_ARGS, err);
+    g_autofree char *digest = digest_json(catalog);
+    *state = (struct schema_state){json_integer_value(json_object_get(stored, "version")),
+                                   json_says(stored, "catalog_digest", digest)};
+    if (state->version > newest_migration())
         return error_set(err, ERR_DATABASE,
                          "the database has schema version %ld, but this relix knows only up to "
                          "%ld: upgrade relix",
-                         (long)*version, (long)newest_migration());
+                         (long)state->version, (long)newest_migration());
     return stored != NULL;
 }
 
@@ -55,9 +65,9 @@ static bool run_folder(PGconn *db, const char *folder, struct error *err)
     return true;
 }
 
-static bool write_catalog(PGconn *db, struct error *err)
+static json_t *catalog_rows(void)
 {
-    json_auto_t *rows = json_array();
+    json_t *rows = json_array();
     for (int place = 0; place < METRIC_COUNT; place++) {
         const struct metric_info *m = &metric_catalog[place];
         json_array_append_new(
@@ -68,25 +78,34 @@ static bool write_catalog(PGconn *db, struct error *err)
                             "unit", m->unit, "min", json_number_or_null(m->min), "max",
                             json_number_or_null(m->max)));
     }
-    g_autofree char *text = json_to_text(rows);
-    return db_run(db, sql_store_empty_catalog, DB_NO_ARGS, err) &&
-           db_run(db, sql_store_fill_catalog, DB_ARGS(text), err);
+    return rows;
 }
 
-static bool apply_missing(PGconn *db, struct error *err)
+static bool write_catalog(PGconn *db, const json_t *catalog, struct error *err)
 {
-    int64_t version = 0;
-    if (!db_run(db, sql_store_lock_schema, DB_NO_ARGS, err) || !read_version(db, &version, err))
-        return false;
-    if (version == newest_migration())
-        return true;
+    g_autofree char *text = json_to_text(catalog), *digest = digest_json(catalog);
+    return db_run(db, sql_store_empty_catalog, DB_NO_ARGS, err) &&
+           db_run(db, sql_store_fill_catalog, DB_ARGS(text), err) &&
+           db_run(db, sql_store_record_migration, DB_ARGS(DB_INTEGER(newest_migration()), digest),
+                  err);
+}
+
+static bool apply_migrations(PGconn *db, int64_t after, struct error *err)
+{
     for (const struct asset *file = assets; file->path; file++) {
-        if (migration_number(file) > version && !run_file(db, file, err))
+        if (migration_number(file) > after && !run_file(db, file, err))
             return false;
     }
-    return write_catalog(db, err) && run_folder(db, "sql/functions/", err) &&
-           run_folder(db, "sql/views/", err) &&
-           db_run(db, sql_store_record_migration, DB_ARGS(DB_INTEGER(newest_migration())), err);
+    return run_folder(db, "sql/functions/", err) && run_folder(db, "sql/views/", err);
+}
+
+static bool apply_missing(PGconn *db, const json_t *catalog, struct error *err)
+{
+    struct schema_state state = {0};
+    return db_run(db, sql_store_lock_schema, DB_NO_ARGS, err) &&
+           read_state(db, catalog, &state, err) &&
+           (state.version == newest_migration() || apply_migrations(db, state.version, err)) &&
+           write_catalog(db, catalog, err);
 }
 
 bool migrate_check_server(PGconn *db, struct error *err)
@@ -105,9 +124,11 @@ bool migrate_check_server(PGconn *db, struct error *err)
 
 bool migrate(PGconn *db, struct error *err)
 {
-    int64_t version = 0;
-    if (!migrate_check_server(db, err) || !read_version(db, &version, err))
+    json_auto_t *catalog = catalog_rows();
+    struct schema_state state = {0};
+
+    if (!migrate_check_server(db, err) || !read_state(db, catalog, &state, err))
         return false;
-    return version == newest_migration() ||
-           db_end(db, db_begin(db, err) && apply_missing(db, err), err);
+    return (state.version == newest_migration() && state.has_catalog) ||
+           db_end(db, db_begin(db, err) && apply_missing(db, catalog, err), err);
 }

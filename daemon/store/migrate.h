@@ -5,7 +5,8 @@
 
 /* Applies, in one transaction and under a lock, the numbered migrations that the database lacks,
  * and then sql/functions and sql/views again; so a change to either needs a new migration number.
- * Refuses a database that a newer relix has migrated. */
+ * Writes the metric catalogue whenever it differs. Refuses a database that a newer relix has
+ * migrated. */
 bool migrate(PGconn *db, struct error *err) MUST_CHECK;
 
 /* Whether the server's version and the database's encoding will do. migrate() checks this too. */

@@ -1,1 +1,2 @@
-INSERT INTO relix_store.migrations (version) VALUES ($1);
+INSERT INTO relix_store.migrations (version, catalog_digest) VALUES ($1, $2)
+ON CONFLICT (version) DO UPDATE SET catalog_digest = excluded.catalog_digest;

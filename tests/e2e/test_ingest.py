@@ -27,6 +27,28 @@ def test_a_log_sent_again_under_another_name_changes_nothing(relix):
     assert relix.index() == first
 
 
+def test_logs_that_are_sent_again_take_no_lasting_space(relix):
+    def rows():
+        return [relix.value(f"SELECT count(*) FROM relix_store.{table}")
+                for table in ("sources", "repeats", "rejects")]
+
+    for name in "abc":
+        relix.write(f"logs/{name}.jsonl", [record(name), {"agent": "no task"}])
+    for _ in range(2):
+        relix.run("ingest", "logs", status=1)
+        assert rows() == [3, 0, 3]
+
+    growing = [record("growing", trial) for trial in range(4)]
+    for length in range(1, 5):
+        relix.run("ingest", relix.write("growing", growing[:length]))
+        relix.ingest([record("between", length)])
+    assert rows() == [11, 1, 3]
+    for seed in range(3):
+        relix.run("ingest", relix.write("growing", [{**run, "x": seed} for run in growing]))
+        assert rows() == [12, 1, 3]
+    assert relix.json("retract", "--source", "growing")["runs"] == 4
+
+
 def test_a_run_is_traced_to_its_file_and_line(relix):
     path = relix.write("runs.jsonl", "\n" + jsonl(records(["PF"])))
     relix.run("ingest", "runs.jsonl")
@@ -48,6 +70,36 @@ def test_a_revision_without_an_id_suggests_a_batch(relix):
     assert counts(receipt) == (0, 0, 1) and "--batch" in receipt["notices"][0]
     assert current(relix) is False
     assert relix.value("SELECT count(*) FROM relix.revisions") == 2
+
+
+def test_a_revision_that_loses_fields_names_them_and_points_to_annotate(relix):
+    relix.ingest([record(id="r", actions=[], resources={"seconds": 1, "tokens": 2}, tags={"k": "v"},
+                         messages=[{"role": "user", "content": "Hi"}],
+                         agent={"name": "a", "model": "m"})], "--transcripts")
+    labels = record(id="r", confidence=0.5, resources={"seconds": 3}, tags={"k": "w"})
+    [notice] = relix.ingest([labels])["notices"]
+    assert "had: actions, the agent's details, resources, messages." in notice
+    assert "'relix annotate'" in notice
+    assert relix.ingest([{**labels, "violations": []}])["notices"] == []
+
+
+def test_a_version_that_does_not_become_current_says_so(relix):
+    first, regraded = record(id="r"), record(id="r", success=False)
+    relix.ingest([first, regraded])
+    for run, words in ((record(id="r", status="error", success=None), "1 revised run did not"),
+                       (first, "1 duplicate matched an earlier version")):
+        [notice] = relix.ingest([run])["notices"]
+        assert notice.startswith(words) and "--replace" in notice and "annotate" in notice
+    assert relix.ingest([first, regraded])["notices"] == []
+
+
+def test_logs_that_each_hold_the_same_trial_draw_a_notice(relix):
+    def notices(name, trial=0, **fields):
+        runs = [record(task, trial, id=name, **fields) for task in "xy"]
+        return relix.json("ingest", relix.write(name, runs))["notices"]
+
+    assert notices("polite") == notices("next", trial=1) == notices("night", batch="2") == []
+    assert "count as repeats" in notices("rude")[0]
 
 
 def test_an_id_that_several_trials_share_draws_a_warning(relix):
@@ -129,6 +181,14 @@ def test_identity_holds_across_the_commits_of_one_long_log(relix):
     assert counts(receipt) == (21000, 1, 1)
     assert relix.sql("SELECT accepted, duplicates, revised FROM relix.sources") == [
         {"accepted": 21000, "duplicates": 1, "revised": 1}]
+
+
+@pytest.mark.unsanitized
+def test_a_long_log_that_is_sent_again_leaves_one_more_source_at_most(relix):
+    text = jsonl([record(trial=trial) for trial in range(20001)])
+    for _ in range(3):
+        relix.ingest(text)
+    assert relix.value("SELECT count(*) FROM relix.sources") == 2
 
 
 def test_concurrent_ingests_of_the_same_runs_store_each_once(relix, new_relix):

@@ -1,10 +1,11 @@
 """Withdrawing runs, bringing them back, and deleting them."""
+import gzip
 import subprocess
 
 import pytest
 
 from harness import figures, jsonl, record, records, wait_for
-from serving import serving
+from serving import holding, serving
 
 
 def store(relix, name, runs, *arguments, **options):
@@ -47,6 +48,7 @@ def test_a_source_is_found_by_directory_digest_or_number_and_a_dry_run_changes_n
         assert relix.json("retract", "--source", source, "--purge", "--dry-run")["deleted"] == runs
     assert "would withdraw 2 runs" in relix.run("retract", "--source", "logs", "--dry-run").stdout
     assert (len(counted(relix)), rows(relix, "retractions")) == (3, 0)
+    assert relix.json("retract", "--source", "logs")["id"] == 1
 
 
 def test_sending_a_retracted_log_again_does_not_bring_it_back(relix):
@@ -61,6 +63,63 @@ def test_sending_a_retracted_log_again_does_not_bring_it_back(relix):
         assert counted(relix) == {}
         assert relix.json("retract", "--undo", 1)["sources"] == 2
         daemon.wait_for_runs(2)
+
+
+def test_withdrawn_runs_return_in_no_other_bytes_but_by_undo_or_replace(relix):
+    runs = records(["PFP"])
+    edited = runs[:2] + [{**runs[2], "confidence": 0.5}, record("new")]
+    store(relix, "logs/a.jsonl", runs)
+    relix.run("retract", "--source", "logs/a.jsonl")
+    for name, content in ("a.gz", gzip.compress(jsonl(runs).encode())), ("edited", edited):
+        receipt = store(relix, name, content)
+        assert receipt["withdrawn"] == 3
+        assert ["'relix retract --undo 1'" in notice for notice in receipt["notices"]] == [True]
+    assert set(counted(relix)) == {("new", 0)}
+
+    relix.run("retract", "--undo", 1)
+    assert len(counted(relix)) == 4 and relix.value("SELECT max(confidence) FROM relix.runs") == 0.5
+    relix.run("retract", "--source", ".")
+    assert relix.ingest(runs[:1], "--replace")["withdrawn"] == 0
+    assert set(counted(relix)) == {("t0", 0)}
+
+
+def test_a_watched_file_that_is_renamed_or_edited_stays_withdrawn(relix):
+    def wait_for_readings(count):
+        wait_for(lambda: len(daemon.events("read")) == count)
+
+    runs = records(["PFP"])
+    path = relix.write("logs/a.jsonl", runs[:2])
+    with serving(relix, "--watch", path.parent) as daemon:
+        wait_for_readings(1)
+        with path.open("a") as file:
+            file.write(jsonl(runs[2:]))
+        wait_for_readings(2)
+        relix.run("retract", "--source", path)
+        path = path.rename(path.with_name("b.jsonl"))
+        wait_for_readings(3)
+        relix.write("logs/.new", runs[:2] + [{**runs[2], "success": False}]).rename(path)
+        wait_for_readings(4)
+        assert "was retracted" in daemon.events("notice")[0]["message"]
+    assert counted(relix) == {}
+
+
+def test_a_purge_takes_the_later_versions_of_its_withdrawn_runs(relix):
+    store(relix, "bad", [record()])
+    relix.run("retract", "--source", "bad")
+    store(relix, "edited", [record(success=False)])
+    assert relix.json("retract", "--source", "bad", "--purge")["deleted"] == 2
+
+
+def test_a_retraction_holds_up_only_the_results_that_it_touches(relix):
+    for option in "--source", "--batch":
+        store(relix, option[2:], [record(batch=option[2:])])
+        with holding(relix, "SELECT FROM relix_store.runs FOR UPDATE"):
+            retraction = relix.start("retract", option, option[2:], stdout=subprocess.DEVNULL)
+            wait_for(lambda: relix.value("""SELECT count(*) FROM pg_stat_activity
+                WHERE datname = current_database() AND wait_event_type = 'Lock'"""))
+            assert relix.ingest([record(option, benchmark="other", batch="x")])["accepted"] == 1
+            assert retraction.poll() is None
+        assert retraction.wait() == 0
 
 
 @pytest.mark.parametrize("purge", [[], ["--purge"]])
@@ -93,7 +152,8 @@ def test_a_batch_is_retracted_with_its_later_runs_until_it_is_purged(relix):
 
     relix.ingest([record(batch=batch, agent=agent) for batch in "12" for agent in "ab"])
     assert relix.json("retract", "--batch", 1, "--agent", "a")["runs"] == 1
-    relix.ingest([record("late", batch="1")])
+    receipt = relix.ingest([record("late", batch="1")])
+    assert receipt["withdrawn"] == 1 and "retract --undo 1" in receipt["notices"][0]
     assert batches() == ["a2", "b1", "b2"]
     assert relix.json("retract", "--batch", 1)["runs"] == 1
     assert relix.json("retract", "--undo", 1)["runs"] == 0
@@ -101,6 +161,15 @@ def test_a_batch_is_retracted_with_its_later_runs_until_it_is_purged(relix):
     assert relix.json("retract", "--batch", 1, "--purge")["deleted"] == 3
     relix.ingest([record(batch="1")])
     assert batches() == ["a1", "a2", "b2"]
+
+
+def test_a_run_leaves_a_retracted_batch_only_for_another_or_by_replace(relix):
+    relix.ingest([record(task, id="r") for task in "xyz"], "--batch", "bad")
+    relix.run("retract", "--batch", "bad")
+    relix.ingest([record("x", id="r"), record("y", id="r", batch="good")])
+    relix.ingest([record("z", id="r", batch="bad")], "--replace")
+    assert set(counted(relix)) == {("y", 0), ("z", 0)}
+    assert relix.json("retract", "--batch", "bad")["runs"] == 1
 
 
 def begin_ingest(relix, runs):

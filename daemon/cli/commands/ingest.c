@@ -9,13 +9,14 @@
 #include "daemon/cli/session.h"
 #include "daemon/publish/data/describe.h"
 #include "daemon/publish/data/documents.h"
+#include "daemon/store/transcripts.h"
 
 static json_t *store_logs(struct invocation *call, struct error *err)
 {
     struct committer *committer = committer_start(call->store);
-    json_t *receipt = loading_run(call, committer, NULL, err);
+    json_auto_t *receipt = loading_run(call, committer, NULL, err);
     committer_stop(committer);
-    return receipt;
+    return receipt && transcripts_expire(call->db, call->config, err) ? json_incref(receipt) : NULL;
 }
 
 /* What a dry run would leave each result with. */
@@ -153,7 +154,7 @@ const struct command command_ingest = {
         (const struct command_option[]){
             {"dry-run", NULL,
              "store nothing; show what would be stored and which metrics it allows"},
-            {"replace", NULL, "make these versions of the runs current, even if seen before"},
+            {"replace", NULL, "make these versions of the runs current, even if seen or retracted"},
             {0},
         },
     .groups = OPTIONS_READING,

@@ -1,1 +1,0 @@
-SELECT max(version) FROM relix_store.migrations;
