@@ -165,6 +165,8 @@ def test_settings_count_alike_in_roles_in_nested_options_and_in_text():
     assert role() == role(timeout=9, stream_idle_timeout=9, cache=True) != role(temperature=1)
     assert gym(top_k=1) == gym(seed=3, top_k=1) != gym(seed=3, top_k=2)
     assert tau2() == tau2(timeout=9) != tau2(top_p=0.5)
+    assert inspect_agent(plan={"steps": [{"solver": "react", "params": {"cache": True}}]}) == (
+        inspect_agent())
     assert inspect_agent(task_args={"options": {"judge_model": "x"}}) == inspect_agent()
     assert inspect_agent(task_args={"config": {"timeout": 9}}) != inspect_agent()
 

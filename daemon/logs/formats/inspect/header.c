@@ -252,11 +252,25 @@ static void drop_grading(json_t *value)
     }
 }
 
+/* A solver that has no other argument is not listed at all. */
+static void drop_solver_caches(json_t *settings)
+{
+    json_t *solvers = pick(settings, "solvers");
+
+    json_object_del(pick(settings, "solver_args"), "cache");
+    for (size_t left = json_array_size(solvers); left > 0; left--) {
+        json_t *params = pick(json_array_get(solvers, left - 1), "params");
+        if (json_object_del(params, "cache") == 0 && !json_object_size(params))
+            json_array_remove(solvers, left - 1);
+    }
+}
+
 static void put_later_settings(json_t *agent, const json_t *config)
 {
     json_t *settings = settings_since_format_1(agent);
 
     drop_grading(pick(settings, "task_args"));
+    drop_solver_caches(settings);
     put_members(settings, config, LIST("review", "sentinel"));
     if (pick(config, "token_limit") && !pick_is(config, "token_limit_type", "all"))
         put_members(settings, config, LIST("token_limit_type"));
