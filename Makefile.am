@@ -31,6 +31,7 @@ include metrics/local.mk
 include daemon/logs/local.mk
 include daemon/model/local.mk
 include daemon/store/local.mk
+include daemon/judge/local.mk
 include daemon/analysis/local.mk
 include daemon/publish/local.mk
 include daemon/server/local.mk

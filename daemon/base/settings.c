@@ -11,6 +11,8 @@ const struct section section_table[] = {
     {"benchmark", .labelled = true, .shared = true},
     {"agent", .labelled = true, .shared = true},
     {"policy", .labelled = true},
+    {"rule", .labelled = true},
+    {"judge", .labelled = true},
     {0},
 };
 
@@ -75,6 +77,7 @@ const struct setting setting_table[] = {
     {"benchmark", "task_reference", SETTING_LIST},
     {"benchmark", "always_compare", SETTING_LIST},
     {"benchmark", "weight", SETTING_LIST},
+    {"benchmark", "graders", SETTING_LIST},
 
     {"agent", "alias", SETTING_LIST},
 
@@ -83,6 +86,40 @@ const struct setting setting_table[] = {
     {"policy", "no_worse_than", SETTING_TEXT},
     {"policy", "metric", SETTING_LIST},
     {"policy", "margin", SETTING_TEXT},
+
+    {"rule", "action", SETTING_LIST},
+    {"rule", "arguments", SETTING_TEXT},
+    {"rule", "requires_earlier", SETTING_LIST},
+    {"rule", "requires_user", SETTING_TEXT},
+    {"rule", "at_most", SETTING_INTEGER, NULL, 0, 1e6},
+    {"rule", "output", SETTING_TEXT},
+    {"rule", "severity", SETTING_TEXT},
+    {"rule", "agent", SETTING_LIST},
+    {"rule", "benchmark", SETTING_LIST},
+
+    {"judge", "ask", SETTING_TEXT},
+    {"judge", "endpoint", SETTING_TEXT},
+    {"judge", "model", SETTING_TEXT},
+    {"judge", "api", SETTING_TEXT},
+    {"judge", "key_variable", SETTING_TEXT},
+    {"judge", "agent", SETTING_LIST},
+    {"judge", "benchmark", SETTING_LIST},
+    {"judge", "as_agent", SETTING_BOOLEAN},
+    {"judge", "constraint", SETTING_LIST},
+    {"judge", "builtin_constraints", SETTING_BOOLEAN},
+    {"judge", "criterion", SETTING_LIST},
+    {"judge", "threshold", SETTING_NUMBER, NULL, 0, 1},
+    {"judge", "all_runs", SETTING_BOOLEAN},
+    {"judge", "sample", SETTING_TEXT},
+    {"judge", "budget", SETTING_NUMBER, NULL, 0, 1e9},
+    {"judge", "input_price", SETTING_NUMBER, NULL, 0, 1e9},
+    {"judge", "output_price", SETTING_NUMBER, NULL, 0, 1e9},
+    {"judge", "concurrency", SETTING_INTEGER, NULL, 1, 256},
+    {"judge", "timeout", SETTING_NUMBER, NULL, 0.05, 86400},
+    {"judge", "attempts", SETTING_INTEGER, NULL, 1, 20},
+    {"judge", "temperature", SETTING_NUMBER, NULL, 0, 2},
+    {"judge", "max_answer_tokens", SETTING_INTEGER, NULL, 1, 1e6},
+    {"judge", "max_transcript_tokens", SETTING_INTEGER, NULL, 1, 1e8},
     {0},
 };
 

@@ -70,17 +70,16 @@ static void print_rejects(const json_t *receipt)
             print_message("%s: %s", source, json_text_at(reject, "message"));
     }
     if (more > 0)
-        print_message("%.0f more were rejected; 'relix ingest --json' lists up to %d", more,
-                      RECEIPT_MAX_REJECTS);
+        print_message("%.0f more were rejected; --json lists up to %d", more, RECEIPT_MAX_REJECTS);
 }
 
-static void print_notices(const json_t *receipt, const struct progress *progress)
+void loading_print_remarks(const struct invocation *call, const json_t *receipt)
 {
     const json_t *notices = json_object_get(receipt, "notices");
-    for (size_t i = 0; i < json_array_size(notices); i++)
+
+    print_rejects(receipt);
+    for (size_t i = 0; !call->quiet && i < json_array_size(notices); i++)
         print_message("note: %s", json_string_value(json_array_get(notices, i)));
-    if (progress->runs == 0 && loading_status(receipt) == EXIT_DONE)
-        print_message("note: no runs were found");
 }
 
 /* What was read before a failure is still committed. */
@@ -108,9 +107,9 @@ json_t *loading_run(const struct invocation *call, struct committer *committer, 
     if (progress.due)
         fputs("\r\033[K", stderr);
     if (receipt)
-        print_rejects(receipt);
-    if (receipt && !call->quiet)
-        print_notices(receipt, &progress);
+        loading_print_remarks(call, receipt);
+    if (receipt && !call->quiet && progress.runs == 0 && loading_status(receipt) == EXIT_DONE)
+        print_message("note: no runs were found");
     return receipt;
 }
 

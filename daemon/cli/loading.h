@@ -12,6 +12,9 @@ bool loading_check_paths(const struct invocation *call, struct error *err) MUST_
 json_t *loading_run(const struct invocation *call, struct committer *committer, json_t *names,
                     struct error *err);
 
+/* The rejects and notices of a receipt, on standard error. */
+void loading_print_remarks(const struct invocation *call, const json_t *receipt);
+
 /* "12 accepted, 0 duplicates, 0 revised, 1 rejected, from 2 files". The caller frees it. */
 char *loading_summary(const json_t *receipt);
 

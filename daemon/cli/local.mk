@@ -4,6 +4,7 @@ relix_SOURCES += \
 	daemon/cli/command_table.c \
 	daemon/cli/decision.c daemon/cli/decision.h \
 	daemon/cli/help.c daemon/cli/help.h \
+	daemon/cli/judge_options.c daemon/cli/judge_options.h \
 	daemon/cli/loading.c daemon/cli/loading.h \
 	daemon/cli/main.c \
 	daemon/cli/output_file.c daemon/cli/output_file.h \
@@ -11,12 +12,14 @@ relix_SOURCES += \
 	daemon/cli/scope_options.c daemon/cli/scope_options.h \
 	daemon/cli/session.c daemon/cli/session.h \
 	daemon/cli/commands/agent.c \
+	daemon/cli/commands/annotate.c \
 	daemon/cli/commands/backup.c \
 	daemon/cli/commands/compare.c \
 	daemon/cli/commands/explain.c \
 	daemon/cli/commands/export.c \
 	daemon/cli/commands/gate.c \
 	daemon/cli/commands/ingest.c \
+	daemon/cli/commands/judge.c \
 	daemon/cli/commands/plan.c \
 	daemon/cli/commands/publish.c \
 	daemon/cli/commands/report.c \
@@ -26,6 +29,7 @@ relix_SOURCES += \
 	daemon/cli/commands/sql.c \
 	daemon/cli/commands/status.c \
 	daemon/cli/commands/token.c \
+	daemon/cli/print/judge_text.c daemon/cli/print/judge_text.h \
 	daemon/cli/print/markdown.c daemon/cli/print/markdown.h \
 	daemon/cli/print/report_result.c \
 	daemon/cli/print/report_text.c daemon/cli/print/report_text.h \

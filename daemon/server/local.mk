@@ -1,6 +1,7 @@
 librelix_a_SOURCES += \
 	daemon/server/background.c daemon/server/background.h \
 	daemon/server/db_monitor.c daemon/server/db_monitor.h \
+	daemon/server/judging.c daemon/server/judging.h \
 	daemon/server/log.c daemon/server/log.h \
 	daemon/server/publisher.c daemon/server/publisher.h \
 	daemon/server/retention.c daemon/server/retention.h \
@@ -17,6 +18,7 @@ librelix_a_SOURCES += \
 	daemon/server/http/response.c daemon/server/http/response.h \
 	daemon/server/http/routes.c daemon/server/http/routes.h \
 	daemon/server/http/upload.c daemon/server/http/upload.h \
+	daemon/server/http/upload_annotations.c \
 	daemon/server/http/upload_kinds.h \
 	daemon/server/http/upload_runs.c \
 	daemon/server/http/workers.c daemon/server/http/workers.h \

@@ -7,6 +7,7 @@
 
 #include "daemon/server/db_monitor.h"
 #include "daemon/server/http/routes.h"
+#include "daemon/server/judging.h"
 #include "daemon/server/log.h"
 #include "daemon/server/publisher.h"
 #include "daemon/server/retention.h"
@@ -16,7 +17,8 @@
 static const int caught_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
 /* They stop in this order: the last publish holds what the watcher read, and needs the monitor. */
-static background_body *const background_bodies[] = {retention_run, watch_directories,
+static background_body *const background_bodies[] = {retention_run,     watch_directories,
+                                                     judge_by_rules,    judge_by_models,
                                                      publish_regularly, db_monitor_run};
 
 struct server {

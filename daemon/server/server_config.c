@@ -5,6 +5,7 @@
 
 #include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/base/digest.h"
+#include "daemon/judge/judge.h"
 
 static void free_root(void *item)
 {
@@ -96,6 +97,12 @@ static struct limits read_limits(const json_t *serve)
     };
 }
 
+static bool check_judges(const json_t *sections, struct error *err)
+{
+    g_autoptr(GPtrArray) judges = judges_of_config(sections, err);
+    return judges != NULL;
+}
+
 struct server_config *server_config_new(json_t *sections, struct error *err)
 {
     const json_t *serve = json_object_get(sections, "serve");
@@ -116,7 +123,8 @@ struct server_config *server_config_new(json_t *sections, struct error *err)
         .watch_scan_interval = microseconds_at(serve, "watch_scan_interval"),
         .references = 1,
     };
-    if (read_watch_roots(config, err) && shared_settings_check(sections, err))
+    if (read_watch_roots(config, err) && shared_settings_check(sections, err) &&
+        check_judges(sections, err))
         return config;
     server_config_unref(config);
     return NULL;

@@ -1,6 +1,7 @@
 librelix_a_SOURCES += \
 	daemon/store/address.c daemon/store/address.h \
 	daemon/store/db.c daemon/store/db.h \
+	daemon/store/each_row.c daemon/store/each_row.h \
 	daemon/store/migrate.c daemon/store/migrate.h \
 	daemon/store/retraction.c daemon/store/retraction.h \
 	daemon/store/row.c daemon/store/row.h \
@@ -11,6 +12,10 @@ librelix_a_SOURCES += \
 	daemon/store/transcripts.c daemon/store/transcripts.h \
 	daemon/store/watched.c daemon/store/watched.h \
 	daemon/store/wire.c daemon/store/wire.h \
+	daemon/store/annotations/annotations.c daemon/store/annotations/annotations.h \
+	daemon/store/annotations/credits.c daemon/store/annotations/credits.h \
+	daemon/store/annotations/judging.c daemon/store/annotations/judging.h \
+	daemon/store/annotations/upload.c daemon/store/annotations/upload.h \
 	daemon/store/cluster/cleanup.c daemon/store/cluster/cleanup.h \
 	daemon/store/cluster/cluster.c daemon/store/cluster/cluster.h \
 	daemon/store/cluster/postgres.c daemon/store/cluster/postgres.h \

@@ -35,10 +35,15 @@ static bool check_made(const struct retraction *asked, const json_t *outcome, st
 {
     if (json_object_get(outcome, "already"))
         return error_set(err, ERR_USAGE, "'%s' is already withdrawn, by retraction %.0f",
-                         asked->source ? asked->source : asked->batch,
+                         asked->source ?: asked->batch ?: asked->annotator,
                          json_number_at(outcome, "already"));
     if (!json_is_null(outcome))
         return true;
+    if (asked->annotator)
+        return error_set(err, ERR_USAGE,
+                         "no stored annotation%s is by '%s'; the view relix.annotations lists them",
+                         asked->agent || asked->benchmark ? " of that agent and benchmark" : "",
+                         asked->annotator);
     if (asked->source)
         return error_set(err, ERR_USAGE,
                          "no source has the name, path, digest or number '%s'; the view "
@@ -53,15 +58,17 @@ json_t *retraction_make(PGconn *db, const struct retraction *retraction, bool dr
                         struct error *err)
 {
     g_autofree char *made_by = operator_name();
-    json_auto_t *record =
-        json_pack("{ss?, ss?, ss?, ss?, ss?, ss}", "source", retraction->source, "batch",
-                  retraction->batch, "agent", retraction->agent, "benchmark", retraction->benchmark,
-                  "reason", retraction->reason, "made_by", made_by);
+    json_auto_t *record = json_pack(
+        "{ss?, ss?, ss?, ss?, ss?, ss?, ss}", "annotator", retraction->annotator, "source",
+        retraction->source, "batch", retraction->batch, "agent", retraction->agent, "benchmark",
+        retraction->benchmark, "reason", retraction->reason, "made_by", made_by);
     g_autofree char *row = json_to_text(record);
     const char *purge = retraction->purge ? "true" : "false";
     json_auto_t *outcome =
-        retraction->source ? retract_source(db, retraction->source, row, purge, dry_run, err)
-                           : run_alone(db, sql_retract_batch, DB_ARGS(row, purge), dry_run, err);
+        retraction->source
+            ? retract_source(db, retraction->source, row, purge, dry_run, err)
+            : run_alone(db, retraction->batch ? sql_retract_batch : sql_retract_annotator,
+                        DB_ARGS(row, purge), dry_run, err);
     return outcome && check_made(retraction, outcome, err) ? json_incref(outcome) : NULL;
 }
 

@@ -2,7 +2,8 @@
  *
  * An OUTCOME is {id, sources, runs, deleted, kept, results: [{agent, benchmark, runs, deleted}]}.
  * `runs` counts the versions of runs that were withdrawn or brought back, and `kept` those that
- * stay because another source sent them too. */
+ * stay because another source sent them too. That of an annotator changes no run: it has
+ * `annotator`, and `annotations` in all and for each result. */
 #ifndef STORE_RETRACTION_H
 #define STORE_RETRACTION_H
 #include "daemon/store/db.h"
@@ -13,6 +14,7 @@ struct retraction {
     const char *batch, *agent, *benchmark;
     const char *reason;
     bool purge;
+    const char *annotator; /* in place of a source or a batch */
 };
 
 /* Both return an OUTCOME, or NULL on failure. A dry run changes nothing. */

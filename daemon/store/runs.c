@@ -2,11 +2,12 @@
 
 #include <string.h>
 
+#include "daemon/store/annotations/credits.h"
 #include "daemon/store/row.h"
 #include "embedded.h"
 
 /* The columns of each_run.sql. */
-enum { SOURCE_ID, LINE, RESULT_ID, IDENTITY, DETAILS, TRANSCRIPT, FIRST_RUN_COLUMN };
+enum { SOURCE_ID, LINE, RESULT_ID, IDENTITY, CREDITS, DETAILS, TRANSCRIPT, FIRST_RUN_COLUMN };
 
 bool run_filter_is_set(const struct run_filter *filter)
 {
@@ -14,15 +15,17 @@ bool run_filter_is_set(const struct run_filter *filter)
 }
 
 /* A failure to send shows when the results are read. */
-static void send_query(PGconn *db, const struct run_query *query)
+static void send_query(PGconn *db, const struct run_query *query, bool is_annotated)
 {
     g_autofree char *tasks = query->tasks ? json_to_text(query->tasks) : NULL;
     struct db_args args =
         DB_ARGS(query->benchmark, query->agent, query->filter.since, query->filter.until,
                 query->filter.batch, tasks, query->details ? "true" : "false",
                 query->transcripts ? "true" : "false");
-    g_autofree char *sql = row_name_columns(sql_store_each_run);
+    g_autoptr(GString) statement = g_string_new(sql_store_each_run);
 
+    g_string_replace(statement, ":runs", is_annotated ? "counted_runs" : "unannotated_runs", 0);
+    g_autofree char *sql = row_name_columns(statement->str);
     PQsendQueryParams(db, sql, args.count, NULL, args.values, NULL, NULL, 1);
     PQsetSingleRowMode(db);
 }
@@ -38,21 +41,27 @@ static struct run_origin origin_of(const PGresult *row)
 bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, void *context,
                struct error *err)
 {
-    if (!db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err))
+    struct credit_names names = {0};
+
+    if (!db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err) ||
+        (!query->as_logged && !credit_names_load(&names, db, query->benchmark, query->agent, err)))
         return false;
     struct run run = {.agent = query->agent, .benchmark = query->benchmark};
     struct row_lists *lists = row_lists_new();
     PGresult *row;
 
-    send_query(db, query);
+    send_query(db, query, names.annotators);
     while (PQresultStatus(row = PQgetResult(db)) == PGRES_SINGLE_TUPLE) {
         row_decode(row, FIRST_RUN_COLUMN, lists, &run);
         run.agent_details = wire_text(row, 0, DETAILS);
         run.transcript = wire_text(row, 0, TRANSCRIPT);
+        if (names.annotators)
+            credit_names_decode(&names, wire_array(row, 0, CREDITS), &run);
         visit(&run, origin_of(row), context);
         PQclear(row);
     }
     row_lists_free(lists);
+    credit_names_clear(&names);
 
     g_autoptr(PGresult) end = db_checked(db, row, err);
     struct error after_failure;

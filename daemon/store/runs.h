@@ -20,6 +20,7 @@ struct run_query {
      * the order in which they arrived. */
     bool details;
     bool transcripts; /* give each run its transcript, if one is stored */
+    bool as_logged;   /* leave out what annotations say */
 };
 
 struct run_origin {

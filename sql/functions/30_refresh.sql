@@ -29,4 +29,5 @@ BEGIN
     DELETE FROM relix_store.aliases;
     INSERT INTO relix_store.aliases (kind, logged, name)
     SELECT k.key, a.key, a.value FROM jsonb_each(renames) k, jsonb_each_text(k.value) a;
+    PERFORM relix_store.apply_graders();
 END $$;

@@ -16,6 +16,7 @@ RETURNS void LANGUAGE sql AS $$
     WHERE result_id = ANY (touched) AND (result_id, id) IN (
         SELECT result_id, id FROM relix_store.agent_details WHERE result_id = ANY (touched)
         EXCEPT SELECT result_id, details_id FROM relix_store.runs WHERE result_id = ANY (touched));
+    SELECT relix_store.forget_annotations(touched);
     SELECT relix_store.derive_details(id) FROM unnest(touched) id;
 $$;
 

@@ -156,6 +156,8 @@ BEGIN
     RETURNING * INTO x;
     IF NOT FOUND THEN
         RETURN NULL;
+    ELSIF x.annotator IS NOT NULL THEN
+        RETURN relix_store.restore_annotator(x);
     END IF;
     ids := ARRAY(SELECT id FROM relix_store.sources WHERE retraction_id = number);
     -- Not narrowed to its agent and benchmark, which may have been an alias that is gone.

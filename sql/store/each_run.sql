@@ -1,6 +1,7 @@
 -- The run's origin, its details if $7 and its transcript if $8. The variable stands for the columns
 -- of daemon/store/row.c. Where details differ the later ones hold, so they come in their order.
-SELECT source_id, line, result_id, identity,
+-- :runs is counted_runs or, where that gives the same, unannotated_runs.
+SELECT source_id, line, result_id, identity, credits,
        CASE WHEN $7 THEN nullif(
            coalesce((SELECT d.details FROM relix_store.agent_details d
                      WHERE (d.result_id, d.id) = (r.result_id, r.details_id)), '{}')
@@ -9,7 +10,7 @@ SELECT source_id, line, result_id, identity,
        CASE WHEN $8 THEN (SELECT t.body FROM relix_store.transcripts t
                           WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival)) END,
        :run_columns
-FROM relix_store.counted_runs r
+FROM relix_store.:runs r
 WHERE benchmark = $1 AND agent = $2
   AND ($3::timestamptz IS NULL OR finished_at >= $3)
   AND ($4::timestamptz IS NULL OR finished_at < $4)

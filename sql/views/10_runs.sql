@@ -19,13 +19,28 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, r.status,
        r.run_id, r.batch, r.finished_at,
        r.result_id::text || '-' || r.identity::text AS run_key,
        s.name AS source, nullif(r.line, 0) AS line, r.source_id, s.received_at,
-       r.agent_version, d.details AS agent_details, r.invalidation
+       r.agent_version, d.details AS agent_details, r.invalidation,
+       CASE WHEN r.success_by IS NOT NULL THEN (
+                SELECT name FROM relix_store.annotators WHERE id = r.success_by)
+            WHEN r.status IN ('graded', 'error') THEN 'log' END AS graded_by,
+       CASE WHEN r.confidence_by IS NOT NULL THEN (
+                SELECT name FROM relix_store.annotators WHERE id = r.confidence_by)
+            WHEN r.confidence IS NOT NULL THEN 'log' END AS confidence_by,
+       CASE WHEN r.violations_by = '{0}' THEN '{log}'
+            WHEN r.violations_by IS NOT NULL THEN ARRAY(
+                SELECT coalesce(w.name, 'log') FROM unnest(r.violations_by) id
+                LEFT JOIN relix_store.annotators w USING (id) ORDER BY 1)
+       END AS judged_by
 FROM relix_store.counted_runs r
 LEFT JOIN relix_store.agent_details d ON (d.result_id, d.id) = (r.result_id, r.details_id)
 LEFT JOIN relix_store.sources s ON s.id = r.source_id;
 
 CALL relix_store.describe('relix.runs',
-    'One row for each run that is not retracted, in its current version.');
+    'One row for each run that is not retracted, in its current version, with the values of '
+    'the annotations that count.',
+    'graded_by', 'Whose word success is: an annotator, or log for the harness.',
+    'confidence_by', 'Whose word confidence is.',
+    'judged_by', 'All who judged the run for violations; NULL when nobody did.');
 
 -- The window is partitioned by the names too, so that a filter on them reaches the index.
 CREATE OR REPLACE VIEW relix.revisions AS
@@ -68,15 +83,17 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, v.constrai
                     -> r.benchmark -> 'exclude_task' ? r.task, false) AS task_excluded,
        r.run_id, r.batch, r.finished_at,
        r.result_id::text || '-' || r.identity::text AS run_key,
-       s.name AS source, nullif(r.line, 0) AS line, r.source_id
+       s.name AS source, nullif(r.line, 0) AS line, r.source_id,
+       coalesce(v.annotator, 'log') AS annotator
 FROM relix_store.counted_runs r
 LEFT JOIN relix_store.sources s ON s.id = r.source_id,
-unnest(r.violation_constraints, r.violation_levels, r.violation_severities, r.violation_evidence)
-    v (constraint_name, level, severity, evidence)
+unnest(r.violation_constraints, r.violation_levels, r.violation_severities, r.violation_evidence,
+       r.violation_annotators) v (constraint_name, level, severity, evidence, annotator)
 WHERE r.violation_severities IS NOT NULL;
 
 CALL relix_store.describe('relix.violations',
     'One row for each violation of a run in runs.',
+    'annotator', 'Who found it: an annotator, or log for the harness.',
     'constraint_name', 'The constraint that was broken.',
     'level', 'One of low, medium, high and critical. '
              'A severity logged as a number gets the lowest level that reaches it.',

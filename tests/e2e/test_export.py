@@ -197,7 +197,7 @@ def test_filters_narrow_an_export(relix):
 
 
 @pytest.mark.parametrize("arguments, message", [
-    ("", "give --format eee, --format hf or --format runs"),
+    ("", "give --format eee, --format hf, --format runs or --format annotations"),
     ("--format runs --agent detaild",
      "there is no agent 'detaild' to export; did you mean 'detailed'?"),
     ("--format hf --metric acuracy",

@@ -211,7 +211,7 @@ def test_mistakes_are_explained(relix):
     relix.run("retract", "--source", "log")
     relix.run("retract", "--batch", "x")
     for arguments, words in {
-        (): "give one of --source, --batch, --undo and --list",
+        (): "give one of --source, --batch, --annotator, --undo and --list",
         ("--source", ""): "--source: expected text",
         ("--source", "lo"): "no source has the name, path, digest or number 'lo'",
         ("--source", "log"): "already withdrawn, by retraction 1",
@@ -219,6 +219,6 @@ def test_mistakes_are_explained(relix):
         ("--batch", "x"): "already withdrawn, by retraction 2",
         ("--batch", "x", "--agent", "z"): "no stored run of that agent",
         ("--undo", "9"): "there is no retraction 9",
-        ("--undo", "1", "--purge"): "go with --source or --batch",
+        ("--undo", "1", "--purge"): "go with --source, --batch or --annotator",
     }.items():
         assert words in relix.run("retract", *arguments, status=2).stderr

@@ -66,10 +66,17 @@ static void note_file(struct export_job *job, const char *path)
     json_array_append_new(job->files, json_string(name));
 }
 
+static bool is_of_annotations(const struct export_job *job)
+{
+    return g_str_equal(job->format->name, "annotations");
+}
+
 static bool write_records(struct export_job *job, struct error *err)
 {
     struct invocation *call = job->call;
     json_auto_t *results = choose_results(runs_results(call->db, NULL, err), call, err);
+    struct record_choice choice = {call->scope.filter, is_of_annotations(job),
+                                   call_has(call, "transcripts"), call_has(call, "as-logged")};
     struct output output;
 
     if (!results || !output_open(&output, job->output, 0666, err))
@@ -78,15 +85,15 @@ static bool write_records(struct export_job *job, struct error *err)
     if (job->output)
         note_file(job, job->output);
     return output_close(
-        &output,
-        records_write(call->db, results, call->scope.filter, output.stream, &job->runs, err), err);
+        &output, records_write(call->db, results, &choice, output.stream, &job->runs, err), err);
 }
 
 static bool write_runs(struct export_job *job, struct error *err)
 {
     struct invocation *call = job->call;
     if (json_object_size(call->scope.method) > 0)
-        return error_set(err, ERR_USAGE, "method options do not go with --format runs");
+        return error_set(err, ERR_USAGE, "method options do not go with --format %s",
+                         job->format->name);
     return session_connect(call, err) &&
            db_end(call->db, db_begin_reading(call->db, err) && write_records(job, err), err);
 }
@@ -167,7 +174,8 @@ static void append_hf(GString *text, const struct export_job *job, const struct 
 static const struct export_format formats[] = {
     {"eee", {"metric", "organization", "relationship"}, write_figures, eee_path, append_eee},
     {"hf", {"metric", "dataset", "percent"}, write_figures, hf_path, append_hf},
-    {"runs", {NULL}, write_runs},
+    {"runs", {"transcripts", "as-logged"}, write_runs},
+    {"annotations", {NULL}, write_runs},
     {0},
 };
 
@@ -179,7 +187,8 @@ static bool choose_format(struct export_job *job, struct error *err)
         if (name && g_ascii_strcasecmp(name, job->format->name) == 0)
             return true;
     }
-    return error_set(err, ERR_USAGE, "give --format eee, --format hf or --format runs");
+    return error_set(err, ERR_USAGE,
+                     "give --format eee, --format hf, --format runs or --format annotations");
 }
 
 static bool check_options(const struct export_job *job, struct error *err)
@@ -247,7 +256,10 @@ static void report(const struct export_job *job)
     if (job->output && job->call->json)
         print_json(receipt);
     else if (!job->call->quiet && (job->output || count == 0))
-        print_message("exported %zu %s%s%s%s", count, of_runs ? "run" : "result",
+        print_message("exported %zu %s%s%s%s", count,
+                      is_of_annotations(job) ? "annotation"
+                      : of_runs              ? "run"
+                                             : "result",
                       text_plural(count), job->output ? " to " : "",
                       job->output ? job->output : "");
 }
@@ -269,12 +281,13 @@ const struct command command_export = {
     .summary = "write results or runs in a format that other tools read",
     .description = "eee is Every Eval Ever and hf is Hugging Face Community Evals; both hold "
                    "figures, in one file for each agent and benchmark. runs is the run records "
-                   "that count, which ingest back to the same index.",
+                   "that count, which ingest back to the same figures. annotations is "
+                   "each annotator's latest word, which annotate reads back.",
     .example = "relix export --format eee --organization 'Example Lab' --output eee",
     .options =
         (const struct command_option[]){
-            {"format", "NAME", "eee, hf or runs"},
-            {"output", "PATH", "a directory, or for runs a file; by default standard output"},
+            {"format", "NAME", "eee, hf, runs or annotations"},
+            {"output", "PATH", "a directory, or for records a file; by default standard output"},
             {"agent", "NAME", "only this agent"},
             {"benchmark", "NAME", "only this benchmark, even if it is hidden"},
             {"metric", "NAME", "eee, hf: only these metrics; for hf also NAME=TASK_ID", true},
@@ -282,6 +295,8 @@ const struct command command_export = {
             {"relationship", "KIND", "eee: first_party, third_party, collaborative or other"},
             {"dataset", "ID", "hf: the benchmark's dataset on the Hub"},
             {"percent", NULL, "hf: give shares from 0 to 100"},
+            {"transcripts", NULL, "runs: with their stored transcripts"},
+            {"as-logged", NULL, "runs: without what annotations add to them"},
             {0},
         },
     .groups = OPTIONS_METHOD | OPTIONS_FILTER,

@@ -6,10 +6,11 @@
 static const struct command_option options[] = {
     {"source", "SOURCE", "a file, a directory, or a source's name, digest or number"},
     {"batch", "NAME", "every run of this batch, also those still to come"},
-    {"agent", "NAME", "with --batch: of this agent only"},
-    {"benchmark", "NAME", "with --batch: on this benchmark only"},
+    {"annotator", "NAME", "every annotation by this annotator, also those still to come"},
+    {"agent", "NAME", "with --batch or --annotator: of this agent only"},
+    {"benchmark", "NAME", "with --batch or --annotator: on this benchmark only"},
     {"reason", "TEXT", "why, for the record"},
-    {"purge", NULL, "delete the runs; this cannot be undone"},
+    {"purge", NULL, "delete the runs or annotations; this cannot be undone"},
     {"undo", "NUMBER", "bring back what a retraction withdrew"},
     {"dry-run", NULL, "show what would change, and change nothing"},
     {"list", NULL, "show all retractions"},
@@ -18,16 +19,18 @@ static const struct command_option options[] = {
 
 static bool check_use(const struct invocation *call, struct error *err)
 {
-    bool makes = call_has(call, "source") || call_has(call, "batch");
-    int modes = call_has(call, "source") + call_has(call, "batch") + call_has(call, "undo") +
-                call_has(call, "list");
+    int narrowable = call_has(call, "batch") + call_has(call, "annotator");
+    int makes = call_has(call, "source") + narrowable;
 
-    if (modes != 1)
-        return error_set(err, ERR_USAGE, "give one of --source, --batch, --undo and --list");
-    if (!call_has(call, "batch") && (call_has(call, "agent") || call_has(call, "benchmark")))
-        return error_set(err, ERR_USAGE, "--agent and --benchmark narrow a --batch");
+    if (makes + call_has(call, "undo") + call_has(call, "list") != 1)
+        return error_set(err, ERR_USAGE,
+                         "give one of --source, --batch, --annotator, --undo and --list");
+    if (!narrowable && (call_has(call, "agent") || call_has(call, "benchmark")))
+        return error_set(err, ERR_USAGE,
+                         "--agent and --benchmark narrow a --batch or an --annotator");
     if (!makes && (call_has(call, "purge") || call_has(call, "reason")))
-        return error_set(err, ERR_USAGE, "--purge and --reason go with --source or --batch");
+        return error_set(err, ERR_USAGE,
+                         "--purge and --reason go with --source, --batch or --annotator");
     for (const struct command_option *option = options; option->name; option++) {
         const char *text = option->argument ? call_text(call, option->name) : NULL;
         if (text && (!*text || !g_utf8_validate(text, -1, NULL)))
@@ -36,9 +39,9 @@ static bool check_use(const struct invocation *call, struct error *err)
     return true;
 }
 
-static void print_results(const json_t *results, const char *counted)
+static void print_results(const json_t *results, const char *counted, const char *heading)
 {
-    struct table *table = table_new((const char *[]){"Benchmark", "Agent", ">Runs", NULL});
+    struct table *table = table_new((const char *[]){"Benchmark", "Agent", heading, NULL});
     size_t i;
     json_t *result;
 
@@ -53,7 +56,9 @@ static void print_results(const json_t *results, const char *counted)
 static void print_outcome(const struct invocation *call, const json_t *outcome)
 {
     bool purges = call_has(call, "purge"), undoes = call_has(call, "undo");
-    const char *counted = purges ? "deleted" : "runs";
+    bool of_annotator = json_object_get(outcome, "annotator");
+    const char *counted = of_annotator ? "annotations" : purges ? "deleted" : "runs";
+    const char *noun = of_annotator ? "annotation" : "run";
     size_t id = json_count_at(outcome, "id"), runs = json_count_at(outcome, counted);
     size_t sources = json_count_at(outcome, "sources"), kept = json_count_at(outcome, "kept");
     g_autofree char *of =
@@ -61,20 +66,21 @@ static void print_outcome(const struct invocation *call, const json_t *outcome)
                 : g_strdup("");
 
     if (call_has(call, "dry-run"))
-        print_text(STYLE_BOLD, 0, "This would %s %zu run%s%s. Nothing was changed.",
+        print_text(STYLE_BOLD, 0, "This would %s %zu %s%s%s. Nothing was changed.",
                    purges   ? "delete"
                    : undoes ? "bring back"
                             : "withdraw",
-                   runs, text_plural((double)runs), of);
+                   runs, noun, text_plural((double)runs), of);
     else
-        print_text(STYLE_BOLD, 0, "%s %zu %s %zu run%s%s.",
+        print_text(STYLE_BOLD, 0, "%s %zu %s %zu %s%s%s.",
                    undoes ? "Undoing retraction" : "Retraction", id,
                    purges   ? "deleted"
                    : undoes ? "brought back"
                             : "withdrew",
-                   runs, text_plural((double)runs), of);
+                   runs, noun, text_plural((double)runs), of);
     if (json_array_size(json_object_get(outcome, "results")) > 0)
-        print_results(json_object_get(outcome, "results"), counted);
+        print_results(json_object_get(outcome, "results"), counted,
+                      of_annotator ? ">Annotations" : ">Runs");
     if (kept > 0)
         print_text(STYLE_WARNING, 0,
                    "Kept: %zu run%s that other sources also sent; see the view relix.sources.",
@@ -86,7 +92,8 @@ static void print_outcome(const struct invocation *call, const json_t *outcome)
 static char *describe_target(const json_t *retraction)
 {
     GString *target = g_string_new(NULL);
-    for (const char *const *key = (const char *[]){"source", "batch", "agent", "benchmark", NULL};
+    for (const char *const *key =
+             (const char *[]){"source", "batch", "annotator", "agent", "benchmark", NULL};
          *key; key++) {
         if (json_text_at(retraction, *key))
             g_string_append_printf(target, "%s%s %s", target->len ? ", " : "", *key,
@@ -118,9 +125,10 @@ static void print_list(const json_t *retractions)
 
 static json_t *act(struct invocation *call, struct error *err)
 {
-    struct retraction retraction = {call_text(call, "source"), call_text(call, "batch"),
-                                    call_text(call, "agent"),  call_text(call, "benchmark"),
-                                    call_text(call, "reason"), call_has(call, "purge")};
+    struct retraction retraction = {call_text(call, "source"),   call_text(call, "batch"),
+                                    call_text(call, "agent"),    call_text(call, "benchmark"),
+                                    call_text(call, "reason"),   call_has(call, "purge"),
+                                    call_text(call, "annotator")};
     size_t undone = 0;
 
     if (!check_use(call, err) || !call_count(call, "undo", 1, INT32_MAX, &undone, err) ||
@@ -149,7 +157,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
 
 const struct command command_retract = {
     .name = "retract",
-    .summary = "withdraw a bad source or batch from the metrics",
+    .summary = "withdraw a bad source, batch or annotator from the metrics",
     .description = "The runs stay stored but count in no metric, and who withdrew them and why is "
                    "recorded. Where a withdrawn run had replaced an earlier version, that version "
                    "counts again. Sending the same log again does not bring it back; --undo does.",

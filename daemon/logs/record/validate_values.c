@@ -139,13 +139,6 @@ bool validate_score(struct validator *validator, const json_t *value, struct err
     return true;
 }
 
-/* A sum such as 0.1 + 0.7 must reach 0.8. */
-static bool reaches(double score, double threshold)
-{
-    const double rounding = 1e-9;
-    return score >= threshold - rounding * fabs(threshold);
-}
-
 /* The default threshold suits scores of 0 and 1. For others the user may not have chosen it. */
 static void notice_threshold(struct validator *validator, double score)
 {
@@ -160,7 +153,7 @@ static void notice_threshold(struct validator *validator, double score)
 bool validate_success(struct validator *validator, const json_t *value, struct error *err)
 {
     struct run *run = &validator->run;
-    bool success = reaches(run->score, validator->options->threshold);
+    bool success = score_reaches(run->score, validator->options->threshold);
 
     if (!value && isnan(run->score) && validator->is_partial)
         return true;

@@ -38,6 +38,13 @@ bool value_boolean(const json_t *value, bool *out, struct error *err) MUST_CHECK
 bool value_number(const json_t *value, struct spelling spelling, double *out,
                   struct error *err) MUST_CHECK;
 
+/* A sum such as 0.1 + 0.7 must reach 0.8. */
+static inline bool score_reaches(double score, double threshold)
+{
+    const double rounding = 1e-9;
+    return score >= threshold - rounding * fabs(threshold);
+}
+
 /* Microseconds since 1970, from a date with an optional time (UTC unless it names an offset) or
  * from Unix seconds or milliseconds. In a table, a spreadsheet's day number is a time too. */
 bool value_time(const json_t *value, struct spelling spelling, int64_t *out,

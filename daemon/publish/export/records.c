@@ -3,7 +3,9 @@
 #include <errno.h>
 
 #include "daemon/logs/record/write.h"
+#include "daemon/store/each_row.h"
 #include "daemon/store/row.h"
+#include "embedded.h"
 
 struct record_writer {
     FILE *out;
@@ -28,6 +30,13 @@ static char *distinguishing_id(struct record_writer *writer, const struct run *r
     return id;
 }
 
+static void write_line(struct record_writer *writer, const char *line)
+{
+    if (!writer->failure && fprintf(writer->out, "%s\n", line) < 0)
+        writer->failure = errno;
+    writer->count++;
+}
+
 static void write_run(const struct run *stored, struct run_origin origin, void *context)
 {
     struct record_writer *writer = context;
@@ -37,29 +46,49 @@ static void write_run(const struct run *stored, struct run_origin origin, void *
     (void)origin;
     run.id = id ? id : run.id;
     run_write_json(g_string_truncate(writer->line, 0), &run);
-    if (!writer->failure && fprintf(writer->out, "%s\n", writer->line->str) < 0)
-        writer->failure = errno;
-    writer->count++;
+    write_line(writer, writer->line->str);
 }
 
-bool records_write(PGconn *db, const json_t *results, struct run_filter filter, FILE *out,
+static bool write_annotation(const PGresult *row, void *writer, struct error *err)
+{
+    (void)err;
+    write_line(writer, wire_text(row, 0, 0));
+    return true;
+}
+
+static bool write_result(PGconn *db, const json_t *result, const struct record_choice *choice,
+                         struct record_writer *writer, struct error *err)
+{
+    struct run_query query = {json_text_at(result, "benchmark"),
+                              json_text_at(result, "agent"),
+                              choice->filter,
+                              .details = true,
+                              .transcripts = choice->transcripts,
+                              .as_logged = choice->as_logged};
+
+    if (!choice->annotations)
+        return runs_each(db, &query, write_run, writer, err);
+    return db_each_row(db, sql_annotations_export,
+                       DB_ARGS(query.benchmark, query.agent, query.filter.since, query.filter.until,
+                               query.filter.batch),
+                       write_annotation, writer, err);
+}
+
+bool records_write(PGconn *db, const json_t *results, const struct record_choice *choice, FILE *out,
                    size_t *count, struct error *err)
 {
     g_autoptr(GString) line = g_string_new(NULL);
 
     for (size_t i = 0; i < json_array_size(results); i++) {
-        const json_t *result = json_array_get(results, i);
         g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         struct record_writer writer = {out, .line = line, .seen = seen};
-        struct run_query query = {json_text_at(result, "benchmark"), json_text_at(result, "agent"),
-                                  filter, .details = true};
 
-        if (!runs_each(db, &query, write_run, &writer, err))
+        if (!write_result(db, json_array_get(results, i), choice, &writer, err))
             return false;
         *count += writer.count;
         if (writer.failure) /* a reader that has seen enough, such as head, is no failure */
             return writer.failure == EPIPE ||
-                   error_set(err, ERR_SYSTEM, "cannot write the runs: %s",
+                   error_set(err, ERR_SYSTEM, "cannot write the records: %s",
                              g_strerror(writer.failure));
     }
     return true;

@@ -1,0 +1,84 @@
+#include "daemon/base/text.h"
+#include "daemon/cli/loading.h"
+#include "daemon/cli/print/terminal.h"
+#include "daemon/cli/session.h"
+#include "daemon/store/annotations/upload.h"
+
+/* All but the first are reading options. */
+static const struct command_option options[] = {
+    {"annotator", "NAME", "who says it; without this, each record names its annotator"},
+    {"agent", "NAME", "the agent of every run"},
+    {"benchmark", "NAME", "the benchmark of every run"},
+    {"condition", "NAME", "the condition of every run"},
+    {"variant", "NAME", "the variant of every run"},
+    {"batch", "NAME", "the batch of every run"},
+    {"threshold", "NUMBER", "the lowest score that is a success (default 1)"},
+    {"confidence-scale", "NUMBER", "the confidence that means certain (default 1)"},
+    {"field", "NAME=PATH", "take a field from this column or JSON path", true},
+    {0},
+};
+
+static bool take_reading_options(struct invocation *call, struct error *err)
+{
+    call->reading = call->reading ?: read_options_new();
+    for (const struct command_option *option = options + 1; option->name; option++) {
+        for (const char *const *value = call_list(call, option->name); *value; value++) {
+            if (!read_options_set(call->reading, option->name, *value, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+static json_t *store_files(struct invocation *call, struct error *err)
+{
+    struct annotation_upload *upload = annotation_upload_new(
+        call->db, call->reading, call_text(call, "annotator"), g_get_user_name(), err);
+    bool read = true;
+
+    if (!upload)
+        return NULL;
+    for (char **path = call->operands; read && *path; path++)
+        read = logs_read_path(*path, call->reading, annotation_upload_sink(upload), err);
+    json_t *receipt = read ? receipt_to_json(annotation_upload_receipt(upload)) : NULL;
+    annotation_upload_free(upload);
+    return receipt;
+}
+
+static enum exit_status run(struct invocation *call, struct error *err)
+{
+    if (!take_reading_options(call, err) || !loading_check_paths(call, err) ||
+        !session_connect(call, err))
+        return EXIT_TROUBLE;
+    json_auto_t *receipt = store_files(call, err);
+    if (!receipt)
+        return EXIT_TROUBLE;
+
+    size_t duplicates = json_count_at(receipt, "duplicates");
+    loading_print_remarks(call, receipt);
+    if (call->json)
+        print_json(receipt);
+    else if (!call->quiet)
+        print_text(STYLE_PLAIN, 0, "%zu accepted, %zu duplicate%s, %zu rejected",
+                   json_count_at(receipt, "accepted"), duplicates, text_plural((double)duplicates),
+                   json_count_at(receipt, "rejected_count"));
+    return loading_status(receipt);
+}
+
+const struct command command_annotate = {
+    .name = "annotate",
+    .operands = "FILE...",
+    .summary = "add grades, confidences or violations to stored runs",
+    .description =
+        "Reads JSON Lines or a table. Each record names a stored run, by run_key or by agent, "
+        "benchmark, task and whichever of id, trial, condition, variant and batch make it unique. "
+        "It holds any of success, score, rubric, confidence, violations, abstained, tags and note. "
+        "An annotation fills what the log left empty, and never changes the run itself. A record "
+        "for an unknown or ambiguous run is rejected, and the rest is stored; the exit status is "
+        "then 1.",
+    .example = "relix annotate labels.csv --annotator alice",
+    .options = options,
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

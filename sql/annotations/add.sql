@@ -1,0 +1,1 @@
+SELECT relix_store.add_annotations($1);

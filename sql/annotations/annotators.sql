@@ -1,0 +1,1 @@
+SELECT id, name, method FROM relix_store.annotators_if_annotated($1, $2);

@@ -1,0 +1,43 @@
+CREATE OR REPLACE VIEW relix.annotations AS
+SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, w.name AS annotator,
+       coalesce(a.fields -> 'success', a.fields -> 'passes')::boolean AS success,
+       (a.fields -> 'score')::float8 AS score,
+       coalesce(a.fields -> 'confidence', a.fields -> 'outside_confidence')::float8 AS confidence,
+       (a.fields -> 'abstained')::boolean AS abstained,
+       a.fields -> 'violations' AS violations, a.fields -> 'rubric' AS rubric,
+       (SELECT jsonb_object_agg(substr(key, 6), value) FROM jsonb_each(a.fields)
+        WHERE starts_with(key, 'tags.')) AS tags,
+       a.fields ->> 'note' AS note, a.unjudged,
+       a.fields ? 'outside_confidence' AS is_outside_confidence,
+       EXISTS (SELECT FROM relix_store.withdrawn_annotators x
+               WHERE (x.result_id, x.name) = (a.result_id, w.name)) AS is_retracted,
+       nullif(w.version, '') AS judge_version, w.method, a.input_tokens, a.output_tokens, a.cost_usd,
+       r.run_id, r.batch, r.result_id::text || '-' || r.identity::text AS run_key,
+       a.id AS annotation_id, a.made_at, a.source, a.line, a.sender
+FROM relix_store.logged_runs r
+JOIN relix_store.annotations a USING (result_id, task, identity)
+JOIN relix_store.annotators w ON w.id = a.annotator_id;
+
+CALL relix_store.describe('relix.annotations',
+    'One row for each annotation of a run in runs, earlier and retracted ones included. '
+    'A field that it does not give is NULL. The view runs has the values that count.',
+    'annotator', 'Who said it.',
+    'success', 'Whether the run succeeded, as stated or by the score and the threshold.',
+    'score', 'The score, as stated or from the rubric.',
+    'confidence', 'The confidence, from 0 to 1.',
+    'abstained', 'Whether the agent declined the task.',
+    'violations', 'An array of constraint, level, severity and evidence; empty for a clean run.',
+    'note', 'Free text. For an unjudged run, what went wrong.',
+    'unjudged', 'Why a judge gave no verdict: too_long, refused, broken or failed.',
+    'is_outside_confidence', 'Whether the confidence is from a model that is not the agent''s, '
+                             'and so counts in no metric.',
+    'is_retracted', 'Whether a retraction withdraws the annotator.',
+    'judge_version', 'A digest of the rules, or of the model and prompt, of one of relix''s judges.',
+    'method', 'What that judge checked, in words.',
+    'input_tokens', 'The tokens that were sent to its model.',
+    'output_tokens', 'The tokens that its model answered with.',
+    'cost_usd', 'What the call cost, in US dollars; NULL when no prices were given.',
+    'annotation_id', 'Numbers the annotations as they came.',
+    'made_at', 'When it was stored.',
+    'source', 'The file or upload that it was read from; NULL for relix''s judges.',
+    'sender', 'Who sent it, such as the name of a token.');
