@@ -38,10 +38,13 @@ bench: relix
 	$(srcdir)/build-aux/install-packages bench
 	$(RUN_TEST_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
 
+soak: relix
+	$(RUN_TEST_SCRIPT) -m soak.kills $(SOAK_FLAGS)
+
 list-unit-tests:
 	@echo $(filter tests/unit/%,$(check_PROGRAMS))
 
 clean-local:
 	rm -rf .hypothesis
 
-.PHONY: bench change-study list-unit-tests peeking-study
+.PHONY: bench change-study list-unit-tests peeking-study soak

@@ -50,7 +50,9 @@ def test_uploads_for_a_result_that_stays_locked_get_503_and_leave_the_workers_fr
             for runs in (large[:1], large, large):
                 answer = daemon.post(runs)
                 assert (answer.status, answer.headers["Retry-After"]) == (503, "1")
-                assert "store_timeout" in answer.json["error"]
+                assert "too busy" in answer.json["error"]
+            label = jsonl([record(agent="x", confidence=0.5)])
+            assert daemon.request("POST", "/v1/annotations?annotator=me", label).status == 503
             assert daemon.post([record(agent="y")]).status == 200
             assert daemon.get("/readyz").status == 200
         wait_for(lambda: daemon.post(large).status == 200)

@@ -7,7 +7,7 @@
 enum { LONGEST_SOURCE_NAME = 1000 };
 
 #define DATABASE_DOWN "the database is out of reach; send it again later"
-#define DATABASE_BUSY "the database is too slow or too busy (store_timeout); send it again later"
+#define DATABASE_BUSY "the database is too slow or too busy; send it again later"
 
 /* It lasts as long as its request, which it references while a check or a job is under way. */
 struct upload_state {

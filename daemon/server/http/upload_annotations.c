@@ -16,8 +16,10 @@ static void store_annotations(struct upload *upload, struct worker *worker)
            : NULL;
 
     upload->result = annotations;
-    if (annotations)
+    if (annotations) {
         annotation_upload_on_commit(annotations, note_headway, upload);
+        annotation_upload_limit_waiting(annotations); /* others need the worker */
+    }
     bool stored = annotations && upload_read(upload, annotation_upload_sink(annotations), &err);
     upload_done(upload, stored ? NULL : &err);
 }

@@ -28,6 +28,7 @@ struct annotation_upload {
     size_t bytes;
     uint64_t outranked, withdrawn;
     struct receipt receipt;
+    bool limits_waiting;
     void (*on_commit)(void *context);
     void *context;
 };
@@ -148,10 +149,17 @@ static bool store_waiting(struct annotation_upload *upload, struct error *err)
     return true;
 }
 
+static bool begin(const struct annotation_upload *upload, struct error *err)
+{
+    return db_begin(upload->db, err) &&
+           (!upload->limits_waiting ||
+            db_run(upload->db, sql_annotations_limit_lock_wait, DB_NO_ARGS, err));
+}
+
 static bool commit(struct annotation_upload *upload, struct error *err)
 {
     bool stored = upload->waiting->len == 0 ||
-                  db_end(upload->db, db_begin(upload->db, err) && store_waiting(upload, err), err);
+                  db_end(upload->db, begin(upload, err) && store_waiting(upload, err), err);
 
     g_array_set_size(upload->waiting, 0);
     json_array_clear(upload->names);
@@ -299,6 +307,11 @@ void annotation_upload_free(struct annotation_upload *upload)
     json_decref(upload->names);
     receipt_clear(&upload->receipt);
     g_free(upload);
+}
+
+void annotation_upload_limit_waiting(struct annotation_upload *upload)
+{
+    upload->limits_waiting = true;
 }
 
 void annotation_upload_on_commit(struct annotation_upload *upload, void (*notify)(void *context),

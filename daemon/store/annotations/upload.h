@@ -19,6 +19,9 @@ void annotation_upload_free(struct annotation_upload *upload);
 void annotation_upload_on_commit(struct annotation_upload *upload, void (*notify)(void *context),
                                  void *context);
 
+/* Has a commit fail with ERR_LOCKED when it would wait more than two seconds for a lock. */
+void annotation_upload_limit_waiting(struct annotation_upload *upload);
+
 /* When a source has been read to its end, all that was accepted of it is durable. */
 struct sink *annotation_upload_sink(struct annotation_upload *upload);
 
