@@ -62,6 +62,14 @@ struct metric_set metric_set_headline(void)
     return set;
 }
 
+struct metric_set metric_set_core(void)
+{
+    struct metric_set set;
+    for (int m = 0; m < METRIC_COUNT; m++)
+        set.has[m] = metric_catalog[m].kind == KIND_CORE;
+    return set;
+}
+
 struct metric_set metric_set_components(void)
 {
     struct metric_set set;

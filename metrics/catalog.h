@@ -149,6 +149,8 @@ struct metric_set {
 struct metric_set metric_set_all(void);
 /* The index, the four dimensions, the twelve and accuracy. */
 struct metric_set metric_set_headline(void);
+/* The twelve. */
+struct metric_set metric_set_core(void);
 /* The eight metrics that can enter the index; with fewer components it is partial. */
 struct metric_set metric_set_components(void);
 

@@ -21,6 +21,7 @@ librelix_a_SOURCES += \
 	daemon/analysis/figures/detail.h \
 	daemon/analysis/figures/history.c daemon/analysis/figures/history.h \
 	daemon/analysis/figures/index.c daemon/analysis/figures/index.h \
+	daemon/analysis/figures/lacks.c daemon/analysis/figures/lacks.h \
 	daemon/analysis/figures/result.c daemon/analysis/figures/result.h \
 	daemon/analysis/refresh/refresh.c daemon/analysis/refresh/refresh.h \
 	daemon/analysis/refresh/step_board.c \

@@ -119,7 +119,7 @@ static struct results list_benchmarks(const struct grouped_agent *grouped,
         }
         agent->left_out[agent->left_out_count++] = (struct left_out_benchmark){
             entry->benchmark, profile_is_ranked(entry->profile)
-                                  ? "not all agents of its group can be ranked with it there"
+                                  ? "not all of the group are ranked together there"
                                   : entry->profile->unranked};
     }
     return results;

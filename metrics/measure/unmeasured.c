@@ -19,7 +19,8 @@ static const struct {
     {INPUT_REPEATS, {"no task was run twice", "Run each task at least twice."}},
     {INPUT_RESOURCES,
      {"no task has two runs that record the benchmark's resources",
-      "Log resources.cost_usd or resources.seconds with each baseline run."}},
+      "Log resources such as cost_usd or seconds with each baseline run, the same ones for all "
+      "agents."}},
     {INPUT_FAULT,
      {"no task was run both at baseline and with faults",
       "Run the same tasks again with faults injected, and log condition fault."}},

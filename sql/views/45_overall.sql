@@ -12,19 +12,22 @@ SELECT agent, nullif((rank).value, 0)::integer AS rank,
        nullif((rank).group_size, 0)::integer AS rank_group_size,
        r.value AS reliability, r.low AS reliability_low, r.high AS reliability_high,
        a.value AS accuracy, benchmarks, o.tasks::integer, partial, components, (rank).unranked,
-       adjustments, ordinality::integer AS place, snapshot
+       adjustments, ordinality::integer AS place, snapshot,
+       (SELECT coalesce(jsonb_object_agg(l.benchmark, l.reason), '{}') FROM unnest(o.left_out) l)
+           AS left_out
 FROM relix_store.published_overall o
 LEFT JOIN unnest(o.figures) r ON r.metric = 'reliability'
 LEFT JOIN unnest(o.figures) a ON a.metric = 'accuracy'
 ORDER BY place;
 
 CALL relix_store.describe('relix.overall',
-    'One row for each agent, averaged over its benchmarks that are not hidden.',
+    'One row for each agent, averaged over the benchmarks that its group shares.',
     'reliability', 'The reliability index; NULL when unmeasured.',
     'reliability_low', 'The lower end of its 95% interval.',
     'reliability_high', 'The upper end of its 95% interval.',
     'accuracy', 'The mean accuracy.',
     'benchmarks', 'The benchmarks in the average.',
+    'left_out', 'Its other benchmarks that are not hidden, each with the reason.',
     'components', 'The metrics that entered reliability on every one of them.',
     'place', 'The order of display, from 1.');
 

@@ -41,6 +41,9 @@ static const struct study interval_settings[] = {
     FOUR_SIZES(CALIBRATED),
     FOUR_SIZES(RARE_VIOLATIONS),
     FOUR_SIZES(UNSHAKEN),
+    FOUR_SIZES(TYPICAL, .uneven = true, .ragged = true),
+    SETTING(WEAK, 50, 5, .uneven = true, .ragged = true),
+    SETTING(NEAR_PERFECT, 50, 5, .uneven = true, .ragged = true),
 };
 
 static const struct study verdict_settings[] = {
@@ -54,6 +57,8 @@ static const struct study verdict_settings[] = {
     SETTING(CALIBRATED, 50, 2, .other_runs = 10),
     SETTING(UNSHAKEN, 50, 2, .other_runs = 10),
     SETTING(RARE_VIOLATIONS, 50, 5),
+    SETTING(TYPICAL, 50, 5, .uneven = true, .ragged = true),
+    SETTING(TYPICAL, 200, 2, .other_runs = 5, .ragged = true),
 };
 
 static const struct study rank_settings[] = {
@@ -61,6 +66,8 @@ static const struct study rank_settings[] = {
     SETTING(TYPICAL, 25, 5),
     SETTING(TYPICAL, 50, 2, .other_runs = 10),
     SETTING(TYPICAL, 200, 2),
+    SETTING(TYPICAL, 50, 3, .uneven = true, .ragged = true),
+    SETTING(TYPICAL, 50, 3, .ragged = true, .benchmarks = 2),
 };
 
 static size_t misses;
@@ -70,6 +77,10 @@ static void print_setting(const char *agent, const struct study *study)
     printf("| %s | %zu", agent, study->tasks);
     if (study->group_size > 1)
         printf(" in groups of %zu", study->group_size);
+    if (study->benchmarks > 1)
+        printf(" on each of %zu benchmarks", study->benchmarks);
+    if (study->ragged)
+        printf(", ragged");
     if (study->uneven)
         printf(" | 1 to %zu |", 2 * study->runs - 1);
     else if (study->other_runs > 0)
@@ -101,7 +112,8 @@ static void print_intervals(const struct study *study)
         if (metric_set_headline().has[m] && !metric_is_composite(m))
             print_coverage(study, found.coverage[m]);
     }
-    bool exempt = study->group_size > 1 || found.true_index > WIDTH_HOLDS_UP_TO_INDEX;
+    bool exempt =
+        study->group_size > 1 || study->ragged || found.true_index > WIDTH_HOLDS_UP_TO_INDEX;
     print_figure(study, 2, found.width_ratio, exempt || found.width_ratio <= MOST_WIDTH_RATIO);
     printf("\n");
 }
@@ -121,9 +133,10 @@ static void print_verdicts(const struct study *study)
 
 static void print_ranks(const struct study *study)
 {
-    for (int equal = 0; equal <= 1; equal++) {
+    for (int equal = study->benchmarks > 1; equal <= 1; equal++) {
         struct rank_findings found = study_ranks(study, RANKED_AGENTS, equal);
         print_setting(equal ? "equal" : "varied", study);
+        printf(" %.1f |", 100 * found.ranked);
         print_coverage(study, found.coverage);
         printf(" %.1f | %.1f |\n", 100 * found.worst_agent, found.mean_width);
     }
@@ -142,7 +155,7 @@ static const struct part {
      print_intervals, interval_settings, G_N_ELEMENTS(interval_settings), 1000},
     {"verdicts", "| Agents | Tasks | Runs | Index | Highest of the other metrics |", print_verdicts,
      verdict_settings, G_N_ELEMENTS(verdict_settings), 500},
-    {"ranks", "| Agents | Tasks | Runs | Covered | Worst agent | Ranks in an interval |",
+    {"ranks", "| Agents | Tasks | Runs | Ranked | Covered | Worst agent | Ranks in an interval |",
      print_ranks, rank_settings, G_N_ELEMENTS(rank_settings), 500},
 };
 

@@ -5,8 +5,11 @@
 #include <math.h>
 
 #include "metrics/compare/board.h"
-#include "metrics/measure/assess.h"
+#include "metrics/compare/overall.h"
+#include "metrics/compare/profile_data.h"
 #include "metrics/measure/composite.h"
+#include "metrics/seed.h"
+#include "tests/coverage/ragged.h"
 
 static const struct sim_agent typical = {
     .benchmark = "sim-study",
@@ -70,17 +73,17 @@ static struct method method_of(const struct study *study, size_t data_set)
     return method;
 }
 
-static bool add_run(const struct run *run, void *builder)
+static struct sample *draw_sample(const struct study *study, size_t number,
+                                  const struct sim_agent *agent, size_t data_set)
 {
-    sample_builder_add(builder, run);
-    return true;
-}
-
-static struct sample *draw_sample(struct simulation simulation, const struct sim_agent *agent)
-{
-    struct sample_builder *builder = sample_builder_new();
-    simulate_agent(&simulation, agent, add_run, builder);
-    return sample_builder_finish(builder);
+    struct simulation simulation = simulation_of(study, number, data_set);
+    uint64_t seed = seed_with_number(seed_with_text(data_set, agent->benchmark), number);
+    struct gaps gaps = gaps_draw(seed, study->ragged ? 0.6 : 1);
+    if (study->ragged) {
+        gaps.tasks = 0.95;
+        gaps.runs = 0.98;
+    }
+    return ragged_sample(&simulation, agent, &gaps);
 }
 
 static void find_truth(const struct study *study, size_t number, const struct sim_agent *agent,
@@ -108,7 +111,7 @@ static struct metric_set assess_data_set(const struct study *study, const struct
     struct metric_set wanted = metric_set_headline();
     struct method method = method_of(study, data_set);
     struct bootstrap *bootstrap = bootstrap_new(agent->benchmark, &method);
-    struct sample *sample = draw_sample(simulation_of(study, 0, data_set), agent);
+    struct sample *sample = draw_sample(study, 0, agent, data_set);
     struct metric_set components = assess_metrics(sample, &method, bootstrap, &wanted, out);
     sample_free(sample);
     bootstrap_free(bootstrap);
@@ -162,8 +165,7 @@ static void contest_start(struct contest *contest, const struct study *study,
     contest->bootstrap = bootstrap_new(agents->benchmark, &contest->method);
     contest->samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_free);
     for (size_t a = 0; a < count; a++)
-        g_ptr_array_add(contest->samples,
-                        draw_sample(simulation_of(study, a, data_set), &agents[a]));
+        g_ptr_array_add(contest->samples, draw_sample(study, a, &agents[a], data_set));
     contest->board = board_new((const struct sample *const *)contest->samples->pdata, count,
                                &contest->method, contest->bootstrap);
 }
@@ -194,12 +196,13 @@ void study_verdicts(const struct study *study, double shares[METRIC_COUNT])
 }
 
 struct rank_counts {
-    double true_index;
+    double truth[METRIC_COUNT];
+    double true_index; /* of the components that it has in this data set */
     double ranked, covered, widths;
 };
 
 /* Agents with the same true index could each have any of their places. */
-static void score_rank(const struct ranking *ranking, struct rank_counts *tallies, size_t agent)
+static void score_rank(const struct ranking *ranking, struct rank_counts *counts, size_t agent)
 {
     const struct rank *rank = &ranking->ranks[agent];
     if (rank->value == 0)
@@ -208,45 +211,86 @@ static void score_rank(const struct ranking *ranking, struct rank_counts *tallie
     for (size_t b = 0; b < ranking->count; b++) {
         if (ranking->ranks[b].value == 0 || ranking->ranks[b].group != rank->group)
             continue;
-        best += tallies[b].true_index > tallies[agent].true_index;
-        worst += tallies[b].true_index >= tallies[agent].true_index;
+        best += counts[b].true_index > counts[agent].true_index;
+        worst += counts[b].true_index >= counts[agent].true_index;
     }
-    tallies[agent].ranked++;
-    tallies[agent].covered += rank->low <= best && worst <= rank->high;
-    tallies[agent].widths += (double)(rank->high - rank->low + 1);
+    counts[agent].ranked++;
+    counts[agent].covered += rank->low <= best && worst <= rank->high;
+    counts[agent].widths += (double)(rank->high - rank->low + 1);
 }
 
-static struct rank_findings sum_up_ranks(const struct rank_counts *tallies, size_t agents)
+static struct rank_findings sum_up_ranks(const struct rank_counts *counts, size_t agents,
+                                         size_t data_sets)
 {
     struct rank_findings findings = {.worst_agent = 1};
+    double ranked = 0;
     for (size_t a = 0; a < agents; a++) {
-        double coverage = tallies[a].covered / tallies[a].ranked;
-        findings.coverage += coverage / (double)agents;
-        findings.worst_agent = fmin(findings.worst_agent, coverage);
-        findings.mean_width += tallies[a].widths / tallies[a].ranked / (double)agents;
+        ranked += counts[a].ranked;
+        findings.coverage += counts[a].covered;
+        findings.mean_width += counts[a].widths;
+        findings.worst_agent = fmin(findings.worst_agent, counts[a].covered / counts[a].ranked);
     }
+    findings.coverage /= ranked;
+    findings.mean_width /= ranked;
+    findings.ranked = ranked / (double)(agents * data_sets);
     return findings;
+}
+
+static void score_board(const struct study *study, const struct sim_agent *models, size_t agents,
+                        size_t data_set, struct rank_counts *counts)
+{
+    struct contest contest;
+    contest_start(&contest, study, models, agents, data_set);
+    struct ranking *ranking = board_rank(contest.board);
+    for (size_t a = 0; a < agents; a++) {
+        struct profile *profile = board_profile(contest.board, a);
+        counts[a].true_index =
+            true_value(counts[a].truth, METRIC_RELIABILITY, &profile->components);
+        profile_free(profile);
+    }
+    for (size_t a = 0; a < agents; a++)
+        score_rank(ranking, counts, a);
+    ranking_free(ranking);
+    contest_end(&contest);
+}
+
+/* The agents are equal, so it does not matter that an overall numbers them by name. */
+static void score_overall(const struct study *study, const struct sim_agent *models, size_t agents,
+                          size_t data_set, struct rank_counts *counts)
+{
+    size_t results = agents * study->benchmarks;
+    g_autofree struct sim_agent *each = g_new(struct sim_agent, results);
+    g_autofree struct overall_entry *entries = g_new(struct overall_entry, results);
+    for (size_t first = 0; first < results; first += agents) {
+        struct contest contest;
+        for (size_t a = 0; a < agents; a++) {
+            each[first + a] = models[a];
+            g_snprintf(each[first + a].benchmark, SIM_NAME_SIZE, "sim-study-%zu", first);
+        }
+        contest_start(&contest, study, each + first, agents, data_set);
+        for (size_t r = first; r < first + agents; r++)
+            entries[r] = (struct overall_entry){each[r].name, each[r].benchmark,
+                                                board_profile(contest.board, r - first)};
+        contest_end(&contest);
+    }
+    struct overall *overall = overall_new(entries, results);
+    for (size_t a = 0; a < agents; a++)
+        score_rank(overall->ranking, counts, a);
+    overall_free(overall);
+    for (size_t r = 0; r < results; r++)
+        profile_free((struct profile *)entries[r].profile);
 }
 
 struct rank_findings study_ranks(const struct study *study, size_t agents, bool equal)
 {
-    g_autofree struct sim_agent *cast = g_new(struct sim_agent, agents);
-    g_autofree struct rank_counts *tallies = g_new0(struct rank_counts, agents);
+    g_autofree struct sim_agent *models = g_new(struct sim_agent, agents);
+    g_autofree struct rank_counts *counts = g_new0(struct rank_counts, agents);
     for (size_t a = 0; a < agents; a++) {
-        double truth[METRIC_COUNT] = {0};
-        cast[a] = equal ? agent_of(study->agent, a) : sim_agent_at(a, 0);
+        models[a] = equal ? agent_of(study->agent, a) : sim_agent_at(a, 0);
         if (!equal)
-            find_truth(study, a, &cast[a], truth);
-        tallies[a].true_index = truth[METRIC_RELIABILITY];
+            find_truth(study, a, &models[a], counts[a].truth);
     }
-    for (size_t d = 0; d < study->data_sets; d++) {
-        struct contest contest;
-        contest_start(&contest, study, cast, agents, d);
-        struct ranking *ranking = board_rank(contest.board);
-        for (size_t a = 0; a < agents; a++)
-            score_rank(ranking, tallies, a);
-        ranking_free(ranking);
-        contest_end(&contest);
-    }
-    return sum_up_ranks(tallies, agents);
+    for (size_t d = 0; d < study->data_sets; d++)
+        (study->benchmarks > 1 ? score_overall : score_board)(study, models, agents, d, counts);
+    return sum_up_ranks(counts, agents, study->data_sets);
 }

@@ -21,6 +21,8 @@ struct study {
     size_t other_runs; /* of every second agent; 0 for the same */
     bool uneven;
     size_t group_size;
+    bool ragged;       /* each agent lacks tasks, repeats, conditions and fields of its own */
+    size_t benchmarks; /* above 1, ranks are overall ones; for equal agents only */
 };
 
 struct interval_findings {
@@ -38,6 +40,7 @@ void study_verdicts(const struct study *study, double shares[METRIC_COUNT]);
 
 /* How often a rank's interval holds the true rank. For equal agents it must hold every rank. */
 struct rank_findings {
+    double ranked; /* the share of agents that have a rank; the rest is of those */
     double coverage, worst_agent;
     double mean_width; /* in ranks */
 };

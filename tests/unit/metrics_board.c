@@ -262,7 +262,7 @@ TEST(overall_averages_an_agent_over_the_benchmarks_of_its_group)
     overall = overall_new(entries, 6);
     assert_true(overall->ranking->group_count == 1 && overall->agents[0].tasks == 40);
     assert_string_equal(overall->agents[0].left_out->reason,
-                        "not all agents of its group can be ranked with it there");
+                        "not all of the group are ranked together there");
     assert_string_equal(overall->agents[2].left_out->reason, "it has 5 tasks, and a rank needs 10");
     assert_rank(&overall->ranking->ranks[0], 3, 3, 3);
     overall_free(overall);

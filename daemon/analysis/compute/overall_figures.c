@@ -74,6 +74,8 @@ static void inherit(struct result *mean, const GPtrArray *parts, struct arena *a
     for (size_t i = 0; i < parts->len; i++) {
         const struct result *part = parts->pdata[i];
         mean->simulated |= part->simulated;
+        if (!g_strv_contains(mean->benchmarks, part->benchmark))
+            continue;
         add_runs(&mean->runs, &part->runs);
         for (const char *const *note = part->adjustments; *note; note++)
             g_ptr_array_add(adjustments,
@@ -90,6 +92,8 @@ static struct result result_of(const struct overall_agent *agent, const struct r
     struct result mean = {
         .agent = agent->agent,
         .benchmarks = benchmarks,
+        .left_out = agent->left_out,
+        .left_out_count = agent->left_out_count,
         .rank = *rank,
         .tasks = agent->tasks,
         .components = agent->components,

@@ -179,6 +179,7 @@ static void list_results(const struct computation *c)
         results[i].details = c->loaded->agents[agent].details;
         results[i].simulated = agent_is_simulated(&results[i].details);
         results[i].adjustments = benchmark->adjustments;
+        results[i].resources = benchmark->resources;
         results[i].rank = c->ranking->ranks[agent];
         benchmark->tasks = MAX(benchmark->tasks, results[i].tasks);
     }

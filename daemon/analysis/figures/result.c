@@ -101,3 +101,51 @@ const char **metric_set_names(const struct metric_set *set)
     }
     return names;
 }
+
+bool results_group_has_other_variants(struct results results, const struct result *result)
+{
+    for (const struct result *r = results.items; r < result && result->benchmark; r++) {
+        if (result_is_ranked(result) && r->rank.group != result->rank.group &&
+            metric_set_equal(&r->components, &result->components))
+            return true;
+    }
+    return false;
+}
+
+static bool leaves_out(const struct result *result, const struct left_out_benchmark *which)
+{
+    for (size_t i = 0; i < result->left_out_count; i++) {
+        if (g_str_equal(result->left_out[i].benchmark, which->benchmark))
+            return g_str_equal(result->left_out[i].reason, which->reason);
+    }
+    return false;
+}
+
+/* NULL unless the result is the first of those that leave this out for this reason. */
+static char *describe_left_out(struct results results, const struct result *first,
+                               const struct left_out_benchmark *which)
+{
+    g_autoptr(GString) agents = g_string_new(NULL);
+    for (const struct result *r = results.items; r < results.items + results.count; r++) {
+        if (!leaves_out(r, which))
+            continue;
+        if (r < first)
+            return NULL;
+        g_string_append_printf(agents, "%s%s", r > first ? ", " : "", r->agent);
+    }
+    return g_strdup_printf("%s is left out for %s: %s.", which->benchmark, agents->str,
+                           which->reason);
+}
+
+char **results_left_out(struct results results)
+{
+    g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
+    for (const struct result *r = results.items; r < results.items + results.count; r++) {
+        for (size_t i = 0; i < r->left_out_count; i++) {
+            g_autofree char *sentence = describe_left_out(results, r, &r->left_out[i]);
+            if (sentence)
+                g_strv_builder_add(sentences, sentence);
+        }
+    }
+    return g_strv_builder_end(sentences);
+}

@@ -6,14 +6,17 @@
 #define ANALYSIS_FIGURES_RESULT_H
 #include "daemon/analysis/figures/agent_details.h"
 #include "daemon/base/arena.h"
-#include "metrics/compare/rank.h"
+#include "metrics/compare/overall.h"
 #include "metrics/measure/assess.h"
 #include "metrics/sample/attribution.h"
 
 struct result {
     const char *agent;
-    const char *benchmark;         /* NULL in overall */
-    const char *const *benchmarks; /* in overall, those of the mean; otherwise none */
+    const char *benchmark;                     /* NULL in overall */
+    const char *const *benchmarks;             /* in overall, those of the mean; otherwise none */
+    const struct left_out_benchmark *left_out; /* in overall, the agent's other benchmarks */
+    size_t left_out_count;
+    const char *const *resources; /* its benchmark's; none in overall */
     struct agent_details details;
     bool simulated;
     const char *const *adjustments; /* sentences to show wherever its figures are */
@@ -51,6 +54,13 @@ static inline bool result_has(const struct result *result, enum metric metric)
     return !result->metrics[metric].unmeasured;
 }
 
+/* If so, show the index's own count beside the result's. */
+static inline bool result_index_has_fewer_tasks(const struct result *result)
+{
+    return result_has(result, METRIC_RELIABILITY) &&
+           result->metrics[METRIC_RELIABILITY].tasks < result->tasks;
+}
+
 static inline bool result_is_ranked(const struct result *result)
 {
     return result->rank.value > 0;
@@ -63,6 +73,9 @@ static inline bool result_is_in_first_group(const struct result *result)
 
 /* Whether both are ranked in one group, or both are unranked. */
 bool results_share_group(const struct result *a, const struct result *b);
+/* Whether an earlier group of its benchmark has the same components, so that only the variants of
+ * their perturbed runs set the two apart. */
+bool results_group_has_other_variants(struct results results, const struct result *result);
 /* The largest k with a pass^k, or 0. */
 int result_most_repeats(const struct result *result);
 
@@ -72,6 +85,9 @@ size_t results_count_measured(struct results results, enum metric metric);
 size_t results_count_simulated(struct results results);
 /* The sentences of all their adjustments, each once. The caller frees the list alone. */
 const char **results_adjustments(struct results results);
+
+/* A sentence for each benchmark and reason that overall leaves out. Free them with g_strfreev(). */
+char **results_left_out(struct results results);
 
 /* The names of the set's metrics. The caller frees the list alone. */
 const char **metric_set_names(const struct metric_set *set);

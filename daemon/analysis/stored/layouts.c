@@ -156,12 +156,21 @@ static void layout_attribution(struct codec *row, void *item)
     CODEC_ROWS(row, layout_credit, attribution->rows, attribution->count);
 }
 
+static void layout_left_out(struct codec *row, void *item)
+{
+    struct left_out_benchmark *left_out = item;
+    codec_text(row, &left_out->benchmark);
+    codec_text(row, &left_out->reason);
+}
+
 void layout_result(struct codec *row, void *item)
 {
     struct result *result = item;
     codec_text(row, &result->agent);
     codec_text(row, &result->benchmark);
     codec_texts(row, &result->benchmarks);
+    CODEC_ROWS(row, layout_left_out, result->left_out, result->left_out_count);
+    codec_texts(row, &result->resources);
     codec_json(row, &result->details.all);
     codec_bool(row, &result->simulated);
     codec_texts(row, &result->adjustments);

@@ -107,7 +107,7 @@ static void print_available(const struct available_metrics *available)
     if (result->runs.pending > 0)
         print_text(STYLE_PLAIN, 2, "Pending, and so in no metric: %zu.", result->runs.pending);
     print_text(STYLE_PLAIN, 2, "Measured: %s.", *listed ? listed : "nothing");
-    report_print_unmeasured(result->metrics, 2);
+    report_print_unmeasured(result, 2);
 }
 
 static void print_receipt(const json_t *receipt, const struct dry_run *dry)

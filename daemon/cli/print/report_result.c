@@ -1,6 +1,4 @@
 /* The text of one result. */
-#include <string.h>
-
 #include "daemon/base/text.h"
 #include "daemon/base/texts.h"
 #include "daemon/cli/print/report_text.h"
@@ -17,33 +15,30 @@ char *report_describe_partial(const struct result *result)
                            listed);
 }
 
-static bool lack_the_same(const struct estimate *metrics, enum metric a, enum metric b)
-{
-    return metric_catalog[b].kind == KIND_CORE &&
-           g_strcmp0(metrics[a].unmeasured, metrics[b].unmeasured) == 0 &&
-           strcmp(metric_catalog[a].needs, metric_catalog[b].needs) == 0;
-}
-
 /* Metrics that lack the same thing share a paragraph. */
-void report_print_unmeasured(const struct estimate metrics[METRIC_COUNT], int indent)
+void report_print_lacks(const struct lacks *lacks, int indent)
 {
-    struct metric_set printed = {0};
+    struct metric_set left = metric_set_core(), alike;
+    enum metric first;
 
-    for (int first = 0; first < METRIC_COUNT; first++) {
-        if (metric_catalog[first].kind != KIND_CORE || !metrics[first].unmeasured ||
-            printed.has[first])
-            continue;
-        if (metric_set_size(&printed) == 0)
-            print_text(STYLE_BOLD, indent, "Not measured");
-        struct metric_set alike;
-        for (int m = 0; m < METRIC_COUNT; m++)
-            printed.has[m] |= alike.has[m] = lack_the_same(metrics, first, m);
+    for (int printed = 0; lacks_take_alike(lacks, &left, &first, &alike); printed++) {
         g_autofree const char **names = metric_set_names(&alike);
         g_autofree char *listed = texts_join(names, ", ");
+        const char *advice = lacks->advice[first];
+        if (printed == 0)
+            print_text(STYLE_BOLD, indent, "Not measured");
         print_text(STYLE_PLAIN, indent + 2, "%s:", listed);
-        print_text(STYLE_PLAIN, indent + 4, "%s. %s", metrics[first].unmeasured,
-                   metric_catalog[first].needs);
+        print_text(STYLE_PLAIN, indent + 4, "%s.%s%s", lacks->reasons[first], advice ? " " : "",
+                   advice ? advice : "");
     }
+}
+
+void report_print_unmeasured(const struct result *result, int indent)
+{
+    struct lacks lacks = {0};
+    lacks_add(&lacks, result);
+    report_print_lacks(&lacks, indent);
+    lacks_clear(&lacks);
 }
 
 static void add_metric(struct table *table, const struct result *result, enum metric metric,
@@ -150,5 +145,5 @@ void report_print_result(const struct index *index, const struct result *result)
     if (result->partial && metric_set_size(&result->components) > 0)
         print_text(STYLE_PLAIN, 2, "The index is partial. It rests on %s.", partial);
     report_print_credits(result, "Whose word these figures rest on", 2);
-    report_print_unmeasured(result->metrics, 2);
+    report_print_unmeasured(result, 2);
 }

@@ -64,6 +64,8 @@ static void print_leaderboards(struct results results)
         while (next < results.count && share_a_table(first, &results.items[next]))
             add_result(table, &results.items[next++]);
         putchar('\n');
+        if (results_group_has_other_variants(results, first))
+            print_text(STYLE_PLAIN, 2, "Perturbed under other variants than the agents above.");
         if (*group)
             print_text(STYLE_PLAIN, 2, "%s", group);
         table_print(table, 2);
@@ -86,7 +88,11 @@ static void print_accounting(struct results results)
     for (size_t i = 0; i < results.count; i++) {
         const struct result *result = &results.items[i];
         table_add(table, "%s", result->agent);
-        table_add(table, "%zu", result->tasks);
+        if (result_index_has_fewer_tasks(result))
+            table_add(table, "%zu (index: %zu)", result->tasks,
+                      result->metrics[METRIC_RELIABILITY].tasks);
+        else
+            table_add(table, "%zu", result->tasks);
         table_add(table, "%zu", result->runs.total);
         table_add(table, "%zu", result->runs.error);
         table_add(table, "%zu", result->runs.excluded);
@@ -144,23 +150,24 @@ static void print_title(const struct index *index, const char *title, struct res
         print_text(STYLE_PLAIN, 2, "%s", *note);
 }
 
-/* What none of the results measures, with the first one's reasons. */
-static void print_common_gaps(const struct index *index)
+static void print_common_lacks(const struct index *index)
 {
-    struct estimate common[METRIC_COUNT];
-    bool is_first = true;
-
+    struct lacks lacks = {0};
     for (size_t b = 0; b < index->benchmark_count; b++) {
-        struct results results = index->benchmarks[b].results;
-        for (size_t i = 0; i < results.count; i++, is_first = false) {
-            for (int m = 0; m < METRIC_COUNT; m++) {
-                if (is_first || result_has(&results.items[i], m))
-                    common[m] = results.items[i].metrics[m];
-            }
-        }
+        for (size_t i = 0; i < index->benchmarks[b].results.count; i++)
+            lacks_add(&lacks, &index->benchmarks[b].results.items[i]);
     }
-    if (!is_first)
-        report_print_unmeasured(common, 0);
+    report_print_lacks(&lacks, 0);
+    lacks_clear(&lacks);
+}
+
+static void print_left_out(struct results overall)
+{
+    g_auto(GStrv) sentences = results_left_out(overall);
+    if (*sentences)
+        putchar('\n');
+    for (char **sentence = sentences; *sentence; sentence++)
+        print_text(STYLE_PLAIN, 2, "%s", *sentence);
 }
 
 static void print_benchmark(const struct index *index, const struct benchmark *benchmark)
@@ -182,6 +189,7 @@ static void print_standings(const struct index *index)
     if (index->benchmark_count > 1 && index->overall.results.count > 0) {
         print_title(index, "Overall", index->overall.results);
         print_leaderboards(index->overall.results);
+        print_left_out(index->overall.results);
         print_trend(&index->overall.trend);
         putchar('\n');
     }
@@ -223,7 +231,7 @@ void report_print(const struct index *index, bool in_detail)
     if (count > 1)
         print_standings(index);
     if (count > 1 && !in_detail) {
-        print_common_gaps(index);
+        print_common_lacks(index);
         print_text(STYLE_PLAIN, 0, "In brackets: 95%% intervals. --details prints every metric.");
     } else {
         print_each_result(index);

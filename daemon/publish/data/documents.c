@@ -58,6 +58,16 @@ static json_t *describe_attribution(const struct attribution *attribution)
     return described;
 }
 
+static json_t *describe_left_out(const struct result *mean)
+{
+    json_t *described = json_array();
+    for (size_t i = 0; i < mean->left_out_count; i++)
+        json_array_append_new(described,
+                              json_pack("{ss, ss}", "benchmark", mean->left_out[i].benchmark,
+                                        "reason", mean->left_out[i].reason));
+    return described;
+}
+
 json_t *describe_result(const struct result *result)
 {
     json_t *described = json_pack(
@@ -69,6 +79,8 @@ json_t *describe_result(const struct result *result)
     json_object_update_new(described, describe_assessed(result));
     if (result->benchmark)
         json_object_set_new(described, "attribution", describe_attribution(&result->attribution));
+    else
+        json_object_set_new(described, "left_out", describe_left_out(result));
     return described;
 }
 

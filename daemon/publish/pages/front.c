@@ -26,7 +26,7 @@ static bool spans_benchmarks(const struct result *mean)
 static bool adds_something(struct results overall)
 {
     for (size_t i = 0; i < overall.count; i++) {
-        if (spans_benchmarks(&overall.items[i]))
+        if (spans_benchmarks(&overall.items[i]) || overall.items[i].left_out_count > 0)
             return true;
     }
     return false;

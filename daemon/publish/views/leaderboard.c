@@ -85,16 +85,21 @@ static json_t *row_of(const struct result *result, const struct columns *columns
                 axis_bar(&columns->axes[c], quantity.value, quantity.low, quantity.high));
         json_array_append_new(cells, figure);
     }
-    return json_pack("{so so}", "result", result_caption(result), "cells", cells);
+    size_t index_tasks = result->metrics[METRIC_RELIABILITY].tasks;
+    return json_pack("{so so so*}", "result", result_caption(result), "cells", cells, "index_tasks",
+                     result_index_has_fewer_tasks(result) ? json_integer((json_int_t)index_tasks)
+                                                          : NULL);
 }
 
 /* Takes over the rows. */
-static json_t *group_led_by(const struct result *result, bool is_first, json_t *rows)
+static json_t *group_led_by(struct results results, const struct result *result, json_t *rows)
 {
+    bool is_first = result == results.items;
     bool ranked = result_is_ranked(result);
-    return json_pack("{sb sb sb so so so}", "ranked", ranked, "partial", result->partial, "headed",
-                     !ranked || result->partial || !is_first || !result->benchmark, "components",
-                     metric_titles(&result->components), "benchmarks",
+    return json_pack("{sb sb sb sb so so so}", "ranked", ranked, "other_variants",
+                     results_group_has_other_variants(results, result), "partial", result->partial,
+                     "headed", !ranked || result->partial || !is_first || !result->benchmark,
+                     "components", metric_titles(&result->components), "benchmarks",
                      json_texts(result->benchmarks), "rows", rows);
 }
 
@@ -105,7 +110,7 @@ static json_t *groups_of(struct results results, const struct columns *columns)
         const struct result *result = &results.items[i];
         if (i == 0 || !results_share_group(result, result - 1)) {
             rows = json_array();
-            json_array_append_new(groups, group_led_by(result, i == 0, rows));
+            json_array_append_new(groups, group_led_by(results, result, rows));
         }
         json_array_append_new(rows, row_of(result, columns));
     }
@@ -141,8 +146,10 @@ json_t *leaderboard_of(struct results results)
     for (size_t c = 0; c < MIN(columns.drawn, columns.count); c++)
         columns.axes[c] = axis_for(results, columns.metrics[c]);
     json_t *groups = groups_of(results, &columns);
-    return json_pack("{so so sb so so* sI sb sI}", "columns", headings(&columns), "groups", groups,
-                     "is_divided", json_array_size(groups) > 1, "missing",
+    g_auto(GStrv) left_out = results_left_out(results);
+    return json_pack("{so so so sb so so* sI sb sI}", "left_out",
+                     json_texts((const char *const *)left_out), "columns", headings(&columns),
+                     "groups", groups, "is_divided", json_array_size(groups) > 1, "missing",
                      missing_dimensions(results), "contest", contest_of(results), "span",
                      (json_int_t)columns.count + 3, "is_long", results.count > LONG_BOARD, "count",
                      (json_int_t)results.count);

@@ -1,5 +1,6 @@
 #include "daemon/publish/views/scorecard.h"
 
+#include "daemon/analysis/figures/lacks.h"
 #include "daemon/publish/views/figure.h"
 
 static json_t *row_of(const struct result *result, enum metric metric)
@@ -51,44 +52,35 @@ static bool is_worth_naming(const struct result *result, enum metric metric)
             metric_catalog[metric].k == result_most_repeats(result) + 1);
 }
 
-/* A metric is listed if it has a reason, even an empty one. */
-static json_t *group_by_need(const char *const reasons[METRIC_COUNT])
+/* Clears the lacks. */
+static json_t *group_by_lack(struct lacks *lacks, struct metric_set listed)
 {
     json_t *groups = json_array();
-    bool listed[METRIC_COUNT] = {0};
+    struct metric_set alike;
 
-    for (int first = 0; first < METRIC_COUNT; first++) {
-        if (!reasons[first] || listed[first])
-            continue;
-        const char *needs = metric_catalog[first].needs;
-        json_t *titles = json_array(), *distinct = json_array();
-        for (int m = first; m < METRIC_COUNT; m++) {
-            if (!reasons[m] || !g_str_equal(metric_catalog[m].needs, needs))
-                continue;
-            listed[m] = true;
-            json_array_append_new(titles, json_string(metric_catalog[m].title));
-            json_array_add_text(distinct, reasons[m]);
-        }
-        json_array_append_new(groups, json_pack("{ss so so}", "needs", needs, "metrics", titles,
-                                                "reasons", distinct));
-    }
+    for (enum metric first; lacks_take_alike(lacks, &listed, &first, &alike);)
+        json_array_append_new(groups,
+                              json_pack("{so ss ss*}", "metrics", metric_titles(&alike), "reason",
+                                        lacks->reasons[first], "advice", lacks->advice[first]));
+    lacks_clear(lacks);
     return groups;
 }
 
 json_t *scorecard_unmeasured(const struct result *result)
 {
-    const char *reasons[METRIC_COUNT];
+    struct lacks lacks = {0};
+    struct metric_set listed;
+
+    lacks_add(&lacks, result);
     for (int m = 0; m < METRIC_COUNT; m++)
-        reasons[m] = is_worth_naming(result, m) ? result->metrics[m].unmeasured : NULL;
-    return group_by_need(reasons);
+        listed.has[m] = is_worth_naming(result, m);
+    return group_by_lack(&lacks, listed);
 }
 
 json_t *scorecard_unmeasured_by_all(struct results results)
 {
-    const char *reasons[METRIC_COUNT] = {0};
-    for (int m = 0; m < METRIC_COUNT; m++) {
-        if (metric_catalog[m].kind == KIND_CORE && results_count_measured(results, m) == 0)
-            reasons[m] = "";
-    }
-    return group_by_need(reasons);
+    struct lacks lacks = {0};
+    for (size_t i = 0; i < results.count; i++)
+        lacks_add(&lacks, &results.items[i]);
+    return group_by_lack(&lacks, metric_set_core());
 }

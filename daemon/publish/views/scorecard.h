@@ -7,7 +7,7 @@
 json_t *scorecard_measured(const struct result *result);
 /* [{k, pass_hat, pass_at, worst_at}] */
 json_t *scorecard_repeats(const struct result *result);
-/* [{metrics, reasons, needs}]: the unmeasured, gathered by what it takes to measure them. */
+/* [{metrics, reason, advice}]: the unmeasured, gathered by what they lack. */
 json_t *scorecard_unmeasured(const struct result *result);
 /* The same, without reasons, for those of the twelve that none of the results measures. */
 json_t *scorecard_unmeasured_by_all(struct results results);

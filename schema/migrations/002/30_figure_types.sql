@@ -22,8 +22,11 @@ CREATE TYPE relix_store.credit AS (field text, annotator text, method text, runs
 
 CREATE TYPE relix_store.attribution AS (runs bigint, credits relix_store.credit[]);
 
+CREATE TYPE relix_store.left_out AS (benchmark text, reason text);
+
 CREATE TYPE relix_store.result AS (
-    agent text, benchmark text, benchmarks text[], details json, simulated boolean,
+    agent text, benchmark text, benchmarks text[], left_out relix_store.left_out[],
+    resources text[], details json, simulated boolean,
     adjustments text[], rank relix_store.rank, attribution relix_store.attribution,
     assessment bigint, tasks bigint, runs relix_store.run_counts, runs_of_excluded_tasks bigint,
     components text[], partial boolean, has_partial_scores boolean, figures relix_store.figure[]);
