@@ -58,7 +58,7 @@ END $$;
 CREATE OR REPLACE FUNCTION relix_store.find_versions(
     result_ids integer[], tasks text[], identities uuid[])
 RETURNS TABLE (place bigint, content uuid, arrival bigint, precedence integer, is_current boolean,
-               withdrawn_by integer, trial bigint, lacks_own_details boolean)
+               withdrawn_by integer, trial bigint, lacks_own_details boolean, agent_version text)
 LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET enable_memoize = off
 SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
@@ -67,7 +67,7 @@ BEGIN
     FROM unnest(result_ids, tasks, identities) WITH ORDINALITY k (id, task, identity, place),
     LATERAL (
         SELECT r.content, r.arrival, r.precedence, r.is_current, r.withdrawn_by, r.trial,
-               r.details_id = 0
+               r.details_id = 0, r.agent_version
         FROM relix_store.runs r
         WHERE r.result_id = k.id AND r.task = k.task AND r.identity = k.identity
         ORDER BY r.arrival) v;

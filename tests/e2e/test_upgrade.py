@@ -74,6 +74,17 @@ def test_the_logs_sent_again_are_duplicates_that_bring_versions_and_transcripts(
     assert store.value("SELECT count(*) FROM relix.transcripts") == receipt["transcripts"] > 0
 
 
+def test_an_old_run_is_revised_by_another_version_or_a_corrected_reading(store):
+    with (store.directory / "logs/fields.jsonl").open() as log:
+        run = json.loads(log.readline())
+    assert store.ingest([{**run, "agent": {**run["agent"], "version": "8"}}])["revised"] == 1
+
+    timed = "SELECT count(finished_at) FROM relix.runs WHERE benchmark ~ 'healthbench'"
+    [log] = store.directory.glob("logs/**/healthbench*_allresults.json")
+    assert store.value(timed) == 0
+    assert store.json("ingest", log, "--replace")["revised"] == store.value(timed) == 2
+
+
 def test_old_invalidations_repeats_and_retractions_go_on_working(store):
     def standing():
         return store.value("SELECT json_object_agg(task, status) FROM relix.runs WHERE agent = 'a'")

@@ -24,6 +24,7 @@ static void free_details(void *item)
     struct buffered_details *details = item;
     g_free(details->text);
     g_free(details->model);
+    g_free(details->version);
     g_free(details);
 }
 
@@ -108,7 +109,7 @@ static struct buffered_details *add_details(struct run_buffer *buffer, const cha
     struct buffered_details *details = g_new(struct buffered_details, 1);
     uint64_t bits;
 
-    *details = (struct buffered_details){g_strdup(text), g_strdup(json_text_at(members, "model")),
+    *details = (struct buffered_details){g_strdup(text), g_strdup(json_text_at(members, "model")), g_strdup(json_text_at(members, "version")),
                                          digest_of(text, strlen(text))};
     memcpy(&bits, details->digest.bytes, sizeof bits);
     /* The last two bits keep it from 0, and apart from what a sender without a limit says. */
@@ -173,7 +174,8 @@ void run_buffer_add_run(struct run_buffer *buffer, struct buffered_source *sourc
 
     former.is_former = former.result != entry.result ||
                        memcmp(&former.identity, &entry.identity, sizeof entry.identity) != 0;
-    entry.digests.format1_content = former.digests.format1_content;
+    if (!buffer->replace) /* which asks for the run as it reads today */
+        entry.digests.format1_content = former.digests.format1_content;
     append(buffer, entry, run->transcript);
     if (former.is_former)
         append(buffer, former, run->transcript);

@@ -35,7 +35,7 @@ gboolean buffered_result_equal(const void *one, const void *other);
 
 /* A row of relix_store.agent_details. */
 struct buffered_details {
-    char *text, *model;
+    char *text, *model, *version;
     struct digest digest;
     int64_t id;
 };

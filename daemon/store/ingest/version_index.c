@@ -25,12 +25,14 @@ struct version {
     int64_t arrival;
     int32_t retraction;
     bool lacks_own_details;
+    const char *agent_version; /* of a stored one */
 };
 
 struct version_index {
     struct history *histories; /* room for one to each run */
     size_t history_count;
     GHashTable *history_set, *version_set;
+    PGresult *found;
 };
 
 /* The parameters of find_versions, and the history that each element stands for. */
@@ -103,11 +105,11 @@ static void open_histories(struct version_index *index, const struct run_buffer 
 static void take_stored_version(struct version_index *index, const struct question *question,
                                 const PGresult *found, int row)
 {
-    enum { PLACE, CONTENT, ARRIVAL, PRECEDENCE, IS_CURRENT, WITHDRAWN_BY, TRIAL, LACKS_DETAILS };
+    enum { PLACE, CONTENT, ARRIVAL, PRECEDENCE, IS_CURRENT, WITHDRAWN_BY, TRIAL, LACKS_DETAILS, AGENT_VERSION };
     struct history *history = question->histories->pdata[wire_integer(found, row, PLACE, 1) - 1];
     struct version version = {history, .arrival = wire_integer(found, row, ARRIVAL, 0),
                               .retraction = (int32_t)wire_integer(found, row, WITHDRAWN_BY, 0),
-                              .lacks_own_details = wire_integer(found, row, LACKS_DETAILS, false)};
+                              .lacks_own_details = wire_integer(found, row, LACKS_DETAILS, false), .agent_version = wire_text(found, row, AGENT_VERSION)};
 
     memcpy(&version.content, PQgetvalue(found, row, CONTENT), sizeof version.content);
     history->exists = true;
@@ -134,11 +136,10 @@ static bool ask(PGconn *db, struct version_index *index, struct question *questi
         return true;
 
     GBytes *arrays[] = {result_ids, tasks, identities, NULL};
-    g_autoptr(PGresult) found =
-        db_query_binary(db, sql_ingest_find_versions, DB_NO_ARGS, arrays, err);
-    for (int row = 0; found && row < PQntuples(found); row++)
-        take_stored_version(index, question, found, row);
-    return found != NULL;
+    index->found = db_query_binary(db, sql_ingest_find_versions, DB_NO_ARGS, arrays, err);
+    for (int row = 0; index->found && row < PQntuples(index->found); row++)
+        take_stored_version(index, question, index->found, row);
+    return index->found != NULL;
 }
 
 struct version_index *version_index_load(const struct commit *commit, struct error *err)
@@ -167,6 +168,7 @@ void version_index_free(struct version_index *index)
     g_hash_table_unref(index->version_set);
     g_hash_table_unref(index->history_set);
     g_free(index->histories);
+    PQclear(index->found);
     g_free(index);
 }
 
@@ -178,8 +180,13 @@ static struct version *find_version(const struct version_index *index,
 
     if (seen || history->result->format1_arrivals == 0)
         return seen;
+    /* The digests of format 1 leave out the agent's version, but the store may know it. */
+    const char *agent_version = run->details ? run->details->version : NULL;
     key.content = run->digests.format1_content;
-    return g_hash_table_lookup(index->version_set, &key);
+    seen = g_hash_table_lookup(index->version_set, &key);
+    bool differs = seen && seen->agent_version && agent_version &&
+                   strcmp(seen->agent_version, agent_version) != 0;
+    return differs ? NULL : seen;
 }
 
 static struct entry add_duplicate(struct history *history, struct version *seen,
