@@ -1,5 +1,6 @@
 #include "daemon/cli/loading.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -54,11 +55,11 @@ static void on_source(const struct source *source, void *context)
     show_progress(progress);
 }
 
-static void print_rejects(const json_t *receipt)
+static void print_rejects(const struct receipt *receipt)
 {
-    const json_t *rejects = json_object_get(receipt, "rejected");
+    const json_t *rejects = receipt->rejects;
     size_t printed = MIN(json_array_size(rejects), REJECTS_PRINTED);
-    double more = json_number_at(receipt, "rejected_count") - (double)printed;
+    size_t more = receipt->counts.rejected - printed;
 
     for (size_t i = 0; i < printed; i++) {
         const json_t *reject = json_array_get(rejects, i);
@@ -70,12 +71,12 @@ static void print_rejects(const json_t *receipt)
             print_message("%s: %s", source, json_text_at(reject, "message"));
     }
     if (more > 0)
-        print_message("%.0f more were rejected; --json lists up to %d", more, RECEIPT_MAX_REJECTS);
+        print_message("%zu more were rejected; --json lists up to %d", more, RECEIPT_MAX_REJECTS);
 }
 
-void loading_print_remarks(const struct invocation *call, const json_t *receipt)
+void loading_print_remarks(const struct invocation *call, const struct receipt *receipt)
 {
-    const json_t *notices = json_object_get(receipt, "notices");
+    const json_t *notices = receipt->notices;
 
     print_rejects(receipt);
     for (size_t i = 0; !call->quiet && i < json_array_size(notices); i++)
@@ -92,16 +93,16 @@ static bool read_paths(const struct invocation *call, struct ingest *ingest, str
     return ingest_finish(ingest, read ? err : &later) && read;
 }
 
-json_t *loading_run(const struct invocation *call, struct committer *committer, json_t *names,
-                    struct error *err)
+struct receipt *loading_run(const struct invocation *call, struct committer *committer,
+                            json_t *names, struct error *err)
 {
     struct progress progress = {!call->quiet && isatty(STDERR_FILENO), .names = names};
     struct ingest *ingest =
         ingest_new(committer, &(struct ingest_options){call->reading, g_get_user_name(),
                                                        call_has(call, "replace"), on_run, on_source,
                                                        &progress});
-    json_t *receipt =
-        read_paths(call, ingest, err) ? receipt_to_json(ingest_receipt(ingest)) : NULL;
+    struct receipt *receipt =
+        read_paths(call, ingest, err) ? receipt_copy(ingest_receipt(ingest)) : NULL;
 
     ingest_free(ingest);
     if (progress.due)
@@ -113,23 +114,31 @@ json_t *loading_run(const struct invocation *call, struct committer *committer, 
     return receipt;
 }
 
-char *loading_summary(const json_t *receipt)
+static void append_count(GString *summary, uint64_t count, const char *noun, const char *fate)
 {
-    double duplicates = json_number_at(receipt, "duplicates");
-    double files = json_number_at(receipt, "sources"), skipped = json_number_at(receipt, "skipped");
+    if (count > 0)
+        g_string_append_printf(summary, "; %" PRIu64 " %s%s %s", count, noun,
+                               text_plural((double)count), fate);
+}
+
+char *loading_summary(const struct receipt *receipt)
+{
+    const struct ingest_counts *counts = &receipt->counts;
     GString *summary = g_string_new(NULL);
 
-    g_string_printf(summary, "%.0f accepted, %.0f duplicate%s, %.0f revised, %.0f rejected",
-                    json_number_at(receipt, "accepted"), duplicates, text_plural(duplicates),
-                    json_number_at(receipt, "revised"), json_number_at(receipt, "rejected_count"));
-    g_string_append_printf(summary, ", from %.0f file%s", files, text_plural(files));
-    if (skipped > 0)
-        g_string_append_printf(summary, "; %.0f companion file%s skipped", skipped,
-                               text_plural(skipped));
+    g_string_printf(summary,
+                    "%" PRIu64 " accepted, %" PRIu64 " duplicate%s, %" PRIu64 " revised, %" PRIu64
+                    " rejected, from %" PRIu64 " file%s",
+                    counts->accepted, counts->duplicates, text_plural((double)counts->duplicates),
+                    counts->revised, counts->rejected, receipt->sources,
+                    text_plural((double)receipt->sources));
+    append_count(summary, receipt->skipped, "companion file", "skipped");
+    append_count(summary, counts->withdrawn, "run", "under a retraction");
+    append_count(summary, counts->transcripts, "transcript", "added");
     return g_string_free(summary, FALSE);
 }
 
-enum exit_status loading_status(const json_t *receipt)
+enum exit_status loading_status(const struct receipt *receipt)
 {
-    return json_number_at(receipt, "rejected_count") > 0 ? EXIT_REJECTED : EXIT_DONE;
+    return receipt->counts.rejected > 0 ? EXIT_REJECTED : EXIT_DONE;
 }

@@ -1,4 +1,4 @@
-/* Withdrawing runs from the metrics, on the record. Ingests wait meanwhile.
+/* Withdrawing runs from the metrics, on the record. Ingests of what it touches wait meanwhile.
  *
  * An OUTCOME is {id, sources, runs, deleted, kept, results: [{agent, benchmark, runs, deleted}]}.
  * `runs` counts the versions of runs that were withdrawn or brought back, and `kept` those that

@@ -38,7 +38,9 @@ END $$;
 -- An annotator's value counts where the log has none, or where it overrules the log. An excluded run
 -- stays excluded, and an error stays one unless it is overruled as a success. When a grade is
 -- overturned, the log's score goes with it. `credits` holds pairs of a place in enum credited_field
--- and an annotator, where 0 is the log.
+-- and an annotator, where 0 is the log. The columns that runs has gained since format 1 come last,
+-- and are taken from the table, so that a new one needs no change here.
+DO $$ BEGIN EXECUTE replace($view$
 CREATE OR REPLACE VIEW relix_store.counted_runs AS
 SELECT r.agent, r.benchmark, r.result_id, r.precedence, r.arrival, r.source_id, r.is_current,
        r.is_retracted, r.line, r.identity, r.content, r.task, r.task_group, r.run_id, r.batch,
@@ -64,7 +66,6 @@ SELECT r.agent, r.benchmark, r.result_id, r.precedence, r.arrival, r.source_id, 
        CASE WHEN a.tags IS NULL THEN r.tag_values ELSE (united.tags).texts END AS tag_values,
        CASE WHEN a.rubric IS NOT NULL AND (r.rubric IS NULL OR 'rubric' = ANY (a.overruling))
             THEN a.rubric ELSE r.rubric END AS rubric,
-       r.details_id, r.withdrawn_by, r.arrived_under, r.agent_version, r.invalidation,
        CASE WHEN takes.success THEN a.success_by END AS success_by,
        CASE WHEN takes.confidence THEN a.confidence_by END AS confidence_by,
        judged.annotators AS violations_by,
@@ -78,7 +79,8 @@ SELECT r.agent, r.benchmark, r.result_id, r.precedence, r.arrival, r.source_id, 
                THEN ARRAY(SELECT unnest(ARRAY[4, id]) FROM unnest(judged.annotators) id) END
        || CASE WHEN a.tags IS NOT NULL
                THEN ARRAY(SELECT unnest(ARRAY[5, id]) FROM unnest(a.tags_by) id)
-                    || CASE WHEN r.tag_names IS NOT NULL THEN ARRAY[5, 0] END END AS credits
+                    || CASE WHEN r.tag_names IS NOT NULL THEN ARRAY[5, 0] END END AS credits,
+       :later_columns
 FROM relix_store.logged_runs r
 LEFT JOIN relix_store.annotated_values a
   ON (a.result_id, a.task, a.identity) = (r.result_id, r.task, r.identity),
@@ -100,7 +102,13 @@ LATERAL (
     SELECT relix_store.unite_violations(r.violation_constraints, r.violation_levels,
                                         r.violation_severities, r.violation_evidence, a.violations),
            relix_store.unite_tags(r.tag_names, r.tag_values, a.tags, a.overruling)
-) united (violations, tags);
+) united (violations, tags)
+$view$, ':later_columns', (
+    SELECT string_agg(format('r.%I', attname), ', ' ORDER BY attnum) FROM pg_attribute
+    WHERE attrelid = 'relix_store.runs'::regclass AND attnum > (
+        SELECT attnum FROM pg_attribute
+        WHERE attrelid = 'relix_store.runs'::regclass AND attname = 'rubric')));
+END $$;
 
 -- The same for a result that has no annotation, which is read without looking for any.
 CREATE OR REPLACE VIEW relix_store.unannotated_runs AS

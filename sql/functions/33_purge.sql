@@ -1,8 +1,21 @@
--- Deleting what a retraction has withdrawn. The caller holds the locks on the touched results.
+-- Deleting what a retraction covers. The caller holds the locks on the touched results, and settles
+-- them afterwards.
 
--- Deletes what belonged only to runs that are gone.
-CREATE OR REPLACE FUNCTION relix_store.forget_runs(touched integer[])
+-- Deletes the versions of these sources or of the retraction's batch, and all that belonged only to
+-- them. That includes later versions that are withdrawn only because they were.
+CREATE OR REPLACE FUNCTION relix_store.purge_versions(
+    x relix_store.retractions, source_ids bigint[], touched integer[])
 RETURNS void LANGUAGE sql AS $$
+    WITH deleted AS (
+        DELETE FROM relix_store.runs
+        WHERE result_id = ANY (touched)
+          AND (batch = x.batch OR source_id IN (SELECT unnest(source_ids)))
+        RETURNING result_id, source_id, is_retracted)
+    INSERT INTO relix_store.retracted_results (retraction_id, result_id, first_received_at)
+    SELECT x.id, result_id, min(received_at)
+    FROM deleted JOIN relix_store.sources s ON s.id = source_id
+    WHERE NOT is_retracted GROUP BY result_id;
+
     DELETE FROM relix_store.runs r
     WHERE result_id = ANY (touched) AND withdrawn_by = arrived_under AND NOT EXISTS (
         SELECT FROM relix_store.runs first
@@ -22,7 +35,8 @@ $$;
 
 -- Deletes the sources with their rejects, transcripts and runs. A run that another source also sent
 -- passes to that one, even if it is retracted or still being read. Returns how many did.
-CREATE OR REPLACE FUNCTION relix_store.purge_sources(ids bigint[], touched integer[])
+CREATE OR REPLACE FUNCTION relix_store.purge_sources(
+    x relix_store.retractions, ids bigint[], touched integer[])
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     inherited bigint;
@@ -46,23 +60,20 @@ BEGIN
     )
     SELECT count(*) INTO inherited FROM passed;
 
-    DELETE FROM relix_store.runs
-    WHERE result_id = ANY (touched) AND source_id IN (SELECT unnest(ids));
+    PERFORM relix_store.purge_versions(x, ids, touched);
     DELETE FROM relix_store.transcripts
     WHERE result_id = ANY (touched) AND source_id IN (SELECT unnest(ids));
     DELETE FROM relix_store.sources WHERE id IN (SELECT unnest(ids));
-    PERFORM relix_store.forget_runs(touched);
-    UPDATE relix_store.standing_retractions x SET purged_at = now()
+    UPDATE relix_store.standing_retractions emptied SET purged_at = now()
     WHERE source IS NOT NULL
-      AND NOT EXISTS (SELECT FROM relix_store.sources WHERE retraction_id = x.id);
+      AND NOT EXISTS (SELECT FROM relix_store.sources WHERE retraction_id = emptied.id);
     RETURN inherited;
 END $$;
 
 -- The batch's name is free again afterwards, so that a corrected batch can take it.
 CREATE OR REPLACE FUNCTION relix_store.purge_batch(x relix_store.retractions, touched integer[])
 RETURNS void LANGUAGE sql AS $$
-    DELETE FROM relix_store.runs WHERE result_id = ANY (touched) AND batch = x.batch;
-    SELECT relix_store.forget_runs(touched);
+    SELECT relix_store.purge_versions(x, NULL, touched);
     UPDATE relix_store.standing_retractions SET purged_at = now()
     WHERE batch = x.batch AND (x.agent IS NULL OR agent = x.agent)
       AND (x.benchmark IS NULL OR benchmark = x.benchmark);

@@ -11,14 +11,14 @@ RETURNS jsonb LANGUAGE sql STABLE AS $$
     FROM unnest(touched) id;
 $$;
 
--- Settles the runs that a retraction's coming or going can change: those that are withdrawn, those
--- of a retracted source, and those of its batch.
+-- Settles the runs that a retraction's coming or going can change: those with a version that is not
+-- current, those of a retracted source, and those of its batch.
 CREATE OR REPLACE FUNCTION relix_store.apply_retraction(x relix_store.retractions, touched integer[])
 RETURNS void LANGUAGE sql AS $$
     SELECT relix_store.settle(array_agg(r.result_id), array_agg(r.task), array_agg(r.identity))
     FROM relix_store.runs r JOIN relix_store.sources s ON s.id = r.source_id
     WHERE r.result_id = ANY (touched)
-      AND (r.is_retracted OR s.retraction_id IS NOT NULL OR r.batch = x.batch)
+      AND (NOT r.is_current OR s.retraction_id IS NOT NULL OR r.batch = x.batch)
     GROUP BY r.result_id;
 
     INSERT INTO relix_store.retracted_results (retraction_id, result_id, first_received_at)
@@ -29,19 +29,17 @@ RETURNS void LANGUAGE sql AS $$
     ON CONFLICT DO NOTHING;
 $$;
 
--- Marks the results that differ from count_versions as it was before, and says how they do.
+-- Marks the results changed, and says how they differ from count_versions as it was before.
 CREATE OR REPLACE FUNCTION relix_store.conclude_retraction(
     x relix_store.retractions, touched integer[], before jsonb)
 RETURNS jsonb LANGUAGE sql AS $$
+    UPDATE relix_store.results SET changes = changes + 1 WHERE id = ANY (touched);
+
     WITH differences AS (
         SELECT key::integer AS id,
                (before -> key -> 'standing')::bigint - (value -> 'standing')::bigint AS runs,
                (before -> key -> 'stored')::bigint - (value -> 'stored')::bigint AS deleted
         FROM jsonb_each(relix_store.count_versions(touched))
-    ), marked AS (
-        UPDATE relix_store.results r
-        SET changes = changes + 1, retraction_changes = retraction_changes + (d.runs <> 0)::integer
-        FROM differences d WHERE d.id = r.id
     ), changes AS (
         SELECT n.agent, n.benchmark, abs(sum(runs)) AS runs, sum(deleted) AS deleted
         FROM differences JOIN relix_store.named_results n USING (id)
@@ -104,15 +102,14 @@ BEGIN
 
     before := relix_store.count_versions(touched);
     x.id := relix_store.record_retraction(x);
-    UPDATE relix_store.sources SET retraction_id = x.id
-    WHERE id IN (SELECT unnest(ids)) AND retraction_id IS NULL;
-    PERFORM relix_store.apply_retraction(x, touched);
     IF purge THEN
-        kept := relix_store.purge_sources(ids, touched);
-        PERFORM relix_store.apply_retraction(x, touched);
+        kept := relix_store.purge_sources(x, ids, touched);
     ELSE
-        kept := relix_store.count_kept(ids, touched);
+        UPDATE relix_store.sources SET retraction_id = x.id
+        WHERE id IN (SELECT unnest(ids)) AND retraction_id IS NULL;
     END IF;
+    PERFORM relix_store.apply_retraction(x, touched);
+    kept := coalesce(kept, relix_store.count_kept(ids, touched));
     RETURN relix_store.conclude_retraction(x, touched, before)
         || jsonb_build_object('sources', covered, 'kept', kept);
 END $$;
@@ -136,10 +133,10 @@ BEGIN
     END IF;
 
     x.id := relix_store.record_retraction(x);
-    PERFORM relix_store.apply_retraction(x, touched);
     IF purge THEN
         PERFORM relix_store.purge_batch(x, touched);
     END IF;
+    PERFORM relix_store.apply_retraction(x, touched);
     RETURN relix_store.conclude_retraction(x, touched, before);
 END $$;
 

@@ -29,8 +29,6 @@ $$;
 CREATE OR REPLACE FUNCTION relix_store.apply_annotator_retraction(touched integer[])
 RETURNS void LANGUAGE sql AS $$
     SELECT relix_store.recombine_annotations(id) FROM unnest(relix_store.lock_results(touched)) id;
-    UPDATE relix_store.results SET retraction_changes = retraction_changes + 1
-    WHERE id = ANY (touched);
 $$;
 
 CREATE OR REPLACE FUNCTION relix_store.retract_annotator(x relix_store.retractions, purge boolean)

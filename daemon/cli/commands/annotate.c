@@ -30,7 +30,7 @@ static bool take_reading_options(struct invocation *call, struct error *err)
     return true;
 }
 
-static json_t *store_files(struct invocation *call, struct error *err)
+static struct receipt *store_files(struct invocation *call, struct error *err)
 {
     struct annotation_upload *upload = annotation_upload_new(
         call->db, call->reading, call_text(call, "annotator"), g_get_user_name(), err);
@@ -40,7 +40,7 @@ static json_t *store_files(struct invocation *call, struct error *err)
         return NULL;
     for (char **path = call->operands; read && *path; path++)
         read = logs_read_path(*path, call->reading, annotation_upload_sink(upload), err);
-    json_t *receipt = read ? receipt_to_json(annotation_upload_receipt(upload)) : NULL;
+    struct receipt *receipt = read ? receipt_copy(annotation_upload_receipt(upload)) : NULL;
     annotation_upload_free(upload);
     return receipt;
 }
@@ -50,18 +50,19 @@ static enum exit_status run(struct invocation *call, struct error *err)
     if (!take_reading_options(call, err) || !loading_check_paths(call, err) ||
         !session_connect(call, err))
         return EXIT_TROUBLE;
-    json_auto_t *receipt = store_files(call, err);
+    g_autoptr(Receipt) receipt = store_files(call, err);
     if (!receipt)
         return EXIT_TROUBLE;
 
-    size_t duplicates = json_count_at(receipt, "duplicates");
+    json_auto_t *answer = receipt_to_json(receipt);
+    size_t duplicates = receipt->counts.duplicates;
     loading_print_remarks(call, receipt);
     if (call->json)
-        print_json(receipt);
+        print_json(answer);
     else if (!call->quiet)
         print_text(STYLE_PLAIN, 0, "%zu accepted, %zu duplicate%s, %zu rejected",
-                   json_count_at(receipt, "accepted"), duplicates, text_plural((double)duplicates),
-                   json_count_at(receipt, "rejected_count"));
+                   (size_t)receipt->counts.accepted, duplicates, text_plural((double)duplicates),
+                   (size_t)receipt->counts.rejected);
     return loading_status(receipt);
 }
 

@@ -11,12 +11,13 @@
 #include "daemon/publish/data/documents.h"
 #include "daemon/store/transcripts.h"
 
-static json_t *store_logs(struct invocation *call, struct error *err)
+static struct receipt *store_logs(struct invocation *call, struct error *err)
 {
     struct committer *committer = committer_start(call->store);
-    json_auto_t *receipt = loading_run(call, committer, NULL, err);
+    g_autoptr(Receipt) receipt = loading_run(call, committer, NULL, err);
     committer_stop(committer);
-    return receipt && transcripts_expire(call->db, call->config, err) ? json_incref(receipt) : NULL;
+    return receipt && transcripts_expire(call->db, call->config, err) ? g_steal_pointer(&receipt)
+                                                                      : NULL;
 }
 
 /* What a dry run would leave each result with. */
@@ -45,7 +46,8 @@ static bool save_standard_input(struct error *err)
 }
 
 /* The real ingest, in a transaction that is rolled back. */
-static json_t *ingest_dry_run(struct invocation *call, struct dry_run *dry, struct error *err)
+static struct receipt *ingest_dry_run(struct invocation *call, struct dry_run *dry,
+                                      struct error *err)
 {
     bool piped = g_strv_contains((const char *const *)call->operands, "-") &&
                  lseek(STDIN_FILENO, 0, SEEK_CUR) < 0;
@@ -53,13 +55,13 @@ static json_t *ingest_dry_run(struct invocation *call, struct dry_run *dry, stru
         return NULL;
     struct committer *committer = committer_start_dry_run(call->db);
     json_auto_t *names = json_object();
-    json_auto_t *receipt = loading_run(call, committer, names, err);
+    g_autoptr(Receipt) receipt = loading_run(call, committer, names, err);
     committer_stop(committer);
 
     if (receipt)
         dry->results = available_metrics_find(call->db, names, &dry->count, dry->arena, err);
     db_end(call->db, false, NULL);
-    return dry->results ? json_incref(receipt) : NULL;
+    return dry->results ? g_steal_pointer(&receipt) : NULL;
 }
 
 static struct metric_set measured_in(const struct result *result)
@@ -83,15 +85,17 @@ static json_t *describe_available(const struct available_metrics *available)
     return described;
 }
 
-static void print_receipt_json(json_t *receipt, const struct dry_run *dry)
+static void print_receipt_json(const struct receipt *receipt, const struct dry_run *dry)
 {
+    json_auto_t *answer = receipt_to_json(receipt);
+
     if (dry->results) {
         json_t *results = json_array();
         for (size_t i = 0; i < dry->count; i++)
             json_array_append_new(results, describe_available(&dry->results[i]));
-        json_object_update_new(receipt, json_pack("{sb, so}", "dry_run", true, "results", results));
+        json_object_update_new(answer, json_pack("{sb, so}", "dry_run", true, "results", results));
     }
-    print_json(receipt);
+    print_json(answer);
 }
 
 static void print_available(const struct available_metrics *available)
@@ -110,7 +114,7 @@ static void print_available(const struct available_metrics *available)
     report_print_unmeasured(result, 2);
 }
 
-static void print_receipt(const json_t *receipt, const struct dry_run *dry)
+static void print_receipt(const struct receipt *receipt, const struct dry_run *dry)
 {
     g_autofree char *summary = loading_summary(receipt);
 
@@ -130,7 +134,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
     call->keeps_settings = is_dry;
     if (!loading_check_paths(call, err) || !session_connect(call, err))
         return EXIT_TROUBLE;
-    json_auto_t *receipt = is_dry ? ingest_dry_run(call, &dry, err) : store_logs(call, err);
+    g_autoptr(Receipt) receipt = is_dry ? ingest_dry_run(call, &dry, err) : store_logs(call, err);
     if (!receipt)
         return EXIT_TROUBLE;
     if (call->json)

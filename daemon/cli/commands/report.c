@@ -8,7 +8,7 @@
 #include "daemon/publish/site.h"
 
 /* Nobody else uses the store, so the method options can simply become its settings. */
-static json_t *load_into_throwaway(struct invocation *call, struct error *err)
+static struct receipt *load_into_throwaway(struct invocation *call, struct error *err)
 {
     json_object_update(json_object_at(call->config, "method"), (json_t *)call->scope.method);
     json_object_clear((json_t *)call->scope.method);
@@ -19,7 +19,7 @@ static json_t *load_into_throwaway(struct invocation *call, struct error *err)
                       "to keep these runs there, use 'relix ingest'");
 
     struct committer *committer = committer_start(call->store);
-    json_t *receipt = loading_run(call, committer, NULL, err);
+    struct receipt *receipt = loading_run(call, committer, NULL, err);
     committer_stop(committer);
     if (receipt && !call->quiet) {
         g_autofree char *summary = loading_summary(receipt);
@@ -65,16 +65,18 @@ static bool show(const struct invocation *call, struct snapshot *snapshot, struc
 
 static enum exit_status run(struct invocation *call, struct error *err)
 {
-    json_auto_t *receipt = call->operand_count ? load_into_throwaway(call, err) : NULL;
+    g_autoptr(Receipt) receipt = call->operand_count ? load_into_throwaway(call, err) : NULL;
     if (call->operand_count ? !receipt : !refuse_reading_options(call, err))
         return EXIT_TROUBLE;
 
     struct snapshot *snapshot = session_snapshot(call, err);
-    if (snapshot)
-        snapshot_note_rejects(snapshot, json_count_at(receipt, "rejected_count"));
+    if (snapshot && receipt)
+        snapshot_note_rejects(snapshot, receipt->counts.rejected);
     bool shown = snapshot && show(call, snapshot, err);
     snapshot_free(snapshot);
-    return shown ? loading_status(receipt) : EXIT_TROUBLE;
+    if (!shown)
+        return EXIT_TROUBLE;
+    return receipt ? loading_status(receipt) : EXIT_DONE;
 }
 
 const struct command command_report = {

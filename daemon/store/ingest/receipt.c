@@ -15,6 +15,19 @@ void receipt_clear(struct receipt *receipt)
     json_decref(receipt->notices);
 }
 
+struct receipt *receipt_copy(const struct receipt *receipt)
+{
+    json_incref(receipt->rejects);
+    json_incref(receipt->notices);
+    return g_memdup2(receipt, sizeof *receipt);
+}
+
+void receipt_free(struct receipt *copy)
+{
+    receipt_clear(copy);
+    g_free(copy);
+}
+
 void receipt_add_reject(struct receipt *receipt, const char *source, const struct reject *reject)
 {
     receipt->over_limit |= reject->over_limit && reject->line == 0;

@@ -17,6 +17,12 @@ struct receipt {
 struct receipt receipt_new(void);
 void receipt_clear(struct receipt *receipt);
 
+/* A copy that outlives its ingest. */
+struct receipt *receipt_copy(const struct receipt *receipt);
+void receipt_free(struct receipt *copy);
+typedef struct receipt Receipt; /* for g_autoptr */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Receipt, receipt_free)
+
 void receipt_add_reject(struct receipt *receipt, const char *source, const struct reject *reject);
 void receipt_add_notice(struct receipt *receipt, const char *text);
 /* Adds the notices that only the final counts can give. */

@@ -109,7 +109,8 @@ static struct buffered_details *add_details(struct run_buffer *buffer, const cha
     struct buffered_details *details = g_new(struct buffered_details, 1);
     uint64_t bits;
 
-    *details = (struct buffered_details){g_strdup(text), g_strdup(json_text_at(members, "model")), g_strdup(json_text_at(members, "version")),
+    *details = (struct buffered_details){g_strdup(text), g_strdup(json_text_at(members, "model")),
+                                         g_strdup(json_text_at(members, "version")),
                                          digest_of(text, strlen(text))};
     memcpy(&bits, details->digest.bytes, sizeof bits);
     /* The last two bits keep it from 0, and apart from what a sender without a limit says. */

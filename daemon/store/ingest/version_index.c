@@ -105,11 +105,22 @@ static void open_histories(struct version_index *index, const struct run_buffer 
 static void take_stored_version(struct version_index *index, const struct question *question,
                                 const PGresult *found, int row)
 {
-    enum { PLACE, CONTENT, ARRIVAL, PRECEDENCE, IS_CURRENT, WITHDRAWN_BY, TRIAL, LACKS_DETAILS, AGENT_VERSION };
+    enum {
+        PLACE,
+        CONTENT,
+        ARRIVAL,
+        PRECEDENCE,
+        IS_CURRENT,
+        WITHDRAWN_BY,
+        TRIAL,
+        LACKS_DETAILS,
+        AGENT_VERSION
+    };
     struct history *history = question->histories->pdata[wire_integer(found, row, PLACE, 1) - 1];
     struct version version = {history, .arrival = wire_integer(found, row, ARRIVAL, 0),
                               .retraction = (int32_t)wire_integer(found, row, WITHDRAWN_BY, 0),
-                              .lacks_own_details = wire_integer(found, row, LACKS_DETAILS, false), .agent_version = wire_text(found, row, AGENT_VERSION)};
+                              .lacks_own_details = wire_integer(found, row, LACKS_DETAILS, false),
+                              .agent_version = wire_text(found, row, AGENT_VERSION)};
 
     memcpy(&version.content, PQgetvalue(found, row, CONTENT), sizeof version.content);
     history->exists = true;

@@ -21,8 +21,7 @@ ALTER TABLE relix_store.runs ALTER details_id DROP DEFAULT;
 ALTER TABLE relix_store.results
     ADD shared_details jsonb NOT NULL DEFAULT '{}', -- those that hold on other benchmarks too
     ADD details_id bigint,                          -- the agent_details that were added last
-    ADD format1_arrivals bigint NOT NULL DEFAULT 0, -- up to here, runs.content is as in format 1
-    ADD retraction_changes bigint NOT NULL DEFAULT 0; -- rises when a retraction changes what counts
+    ADD format1_arrivals bigint NOT NULL DEFAULT 0; -- up to here, runs.content is as in format 1
 
 -- Format 1 kept one description for each result, so its runs share that one. Where it saw several
 -- versions, no run is known to be of any one of them.

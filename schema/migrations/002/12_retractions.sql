@@ -26,4 +26,4 @@ GROUP BY 1, 2;
 
 DROP FUNCTION IF EXISTS relix_store.open_ingest, relix_store.find_versions, relix_store.close_ingest,
     relix_store.settle_result, relix_store.conclude_retraction, relix_store.retract_sources,
-    relix_store.record_retraction;
+    relix_store.record_retraction, relix_store.purge_sources;
