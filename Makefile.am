@@ -35,8 +35,10 @@ include daemon/judge/local.mk
 include daemon/analysis/local.mk
 include daemon/publish/local.mk
 include daemon/server/local.mk
+include daemon/runner/local.mk
 include daemon/cli/local.mk
 include tests/local.mk
+include tests/clients/local.mk
 include tests/fuzz/local.mk
 include packaging/local.mk
 

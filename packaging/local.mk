@@ -21,7 +21,9 @@ install-data-local:
 	$(INSTALL_DATA) -D $(srcdir)/packaging/relix.bash "$(installed_completion)"
 	$(INSTALL_DATA) -D $(srcdir)/packaging/relix.sysusers "$(installed_sysusers)"
 	$(INSTALL_DATA) -D -t "$(DESTDIR)$(docdir)/docs" $(srcdir)/docs/*
-	$(INSTALL_DATA) -D -t "$(DESTDIR)$(docdir)/examples" $(srcdir)/examples/* $(srcdir)/sql/examples/*
+	$(INSTALL_DATA) -D -t "$(DESTDIR)$(docdir)/examples" $(srcdir)/examples/*.* $(srcdir)/sql/examples/*
+	$(INSTALL_DATA) -D -t "$(DESTDIR)$(docdir)/examples/shop" $(srcdir)/examples/shop/*.*
+	$(INSTALL_SCRIPT) $(srcdir)/examples/shop/measure "$(DESTDIR)$(docdir)/examples/shop"
 	test -e "$(installed_config)" || \
 		$(INSTALL_DATA) -D $(srcdir)/relix.conf.example "$(installed_config)"
 

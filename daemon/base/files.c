@@ -4,6 +4,7 @@
 #include <ftw.h>
 #include <glib.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -41,4 +42,11 @@ bool files_write_temporary(int fd, uint64_t offset, const char *bytes, size_t si
         done += count;
     }
     return true;
+}
+
+void files_allow_many_open(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }

@@ -14,4 +14,7 @@ int files_open_temporary(struct error *err);
 /* Writes all the bytes to such a file, and leaves its position at the start. */
 bool files_write_temporary(int fd, uint64_t offset, const char *bytes, size_t size,
                            struct error *err) MUST_CHECK;
+
+/* Raises the limit on open descriptors as far as the system lets it. */
+void files_allow_many_open(void);
 #endif

@@ -1,5 +1,7 @@
 #include "daemon/cli/command.h"
 
+#include "daemon/base/text.h"
+
 const char *const *call_list(const struct invocation *call, const char *option)
 {
     static const char *const none[] = {NULL};
@@ -28,5 +30,19 @@ bool call_count(const struct invocation *call, const char *option, size_t least,
         return error_set(err, ERR_USAGE, "--%s: expected a whole number from %zu to %zu, not '%s'",
                          option, least, most, text);
     *out = count;
+    return true;
+}
+
+bool call_number(const struct invocation *call, const char *option, double least, double most,
+                 double *out, struct error *err)
+{
+    const char *text = call_text(call, option);
+    if (!text)
+        return true;
+    double number = text_to_number(text);
+    if (!(number >= least && number <= most))
+        return error_set(err, ERR_USAGE, "--%s: expected a number from %g to %g, not '%s'", option,
+                         least, most, text);
+    *out = number;
     return true;
 }

@@ -59,4 +59,6 @@ const char *const *call_list(const struct invocation *call, const char *option);
 /* Leaves *out alone when the option was not given. An error names the option and the range. */
 bool call_count(const struct invocation *call, const char *option, size_t least, size_t most,
                 size_t *out, struct error *err) MUST_CHECK;
+bool call_number(const struct invocation *call, const char *option, double least, double most,
+                 double *out, struct error *err) MUST_CHECK;
 #endif

@@ -9,6 +9,8 @@ relix_SOURCES += \
 	daemon/cli/main.c \
 	daemon/cli/output_file.c daemon/cli/output_file.h \
 	daemon/cli/postgres_client.c daemon/cli/postgres_client.h \
+	daemon/cli/proxy_options.c daemon/cli/proxy_options.h \
+	daemon/cli/run_options.c daemon/cli/run_options.h \
 	daemon/cli/scope_options.c daemon/cli/scope_options.h \
 	daemon/cli/session.c daemon/cli/session.h \
 	daemon/cli/commands/agent.c \
@@ -21,9 +23,11 @@ relix_SOURCES += \
 	daemon/cli/commands/ingest.c \
 	daemon/cli/commands/judge.c \
 	daemon/cli/commands/plan.c \
+	daemon/cli/commands/proxy.c \
 	daemon/cli/commands/publish.c \
 	daemon/cli/commands/report.c \
 	daemon/cli/commands/retract.c \
+	daemon/cli/commands/run.c \
 	daemon/cli/commands/serve.c \
 	daemon/cli/commands/simulate.c \
 	daemon/cli/commands/sql.c \
@@ -31,8 +35,10 @@ relix_SOURCES += \
 	daemon/cli/commands/token.c \
 	daemon/cli/print/judge_text.c daemon/cli/print/judge_text.h \
 	daemon/cli/print/markdown.c daemon/cli/print/markdown.h \
+	daemon/cli/print/progress_bar.c daemon/cli/print/progress_bar.h \
 	daemon/cli/print/report_result.c \
 	daemon/cli/print/report_text.c daemon/cli/print/report_text.h \
+	daemon/cli/print/run_text.c daemon/cli/print/run_text.h \
 	daemon/cli/print/table.c \
 	daemon/cli/print/terminal.c daemon/cli/print/terminal.h \
 	daemon/cli/print/wrap.c daemon/cli/print/wrap.h \

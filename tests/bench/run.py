@@ -7,11 +7,13 @@ from pathlib import Path
 import computing
 import harness
 import loading
+import running
 import serving
 from measure import Bench
 
 USUAL = [computing.paper, loading.million, loading.transcripts, serving.posts, serving.freshness,
-         computing.growth, computing.large]
+         computing.growth, computing.large, running.proxy_delay, running.proxy_streams,
+         running.runner]
 BENCHMARKS = {case.__name__: case for case in [*USUAL, serving.two_daemons, loading.ten_million]}
 
 

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-static const GRegex *compiled(struct pattern *pattern)
+const GRegex *pattern_regex(struct pattern *pattern)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -16,19 +16,20 @@ static const GRegex *compiled(struct pattern *pattern)
 
 bool pattern_matches(struct pattern *pattern, const char *text)
 {
-    return g_regex_match(compiled(pattern), text, 0, NULL);
+    return g_regex_match(pattern_regex(pattern), text, 0, NULL);
 }
 
 char *pattern_replace(struct pattern *pattern, const char *text, const char *replacement)
 {
-    char *replaced = g_regex_replace_literal(compiled(pattern), text, -1, 0, replacement, 0, NULL);
+    char *replaced =
+        g_regex_replace_literal(pattern_regex(pattern), text, -1, 0, replacement, 0, NULL);
     return replaced ? replaced : g_strdup(replacement);
 }
 
 GStrv pattern_groups(struct pattern *pattern, const char *text)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(compiled(pattern), text, 0, &match))
+    if (!g_regex_match(pattern_regex(pattern), text, 0, &match))
         return NULL;
 
     int count = g_regex_get_capture_count(pattern->compiled) + 1;

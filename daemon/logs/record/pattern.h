@@ -9,6 +9,9 @@ struct pattern {
     GRegex *compiled;
 };
 
+/* For what the functions below do not do. It matches bytes, not characters. */
+const GRegex *pattern_regex(struct pattern *pattern);
+
 bool pattern_matches(struct pattern *pattern, const char *text);
 
 /* A copy with every match replaced. The caller frees it. */

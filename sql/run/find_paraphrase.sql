@@ -1,0 +1,1 @@
+SELECT wording FROM relix_store.paraphrases WHERE question = $1;
