@@ -20,8 +20,11 @@ ITS_BACKEND = "SELECT 1 FROM pg_stat_activity WHERE application_name = %s"
 def persist(relix, sql, values=None):
     """The rows of a query, once the database is up."""
     def attempt():
-        with contextlib.suppress(psycopg2.OperationalError, psycopg2.InterfaceError):
+        try:
             return [relix.sql(sql, values)]
+        except psycopg2.Error as error:
+            if error.pgcode and not isinstance(error, psycopg2.OperationalError):
+                raise
     return wait_for(attempt)[0]
 
 
@@ -74,7 +77,7 @@ class Client:
         def attempt(daemon):
             with contextlib.suppress(OSError, http.client.HTTPException):
                 answer = daemon.request("POST", path, gzip.compress(body) if compress else body)
-                assert answer.status in (200, 503), answer.body
+                assert answer.status in (200, 503), (answer.body, daemon.events("refused")[-3:])
                 return answer.status == 200 and answer.json
 
         def attempt_all():

@@ -186,16 +186,18 @@ void connection_free(struct connection *connection)
 }
 
 /* Two gaps in the library are closed here. It misses an end of input that comes together with
- * data, and it stops reading at a chunk header that is longer than its buffer. */
+ * data, and it spins without reading at a chunk header that is longer than its buffer. */
 static void check_input(struct connection *connection)
 {
     ssize_t input = peek(connection);
 
     connection->unread_sweeps = input > 0 ? connection->unread_sweeps + 1 : 0;
-    if (input == 0)
+    if (input == 0) {
         shutdown(connection->socket, SHUT_RD);
-    else if (connection->unread_sweeps >= STUCK_SWEEPS)
+    } else if (connection->unread_sweeps >= STUCK_SWEEPS) {
         connection_refuse(connection, REFUSAL_LARGE_BODY);
+        MHD_set_connection_option(connection->http, MHD_CONNECTION_OPTION_TIMEOUT, 1U);
+    }
 }
 
 static void sweep_one(struct connection *connection, gint64 now)
