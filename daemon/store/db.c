@@ -31,13 +31,14 @@ PGconn *db_connect(const char *conninfo, struct error *err)
     const char *values[] = {"5", "10", "5", "30000", "relix", conninfo, "UTF8", NULL};
     PGconn *db = PQconnectdbParams(keys, values, 1);
 
+    PQsetNoticeProcessor(db, ignore_notice, NULL);
+    if (PQstatus(db) == CONNECTION_OK)
+        PQclear(PQexec(db, sql_store_prepare_session)); /* not every system has it */
     if (PQstatus(db) != CONNECTION_OK) {
         fail_with_first_line(ERR_UNAVAILABLE, PQerrorMessage(db), err);
         PQfinish(db);
         return NULL;
     }
-    PQsetNoticeProcessor(db, ignore_notice, NULL);
-    PQclear(PQexec(db, sql_store_prepare_session)); /* not every system has it */
     return db;
 }
 
