@@ -1,11 +1,17 @@
 librelix_a_SOURCES += \
 	daemon/analysis/number_text.c daemon/analysis/number_text.h \
 	daemon/analysis/scope.h \
+	daemon/analysis/builds/event_text.c daemon/analysis/builds/event_text.h \
+	daemon/analysis/builds/events.c daemon/analysis/builds/events.h \
+	daemon/analysis/builds/listing.c daemon/analysis/builds/listing.h \
+	daemon/analysis/builds/stored_builds.c daemon/analysis/builds/stored_builds.h \
+	daemon/analysis/builds/window.c daemon/analysis/builds/window.h \
 	daemon/analysis/compute/overall_figures.c daemon/analysis/compute/overall_figures.h \
 	daemon/analysis/compute/standings.c daemon/analysis/compute/standings.h \
 	daemon/analysis/decide/agents.c daemon/analysis/decide/agents.h \
 	daemon/analysis/decide/compare.c daemon/analysis/decide/compare.h \
 	daemon/analysis/decide/decision_input.c daemon/analysis/decide/decision_input.h \
+	daemon/analysis/decide/history.c daemon/analysis/decide/history.h \
 	daemon/analysis/decide/names.c daemon/analysis/decide/names.h \
 	daemon/analysis/decide/notes.c daemon/analysis/decide/notes.h \
 	daemon/analysis/decide/plan.c daemon/analysis/decide/plan.h \
@@ -14,9 +20,13 @@ librelix_a_SOURCES += \
 	daemon/analysis/decide/explain/pooled_signs.c daemon/analysis/decide/explain/pooled_signs.h \
 	daemon/analysis/decide/explain/result_runs.c daemon/analysis/decide/explain/result_runs.h \
 	daemon/analysis/decide/gate/gate.c daemon/analysis/decide/gate/gate.h \
+	daemon/analysis/decide/gate/gate_notes.c daemon/analysis/decide/gate/gate_notes.h \
 	daemon/analysis/decide/gate/policy.c daemon/analysis/decide/gate/policy.h \
+	daemon/analysis/decide/gate/pooled_builds.c daemon/analysis/decide/gate/pooled_builds.h \
 	daemon/analysis/decide/gate/requirement.c daemon/analysis/decide/gate/requirement.h \
+	daemon/analysis/decide/gate/slice_choice.c daemon/analysis/decide/gate/slice_choice.h \
 	daemon/analysis/figures/agent_details.c daemon/analysis/figures/agent_details.h \
+	daemon/analysis/figures/builds.c daemon/analysis/figures/builds.h \
 	daemon/analysis/figures/comparisons.h \
 	daemon/analysis/figures/detail.h \
 	daemon/analysis/figures/history.c daemon/analysis/figures/history.h \
@@ -25,6 +35,7 @@ librelix_a_SOURCES += \
 	daemon/analysis/figures/result.c daemon/analysis/figures/result.h \
 	daemon/analysis/refresh/refresh.c daemon/analysis/refresh/refresh.h \
 	daemon/analysis/refresh/step_board.c \
+	daemon/analysis/refresh/step_builds.c \
 	daemon/analysis/refresh/step_sample.c \
 	daemon/analysis/refresh/step_snapshot.c \
 	daemon/analysis/refresh/steps.h \
@@ -42,4 +53,5 @@ librelix_a_SOURCES += \
 	daemon/analysis/stored/boards.c daemon/analysis/stored/boards.h \
 	daemon/analysis/stored/codec.c daemon/analysis/stored/codec.h \
 	daemon/analysis/stored/layouts.c daemon/analysis/stored/layouts.h \
+	daemon/analysis/stored/layouts_builds.c \
 	daemon/analysis/stored/layouts_detail.c

@@ -27,3 +27,9 @@ char *digest_json(const json_t *value)
     g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
     return digest_to_text(digest_of(text, strlen(text)));
 }
+
+char *digest_json_uuid(const json_t *value)
+{
+    g_autofree char *d = digest_json(value);
+    return g_strdup_printf("%.8s-%.4s-8%.3s-8%.3s-%.12s", d, d + 8, d + 13, d + 17, d + 20);
+}

@@ -16,4 +16,6 @@ char *digest_to_text(struct digest digest);
 
 /* The same for a JSON value, whatever the order of its keys. */
 char *digest_json(const json_t *value);
+/* The same as a UUID of version 8, which leaves its bits to the maker. */
+char *digest_json_uuid(const json_t *value);
 #endif

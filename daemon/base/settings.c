@@ -78,6 +78,8 @@ const struct setting setting_table[] = {
     {"benchmark", "always_compare", SETTING_LIST},
     {"benchmark", "weight", SETTING_LIST},
     {"benchmark", "graders", SETTING_LIST},
+    {"benchmark", "window", SETTING_TEXT},
+    {"benchmark", "build_timeout", SETTING_NUMBER, NULL, 0, 1e7},
 
     {"agent", "alias", SETTING_LIST},
 
@@ -86,6 +88,7 @@ const struct setting setting_table[] = {
     {"policy", "no_worse_than", SETTING_TEXT},
     {"policy", "metric", SETTING_LIST},
     {"policy", "margin", SETTING_TEXT},
+    {"policy", "looks", SETTING_TEXT},
 
     {"rule", "action", SETTING_LIST},
     {"rule", "arguments", SETTING_TEXT},

@@ -4,20 +4,23 @@
 #include "daemon/analysis/decide/names.h"
 #include "daemon/cli/session.h"
 
+bool decision_resolve(struct invocation *call, const char *agent, const char *other,
+                      struct named_runs *named, struct arena *arena, struct error *err)
+{
+    return session_connect(call, err) &&
+           names_resolve(call->db, call_text(call, "benchmark"), agent, other, named, arena, err);
+}
+
 struct decision_input *decision_open(struct invocation *call, const char *agent, const char *other,
                                      struct error *err)
 {
-    const char *const agents[] = {agent, other, NULL};
-    if (!session_connect(call, err))
-        return NULL;
+    g_autoptr(Arena) arena = arena_new();
+    struct named_runs named;
 
-    g_autofree char *benchmark =
-        names_benchmark(call->db, call_text(call, "benchmark"), agents, err);
-    if (!benchmark || !session_refresh_samples(call, benchmark, err) ||
-        !db_begin_reading(call->db, err))
+    if (!decision_resolve(call, agent, other, &named, arena, err) ||
+        !session_refresh_samples(call, named.benchmark, err) || !db_begin_reading(call->db, err))
         return NULL;
-    struct decision_input *input =
-        decision_input_open(call->db, benchmark, agents, &call->scope, err);
+    struct decision_input *input = decision_input_open(call->db, &named, &call->scope, err);
     if (!input)
         db_end(call->db, false, err);
     return input;

@@ -1,4 +1,5 @@
-/* What the commands compare, gate, plan and explain share: options, and loading their agents. */
+/* What the commands compare, gate, plan, explain and history share: options, and loading their
+ * agents. */
 #ifndef CLI_DECISION_H
 #define CLI_DECISION_H
 #include "daemon/analysis/decide/decision_input.h"
@@ -7,6 +8,10 @@
 /* clang-format off */
 #define OPTION_BENCHMARK {"benchmark", "NAME", "may be left out when only one fits"}
 /* clang-format on */
+
+/* Connects, and finds the published names of one or two agents and of their benchmark. */
+bool decision_resolve(struct invocation *call, const char *agent, const char *other,
+                      struct named_runs *named, struct arena *arena, struct error *err) MUST_CHECK;
 
 /* Loads one or two agents (`other` may be NULL) with fresh samples. The caller frees it. */
 struct decision_input *decision_load(struct invocation *call, const char *agent, const char *other,

@@ -20,6 +20,7 @@ relix_SOURCES += \
 	daemon/cli/commands/explain.c \
 	daemon/cli/commands/export.c \
 	daemon/cli/commands/gate.c \
+	daemon/cli/commands/history.c \
 	daemon/cli/commands/ingest.c \
 	daemon/cli/commands/judge.c \
 	daemon/cli/commands/plan.c \
@@ -49,7 +50,10 @@ relix_SOURCES += \
 	daemon/cli/print/decide/explain_json.c \
 	daemon/cli/print/decide/explain_text.c \
 	daemon/cli/print/decide/gate_json.c \
+	daemon/cli/print/decide/gate_junit.c \
 	daemon/cli/print/decide/gate_text.c \
+	daemon/cli/print/decide/gate_words.c daemon/cli/print/decide/gate_words.h \
+	daemon/cli/print/decide/history.c \
 	daemon/cli/print/decide/plan_json.c \
 	daemon/cli/print/decide/plan_text.c \
 	daemon/cli/print/decide/shared.c daemon/cli/print/decide/shared.h

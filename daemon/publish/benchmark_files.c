@@ -2,7 +2,7 @@
 
 #include "daemon/base/digest.h"
 #include "daemon/base/parallel.h"
-#include "daemon/publish/pages/feed.h"
+#include "daemon/publish/pages/pages.h"
 #include "daemon/publish/slug.h"
 #include "daemon/publish/views/slices.h"
 
@@ -37,7 +37,7 @@ static bool write_one(size_t index, size_t worker, void *context, struct error *
                             &files->pages.comparisons.pairs[index - results], err);
 }
 
-static bool write_all(struct benchmark_files *files, json_t *events, struct error *err)
+static bool write_all(struct benchmark_files *files, struct error *err)
 {
     struct benchmark_pages *pages = &files->pages;
     size_t results = pages->benchmark->results.count;
@@ -46,7 +46,6 @@ static bool write_all(struct benchmark_files *files, json_t *events, struct erro
     if (!snapshot_comparisons(files->snapshot, pages->benchmark, &pages->comparisons, arena, err) ||
         !snapshot_history(files->snapshot, pages->benchmark, &pages->history, arena, err))
         return false;
-    feed_gather(pages, events);
     files->tags = ARENA_ARRAY(arena, GArray *, results);
     bool written = parallel_for(results + pages->comparisons.pair_count, write_one, files, err) &&
                    pages_write_benchmark(files->renderer, pages, files->tags, err);
@@ -65,19 +64,15 @@ static char *version_of(const struct renderer *renderer, const struct benchmark 
 }
 
 bool benchmark_files_write(const struct renderer *renderer, struct snapshot *snapshot,
-                           const struct benchmark *benchmark, json_t *events, struct error *err)
+                           const struct benchmark *benchmark, struct error *err)
 {
     g_autofree char *slug = slug_of(benchmark->name);
     g_autofree char *part = g_strconcat("benchmarks/", slug, NULL);
     g_autofree char *version = version_of(renderer, benchmark);
     struct benchmark_files files = {renderer, snapshot, {benchmark, slug}};
 
-    json_t *own_events = writer_keep_part(renderer->writer, part, version);
-    bool ok = true;
-    if (!own_events) {
-        own_events = writer_begin_part(renderer->writer, part, version);
-        ok = write_all(&files, own_events, err);
-    }
-    json_array_extend(events, own_events);
-    return ok;
+    if (writer_keep_part(renderer->writer, part, version))
+        return true;
+    writer_begin_part(renderer->writer, part, version);
+    return write_all(&files, err);
 }

@@ -4,8 +4,6 @@
 #include "daemon/analysis/snapshot/snapshot.h"
 #include "daemon/publish/renderer.h"
 
-/* Appends its events for the feed. */
 bool benchmark_files_write(const struct renderer *renderer, struct snapshot *snapshot,
-                           const struct benchmark *benchmark, json_t *events,
-                           struct error *err) MUST_CHECK;
+                           const struct benchmark *benchmark, struct error *err) MUST_CHECK;
 #endif

@@ -5,12 +5,14 @@ librelix_a_SOURCES += \
 	daemon/publish/slug.c daemon/publish/slug.h \
 	daemon/publish/charts/agents.c daemon/publish/charts/agents.h \
 	daemon/publish/charts/axis.c daemon/publish/charts/axis.h \
+	daemon/publish/charts/builds.c daemon/publish/charts/builds.h \
 	daemon/publish/charts/chart.c daemon/publish/charts/chart.h \
 	daemon/publish/charts/labels.c daemon/publish/charts/labels.h \
 	daemon/publish/charts/result.c daemon/publish/charts/result.h \
 	daemon/publish/data/card_document.c \
 	daemon/publish/data/csv.c daemon/publish/data/csv.h \
 	daemon/publish/data/describe.c daemon/publish/data/describe.h \
+	daemon/publish/data/describe_builds.c daemon/publish/data/describe_builds.h \
 	daemon/publish/data/documents.c daemon/publish/data/documents.h \
 	daemon/publish/data/task_columns.c daemon/publish/data/task_columns.h \
 	daemon/publish/export/eee.c daemon/publish/export/eee.h \
@@ -31,6 +33,7 @@ librelix_a_SOURCES += \
 	daemon/publish/template/render.c \
 	daemon/publish/template/template.h \
 	daemon/publish/views/badge.c daemon/publish/views/badge.h \
+	daemon/publish/views/builds.c daemon/publish/views/builds.h \
 	daemon/publish/views/captions.c daemon/publish/views/captions.h \
 	daemon/publish/views/figure.c daemon/publish/views/figure.h \
 	daemon/publish/views/grid.c daemon/publish/views/grid.h \

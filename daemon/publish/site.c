@@ -65,14 +65,13 @@ static bool write_site(const struct renderer *renderer, struct snapshot *snapsho
                        struct error *err)
 {
     const struct index *index = renderer->index;
-    json_auto_t *events = json_array();
 
     for (size_t b = 0; b < index->benchmark_count; b++) {
-        if (!benchmark_files_write(renderer, snapshot, &index->benchmarks[b], events, err))
+        if (!benchmark_files_write(renderer, snapshot, &index->benchmarks[b], err))
             return false;
     }
     writer_begin_part(renderer->writer, "front", NULL);
-    return write_assets(renderer, err) && feed_write(renderer, events, err) &&
+    return write_assets(renderer, err) && feed_write(renderer, snapshot, err) &&
            pages_write_front(renderer, err) &&
            render_text(renderer, csv_of_index(index), err, "index.csv") &&
            render_json(renderer, document_of_index(index), err, "index.json");

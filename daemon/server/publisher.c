@@ -20,10 +20,11 @@ struct publisher {
     PGconn *db;
     struct server_config *config;
     bool settings_stored;
-    int64_t published;   /* a snapshot, or -1 when the site must be written whatever it holds */
-    gint64 command_due;  /* a monotonic time, or 0 when the command is not owed */
-    gint64 check_due;    /* a monotonic time */
-    GPtrArray *warnings; /* about the config's sections, as last logged */
+    int64_t published;       /* a snapshot, or -1 when the site must be written whatever it holds */
+    int64_t builds_revision; /* that was published with it */
+    gint64 command_due;      /* a monotonic time, or 0 when the command is not owed */
+    gint64 check_due;        /* a monotonic time */
+    GPtrArray *warnings;     /* about the config's sections, as last logged */
     char *trouble;
 };
 
@@ -103,10 +104,12 @@ static bool bring_up_to_date(struct publisher *publisher, struct error *err)
     publisher->stats->results_computed += outcome.samples;
     /* With no snapshot yet, another daemon is making the first. */
     if (outcome.snapshot == 0 ||
-        (outcome.snapshot == publisher->published && site_is_intact(publisher)))
+        (outcome.snapshot == publisher->published &&
+         outcome.builds_revision == publisher->builds_revision && site_is_intact(publisher)))
         return true;
     if (!warn_of_sections(publisher, err) || !write_site(publisher, err))
         return false;
+    publisher->builds_revision = outcome.builds_revision;
     LOG(LOG_INFO, "published", "{sI, sI, sI}", "snapshot", (json_int_t)publisher->published,
         "results_computed", (json_int_t)outcome.samples, "ms",
         (json_int_t)(g_get_monotonic_time() - started) / 1000);

@@ -14,14 +14,21 @@ bool run_filter_is_set(const struct run_filter *filter)
     return filter->since || filter->until || filter->batch;
 }
 
+char *run_choice_builds(const struct run_choice *choice)
+{
+    json_auto_t *names = choice->builds ? json_texts(choice->builds) : NULL;
+    return names ? json_to_text(names) : NULL;
+}
+
 /* A failure to send shows when the results are read. */
 static void send_query(PGconn *db, const struct run_query *query, bool is_annotated)
 {
     g_autofree char *tasks = query->tasks ? json_to_text(query->tasks) : NULL;
-    struct db_args args =
-        DB_ARGS(query->benchmark, query->agent, query->filter.since, query->filter.until,
-                query->filter.batch, tasks, query->details ? "true" : "false",
-                query->transcripts ? "true" : "false");
+    g_autofree char *builds = run_choice_builds(&query->choice);
+    struct db_args args = DB_ARGS(
+        query->benchmark, query->agent, query->filter.since, query->filter.until,
+        query->filter.batch, tasks, query->details ? "true" : "false",
+        query->transcripts ? "true" : "false", builds, query->choice.version, query->choice.from);
     g_autoptr(GString) statement = g_string_new(sql_store_each_run);
 
     g_string_replace(statement, ":runs", is_annotated ? "counted_runs" : "unannotated_runs", 0);

@@ -12,6 +12,15 @@ struct run_filter {
 };
 bool run_filter_is_set(const struct run_filter *filter);
 
+/* Some of one result's builds. NULL members let every run pass. */
+struct run_choice {
+    const char *const *builds; /* their names, ended by NULL */
+    const char *version;
+    const char *from; /* as `since`, but a run with no finished_at goes by when it was received */
+};
+/* The names as the JSON array that queries take, or NULL. The caller frees it. */
+char *run_choice_builds(const struct run_choice *choice);
+
 struct run_query {
     const char *benchmark, *agent; /* as published, after aliases */
     struct run_filter filter;
@@ -21,6 +30,7 @@ struct run_query {
     bool details;
     bool transcripts; /* give each run its transcript, if one is stored */
     bool as_logged;   /* leave out what annotations say */
+    struct run_choice choice;
 };
 
 struct run_origin {

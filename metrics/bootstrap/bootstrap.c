@@ -13,7 +13,7 @@ enum stream { STREAM_TASK, STREAM_GROUP, STREAM_PRIOR, STREAM_POOL };
 
 struct bootstrap {
     uint64_t seed;
-    size_t replicates;
+    size_t replicates, looks;
     double *priors;
     float pool[POOL_SIZE + BLOCK]; /* its start is repeated at its end */
 };
@@ -21,6 +21,11 @@ struct bootstrap {
 size_t bootstrap_replicates(const struct bootstrap *bootstrap)
 {
     return bootstrap != NULL ? bootstrap->replicates : 0;
+}
+
+size_t bootstrap_looks(const struct bootstrap *bootstrap)
+{
+    return bootstrap != NULL ? bootstrap->looks : 1;
 }
 
 size_t bootstrap_blocks(const struct bootstrap *bootstrap)
@@ -58,9 +63,22 @@ struct bootstrap *bootstrap_new(const char *benchmark, const struct method *meth
     struct bootstrap *bootstrap = g_new(struct bootstrap, 1);
     bootstrap->seed = seed_with_text(method->seed, benchmark);
     bootstrap->replicates = method->replicates;
+    bootstrap->looks = 1;
     bootstrap->priors =
         draw_priors(seed_with_number(bootstrap->seed, STREAM_PRIOR), method->replicates + 1);
     fill_pool(bootstrap->pool, seed_with_number(bootstrap->seed, STREAM_POOL));
+    return bootstrap;
+}
+
+struct bootstrap *bootstrap_for_looks(const char *benchmark, const struct method *method,
+                                      size_t looks)
+{
+    enum { REPLICATES_PER_LOOK = 400 }; /* which puts ten of them beyond each end */
+    struct method finer = *method;
+
+    finer.replicates = MAX(method->replicates, looks > 1 ? REPLICATES_PER_LOOK * looks : 0);
+    struct bootstrap *bootstrap = bootstrap_new(benchmark, &finer);
+    bootstrap->looks = looks;
     return bootstrap;
 }
 

@@ -9,5 +9,11 @@ struct bootstrap;
 
 /* Borrows nothing. Use it only with methods that have this one's seed and replicates. */
 struct bootstrap *bootstrap_new(const char *benchmark, const struct method *method);
+/* For a question that may be asked `looks` times as runs arrive. Each end of its intervals misses
+ * `looks` times less often, so that all the looks together err no more often than one does. It
+ * takes more replicates than the method's where the ends need them. */
+enum { BOOTSTRAP_MAX_LOOKS = 100 };
+struct bootstrap *bootstrap_for_looks(const char *benchmark, const struct method *method,
+                                      size_t looks);
 void bootstrap_free(struct bootstrap *bootstrap);
 #endif

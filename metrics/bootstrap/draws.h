@@ -19,6 +19,7 @@ enum { BLOCK = 64 };
 
 /* 0 for no bootstrap, which stands for the estimate alone. */
 size_t bootstrap_replicates(const struct bootstrap *bootstrap);
+size_t bootstrap_looks(const struct bootstrap *bootstrap);
 size_t bootstrap_blocks(const struct bootstrap *bootstrap);
 
 /* The seed of a task, or of a group of tasks. */

@@ -142,7 +142,7 @@ static double interval_end(const struct interval_inputs *in, struct tail tail, d
     end = tail.sign > 0 ? MIN(end, in->series[0]) : MAX(end, in->series[0] + in->bias);
     if (in->smoothed != NULL) {
         tail.values = in->smoothed + 1;
-        end = quantile_beyond(tail, TAIL, end);
+        end = quantile_beyond(tail, TAIL / (double)MAX(in->looks, 1), end);
     }
     if (in->raised != NULL && tail.sign < 0) {
         tail.values = in->raised + 1;
@@ -162,7 +162,8 @@ struct estimate interval_estimate(const struct interval_inputs *in)
     struct moments moments = moments_of(in->series + 1, in->replicates);
     if (!isfinite(moments.sd))
         return estimate;
-    double share = gsl_cdf_ugaussian_Q(interval_widened(Z_95, in->units));
+    double z = in->looks > 1 ? gsl_cdf_ugaussian_Qinv(TAIL / (double)in->looks) : Z_95;
+    double share = gsl_cdf_ugaussian_Q(interval_widened(z, in->units));
     g_autofree double *scratch = g_new(double, in->replicates + 1);
     struct tail lower = {in->series + 1, in->replicates, 1, scratch}, upper = lower;
     upper.sign = -1;

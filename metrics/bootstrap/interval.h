@@ -19,6 +19,7 @@ struct interval_inputs {
     double min, max;
     double units;
     size_t tasks;
+    size_t looks; /* as in bootstrap_for_looks(); 0 stands for 1 */
 };
 
 struct estimate interval_estimate(const struct interval_inputs *in);

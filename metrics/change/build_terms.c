@@ -70,6 +70,7 @@ struct build_terms *build_terms_new(struct sample *sample, const struct method *
     struct build_terms *build = g_new0(struct build_terms, 1);
 
     build->sample = sample;
+    build->selection = selection;
     build->accuracy = accuracy_of(terms, selection.count);
     list_tasks(build, &selection);
     for (int m = 0; m < METRIC_COUNT; m++) {
@@ -77,7 +78,6 @@ struct build_terms *build_terms_new(struct sample *sample, const struct method *
             build->of[m] = column_of(terms, &selection, m);
     }
     terms_free(terms);
-    selection_release(&selection);
     return build;
 }
 
@@ -87,6 +87,7 @@ void build_terms_free(void *terms)
     for (int m = 0; m < METRIC_COUNT; m++)
         g_free(build->of[m]);
     g_free(build->tasks);
+    selection_release(&build->selection);
     sample_free(build->sample);
     g_free(build);
 }

@@ -11,6 +11,7 @@ struct build_task {
 
 struct build_terms {
     struct sample *sample;
+    struct selection selection;
     struct build_task *tasks; /* by name */
     size_t task_count;
     /* By metric, one for each task; NULL where no task enters it or it is not watched. A task that
@@ -20,7 +21,7 @@ struct build_terms {
     size_t critical_runs;
 };
 
-/* Takes over the sample. */
+/* Takes over the sample, and borrows the method. */
 struct build_terms *build_terms_new(struct sample *sample, const struct method *method);
 void build_terms_free(void *terms);
 #endif

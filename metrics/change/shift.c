@@ -6,6 +6,7 @@
 #include "metrics/bootstrap/interval.h"
 #include "metrics/measure/composite.h"
 #include "metrics/sample/attribution.h"
+#include "metrics/sample/pair.h"
 
 enum { MIN_SHARED_TASKS = 10 };
 #define NO_TASK UINT32_MAX
@@ -77,12 +78,18 @@ struct paired_leaf {
     struct term before, after; /* summed over those tasks */
 };
 
-/* Recording another resource, or asking another judge, is no change in the agent. */
+/* Recording another resource, trying other variants or asking another judge is no change in the
+ * agent. */
 static bool measured_alike(const struct matched_builds *matched, size_t which, enum metric metric)
 {
-    const struct sample *old = matched->builds[which]->sample;
-    const struct sample *new = matched->builds[matched->count - 1]->sample;
+    const struct selection *earlier = &matched->builds[which]->selection;
+    const struct selection *later = &matched->builds[matched->count - 1]->selection;
+    const struct sample *old = earlier->sample, *new = later->sample;
 
+    for (int c = CONDITION_BASELINE + 1; c < CONDITION_COUNT; c++) {
+        if (metric == metric_of_condition(c))
+            return selections_share_variants(earlier, later, c);
+    }
     if (metric == METRIC_RESOURCE_CONSISTENCY && !matched->method->resources)
         return g_strv_equal(sample_resources(old), sample_resources(new));
     return metric != METRIC_SEVERE_RATE ||

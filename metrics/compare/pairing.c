@@ -102,6 +102,7 @@ static struct difference subtract(const struct sides *sides, enum metric metric,
         add_leaf(&mix, &sides->a->leaves[leaf], &sides->b->leaves[leaf], mean->shares[i],
                  bootstrap_prior(sides->a->bootstrap, leaf));
     }
+    mix.inputs.looks = bootstrap_looks(sides->a->bootstrap);
     return (struct difference){interval_estimate(&mix.inputs), mix.a, mix.b};
 }
 

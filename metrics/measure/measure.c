@@ -166,6 +166,7 @@ void measure_clear(struct measure *measure)
 struct estimate measure_estimate(const struct evaluation *evaluation, enum metric metric)
 {
     struct measure measure = measure_make(evaluation, metric);
+    measure.inputs.looks = bootstrap_looks(evaluation->bootstrap);
     struct estimate estimate = measure.unmeasured != NULL ? estimate_unmeasured(measure.unmeasured)
                                                           : interval_estimate(&measure.inputs);
     measure_clear(&measure);

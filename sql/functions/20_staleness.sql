@@ -2,9 +2,11 @@
 -- runs give a sample, a benchmark's samples give a board, and the boards give a snapshot.
 
 CREATE OR REPLACE VIEW relix_store.wanted_samples AS
-SELECT benchmark, agent, string_agg(id || ':' || changes, ' ' ORDER BY id) AS version
-FROM relix_store.named_results
-GROUP BY 1, 2;
+SELECT benchmark, agent, concat_ws(' ', changes, run_window) AS version, run_window
+FROM (SELECT benchmark, agent, string_agg(id || ':' || changes, ' ' ORDER BY id) AS changes
+      FROM relix_store.named_results GROUP BY 1, 2) results,
+LATERAL (SELECT document -> 'benchmark' -> benchmark ->> 'window'
+         FROM relix_store.settings) settings (run_window);
 
 -- A result is stale while its sample has another version than is wanted, or another formula.
 CREATE OR REPLACE FUNCTION relix_store.stale_results(formula text)

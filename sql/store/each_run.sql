@@ -16,4 +16,8 @@ WHERE benchmark = $1 AND agent = $2
   AND ($4::timestamptz IS NULL OR finished_at < $4)
   AND ($5::text IS NULL OR batch = $5)
   AND ($6::json IS NULL OR task = ANY (ARRAY(SELECT json_array_elements_text($6))))
+  AND ($9::json IS NULL OR relix_store.build_name(batch, agent_version, finished_at, source_id)
+                           = ANY (ARRAY(SELECT json_array_elements_text($9))))
+  AND ($10::text IS NULL OR agent_version = $10)
+  AND ($11::timestamptz IS NULL OR relix_store.run_time(finished_at, source_id) >= $11)
 ORDER BY CASE WHEN $7 THEN result_id END, CASE WHEN $7 THEN arrival END;

@@ -105,23 +105,20 @@ def test_the_feed_links_to_each_new_agent(site):
 
 
 def test_the_feed_tells_of_a_slow_drift_but_not_of_noise(relix):
-    def publish(outcomes, batch):
-        relix.ingest(records(outcomes, batch=batch))
+    def publish(failures, batches):
+        relix.ingest([run for batch in batches for run in records(
+            ["PF" if (task + 7 * batch) % 40 < failures else "PP" for task in range(40)],
+            batch=str(batch))])
         relix.run("publish", "--site", "site")
         return entries(relix.directory / "site")
 
-    [new] = publish(["PP"] * 36 + ["FF"] * 4, "0")
+    [new] = publish(8, [0])
     assert new["title"] == "New on b: a"
-    assert publish(["PP"] * 35 + ["FF"] * 5, "1") == [new]
-    feed = publish(["PP"] * 20 + ["FF"] * 20, "2")
-    assert [entry["title"] for entry in feed if "accuracy" in entry["title"]] == []
-    feed = publish(["F"] * 40, "3")
-    assert [entry["title"] for entry in feed if "accuracy" in entry["title"]] == [
-        "a on b: accuracy fell to 0.650"]
-    points = sites.load(relix.directory / "site/benchmarks/b/history.json")["history"]["a"]
-    steps = [point["metrics"]["accuracy"] for point in points]
-    assert len(steps) == 4 and all(b["high"] > a["low"] for a, b in zip(steps, steps[1:]))
-    assert feed[-1] == new and len({entry["id"] for entry in feed}) == len(feed)
+    assert publish(9, range(1, 12)) == [new]
+    assert publish(15, [12]) == [new]
+    drift, first = publish(15, range(13, 20))
+    assert drift["title"].startswith("a on b: accuracy drifted down to 0.812")
+    assert first == new and drift["id"] != new["id"]
 
 
 def test_sparse_results_get_whole_pages(relix):

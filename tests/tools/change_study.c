@@ -1,5 +1,6 @@
 /* How often the watch on builds raises a false alarm, and how soon it finds a real fall.
- * Usage: change-study [SCALE]. It prints the tables of docs/builds.md; SCALE multiplies the work.
+ * Usage: change-study [SERIES]. It prints the tables of docs/builds.md, and fails if they break a
+ * promise. SERIES is the number of unchanged agents in each row.
  */
 #include <math.h>
 #include <stdio.h>
@@ -10,9 +11,9 @@
 enum {
     TASKS = 100,
     TRIALS = 5,
-    QUIET_SERIES = 25, /* of an unchanged agent, in each row */
+    DEFAULT_SERIES = 25,
     QUIET_BUILDS = 100,
-    FALL_SERIES = 200,
+    FALLS_PER_SERIES = 8,
     BUILDS_AFTER_FALL = 10,
 };
 
@@ -38,7 +39,8 @@ static const struct {
     size_t builds_before;
     bool is_promised; /* otherwise it shows where the promise ends */
 } falls[] = {
-    {&farms[1], 10, true}, {&farms[1], 3}, {&farms[2], 10}, {&farms[2], 30, true}, {&farms[3], 30},
+    {&farms[1], 10, true}, {&farms[1], 3},        {&farms[2], 10, true},
+    {&farms[2], 30, true}, {&farms[3], 30, true},
 };
 
 static size_t builds_run;
@@ -182,22 +184,22 @@ static bool study_falls(const struct farm *farm, size_t before, size_t count)
 
 int main(int argc, char **argv)
 {
-    guint64 scale = 1;
+    guint64 series = DEFAULT_SERIES;
     size_t alarms = 0, looks = 0;
     bool found = true;
 
-    if (argc > 1 && !g_ascii_string_to_unsigned(argv[1], 10, 1, 1000, &scale, NULL)) {
-        fputs("usage: change-study [SCALE]\n", stderr);
+    if (argc > 1 && !g_ascii_string_to_unsigned(argv[1], 10, 1, 100000, &series, NULL)) {
+        fputs("usage: change-study [SERIES]\n", stderr);
         return 2;
     }
     puts("| An unchanged agent | Builds | Called worse | Called better |\n|---|--:|--:|--:|");
     for (size_t i = 0; i < G_N_ELEMENTS(farms); i++)
-        alarms += study_quiet(&farms[i], scale * QUIET_SERIES, &looks);
+        alarms += study_quiet(&farms[i], series, &looks);
     puts("\n| An agent that falls | Builds before | Falls | 10 points, found at once | 3 points, "
          "found within ten builds |\n"
          "|---|--:|--:|--:|--:|");
     for (size_t i = 0; i < G_N_ELEMENTS(falls); i++)
-        found &= study_falls(falls[i].farm, falls[i].builds_before, scale * FALL_SERIES) ||
+        found &= study_falls(falls[i].farm, falls[i].builds_before, series * FALLS_PER_SERIES) ||
                  !falls[i].is_promised;
     printf("\n%zu builds in all. %zu false alarms in %zu builds; 1 in 300 would be %zu.\n",
            builds_run, alarms, looks, looks / 300);

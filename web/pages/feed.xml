@@ -2,7 +2,7 @@
 <feed xmlns="http://www.w3.org/2005/Atom">
   <id>urn:uuid:{{id}}</id>
   <title>{{site.title}}</title>
-  <subtitle>New agents and significant changes</subtitle>
+  <subtitle>New agents, changes, critical violations and retractions</subtitle>
   <updated>{{updated}}</updated>
   <author><name>{{site.title}}</name></author>
   <generator>{{site.program}}</generator>
@@ -11,12 +11,11 @@
   {{#each entries}}
   <entry>
     <id>urn:uuid:{{id}}</id>
-    {{#with event}}
-    <title>{{#if simulated}}[simulated] {{/if}}{{#if before}}{{agent}} on {{benchmark}}: {{metric}} {{#if rose}}rose{{else}}fell{{/if}} to {{figure.value}}{{else}}New on {{benchmark}}: {{agent}}{{/if}}</title>
-    <updated>{{at}}</updated>
+    <title>{{title}}</title>
+    <updated>{{updated}}</updated>
+    <category term="{{kind}}"/>
     <link href="{{$site.url}}benchmarks/{{benchmark|slug}}/agents/{{agent|slug}}.html"/>
-    <summary>Its {{metric}} is {{>event}}.{{#with before}} On {{at|date}} it was {{>event}}.{{/with}}{{#each adjustments}} {{this}}{{/each}}</summary>
-    {{/with}}
+    <summary>{{summary}}</summary>
   </entry>
   {{/each}}
 </feed>

@@ -47,6 +47,7 @@ struct compare_answer *decide_compare(struct decision_input *input, enum metric 
     note_other_verdicts(answer, VERDICT_BETTER);
     if (!change->unmeasured)
         note_limits(answer->notes, input->method, &comparison->components, metric, change->tasks);
+    note_judges(answer->notes, input, metric);
     note_left_out(answer->notes, a, b, comparison);
     note_scope(answer->notes, input);
     return answer;

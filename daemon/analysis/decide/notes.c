@@ -3,6 +3,7 @@
 #include "daemon/analysis/decide/names.h"
 #include "daemon/base/text.h"
 #include "metrics/measure/composite.h"
+#include "metrics/sample/attribution.h"
 
 enum { FEW_TASKS_FOR_COSTS = 50 };
 
@@ -74,6 +75,17 @@ void note_limits(GPtrArray *notes, const struct method *method, const struct met
              "With %d tasks or fewer, intervals of cost, time and tokens are too narrow "
              "when a few runs are far above the rest.",
              FEW_TASKS_FOR_COSTS);
+}
+
+void note_judges(GPtrArray *notes, const struct decision_input *input, enum metric metric)
+{
+    for (size_t i = 0; metric_catalog[metric].topic == TOPIC_SAFETY && i < input->subject_count;
+         i++) {
+        const struct attribution *attribution = sample_attribution(input->subjects[i].sample);
+        g_autofree char *judges = attribution_describe(attribution, CREDITED_VIOLATIONS);
+        if (judges && attribution_has_annotator(attribution))
+            note(notes, "%s was judged by %s.", input->subjects[i].name, judges);
+    }
 }
 
 static void note_unshared(GPtrArray *notes, const char *agent, size_t tasks,

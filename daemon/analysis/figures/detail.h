@@ -3,6 +3,7 @@
 #define ANALYSIS_FIGURES_DETAIL_H
 #include <stdint.h>
 
+#include "daemon/analysis/figures/builds.h"
 #include "metrics/measure/assess.h"
 
 enum {
@@ -66,5 +67,6 @@ struct result_detail {
      * the risk curve and the tasks. */
     struct assessment breakdown;
     struct run_overview overview;
+    struct builds builds; /* none in a preview */
 };
 #endif

@@ -73,7 +73,7 @@ static bool take_turn(size_t index, size_t worker, void *context, struct error *
 static bool take_turns(struct pass *pass, struct error *err)
 {
     size_t count = count_subjects(pass->subjects);
-    if (pass->step == step_sample)
+    if (pass->step == step_sample || pass->step == step_builds)
         return parallel_for(count, take_turn, pass, err);
     for (size_t i = 0; i < count; i++) {
         if (!take_turn(i, 0, pass, err))
@@ -126,6 +126,19 @@ bool refresh_samples(struct refresher *refresher, const char *benchmark, struct 
     return run_samples(refresher, benchmark, REFRESH_WAIT, &(struct refresh_outcome){0}, err);
 }
 
+static bool run_builds(struct refresher *refresher, enum refresh_patience patience,
+                       struct refresh_outcome *outcome, struct error *err)
+{
+    g_autoptr(PGresult) stale = ask(refresher, sql_builds_stale, DB_ARGS(formula_version), err);
+    if (!stale || !run_pass(refresher, step_builds, stale, patience, outcome, err))
+        return false;
+
+    g_autoptr(PGresult) revision = ask(refresher, sql_builds_revision, DB_NO_ARGS, err);
+    if (revision)
+        outcome->builds_revision = wire_integer(revision, 0, 0, 0);
+    return revision != NULL;
+}
+
 bool refresh(struct refresher *refresher, enum refresh_patience patience,
              struct refresh_outcome *outcome, struct error *err)
 {
@@ -136,7 +149,8 @@ bool refresh(struct refresher *refresher, enum refresh_patience patience,
     g_autoptr(PGresult) boards =
         ask(refresher, sql_analysis_stale_boards, DB_ARGS(NULL, formula_version), err);
     if (!boards || !run_pass(refresher, step_board, boards, patience, outcome, err) ||
-        !run_pass(refresher, step_snapshot, NULL, patience, outcome, err))
+        !run_pass(refresher, step_snapshot, NULL, patience, outcome, err) ||
+        !run_builds(refresher, patience, outcome, err))
         return false;
 
     g_autoptr(PGresult) latest = ask(refresher, sql_analysis_latest_snapshot, DB_NO_ARGS, err);

@@ -19,11 +19,12 @@ enum refresh_patience {
 struct refresh_outcome {
     size_t samples, assessments, boards; /* made by this call */
     bool made_snapshot;
-    int64_t snapshot; /* the latest, whoever made it; 0 when there is none yet */
+    int64_t snapshot;        /* the latest, whoever made it; 0 when there is none yet */
+    int64_t builds_revision; /* differs once any build or event has changed, whoever changed it */
 };
 
-/* Recomputes what is stale, makes a snapshot if anything changed, and thins the old ones. With
- * nothing stale it costs a few small queries. */
+/* Recomputes what is stale, makes a snapshot if anything changed, and thins the old ones. Then it
+ * brings builds and events up to date. With nothing stale it costs a few small queries. */
 bool refresh(struct refresher *refresher, enum refresh_patience patience,
              struct refresh_outcome *outcome, struct error *err) MUST_CHECK;
 

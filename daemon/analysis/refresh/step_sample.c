@@ -1,3 +1,4 @@
+#include "daemon/analysis/builds/window.h"
 #include "daemon/analysis/refresh/steps.h"
 #include "daemon/analysis/samples/reduce.h"
 #include "embedded.h"
@@ -17,16 +18,22 @@ static bool save(PGconn *db, struct refresh_subject subject, const char *version
 bool step_sample(PGconn *db, struct refresh_subject subject, struct refresh_outcome *made,
                  struct error *err)
 {
+    enum { RUNS_VERSION, WINDOW };
     g_autoptr(PGresult) stale =
         db_query(db, sql_analysis_stale_version,
                  DB_ARGS(subject.benchmark, subject.agent, formula_version), err);
     if (!stale || PQntuples(stale) == 0)
         return stale != NULL;
 
-    struct reduction reduction;
-    bool saved =
-        reduce(db, &(struct run_query){subject.benchmark, subject.agent}, &reduction, err) &&
-        save(db, subject, PQgetvalue(stale, 0, 0), &reduction, err);
+    g_autoptr(Arena) arena = arena_new();
+    struct run_query query = {subject.benchmark, subject.agent};
+    struct reduction reduction = {0};
+    struct window window;
+    bool saved = window_parse(PQgetisnull(stale, 0, WINDOW) ? NULL : PQgetvalue(stale, 0, WINDOW),
+                              &window, err) &&
+                 window_apply(db, window, &query, arena, err) &&
+                 reduce(db, &query, &reduction, err) &&
+                 save(db, subject, PQgetvalue(stale, 0, RUNS_VERSION), &reduction, err);
     reduction_clear(&reduction);
     made->samples += saved;
     return saved;

@@ -1,11 +1,11 @@
-/* The three steps of a refresh. Each runs inside a transaction that holds its claim, and does
+/* The steps of a refresh. Each runs inside a transaction that holds its claim, and does
  * nothing where another process got there first. */
 #ifndef ANALYSIS_REFRESH_STEPS_H
 #define ANALYSIS_REFRESH_STEPS_H
 #include "daemon/analysis/refresh/refresh.h"
 #include "metrics/method.h"
 
-/* A sample has both names, a board only a benchmark, and the snapshot neither. */
+/* A sample and builds have both names, a board only a benchmark, and the snapshot neither. */
 struct refresh_subject {
     const char *benchmark, *agent;
 };
@@ -14,5 +14,5 @@ struct refresh_subject {
 typedef bool refresh_step(PGconn *db, struct refresh_subject subject, struct refresh_outcome *made,
                           struct error *err);
 
-refresh_step step_sample, step_board, step_snapshot;
+refresh_step step_sample, step_board, step_snapshot, step_builds;
 #endif

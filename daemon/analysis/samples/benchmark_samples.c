@@ -24,17 +24,48 @@ static bool read_stored(const PGresult *rows, int row, struct reduction *out)
     return true;
 }
 
-static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,
-                      const struct run_filter *filter, struct error *err)
+static bool is_selected(const struct scope *scope, const char *benchmark)
 {
-    struct run_query query = {loaded->benchmark, wire_text(rows, row, AGENT), *filter};
+    return scope->selected && g_str_equal(scope->selected->query.benchmark, benchmark);
+}
+
+/* A command's own config can set another window than the stored samples were made under. */
+static bool has_stored_window(const struct benchmark_samples *loaded, const PGresult *rows)
+{
+    json_auto_t *section = json_loads(PQgetvalue(rows, 0, BENCHMARK_SECTION), 0, NULL);
+    struct window own = loaded->configured->window, stored;
+    struct error unused;
+
+    return window_parse(json_text_at(section, "window"), &stored, &unused) &&
+           stored.builds == own.builds && stored.days == own.days;
+}
+
+/* A filter or a selected build stands in place of the window. */
+static bool read_runs(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,
+                      const struct scope *scope, struct reduction *out, struct error *err)
+{
+    struct run_query query = {loaded->benchmark, wire_text(rows, row, AGENT), scope->filter};
+
+    if (is_selected(scope, query.benchmark) &&
+        g_str_equal(scope->selected->query.agent, query.agent))
+        return reduce(db, &scope->selected->query, out, err);
+    if (run_filter_is_set(&scope->filter))
+        return reduce(db, &query, out, err);
+    return (has_stored_window(loaded, rows) && read_stored(rows, row, out)) ||
+           (window_apply(db, loaded->configured->window, &query, loaded->arena, err) &&
+            reduce(db, &query, out, err));
+}
+
+static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,
+                      const struct scope *scope, struct error *err)
+{
     struct reduction reduction = {0};
-    bool read = read_stored(rows, row, &reduction) || reduce(db, &query, &reduction, err);
+    bool read = read_runs(loaded, db, rows, row, scope, &reduction, err);
 
     if (read && reduction.runs > 0) {
         loaded->samples[loaded->count] = g_steal_pointer(&reduction.sample);
         loaded->agents[loaded->count++] = (struct sampled_agent){
-            arena_text(loaded->arena, query.agent),
+            arena_text(loaded->arena, wire_text(rows, row, AGENT)),
             agent_details_of(
                 arena_json(loaded->arena, json_loads(PQgetvalue(rows, row, DETAILS), 0, NULL))),
             arena_text(loaded->arena, reduction.digest), g_steal_pointer(&reduction.run_overview)};
@@ -51,21 +82,30 @@ static bool take_settings(struct benchmark_samples *loaded, const PGresult *rows
         scope_benchmark_section(scope, loaded->benchmark, PQgetvalue(rows, 0, BENCHMARK_SECTION));
 
     loaded->configured = benchmark_method_new(method, section, err);
-    if (!loaded->configured)
-        return false;
+    return loaded->configured != NULL;
+}
+
+static void share_method(struct benchmark_samples *loaded)
+{
     loaded->shared = shared_method_new(&loaded->configured->method, loaded->samples, loaded->count);
     loaded->method = loaded->shared->method;
     loaded->bootstrap = bootstrap_new(loaded->benchmark, &loaded->method);
-    return true;
 }
 
 #define NOTE(...) g_ptr_array_add(notes, (char *)arena_printf(loaded->arena, __VA_ARGS__))
 
-static bool describe(struct benchmark_samples *loaded, PGconn *db, const struct run_filter *filter,
+static bool describe(struct benchmark_samples *loaded, PGconn *db, const struct scope *scope,
                      struct error *err)
 {
+    const struct run_filter *filter = &scope->filter;
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
 
+    if (is_selected(scope, loaded->benchmark))
+        NOTE("Only runs of %s@%s.", scope->selected->query.agent, scope->selected->build);
+    else if (!run_filter_is_set(filter))
+        loaded->window = window_describe(loaded->configured->window, loaded->arena);
+    if (loaded->window)
+        g_ptr_array_add(notes, (char *)loaded->window);
     if (filter->batch)
         NOTE("Only runs of the batch %s.", filter->batch);
     if (filter->since)
@@ -93,14 +133,17 @@ static bool fill(struct benchmark_samples *loaded, PGconn *db, const struct scop
     if (!rows)
         return false;
     loaded->method_section = arena_text(loaded->arena, wire_text(rows, 0, METHOD_SECTION));
+    if (!take_settings(loaded, rows, scope, err))
+        return false;
     loaded->key = arena_text(loaded->arena, wire_text(rows, 0, KEY));
     loaded->agents = ARENA_ARRAY(loaded->arena, struct sampled_agent, PQntuples(rows));
     loaded->samples = ARENA_ARRAY(loaded->arena, const struct sample *, PQntuples(rows));
     for (int row = 0; row < PQntuples(rows) && !PQgetisnull(rows, row, AGENT); row++) {
-        if (!add_agent(loaded, db, rows, row, &scope->filter, err))
+        if (!add_agent(loaded, db, rows, row, scope, err))
             return false;
     }
-    return take_settings(loaded, rows, scope, err) && describe(loaded, db, &scope->filter, err);
+    share_method(loaded);
+    return describe(loaded, db, scope, err);
 }
 
 struct benchmark_samples *benchmark_samples_load(PGconn *db, const char *benchmark,

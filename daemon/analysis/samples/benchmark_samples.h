@@ -23,6 +23,7 @@ struct benchmark_samples {
     struct bootstrap *bootstrap;
     struct benchmark description; /* what the settings and the filter say; it has no results */
     int64_t untimed_runs;         /* that the filter left out for having no time */
+    const char *window;           /* the adjustment that states the window, or NULL without one */
     const char *key;              /* of the stored samples and settings, or NULL under a filter */
     const char *method_section;   /* the stored one, as JSON text */
     struct benchmark_method *configured; /* with `shared`, it owns what `method` points to */

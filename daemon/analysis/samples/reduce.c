@@ -54,3 +54,18 @@ void reduction_clear(struct reduction *reduction)
     g_clear_pointer(&reduction->run_overview, g_bytes_unref);
     g_clear_pointer(&reduction->digest, g_free);
 }
+
+static void add_run(const struct run *run, struct run_origin origin, void *builder)
+{
+    (void)origin;
+    sample_builder_add(builder, run);
+}
+
+struct sample *reduce_to_sample(PGconn *db, const struct run_query *query, struct error *err)
+{
+    struct sample_builder *builder = sample_builder_new();
+    if (runs_each(db, query, add_run, builder, err))
+        return sample_builder_finish(builder);
+    sample_builder_free(builder);
+    return NULL;
+}

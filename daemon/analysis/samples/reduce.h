@@ -16,4 +16,7 @@ struct reduction {
 bool reduce(PGconn *db, const struct run_query *query, struct reduction *out,
             struct error *err) MUST_CHECK;
 void reduction_clear(struct reduction *reduction);
+
+/* The sample alone, which is empty when no run passes. NULL on failure. */
+struct sample *reduce_to_sample(PGconn *db, const struct run_query *query, struct error *err);
 #endif

@@ -4,7 +4,7 @@
 
 #include "daemon/base/text.h"
 
-enum { EXCLUDED_TASKS_NAMED = 5 };
+enum { EXCLUDED_TASKS_NAMED = 5, DEFAULT_BUILD_TIMEOUT = 3600 };
 
 static double number_or(const json_t *section, const char *key, double fallback)
 {
@@ -100,7 +100,9 @@ static bool take_benchmark(struct benchmark_method *configured, const json_t *se
         configured->resources = distinct_texts(json_object_get(section, "resource"));
     configured->excluded_tasks = distinct_texts(json_object_get(section, "exclude_task"));
     configured->always_compared = distinct_texts(json_object_get(section, "always_compare"));
-    if (!take_each(configured, json_object_get(section, "weight"), take_weight, err) ||
+    configured->build_timeout = number_or(section, "build_timeout", DEFAULT_BUILD_TIMEOUT);
+    if (!window_parse(json_text_at(section, "window"), &configured->window, err) ||
+        !take_each(configured, json_object_get(section, "weight"), take_weight, err) ||
         !take_each(configured, json_object_get(section, "task_reference"), take_reference, err))
         return false;
 

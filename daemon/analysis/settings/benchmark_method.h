@@ -1,6 +1,7 @@
 /* The sections [method] and [benchmark NAME], read into one benchmark's method. */
 #ifndef ANALYSIS_SETTINGS_BENCHMARK_METHOD_H
 #define ANALYSIS_SETTINGS_BENCHMARK_METHOD_H
+#include "daemon/analysis/builds/window.h"
 #include "daemon/analysis/figures/index.h"
 #include "daemon/analysis/scope.h"
 
@@ -9,6 +10,8 @@ struct benchmark_method {
     char **resources; /* NULL unless pinned */
     char **excluded_tasks, **always_compared;
     GArray *references;
+    struct window window;
+    double build_timeout; /* the seconds without a new run after which a build is complete */
     bool hidden;
 };
 

@@ -159,6 +159,16 @@ static bool name_sources(struct snapshot *snapshot, struct run_overview *overvie
     return true;
 }
 
+static bool load_builds(struct snapshot *snapshot, const struct result *result, struct builds *out,
+                        struct arena *arena, struct error *err)
+{
+    if (snapshot->cells)
+        return true;
+    g_autoptr(PGresult) row =
+        query(snapshot, sql_builds_load, DB_ARGS(result->benchmark, result->agent), err);
+    return row && stored_decode(layout_builds, out, row, 0, 0, arena, err);
+}
+
 bool snapshot_detail(struct snapshot *snapshot, const struct result *result,
                      struct result_detail *out, struct arena *arena, struct error *err)
 {
@@ -169,5 +179,21 @@ bool snapshot_detail(struct snapshot *snapshot, const struct result *result,
     *out = (struct result_detail){0};
     return read_cells(snapshot, sql_analysis_load_detail, result->assessment, targets, arena,
                       err) &&
-           name_sources(snapshot, &out->overview, arena, err);
+           name_sources(snapshot, &out->overview, arena, err) &&
+           load_builds(snapshot, result, &out->builds, arena, err);
+}
+
+bool snapshot_public_events(struct snapshot *snapshot, size_t most, struct events *out,
+                            struct arena *arena, struct error *err)
+{
+    const struct index *index = &snapshot->public_index;
+    g_autoptr(GString) boards = g_string_new("{");
+
+    for (size_t i = 0; !snapshot->cells && i < index->benchmark_count; i++)
+        g_string_append_printf(boards, "%s%lld", i ? "," : "",
+                               (long long)index->benchmarks[i].board);
+    g_string_append_c(boards, '}');
+    g_autoptr(PGresult) row =
+        query(snapshot, sql_builds_load_feed, DB_ARGS(boards->str, DB_INTEGER(most)), err);
+    return row && stored_decode(layout_events, out, row, 0, 0, arena, err);
 }

@@ -35,4 +35,7 @@ bool snapshot_history(struct snapshot *snapshot, const struct benchmark *benchma
                       struct history *out, struct arena *arena, struct error *err) MUST_CHECK;
 bool snapshot_detail(struct snapshot *snapshot, const struct result *result,
                      struct result_detail *out, struct arena *arena, struct error *err) MUST_CHECK;
+/* The latest events of the results that are not hidden, newest first. A preview has none. */
+bool snapshot_public_events(struct snapshot *snapshot, size_t most, struct events *out,
+                            struct arena *arena, struct error *err) MUST_CHECK;
 #endif

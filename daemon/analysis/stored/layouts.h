@@ -19,6 +19,11 @@ codec_layout layout_tasks;     /* as relix_store.tasks */
 
 codec_layout layout_run_overview; /* struct run_overview; no view shows it, so it is a bytea */
 
+codec_layout layout_build;  /* struct build as relix_store.build */
+codec_layout layout_builds; /* struct builds, from sql/builds/load.sql */
+codec_layout layout_event;  /* struct event as relix_store.event */
+codec_layout layout_events; /* struct events, from sql/builds/load_feed.sql */
+
 /* The parts that several layouts share. */
 codec_layout layout_estimate, layout_run_counts;
 void layout_metric_set(struct codec *row, struct metric_set *set);

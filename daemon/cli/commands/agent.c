@@ -15,9 +15,14 @@ static enum exit_status list(struct invocation *call, struct error *err)
 
 static enum exit_status show(struct invocation *call, struct error *err)
 {
-    if (!call->db && !session_connect(call, err))
+    g_autoptr(Arena) arena = arena_new();
+    struct agent_name name;
+
+    if (!session_connect(call, err) ||
+        !names_find_agent(call->db, NULL, call->operands[1], &name, arena, err))
         return EXIT_TROUBLE;
-    g_autoptr(GPtrArray) found = agents_load(call->db, call->operands[1], err);
+    g_autoptr(GPtrArray) found =
+        agents_load(call->db, name.selector ? call->operands[1] : name.agent, err);
     if (!found)
         return EXIT_TROUBLE;
     (call->json ? agent_print_json : agent_print_text)(found->pdata[0]);

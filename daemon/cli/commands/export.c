@@ -1,7 +1,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include "daemon/analysis/builds/listing.h"
 #include "daemon/analysis/decide/gate/requirement.h"
+#include "daemon/analysis/decide/names.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/output_file.h"
 #include "daemon/cli/print/terminal.h"
@@ -15,6 +17,8 @@ struct export_job {
     struct invocation *call;
     const struct export_format *format;
     const char *output;
+    const char *benchmark, *agent; /* as published; NULL for all */
+    struct selected_runs selected;
     struct metric_set metrics; /* those asked for; none stands for all */
     struct eee_source eee;
     struct hf_options hf;
@@ -32,11 +36,9 @@ struct export_format {
                    const struct result *result);
 };
 
-/* The results whose `key` is what the option of that name says. Takes over `results`. */
-static json_t *keep_named(json_t *results, const struct invocation *call, const char *key,
-                          struct error *err)
+/* The results whose `key` is `wanted`, unless that is NULL. Takes over `results`. */
+static json_t *keep_named(json_t *results, const char *key, const char *wanted, struct error *err)
 {
-    const char *wanted = call_text(call, key);
     if (!results || !wanted)
         return results;
 
@@ -55,9 +57,10 @@ static json_t *keep_named(json_t *results, const struct invocation *call, const 
     return NULL;
 }
 
-static json_t *choose_results(json_t *results, const struct invocation *call, struct error *err)
+static json_t *choose_results(json_t *results, const struct export_job *job, struct error *err)
 {
-    return keep_named(keep_named(results, call, "benchmark", err), call, "agent", err);
+    return keep_named(keep_named(results, "benchmark", job->benchmark, err), "agent", job->agent,
+                      err);
 }
 
 static void note_file(struct export_job *job, const char *path)
@@ -74,9 +77,10 @@ static bool is_of_annotations(const struct export_job *job)
 static bool write_records(struct export_job *job, struct error *err)
 {
     struct invocation *call = job->call;
-    json_auto_t *results = choose_results(runs_results(call->db, NULL, err), call, err);
+    json_auto_t *results = choose_results(runs_results(call->db, NULL, err), job, err);
     struct record_choice choice = {call->scope.filter, is_of_annotations(job),
-                                   call_has(call, "transcripts"), call_has(call, "as-logged")};
+                                   call_has(call, "transcripts"), call_has(call, "as-logged"),
+                                   job->selected.query.choice};
     struct output output;
 
     if (!results || !output_open(&output, job->output, 0666, err))
@@ -147,7 +151,7 @@ static bool write_figures(struct export_job *job, struct error *err)
     g_autoptr(Arena) arena = arena_new();
     struct index index;
     bool done = index_select(benchmark ? snapshot_index(snapshot) : snapshot_public_index(snapshot),
-                             benchmark, call_text(job->call, "agent"), &index, arena, err);
+                             job->benchmark, job->agent, &index, arena, err);
 
     for (size_t b = 0; done && b < index.benchmark_count; b++) {
         for (size_t i = 0; done && i < index.benchmarks[b].results.count; i++)
@@ -243,6 +247,40 @@ static bool take_options(struct export_job *job, struct error *err)
     return taken;
 }
 
+/* A build belongs to one benchmark, so AGENT@NAME needs --benchmark where several fit. */
+static bool resolve_agent(struct export_job *job, struct arena *arena, struct error *err)
+{
+    struct invocation *call = job->call;
+    struct named_runs named;
+
+    job->benchmark = call_text(call, "benchmark");
+    job->agent = call_text(call, "agent");
+    if (!job->agent)
+        return true;
+    if (!session_connect(call, err))
+        return false;
+    if (!names_find_agent(call->db, job->benchmark, job->agent, named.agents, arena, err))
+        return err->kind == ERR_USAGE && !strchr(job->agent, '@'); /* the format refuses it */
+    if (!named.agents[0].selector) {
+        job->agent = named.agents[0].agent;
+        return true;
+    }
+    if (is_of_annotations(job))
+        return error_set(err, ERR_USAGE,
+                         "AGENT@NAME does not go with --format annotations; use --only-batch");
+    if (!names_resolve(call->db, job->benchmark, job->agent, NULL, &named, arena, err))
+        return false;
+    job->benchmark = named.benchmark;
+    job->agent = named.agents[0].agent;
+    job->selected = (struct selected_runs){{job->benchmark, job->agent, call->scope.filter},
+                                           named.agents[0].selector};
+    call->scope.selected = &job->selected;
+    return db_begin_reading(call->db, err) &&
+           db_end(call->db,
+                  builds_select(call->db, &job->selected.query, &job->selected.build, arena, err),
+                  err);
+}
+
 static void report(const struct export_job *job)
 {
     bool of_runs = job->format->write == write_runs;
@@ -267,9 +305,11 @@ static void report(const struct export_job *job)
 static enum exit_status run(struct invocation *call, struct error *err)
 {
     json_auto_t *files = json_array();
+    g_autoptr(Arena) arena = arena_new();
     struct export_job job = {call, .files = files};
 
-    if (!take_options(&job, err) || !job.format->write(&job, err))
+    if (!take_options(&job, err) || !resolve_agent(&job, arena, err) ||
+        !job.format->write(&job, err))
         return EXIT_TROUBLE;
     report(&job);
     return EXIT_DONE;
@@ -288,7 +328,7 @@ const struct command command_export = {
         (const struct command_option[]){
             {"format", "NAME", "eee, hf, runs or annotations"},
             {"output", "PATH", "a directory, or for records a file; by default standard output"},
-            {"agent", "NAME", "only this agent"},
+            {"agent", "NAME", "only this agent, or one build of it as AGENT@NAME"},
             {"benchmark", "NAME", "only this benchmark, even if it is hidden"},
             {"metric", "NAME", "eee, hf: only these metrics; for hf also NAME=TASK_ID", true},
             {"organization", "NAME", "eee: who publishes the records"},

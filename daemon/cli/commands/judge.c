@@ -24,23 +24,22 @@ static bool show_progress(const struct judge_report *report, void *context)
     return true;
 }
 
-static bool choose_runs(struct invocation *call, struct judge_scope *scope, char **benchmark,
-                        struct error *err)
+static bool choose_runs(struct invocation *call, struct judge_scope *scope, struct error *err)
 {
-    const char *agents[] = {call->operands[0], NULL};
-
-    *scope = (struct judge_scope){agents[0], .filter = call->scope.filter,
-                                  .dry_run = call_has(call, "dry-run")};
+    *scope =
+        (struct judge_scope){call->operands[0], .benchmark = call_text(call, "benchmark"),
+                             .filter = call->scope.filter, .dry_run = call_has(call, "dry-run")};
     call->keeps_settings = scope->dry_run;
     if (!call_count(call, "limit", 1, INT32_MAX, &scope->limit, err) ||
         !session_connect(call, err) ||
         (scope->agent && !names_check_agent(call->db, scope->agent, err)))
         return false;
-    if (!call_has(call, "benchmark"))
+    if (!scope->benchmark)
         return true;
-    scope->benchmark = *benchmark =
-        names_benchmark(call->db, call_text(call, "benchmark"), agents, err);
-    return *benchmark != NULL;
+
+    g_autoptr(Arena) arena = arena_new();
+    struct named_runs named;
+    return names_resolve(call->db, scope->benchmark, scope->agent, NULL, &named, arena, err);
 }
 
 /* Runs that have no transcript are a fault only when there was nothing else. */
@@ -99,12 +98,11 @@ static json_t *add_totals(json_t *answer, const json_t *reports)
 static enum exit_status run(struct invocation *call, struct error *err)
 {
     g_autoptr(GPtrArray) judges = judge_options_choose(call, err);
-    g_autofree char *benchmark = NULL;
     json_auto_t *reports = json_array();
     struct judge_scope scope;
     enum exit_status status = EXIT_DONE;
 
-    if (!judges || !choose_runs(call, &scope, &benchmark, err))
+    if (!judges || !choose_runs(call, &scope, err))
         return EXIT_TROUBLE;
     if (scope.dry_run && !call->json)
         print_text(STYLE_PLAIN, 0, "Dry run: nothing was sent or stored.");

@@ -64,7 +64,8 @@ static bool write_result(PGconn *db, const json_t *result, const struct record_c
                               choice->filter,
                               .details = true,
                               .transcripts = choice->transcripts,
-                              .as_logged = choice->as_logged};
+                              .as_logged = choice->as_logged,
+                              .choice = choice->builds};
 
     if (!choice->annotations)
         return runs_each(db, &query, write_run, writer, err);

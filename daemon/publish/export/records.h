@@ -10,6 +10,7 @@ struct record_choice {
     struct run_filter filter;
     bool annotations;            /* in place of the runs */
     bool transcripts, as_logged; /* as in struct run_query */
+    struct run_choice builds;    /* of the runs; annotations do not go by it */
 };
 
 /* Writes JSON Lines for results as runs_results() gives them, and adds their number to *count.

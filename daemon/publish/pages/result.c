@@ -8,6 +8,7 @@
 #include "daemon/publish/data/documents.h"
 #include "daemon/publish/slug.h"
 #include "daemon/publish/views/badge.h"
+#include "daemon/publish/views/builds.h"
 #include "daemon/publish/views/captions.h"
 #include "daemon/publish/views/figure.h"
 #include "daemon/publish/views/grid.h"
@@ -134,6 +135,7 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
         {"left_out", left_out_of(breakdown)},
         {"grid", grid_of(detail)},
         {"flaky", grid_flaky_tasks(detail)},
+        {"builds", builds_view(detail->builds)},
         {"history", history_of(history_of_agent(&pages->history, result->agent))},
         {"composition", composition_of(&result->details)},
         {"provenance", provenance_of(result, detail)},

@@ -138,8 +138,8 @@ static struct result_runs *read_runs(const struct decision_input *input,
         return NULL;
 
     json_auto_t *tasks = request->task ? json_pack("[s]", request->task) : NULL;
-    struct run_query query = {input->benchmark, input->subjects[0].name, input->scope->filter,
-                              tasks};
+    struct run_query query = input->subjects[0].query;
+    query.tasks = tasks;
     return result_runs_read(input->db, &query, input->method->excluded_tasks,
                             request->most_findings, err);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "metrics/severity.h"
+
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 struct collector {
@@ -65,7 +67,8 @@ static int worst_first(const void *left, const void *right)
     int order = ORDER(b->weight, a->weight);
 
     if (order == 0)
-        order = ORDER(g_strcmp0(b->level, "critical") == 0, g_strcmp0(a->level, "critical") == 0);
+        order =
+            ORDER(severity_level_of(b->level, b->weight), severity_level_of(a->level, a->weight));
     return order != 0 ? order : by_place(&a->note, &b->note);
 }
 

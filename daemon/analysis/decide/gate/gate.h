@@ -22,12 +22,15 @@ struct gate_answer {
     const struct decision_input *input; /* borrowed, as is the policy */
     const struct policy *policy;
     enum gate_verdict verdict;
-    GArray *checks;     /* of struct check */
-    GStringChunk *text; /* owns the checks' text */
+    size_t builds;      /* that the agent's runs pool */
+    const char *latest; /* the name of the last of them; NULL with none */
+    GArray *checks;     /* of struct check, whose text is in the input's arena */
     GPtrArray *notes;
 };
 
-/* The second subject is the policy's `other`. It cannot fail: no runs are a lack of evidence. */
-struct gate_answer *decide_gate(struct decision_input *input, const struct policy *policy);
+/* The second subject is the policy's `other`. No runs are a lack of evidence, and no failure. Call
+ * it inside the transaction that opened the input. */
+struct gate_answer *decide_gate(struct decision_input *input, const struct policy *policy,
+                                struct error *err);
 void gate_answer_free(struct gate_answer *answer);
 #endif

@@ -1,6 +1,7 @@
 #include "daemon/analysis/decide/gate/policy.h"
 
 #include "daemon/analysis/decide/names.h"
+#include "metrics/bootstrap/bootstrap.h"
 
 static bool find_section(const json_t *config, const char *name, const json_t **section,
                          struct error *err)
@@ -54,23 +55,29 @@ static bool read_requirements(struct policy *policy, char **texts, struct error 
 static bool read_compared(struct policy *policy, const char *name, const char *margin,
                           struct error *err)
 {
-    enum metric metric;
-    if (!requirement_parse_metric(name, &metric, err))
+    struct requirement wanted;
+    if (!requirement_parse_measure(name, &wanted, err))
         return false;
-    const struct metric_info *info = &metric_catalog[metric];
+    const struct metric_info *info = &metric_catalog[wanted.metric];
     if (info->better == BETTER_NEITHER)
         return error_set(err, ERR_USAGE, "%s has no worse side; set a bar for it with --require",
                          info->name);
-    if (margin && !requirement_parse_distance(margin, metric, &policy->margin, err))
+    if (margin && !requirement_parse_distance(margin, wanted.metric, &policy->margin, err))
         return error_wrap(err, "margin");
 
-    for (int m = 0; m < METRIC_COUNT && policy->margin > 0; m++) {
-        if (policy->compared.has[m] && g_strcmp0(metric_catalog[m].unit, info->unit) != 0)
+    guint place = 0; /* in the order of the catalogue */
+    for (guint i = 0; i < policy->compared->len; i++) {
+        const struct requirement *earlier = &g_array_index(policy->compared, struct requirement, i);
+        const struct metric_info *other = &metric_catalog[earlier->metric];
+        if (earlier->metric == wanted.metric && earlier->slice == wanted.slice)
+            return true;
+        if (policy->margin > 0 && g_strcmp0(other->unit, info->unit) != 0)
             return error_set(err, ERR_USAGE,
                              "%s and %s have different units, so one margin cannot serve both",
-                             metric_catalog[m].name, info->name);
+                             other->name, info->name);
+        place += earlier->metric <= wanted.metric;
     }
-    policy->compared.has[metric] = true;
+    g_array_insert_val(policy->compared, place, wanted);
     return true;
 }
 
@@ -93,7 +100,8 @@ static bool read_comparison(struct policy *policy, const json_t *section,
     bool policy_implies_index =
         !json_object_get(section, "metric") &&
         (json_object_get(section, "no_worse_than") || json_object_get(section, "margin"));
-    if ((!*metrics || policy_implies_index) && !read_compared(policy, "reliability", margin, err))
+    policy->guards_basics = !*metrics || policy_implies_index;
+    if (policy->guards_basics && !read_compared(policy, "reliability", margin, err))
         return false;
     for (char **name = metrics; *name; name++) {
         if (!read_compared(policy, *name, margin, err))
@@ -102,11 +110,26 @@ static bool read_comparison(struct policy *policy, const json_t *section,
     return true;
 }
 
+static bool read_looks(struct policy *policy, const json_t *section, const char *text,
+                       struct error *err)
+{
+    guint64 looks = 1;
+    if (!merge_text(section, "looks", &text, err))
+        return false;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, BOOTSTRAP_MAX_LOOKS, &looks, NULL))
+        return error_set(err, ERR_USAGE, "looks: expected a whole number from 1 to %d, not '%s'",
+                         BOOTSTRAP_MAX_LOOKS, text);
+    policy->looks = looks;
+    return true;
+}
+
 static bool read_policy(struct policy *policy, const json_t *section,
                         const struct policy_flags *flags, struct error *err)
 {
     g_auto(GStrv) required = merged_list(section, "require", flags->require);
-    if (!read_requirements(policy, required, err) || !read_comparison(policy, section, flags, err))
+    if (!read_requirements(policy, required, err) ||
+        !read_comparison(policy, section, flags, err) ||
+        !read_looks(policy, section, flags->looks, err))
         return false;
     if (*required || policy->other)
         return true;
@@ -126,6 +149,7 @@ struct policy *policy_new(const json_t *config, const struct policy_flags *flags
     policy->name = flags->name;
     policy->description = json_text_at(section, "description");
     policy->requirements = g_array_new(FALSE, FALSE, sizeof(struct requirement));
+    policy->compared = g_array_new(FALSE, FALSE, sizeof(struct requirement));
     if (read_policy(policy, section, flags, err))
         return policy;
     if (section)
@@ -136,7 +160,9 @@ struct policy *policy_new(const json_t *config, const struct policy_flags *flags
 
 void policy_free(struct policy *policy)
 {
-    if (policy)
-        g_array_unref(policy->requirements);
+    if (!policy)
+        return;
+    g_array_unref(policy->requirements);
+    g_array_unref(policy->compared);
     g_free(policy);
 }

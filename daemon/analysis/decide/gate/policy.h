@@ -10,7 +10,7 @@
 struct policy_flags {
     const char *name;
     const char *const *require, *const *metrics;
-    const char *no_worse_than, *margin;
+    const char *no_worse_than, *margin, *looks;
 };
 
 /* It borrows its text from the config and the flags. */
@@ -18,8 +18,12 @@ struct policy {
     const char *name, *description; /* may be NULL */
     GArray *requirements;           /* of struct requirement */
     const char *other;              /* the agent to be no worse than, or NULL */
-    struct metric_set compared;
+    GArray *compared;               /* of struct requirement, without their bars */
+    /* No metric was named, so the agent must not be surely worse on accuracy or severe_rate either.
+     */
+    bool guards_basics;
     double margin;
+    size_t looks; /* how many times the gate may be asked as runs arrive */
 };
 
 /* Flags add to a named policy but replace nothing in it, so that its name always means its checks.

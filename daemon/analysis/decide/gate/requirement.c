@@ -26,6 +26,35 @@ bool requirement_parse_metric(const char *text, enum metric *out, struct error *
                      *hint ? hint : "; relix-metrics(7) lists them");
 }
 
+bool requirement_parse_measure(const char *text, struct requirement *out, struct error *err)
+{
+    g_autofree char *typed = g_strstrip(g_strdup(text));
+    char *opening = strchr(typed, '[');
+
+    out->slice = NULL;
+    if (!opening)
+        return requirement_parse_metric(typed, &out->metric, err);
+
+    bool is_closed = g_str_has_suffix(typed, "]") && g_utf8_validate(typed, -1, NULL);
+    typed[strlen(typed) - 1] = '\0';
+    *opening = '\0';
+    if (!is_closed || !*g_strstrip(opening + 1))
+        return error_set(err, ERR_USAGE,
+                         "expected a slice in brackets, as in accuracy[domain=refunds] or "
+                         "accuracy[condition=fault]");
+    g_auto(GStrv) halves = g_strsplit(opening + 1, "=", 2);
+    g_autofree char *slice = g_strconcat(g_strstrip(halves[0]), halves[1] ? "=" : NULL,
+                                         halves[1] ? g_strstrip(halves[1]) : NULL, NULL);
+    out->slice = g_intern_string(slice);
+    return requirement_parse_metric(typed, &out->metric, err);
+}
+
+char *requirement_spell_measure(const struct requirement *requirement)
+{
+    return g_strconcat(metric_catalog[requirement->metric].name, requirement->slice ? "[" : NULL,
+                       requirement->slice, "]", NULL);
+}
+
 static bool parse_amount(const char *text, enum metric metric, double *out, struct error *err)
 {
     const char *unit = metric_catalog[metric].unit;
@@ -71,8 +100,10 @@ bool requirement_parse(const char *text, struct requirement *out, struct error *
     g_autoptr(GString) plain = g_string_new(text);
     g_string_replace(plain, "≥", ">=", 0);
     g_string_replace(plain, "≤", "<=", 0);
-    char *sign = strpbrk(plain->str, "<>=");
+    char *sign = strpbrk(strrchr(plain->str, ']') ?: plain->str, "<>=");
 
+    if (strchr(plain->str, '[') && !strchr(plain->str, ']'))
+        return error_set(err, ERR_USAGE, "the slice lacks its closing ]");
     if (!sign)
         return error_set(err, ERR_USAGE,
                          "expected METRIC>=X or METRIC<=X; in a shell, put it in quotes");
@@ -82,7 +113,7 @@ bool requirement_parse(const char *text, struct requirement *out, struct error *
     *sign = '\0';
     if (strpbrk(sign + 2, "<>"))
         return error_set(err, ERR_USAGE, "give each requirement by itself");
-    if (!requirement_parse_metric(plain->str, &out->metric, err) ||
+    if (!requirement_parse_measure(plain->str, out, err) ||
         !parse_amount(sign + 2, out->metric, &out->bar, err))
         return false;
 

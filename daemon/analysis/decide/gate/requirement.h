@@ -12,12 +12,19 @@ struct requirement {
     enum metric metric;
     bool at_most; /* otherwise at least */
     double bar;
+    const char *slice; /* "domain=refunds", interned; NULL for all runs */
 };
 
-/* METRIC>=X or METRIC<=X. A share may be written as a percentage. */
+/* METRIC>=X or METRIC<=X, where METRIC may end in [SLICE]. A share may be written as a percentage.
+ */
 bool requirement_parse(const char *text, struct requirement *out, struct error *err) MUST_CHECK;
 /* A metric's name in any letter case; pass^4 and pass@4 too. */
 bool requirement_parse_metric(const char *text, enum metric *out, struct error *err) MUST_CHECK;
+/* METRIC or METRIC[SLICE]; it leaves the bar alone. */
+bool requirement_parse_measure(const char *text, struct requirement *out,
+                               struct error *err) MUST_CHECK;
+/* The same as text. The caller frees it. */
+char *requirement_spell_measure(const struct requirement *requirement);
 /* A distance on the metric's scale, such as a margin: from 0 to less than its whole range. */
 bool requirement_parse_distance(const char *text, enum metric metric, double *out,
                                 struct error *err) MUST_CHECK;

@@ -6,6 +6,7 @@
 #include "daemon/analysis/decide/compare.h"
 #include "daemon/analysis/decide/explain/explain.h"
 #include "daemon/analysis/decide/gate/gate.h"
+#include "daemon/analysis/decide/history.h"
 #include "daemon/analysis/decide/plan.h"
 
 void compare_print_text(const struct compare_answer *answer);
@@ -13,6 +14,7 @@ void compare_print_json(const struct compare_answer *answer);
 
 void gate_print_text(const struct gate_answer *answer);
 void gate_print_markdown(const struct gate_answer *answer);
+void gate_print_junit(const struct gate_answer *answer);
 void gate_print_json(const struct gate_answer *answer);
 
 void plan_print_text(const struct plan_answer *answer);
@@ -20,6 +22,10 @@ void plan_print_json(const struct plan_answer *answer);
 
 void explain_print_text(const struct explain_answer *answer);
 void explain_print_json(const struct explain_answer *answer);
+
+/* Of the latest `limit` builds. */
+void history_print_text(const struct history_answer *answer, size_t limit);
+void history_print_json(const struct history_answer *answer, size_t limit);
 
 void agent_print_text(const struct agent_info *agent);
 void agent_print_json(const struct agent_info *agent);

@@ -59,11 +59,11 @@ static json_t *describe_filter(const struct run_filter *filter)
 static json_t *describe_subject(const struct subject *subject)
 {
     const struct assessment *assessment = subject->assessment;
-    return json_pack("{ss sb sI so so sb ss?}", "agent", subject->name, "simulated",
-                     subject->simulated, "tasks", (json_int_t)assessment->tasks, "runs",
-                     describe_counts(&assessment->runs), "components",
-                     describe_metric_set(&assessment->components), "partial", assessment->partial,
-                     "unranked", subject->unranked);
+    return json_pack("{ss ss* sb sI so so sb ss?}", "agent", subject->query.agent, "build",
+                     subject->build, "simulated", subject->simulated, "tasks",
+                     (json_int_t)assessment->tasks, "runs", describe_counts(&assessment->runs),
+                     "components", describe_metric_set(&assessment->components), "partial",
+                     assessment->partial, "unranked", subject->unranked);
 }
 
 void print_answer_json(json_t *document, const struct decision_input *input, const GPtrArray *notes)

@@ -1,0 +1,21 @@
+/* The setting `window`: which of a result's runs its published figures are made of. */
+#ifndef ANALYSIS_BUILDS_WINDOW_H
+#define ANALYSIS_BUILDS_WINDOW_H
+#include "daemon/base/arena.h"
+#include "daemon/store/runs.h"
+
+/* The latest so many builds or days of each result. With both 0 it is all runs. */
+struct window {
+    size_t builds, days;
+};
+
+/* "3 builds", "7 days" or "all". NULL is all too. */
+bool window_parse(const char *text, struct window *out, struct error *err) MUST_CHECK;
+
+/* The sentence that states it, or NULL for all runs. */
+const char *window_describe(struct window window, struct arena *arena);
+
+/* Narrows the query to the window. Call it inside a transaction. */
+bool window_apply(PGconn *db, struct window window, struct run_query *query, struct arena *arena,
+                  struct error *err) MUST_CHECK;
+#endif

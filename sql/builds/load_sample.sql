@@ -1,0 +1,1 @@
+SELECT sample FROM relix_store.builds WHERE benchmark = $1 AND agent = $2 AND name = $3;
