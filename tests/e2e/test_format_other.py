@@ -4,8 +4,9 @@ import json
 import pytest
 
 import format_logs as logs
-from harness import SOURCE, record
+from harness import SOURCE, record, wait_for
 from log_reader import read
+from serving import serving
 
 CASES = SOURCE / "tests/fixtures/logs"
 NAMES = ["--agent=a", "--benchmark=b"]
@@ -167,3 +168,19 @@ def test_a_spreadsheets_day_number_is_a_time_in_a_table():
     found = read("task;trial;success;finished_at\nt;0;1;45747\nt;1;1;45747,5868055556\n", *NAMES)
     assert columns(found, "finished_at") == [("2025-03-31T00:00:00Z",), ("2025-03-31T14:05:00Z",)]
     assert "may be a spreadsheet's day number" in read([record(finished_at=45747)]).faults[0][1]
+
+
+def test_a_watched_directory_and_an_upload_take_the_options(relix):
+    def document(task):
+        return json.dumps({"results": [{"task": task, "id": "r", "ok": "Solved",
+                                        "messages": [{"role": "user", "content": task}]}]})
+
+    logs.write(relix.directory / "logs/a.json", document("watched"))
+    options = {"agent": "a", "benchmark": "b", "records": "results", "field": "success=ok",
+               "true": "solved"}
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    with serving(relix, "--watch", "logs", "--transcripts", *flags) as daemon:
+        assert daemon.post(document("posted"), transcripts="true", **options).json["accepted"] == 1
+        wait_for(lambda: relix.value("SELECT count(*) FROM relix.runs WHERE success") == 2)
+    assert relix.sql("SELECT content FROM relix.messages ORDER BY 1") == [
+        {"content": "posted"}, {"content": "watched"}]

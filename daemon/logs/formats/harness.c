@@ -9,14 +9,15 @@ enum { LISTED_BYTES = 300 };
 
 json_t *pick(const json_t *value, const char *path)
 {
-    for (;;) {
-        size_t length = strcspn(path, ".");
+    while (json_is_object(value)) {
+        size_t length = strchrnul(path, '.') - path;
         json_t *member = json_object_getn(value, path, length);
         if (!member || !path[length])
             return value_absent(member) ? NULL : member;
         value = member;
         path += length + 1;
     }
+    return NULL;
 }
 
 const char *pick_text(const json_t *value, const char *path)

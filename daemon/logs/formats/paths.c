@@ -2,12 +2,25 @@
 
 #include <string.h>
 
+static bool is_separator(char c)
+{
+    return c == '/' || c == '\\';
+}
+
 char *path_name(const char *path, int up)
 {
-    g_auto(GStrv) parts = g_strsplit_set(path ? path : "", "/\\", -1);
-    int at = (int)g_strv_length(parts) - 1 - up;
-    char *name = g_strdup(at < 0 ? "" : parts[at]);
+    path = path ? path : "";
+    const char *end = path + strlen(path), *start = end;
 
+    for (int left = up;; left--, end = --start) {
+        while (start != path && !is_separator(start[-1]))
+            start--;
+        if (!left)
+            break;
+        if (start == path)
+            return g_strdup("");
+    }
+    char *name = g_strndup(start, end - start);
     if (up == 0 && (g_str_has_suffix(name, ".gz") || g_str_has_suffix(name, ".zst")))
         *strrchr(name, '.') = '\0';
     return name;

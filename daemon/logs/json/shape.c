@@ -91,9 +91,12 @@ void shape_add(struct shape *root, const char *under, const char *const *lines)
     struct shape *base = shape_at(root, under);
 
     for (; *lines; lines++) {
+        if (!strchr(*lines, ' ')) {
+            shape_at(base, *lines)->whole = true;
+            continue;
+        }
         g_auto(GStrv) words = g_strsplit(*lines, " ", -1);
         struct shape *shape = shape_at(base, words[0]);
-        shape->whole |= !words[1];
         for (char **option = words + 1; *option; option++)
             set_option(root, base, shape, *option);
     }

@@ -95,20 +95,21 @@ json_t *settings_essential(const json_t *settings)
  */
 static bool is_transport(const char *name, bool is_for_model)
 {
-    static struct pattern anywhere = {
-        "^(?:(?:stream_idle|attempt)_timeout|adaptive_connections|cache_prompt)$"};
-    static struct pattern for_a_model = {"^(?:(?:request_|client_)?timeout|batch|cache|caching)$"};
+    static const char *const anywhere[] = {"stream_idle_timeout", "attempt_timeout",
+                                           "adaptive_connections", "cache_prompt", NULL};
+    static const char *const for_a_model[] = {
+        "timeout", "request_timeout", "client_timeout", "batch", "cache", "caching", NULL};
 
-    return pattern_matches(&anywhere, name) ||
-           (is_for_model && pattern_matches(&for_a_model, name));
+    return g_strv_contains(anywhere, name) || (is_for_model && g_strv_contains(for_a_model, name));
 }
 
 static bool holds_model_options(const json_t *object, const char *name)
 {
-    static struct pattern always = {
-        "^(?:\\w*generate_config|(?:llm|model)(?:_call)?_(?:kw)?args)$"};
+    static const char *const always[] = {
+        "generate_config", "model_generate_config", "model_args", "model_kwargs", "llm_args",
+        "llm_kwargs",      "llm_call_kwargs",       NULL};
 
-    return pattern_matches(&always, name) ||
+    return g_strv_contains(always, name) ||
            (json_object_get(object, "model") &&
             (g_str_equal(name, "config") || g_str_equal(name, "args")));
 }

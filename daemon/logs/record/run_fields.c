@@ -40,7 +40,7 @@ G_STATIC_ASSERT(G_N_ELEMENTS(run_fields) < MOST_RUN_FIELDS);
 const struct run_field *run_field_named(const char *name)
 {
     for (int i = 0; i < run_field_count; i++) {
-        if (strcmp(run_fields[i].name, name) == 0)
+        if (*run_fields[i].name == *name && strcmp(run_fields[i].name, name) == 0)
             return &run_fields[i];
     }
     return NULL;

@@ -35,7 +35,8 @@ static json_t *storable_text(const char *text)
     return json_string(cut ? cut : text);
 }
 
-json_t *transcript_text(const json_t *value)
+/* Any value but text is written as JSON. */
+static json_t *storable_value(const json_t *value)
 {
     g_autofree char *text = value_absent(value) ? NULL : json_to_plain_text(value);
     return storable_text(text);
@@ -59,10 +60,10 @@ static json_t *call_new(const json_t *call)
 {
     const json_t *function = function_of(call);
 
-    return json_pack("{so*, ss, s{so*, so*}}", "id", transcript_text(json_object_get(call, "id")),
+    return json_pack("{so*, ss, s{so*, so*}}", "id", storable_value(json_object_get(call, "id")),
                      "type", "function", "function", "name",
-                     transcript_text(either(function, "name", "function")), "arguments",
-                     transcript_text(either(function, "arguments", "input")));
+                     storable_value(either(function, "name", "function")), "arguments",
+                     storable_value(either(function, "arguments", "input")));
 }
 
 /* What the parts of a message's content add up to. */
@@ -81,6 +82,15 @@ static void add_value(GString *text, const json_t *value)
 {
     g_autofree char *more = value_absent(value) ? NULL : json_to_plain_text(value);
     add_paragraph(text, more);
+}
+
+json_t *transcript_notes(const json_t *notes)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        add_value(lines, json_array_get(notes, i));
+    return json_is_array(notes) ? storable_text(lines->str) : storable_value(notes);
 }
 
 /* NULL for a type of part that is no medium. */
@@ -137,8 +147,8 @@ static json_t *error_text(const json_t *error)
 {
     if (json_is_boolean(error))
         return json_is_true(error) ? json_string("error") : NULL;
-    return transcript_text(json_is_object(error) ? either(error, "message", "type") ?: error
-                                                 : error);
+    return storable_value(json_is_object(error) ? either(error, "message", "type") ?: error
+                                                : error);
 }
 
 static json_t *message_new(const json_t *message)
@@ -155,11 +165,11 @@ static json_t *message_new(const json_t *message)
     while (json_array_size(calls) > LIMIT_LIST)
         json_array_remove(calls, json_array_size(calls) - 1);
     return json_pack("{so*, so*, so*, sO*, so*, so*, so*}", "role",
-                     transcript_text(json_object_get(message, "role")), "content",
+                     storable_value(json_object_get(message, "role")), "content",
                      storable_text(content->str), "reasoning", storable_text(reasoning->str),
                      "tool_calls", json_array_size(calls) ? calls : NULL, "tool_call_id",
-                     transcript_text(json_object_get(message, "tool_call_id")), "name",
-                     transcript_text(json_object_get(message, "name")), "error",
+                     storable_value(json_object_get(message, "tool_call_id")), "name",
+                     storable_value(json_object_get(message, "name")), "error",
                      error_text(json_object_get(message, "error")));
 }
 
@@ -208,8 +218,8 @@ json_t *transcript_tools(const json_t *tools)
 
     for (size_t i = 0; i < json_array_size(tools) && json_array_size(names) < LIMIT_LIST; i++) {
         const json_t *tool = json_array_get(tools, i);
-        json_auto_t *name = transcript_text(
-            json_is_string(tool) ? tool : either(function_of(tool), "name", "type"));
+        json_auto_t *name =
+            storable_value(json_is_string(tool) ? tool : either(function_of(tool), "name", "type"));
         if (name && json_string_length(name) <= LIMIT_NAME_BYTES)
             json_array_add_text(names, json_string_value(name));
     }

@@ -11,8 +11,8 @@
 /* NULL unless it is an array of objects that have a role. */
 json_t *transcript_messages(const json_t *messages, struct error *err);
 
-/* Text; any other value is written as JSON. NULL for what is absent. */
-json_t *transcript_text(const json_t *value);
+/* Text, or an array of lines; any other value is written as JSON. NULL for what is absent. */
+json_t *transcript_notes(const json_t *notes);
 
 /* The names in an array of names or of tool definitions, each once; NULL for anything else. */
 json_t *transcript_tools(const json_t *tools);

@@ -42,6 +42,11 @@ bool validate_amount(struct validator *validator, const char *field, const char 
 {
     GHashTable *scales = validator->options->scales;
     const char *cell = validator->decimal_marks ? json_string_value(value) : NULL;
+
+    if (!scales && json_is_number(value)) {
+        *out = json_number_value(value);
+        return true;
+    }
     bool has_mark = cell && strpbrk(cell, ".,");
     g_autofree char *name = has_mark || scales ? g_strjoin(".", field, part, NULL) : NULL;
     const double *scale = scales ? g_hash_table_lookup(scales, name) : NULL;
@@ -56,8 +61,8 @@ bool validate_amount(struct validator *validator, const char *field, const char 
 
 static bool is_among(const GPtrArray *words, const json_t *value)
 {
-    g_autofree char *text = words ? json_to_plain_text(value) : NULL;
-    g_autofree char *folded = text ? g_utf8_casefold(g_strstrip(text), -1) : NULL;
+    g_autofree char *text = json_to_plain_text(value);
+    g_autofree char *folded = g_utf8_casefold(g_strstrip(text), -1);
 
     for (guint i = 0; words && i < words->len; i++) {
         g_autofree char *word = g_utf8_casefold(words->pdata[i], -1);
@@ -69,7 +74,8 @@ static bool is_among(const GPtrArray *words, const json_t *value)
 
 bool is_verdict_word(const struct read_options *options, const json_t *value)
 {
-    return is_among(options->true_words, value) || is_among(options->false_words, value);
+    return (options->true_words && is_among(options->true_words, value)) ||
+           (options->false_words && is_among(options->false_words, value));
 }
 
 bool verdict_of(const struct read_options *options, const json_t *value, bool *out,

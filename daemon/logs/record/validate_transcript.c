@@ -36,7 +36,7 @@ bool validate_transcript(struct validator *validator, const json_t *value, struc
     }
     json_auto_t *transcript =
         json_pack("{so*, so*, so*}", "messages", messages_of(validator, value), "grader_notes",
-                  transcript_text(json_object_get(record, "grader_notes")), "tools",
+                  transcript_notes(json_object_get(record, "grader_notes")), "tools",
                   transcript_tools(array_in(validator, json_object_get(record, "tools"))));
     if (json_object_size(transcript))
         validator->run.transcript = validator_keep(validator, json_to_text(transcript));

@@ -105,10 +105,11 @@ static bool read_iso(const char *text, int64_t *out)
 {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text, utc);
+    int64_t seconds = time ? g_date_time_to_unix(time) : INT64_MIN;
 
-    if (!time || g_date_time_get_year(time) < FIRST_YEAR)
+    if (seconds <= -SECONDS_IN_DAY) /* which is before 1970 in every time zone */
         return false;
-    *out = g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time);
+    *out = seconds * G_USEC_PER_SEC + g_date_time_get_microsecond(time);
     return true;
 }
 

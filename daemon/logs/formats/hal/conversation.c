@@ -26,6 +26,8 @@ static void hold(struct hal_file *file, char **place, const json_t *value)
 
 void hal_note_transcript(struct hal_file *file, struct hal_task *task, const json_t *entry)
 {
+    if (!file->reading->options->transcripts)
+        return;
     json_t *own = pick_first(entry, LIST("conversation_history@", "history@"));
     json_t *stated = own ?: pick_first(entry, LIST("messages@", "inputs@.messages"));
     size_t count = json_array_size(own) ? SIZE_MAX : json_array_size(stated);

@@ -24,13 +24,12 @@ void message_add_call(json_t *message, json_t *id, json_t *name, json_t *argumen
 
 void notes_add(json_t *run, const char *label, const json_t *value)
 {
-    const char *before = pick_text(run, "grader_notes");
     bool is_empty = !value || json_is_null(value) ||
                     (!json_is_number(value) && !json_is_boolean(value) && !json_array_size(value) &&
                      !json_object_size(value) && !json_string_length(value));
     g_autofree char *text = is_empty ? NULL : json_to_plain_text(value);
 
     if (text)
-        put_format(run, "grader_notes", "%s%s%s%s%s", before ? before : "", before ? "\n" : "",
-                   label ? label : "", label ? ": " : "", text);
+        json_array_append_new(json_array_at(run, "grader_notes"),
+                              json_sprintf("%s%s%s", label ?: "", label ? ": " : "", text));
 }
