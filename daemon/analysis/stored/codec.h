@@ -56,5 +56,5 @@ void codec_rows(struct codec *row, codec_layout *layout, void **items, size_t *c
 /* For an array of rows that is no array in C: open it, give each to codec_row(), and close it.
  * When reading, the array's `count` says how many there are. */
 struct codec codec_open_rows(struct codec *row);
-void codec_close(struct codec *array);
+void codec_close(struct codec *c);
 #endif
