@@ -1,15 +1,21 @@
 -- Who may replace the stored settings. `wanted` and `renames` are as for store_settings.
 
--- A benchmark that is hidden, and of whose runs the wanted settings would publish some.
+-- What the wanted settings would make public, in words: runs of a hidden benchmark or, once there
+-- is a site, a logged name that an alias covers.
 CREATE OR REPLACE FUNCTION relix_store.would_reveal(wanted jsonb, renames jsonb)
 RETURNS text LANGUAGE sql STABLE AS $$
-    SELECT min(section.key)
+    SELECT format('the hidden benchmark ''%s''', section.key)
     FROM relix_store.settings, jsonb_each(document -> 'benchmark') section,
     LATERAL (SELECT section.key
              UNION SELECT jsonb_array_elements_text(section.value -> 'alias')) names (logged)
     WHERE (section.value -> 'hidden')::boolean
       AND (wanted -> 'benchmark' -> coalesce(renames -> 'benchmark' ->> logged, logged)
-           -> 'hidden')::boolean IS NOT TRUE;
+           -> 'hidden')::boolean IS NOT TRUE
+    UNION ALL
+    SELECT format('the logged name ''%s''', logged)
+    FROM relix_store.aliases
+    WHERE renames -> kind -> logged IS NULL AND EXISTS (SELECT FROM relix_store.publishes)
+    ORDER BY 1 LIMIT 1;
 $$;
 
 -- For a command. Where the settings are not stored, the first or the second column says why.

@@ -30,6 +30,7 @@ def generation(year, always, flaky):
     return records(outcomes, agent={"name": f"a{year}", "released": f"{year}-01-01"})
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("steps, finding", [
     ([(60 - 12 * n, 4 * n) for n in range(5)], "Both are falling, and accuracy falls faster."),
     ([(60 - 12 * n, 0) for n in range(5)], "Accuracy is falling behind reliability"),

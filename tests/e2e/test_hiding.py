@@ -40,6 +40,15 @@ def test_only_publish_can_make_a_hidden_benchmark_public(store, text):
                        "(benchmark) WHERE NOT hidden") > 1
 
 
+def test_only_publish_can_take_back_an_alias_that_covers_a_name_on_the_site(store):
+    store.run("publish", "--site", "site", "--config", store.write("c", "[agent A1]\nalias = a\n"))
+    plain = "--config", store.write("plain", "[method]\n")
+    assert "would publish the logged name 'a'" in store.run("status", *plain).stderr
+    assert {result["agent"] for result in store.index()["results"]} == {"A1"}
+    store.run("publish", "--site", "site", *plain)
+    assert {result["agent"] for result in store.index()["results"]} == {"a"}
+
+
 def test_a_daemons_config_governs_the_store_while_it_runs(store):
     mine = "--config", store.write("mine", "[method]\nseed = 2\n[benchmark b]\nexclude_task = x\n")
     with serving(store, config=HIDE + "[site]\ntitle = Ours\n") as daemon:

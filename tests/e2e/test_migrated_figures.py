@@ -1,6 +1,7 @@
 """The figures that format 1 stored as JSON are whole after the migration, before any refresh."""
 import json
 
+import pytest
 from pytest import approx
 
 import harness
@@ -21,6 +22,7 @@ def shown(relix, view, *names):
     return {key: row["unmeasured"] or pick(row, *ESTIMATE) for key, row in rows.items()}
 
 
+@pytest.mark.fresh_database
 def test_the_views_answer_and_the_history_goes_on(relix):
     relix.run("restore", DUMPS / "schema-1.dump")
     index = json.loads((DUMPS / "schema-1.json").read_text())

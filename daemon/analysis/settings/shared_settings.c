@@ -113,7 +113,7 @@ static char *describe_refusal(const PGresult *answer)
         g_string_append_printf(text, "a daemon governs this store by %s", governing);
     else
         g_string_append_printf(text,
-                               "storing them would publish the hidden benchmark '%s', which only "
+                               "storing them would publish %s, which only "
                                "'relix publish' and 'relix serve' may do",
                                revealed);
     if (wire_integer(answer, 0, ALIASES_DIFFER, false))
