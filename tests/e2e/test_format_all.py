@@ -22,7 +22,7 @@ def files(relix):
 def test_the_manual_has_a_row_for_each_format():
     sources = "".join(path.read_text() for path in SOURCE.glob("daemon/logs/formats/**/*.c"))
     names = re.findall(r'struct format format_\w+ = {\s+\.name = "(.+)"', sources)
-    table = (SOURCE / "docs/formats.md").read_text()
+    table = (SOURCE / "docs/formats.md").read_text().partition("\n## ")[0]
     rows = "".join(re.findall(r"^\| (`[^-].*?) \|", table, re.MULTILINE))
     assert sorted(re.findall("`(.+?)`", rows)) == sorted(names) != []
 
