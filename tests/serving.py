@@ -119,7 +119,7 @@ class Daemon:
 
     def metric(self, name):
         lines = self.get("/metrics").body.decode().splitlines()
-        return float(dict(line.split() for line in lines if line[0] != "#").get(name, 0))
+        return float(dict(line.rsplit(" ", 1) for line in lines if line[0] != "#").get(name, 0))
 
     def index(self):
         return self.get("/index.json").json

@@ -9,6 +9,11 @@ librelix_a_SOURCES += \
 	daemon/server/server_config.c daemon/server/server_config.h \
 	daemon/server/server_stats.c daemon/server/server_stats.h \
 	daemon/server/shell_command.c daemon/server/shell_command.h \
+	daemon/server/alerts/alerts.c daemon/server/alerts/alerts.h \
+	daemon/server/alerts/deliveries.c daemon/server/alerts/deliveries.h \
+	daemon/server/alerts/gauges.c daemon/server/alerts/gauges.h \
+	daemon/server/alerts/receivers.c daemon/server/alerts/receivers.h \
+	daemon/server/alerts/webhook.c daemon/server/alerts/webhook.h \
 	daemon/server/http/access.c daemon/server/http/access.h \
 	daemon/server/http/body.c daemon/server/http/body.h \
 	daemon/server/http/connections.c daemon/server/http/connections.h \

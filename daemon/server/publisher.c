@@ -6,6 +6,7 @@
 #include "daemon/analysis/settings/section_warnings.h"
 #include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/publish/site.h"
+#include "daemon/server/alerts/gauges.h"
 #include "daemon/server/log.h"
 #include "daemon/server/shell_command.h"
 #include "daemon/store/status.h"
@@ -65,6 +66,18 @@ static bool warn_of_sections(struct publisher *publisher, struct error *err)
     return true;
 }
 
+static bool set_gauges(struct publisher *publisher, const struct snapshot *snapshot,
+                       struct error *err)
+{
+    char *text = gauges_to_text(publisher->db,
+                                publisher->config->hidden_gauges ? snapshot_index(snapshot)
+                                                                 : snapshot_public_index(snapshot),
+                                err);
+    if (text)
+        server_stats_set_gauges(publisher->stats, text);
+    return text != NULL;
+}
+
 static bool write_site(struct publisher *publisher, struct error *err)
 {
     const char *directory = publisher->config->site;
@@ -75,7 +88,8 @@ static bool write_site(struct publisher *publisher, struct error *err)
     int64_t number = snapshot_index(snapshot)->snapshot;
     struct site_settings settings = site_settings_of(publisher->config->sections);
     settings.of_daemon = true;
-    bool written = site_publish(snapshot, settings, log_site_warning, directory, err);
+    bool written = set_gauges(publisher, snapshot, err) &&
+                   site_publish(snapshot, settings, log_site_warning, directory, err);
     snapshot_free(snapshot);
     if (!written || !status_record_publish(publisher->db, directory, number, NULL, err))
         return false;

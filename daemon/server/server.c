@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "daemon/server/alerts/alerts.h"
 #include "daemon/server/db_monitor.h"
 #include "daemon/server/http/routes.h"
 #include "daemon/server/judging.h"
@@ -17,9 +18,9 @@
 static const int caught_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
 /* They stop in this order: the last publish holds what the watcher read, and needs the monitor. */
-static background_body *const background_bodies[] = {retention_run,     watch_directories,
-                                                     judge_by_rules,    judge_by_models,
-                                                     publish_regularly, db_monitor_run};
+static background_body *const background_bodies[] = {
+    retention_run,     watch_directories, judge_by_rules, judge_by_models,
+    publish_regularly, alerts_deliver,    db_monitor_run};
 
 struct server {
     config_loader *load;
@@ -171,6 +172,7 @@ void server_free(struct server *server)
         event_free(server->signals[i]);
     event_base_free(server->base);
     server_config_unref(server->config);
+    server_stats_clear(&server->stats);
     g_free(server);
 }
 

@@ -6,6 +6,7 @@
 #include "daemon/analysis/settings/shared_settings.h"
 #include "daemon/base/digest.h"
 #include "daemon/judge/judge.h"
+#include "daemon/server/alerts/receivers.h"
 
 static void free_root(void *item)
 {
@@ -121,10 +122,13 @@ struct server_config *server_config_new(json_t *sections, struct error *err)
         .watch_roots = g_ptr_array_new_with_free_func(free_root),
         .watch_settle = microseconds_at(serve, "watch_settle"),
         .watch_scan_interval = microseconds_at(serve, "watch_scan_interval"),
+        .receivers = receivers_read(sections, err),
+        .hidden_gauges = json_true_at(serve, "hidden_gauges"),
+        .loaded_at = g_get_monotonic_time(),
         .references = 1,
     };
-    if (read_watch_roots(config, err) && shared_settings_check(sections, err) &&
-        check_judges(sections, err))
+    if (config->receivers && read_watch_roots(config, err) &&
+        shared_settings_check(sections, err) && check_judges(sections, err))
         return config;
     server_config_unref(config);
     return NULL;
@@ -141,6 +145,7 @@ void server_config_unref(struct server_config *config)
     if (!config || --config->references > 0)
         return;
     g_ptr_array_unref(config->watch_roots);
+    g_clear_pointer(&config->receivers, g_ptr_array_unref);
     json_decref(config->sections);
     g_free(config);
 }

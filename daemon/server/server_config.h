@@ -29,6 +29,9 @@ struct server_config {
     struct limits limits;
     GPtrArray *watch_roots;
     gint64 watch_settle, watch_scan_interval;
+    GPtrArray *receivers; /* of alerts */
+    bool hidden_gauges;
+    gint64 loaded_at; /* a monotonic time */
     atomic_int references;
 };
 

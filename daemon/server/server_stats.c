@@ -25,6 +25,9 @@ static const struct series series_table[] = {
     {"relix_publish_failures_total", "", AT(publish_failures), "Failed attempts to publish."},
     {"relix_after_publish_failures_total", "", AT(after_publish_failures),
      "Failures of the after_publish command."},
+    {"relix_alerts_delivered_total", "", AT(alerts_delivered), "Events that a receiver took."},
+    {"relix_alert_failures_total", "", AT(alert_failures), "Failed attempts to deliver an event."},
+    {"relix_alerts_waiting", "", AT(alerts_waiting), "Deliveries that are still owed."},
     {"relix_snapshot", "", AT(snapshot), "The snapshot on the site."},
     {"relix_last_publish_timestamp_seconds", "", AT(published_at), "When the site last changed."},
     {"relix_site_fresh_timestamp_seconds", "", AT(fresh_at),
@@ -54,7 +57,7 @@ void server_stats_add_upload_time(struct server_stats *stats, gint64 microsecond
     stats->upload_microseconds += microseconds;
 }
 
-static void append_heading(GString *out, const char *name, const char *type, const char *help)
+void server_stats_append_heading(GString *out, const char *name, const char *type, const char *help)
 {
     g_string_append_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
@@ -64,15 +67,16 @@ static void append_series(GString *out, const struct server_stats *stats,
 {
     const atomic_llong *value = (const atomic_llong *)((const char *)stats + series->member);
     if (series->help)
-        append_heading(out, series->name,
-                       g_str_has_suffix(series->name, "_total") ? "counter" : "gauge",
-                       series->help);
+        server_stats_append_heading(out, series->name,
+                                    g_str_has_suffix(series->name, "_total") ? "counter" : "gauge",
+                                    series->help);
     g_string_append_printf(out, "%s%s %lld\n", series->name, series->labels, atomic_load(value));
 }
 
 static void append_responses(GString *out, const struct server_stats *stats)
 {
-    append_heading(out, "relix_http_responses_total", "counter", "HTTP responses, by status.");
+    server_stats_append_heading(out, "relix_http_responses_total", "counter",
+                                "HTTP responses, by status.");
     for (int status = 0; status < SERVER_STATS_STATUSES; status++) {
         long long count = stats->responses[status];
         if (count > 0)
@@ -85,7 +89,8 @@ static void append_upload_times(GString *out, const struct server_stats *stats)
 {
     long long count = 0;
 
-    append_heading(out, "relix_upload_seconds", "histogram", "From a whole body to its answer.");
+    server_stats_append_heading(out, "relix_upload_seconds", "histogram",
+                                "From a whole body to its answer.");
     for (size_t i = 0; i < SERVER_STATS_BUCKETS - 1; i++) {
         count += stats->upload_buckets[i];
         g_string_append_printf(out, "relix_upload_seconds_bucket{le=\"%g\"} %lld\n",
@@ -99,18 +104,40 @@ static void append_upload_times(GString *out, const struct server_stats *stats)
                            count, (double)stats->upload_microseconds / G_USEC_PER_SEC, count);
 }
 
-char *server_stats_to_text(const struct server_stats *stats)
+void server_stats_set_gauges(struct server_stats *stats, char *text)
+{
+    g_free(atomic_exchange(&stats->new_gauges, text));
+}
+
+void server_stats_clear(struct server_stats *stats)
+{
+    g_free(stats->new_gauges);
+    g_free(stats->gauges);
+}
+
+static const char *latest_gauges(struct server_stats *stats)
+{
+    char *text = atomic_exchange(&stats->new_gauges, NULL);
+    if (text) {
+        g_free(stats->gauges);
+        stats->gauges = text;
+    }
+    return stats->gauges ?: "";
+}
+
+char *server_stats_to_text(struct server_stats *stats)
 {
     GString *out = g_string_new(NULL);
 
-    append_heading(out, "relix_database_up", "gauge", "1 while PostgreSQL answers.");
+    server_stats_append_heading(out, "relix_database_up", "gauge", "1 while PostgreSQL answers.");
     g_string_append_printf(out, "relix_database_up %d\n", server_stats_database_is_up(stats));
-    append_heading(out, "relix_database_writable", "gauge", "1 while runs can be stored.");
+    server_stats_append_heading(out, "relix_database_writable", "gauge",
+                                "1 while runs can be stored.");
     g_string_append_printf(out, "relix_database_writable %d\n",
                            server_stats_database_is_up(stats) && !stats->cannot_store);
     for (size_t i = 0; i < G_N_ELEMENTS(series_table); i++)
         append_series(out, stats, &series_table[i]);
     append_responses(out, stats);
     append_upload_times(out, stats);
-    return g_string_free(out, FALSE);
+    return g_string_free(g_string_append(out, latest_gauges(stats)), FALSE);
 }

@@ -1,4 +1,4 @@
-/* What the daemon's threads tell each other and Prometheus. Every member is atomic. */
+/* What the daemon's threads tell each other and Prometheus. Every member but the last is atomic. */
 #ifndef SERVER_SERVER_STATS_H
 #define SERVER_SERVER_STATS_H
 #include <stdatomic.h>
@@ -19,12 +19,21 @@ struct server_stats {
     atomic_llong watched_files, waiting_files, files_read;
     atomic_llong results_computed, publishes, publish_failures, after_publish_failures;
     atomic_llong snapshot, published_at, fresh_at; /* the last two in seconds since 1970 */
+    atomic_llong alerts_delivered, alert_failures, alerts_waiting;
+    _Atomic(char *) new_gauges;
+    char *gauges; /* the event loop's */
 };
 
 bool server_stats_database_is_up(const struct server_stats *stats);
 void server_stats_add_counts(struct server_stats *stats, const struct ingest_counts *counts);
 void server_stats_add_upload_time(struct server_stats *stats, gint64 microseconds);
 
-/* In Prometheus's text format. The caller frees it. */
-char *server_stats_to_text(const struct server_stats *stats);
+/* Takes the text, which /metrics shows until the next. */
+void server_stats_set_gauges(struct server_stats *stats, char *text);
+void server_stats_clear(struct server_stats *stats);
+
+/* In Prometheus's text format. For the event loop's thread; the caller frees it. */
+char *server_stats_to_text(struct server_stats *stats);
+void server_stats_append_heading(GString *out, const char *name, const char *type,
+                                 const char *help);
 #endif

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,7 +16,8 @@ static void prepare_child(void *context)
     setsid();
 }
 
-static bool spawn(const struct shell_command *command, int output, GPid *child, struct error *err)
+static bool spawn(const struct shell_command *command, int input, int output, GPid *child,
+                  struct error *err)
 {
     const char *argv[] = {"/bin/sh", "-c", command->text, NULL};
     g_auto(GStrv) environment = g_get_environ();
@@ -24,7 +26,7 @@ static bool spawn(const struct shell_command *command, int output, GPid *child, 
     for (const char *const *pair = command->variables; *pair; pair += 2)
         environment = g_environ_setenv(environment, pair[0], pair[1], TRUE);
     return g_spawn_async_with_fds(NULL, (char **)argv, environment, G_SPAWN_DO_NOT_REAP_CHILD,
-                                  prepare_child, NULL, child, -1, output, output, &why) ||
+                                  prepare_child, NULL, child, input, output, output, &why) ||
            error_set(err, ERR_SYSTEM, "%s", why->message);
 }
 
@@ -55,16 +57,29 @@ static void add_end_of_output(int output, struct error *err)
         error_set(err, err->kind, "%s: %s", err->message, g_strstrip(text));
 }
 
+/* Unlike a pipe, it never makes either side wait. -1 on failure. */
+static int memory_file(const char *text)
+{
+    int fd = memfd_create("command", MFD_CLOEXEC);
+    if (fd < 0 || pwrite(fd, text, strlen(text), 0) >= 0)
+        return fd;
+    close(fd);
+    return -1;
+}
+
 bool shell_command_run(const struct shell_command *command, struct error *err)
 {
-    int output = memfd_create("output", MFD_CLOEXEC);
-    if (output < 0)
-        return error_errno(err, "cannot keep the command's output");
-
+    int input = memory_file(command->input ?: ""), output = memory_file("");
+    bool succeeded = (input >= 0 && output >= 0) || error_errno(err, "cannot start the command");
     GPid child;
-    bool succeeded = spawn(command, output, &child, err) && await(command, child, err);
+
+    succeeded =
+        succeeded && spawn(command, input, output, &child, err) && await(command, child, err);
     if (!succeeded)
         add_end_of_output(output, err);
-    close(output);
+    if (input >= 0)
+        close(input);
+    if (output >= 0)
+        close(output);
     return succeeded;
 }

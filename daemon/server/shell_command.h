@@ -10,6 +10,7 @@ struct shell_command {
     const char *const *variables; /* name, value, name, value, ..., NULL */
     int64_t timeout;              /* microseconds, after which it and its children are killed */
     const char *timeout_setting;  /* named in the message when they are */
+    const char *input;            /* may be NULL */
 };
 
 /* Runs it with /bin/sh and waits. A failure's message ends with the last that it printed. */

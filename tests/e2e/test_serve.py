@@ -139,7 +139,7 @@ def test_metrics_count_what_happened(relix):
         wait_for(lambda: daemon.metric("relix_snapshot") == daemon.index()["snapshot"])
         text = daemon.get("/metrics").body.decode()
     for line in text.splitlines():
-        assert re.fullmatch(r'# (HELP|TYPE) \w+ .+|\w+(\{\w+="[^"]+"\})? [\d.]+', line)
+        assert re.fullmatch(r'# (HELP|TYPE) \w+ .+|\w+(\{(\w+="[^"]+",?)+\})? [\d.]+', line)
 
 
 def test_each_event_is_one_line_of_the_log(relix):
