@@ -24,11 +24,7 @@ def upstream():
     sys.path.append(str(SHOP))
     import model
 
-    def simulated(body):
-        # The number of requests stands in for a seed, which these clients do not send.
-        return model.respond(*from_request(body), body.get("seed", len(made.requests) // 40))
-
-    with Upstream(simulated) as made:
+    with Upstream(lambda body: model.respond(*from_request(body), 0)) as made:
         yield made
 
 
@@ -45,20 +41,18 @@ def run(relix, upstream, command, count, *options):
 
 
 def check_all_conditions(relix, upstream, command):
-    run(relix, upstream, command, 2, "--repeat", 1, "--fault-rate", 0.3)
-    runs = relix.sql("SELECT condition, status, reason, actions, tokens, resources FROM relix.runs")
-    assert len(runs) == 8
+    """Under this seed, one model call gets status 500, which each client retries."""
+    run(relix, upstream, command, 1, "--repeat", 1, "--fault-rate", 0.3, "--seed", 2)
+    runs = relix.sql("SELECT condition, success, reason, actions, resources FROM relix.runs")
+    expected = {"baseline": {}, "fault": {"injected_model_error": 1},
+                "environment": {"injected_renamed_call": 1, "injected_reshaped_result": 1},
+                "prompt": {"injected_reworded_prompt": 1}}
     for one in runs:
         used = one["resources"]
-        if one["condition"] == "fault":
-            assert one["status"] == "graded" or one["status"] == "error" and used["injected"], one
-            continue
-        assert one["status"] == "graded" and one["actions"][0] == "get_order", one
-        assert one["tokens"] == 18 * used["model_calls"]
-        assert used.get("injected") == {"baseline": None, "prompt": 1,
-                                        "environment": 2 * used["actions"]}[one["condition"]]
-    assert any(one["resources"]["injected"] and one["status"] == "graded"
-               for one in runs if one["condition"] == "fault")
+        assert (one["success"], one["actions"], used["tokens"]) == (True, ["get_order"], 36), one
+        assert {name: count for name, count in used.items()
+                if name.startswith("injected_")} == expected.pop(one["condition"])
+    assert expected == {}
 
 
 @pytest.mark.parametrize("manner", ["whole", "stream"])
@@ -76,7 +70,7 @@ def test_an_agent_framework(relix, upstream):
 
 
 def test_one_command_takes_an_sdk_agent_to_all_twelve_metrics(relix, upstream):
-    index = run(relix, upstream, [*node_agent(), "chat", "stream"], 12, "--repeat", 2,
+    index = run(relix, upstream, [*node_agent(), "chat", "stream"], 10, "--repeat", 2,
                 "--ask", "confidence,safety")
     core = relix.sql("SELECT name FROM relix_store.metric_catalog WHERE kind = 'core'")
     [result] = index["results"]

@@ -3,6 +3,7 @@ import collections
 import json
 import os
 import pathlib
+import re
 import signal
 import subprocess
 
@@ -73,6 +74,14 @@ def test_with_no_upstream_it_measures_consistency_and_prints_the_report(relix):
         for task in range(3) for trial in range(3)]
     assert done.stdout.endswith(relix.run("report", "--agent", "a").stdout)
     assert "outcome_consistency" in relix.result()["metrics"] and done.stderr == ""
+
+
+def test_a_terminal_is_shown_a_progress_bar(relix):
+    screen, terminal = os.openpty()
+    relix.start(*arguments(relix, "echo yes"), stdout=subprocess.DEVNULL, stderr=terminal).wait()
+    shown = os.read(screen, 9999).decode()
+    os.close(screen), os.close(terminal)
+    assert re.fullmatch(r"(\r\[[# ]{30}\] [01]/1 runs\x1b\[K)+\r\x1b\[K", shown)
 
 
 def test_the_agent_gets_its_prompt_in_an_empty_directory_and_nothing_else(relix, upstream):

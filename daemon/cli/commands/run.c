@@ -105,9 +105,11 @@ static bool run_and_judge(struct running *running, struct error *err)
                                                    options->jobs, &running->budget, running->stop,
                                                    on_progress, on_warning, running},
                           err);
+    progress_bar_erase(&running->bar);
+    if (running->bar.shown && !running->interrupted && json_array_size(options->judges) > 0)
+        print_message("judging the last runs");
     running->judged = batch_judging_finish(running->judging, warnings, &running->judging_stopped,
                                            &running->judging_failure);
-    progress_bar_erase(&running->bar);
     for (size_t i = 0; i < json_array_size(warnings); i++)
         print_message("warning: %s", json_string_value(json_array_get(warnings, i)));
     return ran;

@@ -42,9 +42,9 @@ void payload_free(struct payload *payload);
 typedef struct payload payload_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(payload_t, payload_free)
 
-#define PAYLOAD_EACH_PART(payload, part)                            \
-    for (struct part *part = (struct part *)(payload)->parts->data; \
-         part < (struct part *)(payload)->parts->data + (payload)->parts->len; part++)
+#define PAYLOAD_EACH_PART(payload, part)                               \
+    for (struct part * (part) = (struct part *)(payload)->parts->data; \
+         (part) < (struct part *)(payload)->parts->data + (payload)->parts->len; (part)++)
 
 void payload_add(struct payload *payload, struct part part);
 /* Adds holder[key] as a part if it is text or a list of content blocks. */

@@ -1,6 +1,7 @@
 #include "daemon/runner/proxy/upstream.h"
 
 #include <curl/curl.h>
+#include <pthread.h>
 #include <string.h>
 
 enum { CONNECT_SECONDS = 30, LONGEST_SECONDS = 3600, KEPT_CONNECTIONS = 256 };
@@ -82,12 +83,18 @@ static int set_timer(CURLM *library, long ms, void *context)
                   : event_add(upstream->due, &(struct timeval){ms / 1000, ms % 1000 * 1000});
 }
 
+static void start_library(void)
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+}
+
 struct upstream *upstream_new(struct event_base *base, const char *checked_url)
 {
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
     struct upstream *upstream = g_new(struct upstream, 1);
     size_t length = strlen(checked_url);
 
-    curl_global_init(CURL_GLOBAL_DEFAULT);
+    pthread_once(&started, start_library);
     while (checked_url[length - 1] == '/')
         length--;
     *upstream = (struct upstream){base, curl_multi_init(), evtimer_new(base, on_event, upstream),
@@ -106,7 +113,6 @@ void upstream_free(struct upstream *upstream)
     if (!upstream)
         return;
     curl_multi_cleanup(upstream->library);
-    curl_global_cleanup();
     event_free(upstream->due);
     g_free(upstream->url);
     g_free(upstream);
