@@ -7,7 +7,17 @@
 #include "embedded.h"
 
 /* The columns of each_run.sql. */
-enum { SOURCE_ID, LINE, RESULT_ID, IDENTITY, CREDITS, DETAILS, TRANSCRIPT, FIRST_RUN_COLUMN };
+enum {
+    SOURCE_ID,
+    LINE,
+    RESULT_ID,
+    IDENTITY,
+    CREDITS,
+    DETAILS,
+    TRANSCRIPT,
+    BUILD,
+    FIRST_RUN_COLUMN
+};
 
 bool run_filter_is_set(const struct run_filter *filter)
 {
@@ -42,6 +52,7 @@ static struct run_origin origin_of(const PGresult *row)
     struct run_origin origin = {wire_integer(row, 0, SOURCE_ID, 0), wire_integer(row, 0, LINE, 0),
                                 (int32_t)wire_integer(row, 0, RESULT_ID, 0)};
     memcpy(&origin.identity, PQgetvalue(row, 0, IDENTITY), sizeof origin.identity);
+    origin.build = wire_text(row, 0, BUILD);
     return origin;
 }
 

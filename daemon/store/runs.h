@@ -37,6 +37,7 @@ struct run_origin {
     int64_t source_id, line;
     int32_t result_id; /* with the task and the identity, what the store knows the run by */
     struct digest identity;
+    const char *build; /* only where the query chooses builds; it lives as long as the run */
 };
 
 /* The run lives for the call alone. The connection is busy meanwhile. */

@@ -13,7 +13,7 @@ WITH parts AS (
       AND ($4::timestamptz IS NULL OR finished_at < $4)
       AND ($5::text IS NULL OR batch = $5)
       AND ($6::json IS NULL OR relix_store.build_name(batch, agent_version, finished_at, source_id)
-                               = ANY (ARRAY(SELECT json_array_elements_text($6))))
+                               IN (SELECT json_array_elements_text($6)))
       AND ($7::text IS NULL OR agent_version = $7)
       AND ($8::timestamptz IS NULL OR relix_store.run_time(finished_at, source_id) >= $8)
     GROUP BY batch, agent_version, source_id, (finished_at AT TIME ZONE 'UTC')::date

@@ -1,5 +1,6 @@
--- The run's origin, its details if $7 and its transcript if $8. The variable stands for the columns
--- of daemon/store/row.c. Where details differ the later ones hold, so they come in their order.
+-- The run's origin, its details if $7, its transcript if $8 and its build if $9. The variable stands
+-- for the columns of daemon/store/row.c. Where details differ the later ones hold, so they come in
+-- their order.
 -- :runs is counted_runs or, where that gives the same, unannotated_runs.
 SELECT source_id, line, result_id, identity, credits,
        CASE WHEN $7 THEN nullif(
@@ -9,6 +10,8 @@ SELECT source_id, line, result_id, identity, credits,
            '{}')::text END,
        CASE WHEN $8 THEN (SELECT t.body FROM relix_store.transcripts t
                           WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival)) END,
+       CASE WHEN $9::json IS NOT NULL
+            THEN relix_store.build_name(batch, agent_version, finished_at, source_id) END,
        :run_columns
 FROM relix_store.:runs r
 WHERE benchmark = $1 AND agent = $2
@@ -17,7 +20,7 @@ WHERE benchmark = $1 AND agent = $2
   AND ($5::text IS NULL OR batch = $5)
   AND ($6::json IS NULL OR task = ANY (ARRAY(SELECT json_array_elements_text($6))))
   AND ($9::json IS NULL OR relix_store.build_name(batch, agent_version, finished_at, source_id)
-                           = ANY (ARRAY(SELECT json_array_elements_text($9))))
+                           IN (SELECT json_array_elements_text($9)))
   AND ($10::text IS NULL OR agent_version = $10)
   AND ($11::timestamptz IS NULL OR relix_store.run_time(finished_at, source_id) >= $11)
 ORDER BY CASE WHEN $7 THEN result_id END, CASE WHEN $7 THEN arrival END;

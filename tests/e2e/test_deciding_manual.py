@@ -41,5 +41,5 @@ def test_looking_after_every_batch_passes_more_agents_than_looking_once():
     table = subprocess.run([harness.BUILD / "tests/tools/peeking-study", "30"], check=True,
                            capture_output=True, text=True).stdout.splitlines()
     assert table[0] in MANUAL
-    once, repeatedly = map(float, re.findall(r"([\d.]+)%", table[2]))
-    assert once < repeatedly < 30
+    once, repeatedly, allowed_for = map(float, re.findall(r"([\d.]+)%", table[2]))
+    assert once < repeatedly < 30 and allowed_for <= once

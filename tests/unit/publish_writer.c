@@ -80,7 +80,7 @@ static void test_a_switch_that_was_killed_is_completed(void **state)
     put("site/b", "one");
 
     struct writer *writer = writer_open("site", 3, &err);
-    assert_null(writer_keep_part(writer, "part", "one"));
+    assert_false(writer_keep_part(writer, "part", "one"));
     writer_close(writer);
     assert_true(publish(3, "three", FILES("a", "b")));
     expect("site/a", "three");
@@ -94,7 +94,7 @@ static void test_a_file_that_a_power_cut_emptied_is_written_again(void **state)
     assert_true(publish(1, "one", FILES("a")));
     put("site/a", "");
     struct writer *writer = writer_open("site", 2, &err);
-    assert_null(writer_keep_part(writer, "part", "one"));
+    assert_false(writer_keep_part(writer, "part", "one"));
     writer_close(writer);
     assert_true(publish(2, "one", FILES("a")));
     expect("site/a", "one");

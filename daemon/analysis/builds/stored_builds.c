@@ -1,7 +1,6 @@
 #include "daemon/analysis/builds/stored_builds.h"
 
 #include "daemon/analysis/builds/listing.h"
-#include "daemon/analysis/samples/reduce.h"
 #include "daemon/analysis/stored/boards.h"
 #include "daemon/analysis/stored/layouts.h"
 #include "embedded.h"
@@ -13,8 +12,9 @@ struct updater {
     const struct builds_request *request;
     struct arena *arena;
     struct build_listing listing;
-    struct build *builds;        /* one for each that is listed */
-    GHashTable *stored;          /* a name to its struct build from before */
+    struct build *builds;   /* one for each that is listed */
+    GHashTable *stored;     /* a name to its struct build from before */
+    GHashTable *unfinished; /* a name to its struct sample_builder, for builds that were read */
     struct bootstrap *bootstrap; /* made when it is first needed */
 };
 
@@ -44,26 +44,52 @@ static const struct build *still_stored(const struct updater *updater, size_t pl
     return stored && g_str_equal(stored->key, build->key) ? stored : NULL;
 }
 
+static void add_to_build(const struct run *run, struct run_origin origin, void *builders)
+{
+    sample_builder_add(g_hash_table_lookup(builders, origin.build), run);
+}
+
+/* Any reading goes through all the result's runs, so it takes in every build from `first` on that
+ * will be needed. */
+static bool read_runs(struct updater *updater, size_t first, struct error *err)
+{
+    const char **names = ARENA_ARRAY(updater->arena, const char *, updater->listing.count - first);
+    struct run_query query = {updater->request->benchmark, updater->request->agent,
+                              .choice.builds = names};
+
+    for (size_t place = first; place < updater->listing.count; place++) {
+        if (place > first && still_stored(updater, place))
+            continue;
+        *names++ = updater->builds[place].name;
+        g_hash_table_replace(updater->unfinished, (char *)updater->builds[place].name,
+                             sample_builder_new());
+    }
+    return runs_each(updater->db, &query, add_to_build, updater->unfinished, err);
+}
+
 /* A result's only build has the sample that the result has. */
 static struct sample *sample_of(struct updater *updater, size_t place, struct error *err)
 {
     const struct builds_request *request = updater->request;
-    struct run_query query = {request->benchmark, request->agent};
+    const char *name = updater->builds[place].name;
     struct sample *sample = NULL;
+    void *builder;
     bool asked = true;
 
     if (still_stored(updater, place))
         asked = query_sample(updater->db, sql_builds_load_sample,
-                             DB_ARGS(query.benchmark, query.agent, updater->builds[place].name),
-                             &sample, err);
+                             DB_ARGS(request->benchmark, request->agent, name), &sample, err);
     else if (updater->listing.count == 1)
         asked = query_sample(
             updater->db, sql_builds_load_pooled_sample,
-            DB_ARGS(query.benchmark, query.agent, request->version, formula_version), &sample, err);
+            DB_ARGS(request->benchmark, request->agent, request->version, formula_version), &sample,
+            err);
     if (sample || !asked)
         return sample;
-    query.choice = builds_choose(updater->listing, place, 1, updater->arena);
-    return reduce_to_sample(updater->db, &query, err);
+    if (!g_hash_table_contains(updater->unfinished, name) && !read_runs(updater, place, err))
+        return NULL;
+    g_hash_table_steal_extended(updater->unfinished, name, NULL, &builder);
+    return sample_builder_finish(builder);
 }
 
 static void measure(struct updater *updater, const struct sample *sample, struct build *build)
@@ -192,7 +218,9 @@ bool builds_update(PGconn *db, const struct builds_request *request, struct buil
                    struct arena *arena, struct error *err)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    struct updater updater = {db, request, arena, .stored = by_name};
+    g_autoptr(GHashTable) unfinished =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)sample_builder_free);
+    struct updater updater = {db, request, arena, .stored = by_name, .unfinished = unfinished};
     struct builds stored;
 
     if (!builds_load(db, request->benchmark, request->agent, &stored, arena, err) ||

@@ -1,5 +1,5 @@
 /* The record of which files in a site's directory are relix's own:
- * {"read_at", "files": {PATH: MARK}, "parts": {NAME: {version, notes, paths: [PATH]}},
+ * {"read_at", "files": {PATH: MARK}, "parts": {NAME: {version, paths: [PATH]}},
  *  "by_daemon", "daemon_settings": {title, description, url}}.
  * A MARK is a file's size and digest, so a file that someone else has changed is theirs. */
 #ifndef PUBLISH_FILES_MANIFEST_H

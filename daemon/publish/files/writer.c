@@ -126,17 +126,17 @@ struct site_settings writer_take_settings(struct writer *writer, struct site_set
                                   settings.url ?: daemons.url};
 }
 
-json_t *writer_keep_part(struct writer *writer, const char *name, const char *version)
+bool writer_keep_part(struct writer *writer, const char *name, const char *version)
 {
     json_t *part = json_object_get(json_object_get(writer->before, "parts"), name);
     if (!version || !json_says(part, "version", version))
-        return NULL;
+        return false;
 
     json_t *paths = json_object_get(part, "paths"), *path;
     size_t i;
     json_array_foreach (paths, i, path) {
         if (!manifest_file_stands(writer->before, writer->directory, json_string_value(path)))
-            return NULL;
+            return false;
     }
     json_t *marks = json_object_get(writer->before, "files");
     json_array_foreach (paths, i, path) {
@@ -144,14 +144,13 @@ json_t *writer_keep_part(struct writer *writer, const char *name, const char *ve
         json_object_set(json_object_get(writer->after, "files"), key, json_object_get(marks, key));
     }
     json_object_set(json_object_get(writer->after, "parts"), name, part);
-    return json_array_at(part, "notes");
+    return true;
 }
 
-json_t *writer_begin_part(struct writer *writer, const char *name, const char *version)
+void writer_begin_part(struct writer *writer, const char *name, const char *version)
 {
-    writer->part = json_pack("{ss? s[] s[]}", "version", version, "paths", "notes");
+    writer->part = json_pack("{ss? s[]}", "version", version, "paths");
     json_object_set_new(json_object_get(writer->after, "parts"), name, writer->part);
-    return json_object_get(writer->part, "notes");
 }
 
 static bool write_file(const char *file, const char *text, size_t size)

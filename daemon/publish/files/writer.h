@@ -27,11 +27,10 @@ bool writer_is_overtaken(const struct writer *writer);
  * which last as long as the writer. */
 struct site_settings writer_take_settings(struct writer *writer, struct site_settings settings);
 
-/* Keeps the part if it stands complete at this version, and returns the notes made with it. */
-json_t *writer_keep_part(struct writer *writer, const char *name, const char *version);
-/* Starts a part. With a NULL version it is never kept. Returns an empty array for notes.
- * The writer owns the notes that either call returns. */
-json_t *writer_begin_part(struct writer *writer, const char *name, const char *version);
+/* Keeps the part if it stands complete at this version, and says whether it does. */
+bool writer_keep_part(struct writer *writer, const char *name, const char *version);
+/* Starts a part. With a NULL version it is never kept. */
+void writer_begin_part(struct writer *writer, const char *name, const char *version);
 
 /* Adds a file to the part last begun. Any number of threads may call it at once. */
 bool writer_add(struct writer *writer, const char *path, const char *text, size_t size,
