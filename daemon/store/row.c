@@ -123,11 +123,12 @@ static void put_array(GString *out, const struct column *column, const struct ru
         return;
     }
     size_t opened = wire_open_array(out, column->type == TEXTS ? WIRE_TEXT : WIRE_FLOAT8, count);
-    for (size_t i = 0; i < count; i++) {
+    const char *item = count ? item_at(column, run, 0) : NULL;
+    for (size_t i = 0, step = lists[column->list].item_size; i < count; i++, item += step) {
         if (column->type == TEXTS)
-            wire_put_text(out, MEMBER(const char *, item_at(column, run, i), column->at));
+            wire_put_text(out, MEMBER(const char *, item, column->at));
         else
-            wire_put_float8(out, MEMBER(double, item_at(column, run, i), column->at));
+            wire_put_float8(out, MEMBER(double, item, column->at));
     }
     wire_close_array(out, opened);
 }
@@ -207,19 +208,20 @@ static void put_column(GString *out, const struct column *column, const struct r
 struct row_digests row_encode(GString *out, const struct run *run, const struct digest *details,
                               GString *scratch)
 {
-    struct row_digests digests = {0};
     size_t start = out->len;
 
-    g_string_truncate(scratch, 0);
-    for (int i = 0; i < row_column_count; i++) {
+    for (int i = 0; i < FORMAT1_COLUMN_COUNT; i++)
+        put_column(out, &columns[i], run);
+    struct row_digests digests = {.format1_content = digest_of(out->str + start, out->len - start)};
+
+    wire_put_bytes(g_string_truncate(scratch, 0), &digests.format1_content, sizeof(struct digest));
+    for (int i = FORMAT1_COLUMN_COUNT; i < row_column_count; i++) {
         size_t at = out->len;
         put_column(out, &columns[i], run);
         if (!wire_is_null(out->str + at)) {
             wire_put_text(scratch, columns[i].name);
             wire_put_bytes(scratch, out->str + at, out->len - at);
         }
-        if (i + 1 == FORMAT1_COLUMN_COUNT)
-            digests.format1_content = digest_of(out->str + start, out->len - start);
     }
     if (details) {
         wire_put_text(scratch, "agent_details");

@@ -16,9 +16,10 @@ char *row_name_columns(const char *sql);
 const char *row_field_in(const char *column);
 
 struct row_digests {
-    /* Of the columns that are not NULL, by name, so that a new column changes no stored digest. */
+    struct digest format1_content; /* of the columns of format 1, as it stored it */
+    /* Of that and, by name, the later columns that are not NULL. So a new column changes no stored
+     * digest. */
     struct digest content;
-    struct digest format1_content; /* the same as format 1 stored it */
 };
 
 /* Appends the run's columns, of which the first is the task. `details` is the digest of its

@@ -44,34 +44,40 @@ void wire_put_null(GString *out)
     write_int32(extend(out, LENGTH_SIZE), -1);
 }
 
-void wire_put_bytes(GString *out, const void *bytes, size_t size)
+/* Inline, so that a copy of a known size needs no call. */
+static inline void put_bytes(GString *out, const void *bytes, size_t size)
 {
     char *at = extend(out, LENGTH_SIZE + size);
     write_int32(at, (int32_t)size);
     memcpy(at + LENGTH_SIZE, bytes, size);
 }
 
+void wire_put_bytes(GString *out, const void *bytes, size_t size)
+{
+    put_bytes(out, bytes, size);
+}
+
 void wire_put_text(GString *out, const char *text)
 {
     if (text)
-        wire_put_bytes(out, text, strlen(text));
+        put_bytes(out, text, strlen(text));
     else
         wire_put_null(out);
 }
 
 void wire_put_bool(GString *out, bool value)
 {
-    wire_put_bytes(out, &(char){value}, 1);
+    put_bytes(out, &(char){value}, 1);
 }
 
 void wire_put_int4(GString *out, int32_t value)
 {
-    wire_put_bytes(out, &(gint32){GINT32_TO_BE(value)}, sizeof value);
+    put_bytes(out, &(gint32){GINT32_TO_BE(value)}, sizeof value);
 }
 
 void wire_put_int8(GString *out, int64_t value)
 {
-    wire_put_bytes(out, &(gint64){GINT64_TO_BE(value)}, sizeof value);
+    put_bytes(out, &(gint64){GINT64_TO_BE(value)}, sizeof value);
 }
 
 void wire_put_optional_int8(GString *out, int64_t value, int64_t absent)
@@ -93,9 +99,9 @@ void wire_put_float8(GString *out, double value)
 static void put_array_header(GString *out, enum wire_type type, size_t count)
 {
     /* dimensions, flags, element type, length, lower bound */
-    const int32_t header[] = {1, 0, type, (int32_t)count, 1};
-    for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
-        write_int32(extend(out, sizeof *header), header[i]);
+    const gint32 header[] = {GINT32_TO_BE(1), 0, GINT32_TO_BE(type), GINT32_TO_BE(count),
+                             GINT32_TO_BE(1)};
+    memcpy(extend(out, sizeof header), header, sizeof header);
 }
 
 GBytes *wire_array_parameter(GString *elements, enum wire_type type, size_t count)
