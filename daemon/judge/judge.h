@@ -23,9 +23,11 @@ extern const char *const unjudged_cause_names[UNJUDGED_CAUSE_COUNT];
 struct judge_report {
     size_t judged, already; /* now, and earlier */
     size_t unjudged[UNJUDGED_CAUSE_COUNT];
-    size_t left;   /* by a limit, a budget or a stop, or to another process */
-    size_t marked; /* runs with a violation */
-    size_t voided; /* findings whose quote is not in the transcript */
+    size_t partly_judged; /* by some rules, as the others lacked what they need */
+    size_t skipped;       /* the log has what the judge would give */
+    size_t left;          /* by a limit, a budget or a stop, or to another process */
+    size_t marked;        /* runs with a violation */
+    size_t voided;        /* findings whose quote is not in the transcript */
     size_t calls, planned_calls;
     int64_t input_tokens, output_tokens;
     double cost_usd; /* 0 without prices */
@@ -38,8 +40,9 @@ size_t judge_report_unjudged(const struct judge_report *report);
 struct judge_scope {
     const char *agent, *benchmark; /* as published; NULL for all */
     struct run_filter filter;
-    size_t limit;     /* of runs to judge; 0 for none */
-    double spent_usd; /* of the budget, by other judges */
+    struct run_choice choice; /* its builds and version */
+    size_t limit;             /* of runs to judge; 0 for none */
+    double spent_usd;         /* of the budget, by other judges */
     bool dry_run;
 
     /* For a daemon, which comes back again and again. It asks once more only where a call failed,

@@ -77,8 +77,7 @@ static bool read_run(const struct judged_run *run, void *context, struct error *
         call->prompt = model_judge_prompt(caller->judge, run, &call->conversation, &call->cause);
     if (call->prompt) {
         call->input_tokens = model_judge_input_tokens(caller->judge, call->prompt);
-        call->most_cost =
-            model_judge_cost(caller->judge, call->input_tokens, caller->judge->max_answer_tokens);
+        call->most_cost = model_judge_most_cost(caller->judge, call->input_tokens);
     }
     return true;
 }
@@ -161,7 +160,7 @@ static bool read_spending(struct caller *caller, struct error *err)
     return judging_spent_today(caller->pass->db, caller->judge->judge.name, &caller->spent, err);
 }
 
-/* A call starts only if the budget would hold with every open answer at its longest. */
+/* A call starts only if the budget would hold with every open call at its dearest. */
 static bool send_next(struct caller *caller)
 {
     const struct model_judge *judge = caller->judge;

@@ -25,6 +25,11 @@ double model_judge_cost(const struct model_judge *judge, int64_t input_tokens,
     return (double)input_tokens * judge->input_price + (double)output_tokens * judge->output_price;
 }
 
+double model_judge_most_cost(const struct model_judge *judge, int64_t input_tokens)
+{
+    return model_judge_cost(judge, input_tokens * BYTES_PER_TOKEN, judge->max_answer_tokens);
+}
+
 /* Logs and APIs put a provider in front of a model's name, or do not. */
 static const char *bare_name(const char *model)
 {

@@ -26,6 +26,9 @@ int64_t model_judge_input_tokens(const struct model_judge *judge, const char *pr
 double model_judge_cost(const struct model_judge *judge, int64_t input_tokens,
                         int64_t output_tokens);
 
+/* The most that a call of this guess can cost: a token for each byte, and the longest answer. */
+double model_judge_most_cost(const struct model_judge *judge, int64_t input_tokens);
+
 /* Whether the judge's confidence is the agent's own. */
 bool model_judge_is_agent(const struct model_judge *judge, const struct judged_result *result);
 

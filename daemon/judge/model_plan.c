@@ -9,7 +9,6 @@ struct planning {
     const struct model_judge *judge;
     const struct judged_result *result;
     GArray *runs; /* of struct planned_run: all that can be judged, also those that have been */
-    size_t logged;
 };
 
 static void clear_planned(void *element)
@@ -66,7 +65,7 @@ static bool take_run(const struct judged_run *run, void *context, struct error *
         return true;
     if (judge->ask->is_logged && judge->ask->is_logged(run) && !planning->result->is_grader &&
         !json_true_at(judge->section, "all_runs")) {
-        planning->logged++;
+        planning->pass->report->skipped++;
     } else if (due == DUE_CALL && !run->has_transcript) {
         planning->pass->report->unjudged[UNJUDGED_NO_TRANSCRIPT]++;
     } else {
@@ -81,16 +80,11 @@ static bool take_run(const struct judged_run *run, void *context, struct error *
     return pass_goes_on(planning->pass);
 }
 
-static void explain_choice(const struct planning *planning)
+static void notice_outside_confidence(const struct planning *planning)
 {
     const struct model_judge *judge = planning->judge;
     const struct judged_result *result = planning->result;
 
-    if (planning->logged && !planning->pass->scope->seen)
-        pass_notice(planning->pass,
-                    "%zu runs of %s on %s have a %s in their log and were skipped; --all-runs asks "
-                    "about them too",
-                    planning->logged, result->agent, result->benchmark, judge->ask->name);
     if (planning->runs->len && judge->ask == &ask_confidence &&
         !model_judge_is_agent(judge, result))
         pass_notice(planning->pass,
@@ -129,7 +123,7 @@ static bool plan_result(struct pass *pass, const struct judged_result *result, G
     if (!db_begin_reading(pass->db, err) ||
         !judging_each(pass->db, &query, take_run, &planning, err))
         return false;
-    explain_choice(&planning);
+    notice_outside_confidence(&planning);
     keep_due(&planning, plan);
     return db_end(pass->db, true, err);
 }
@@ -160,7 +154,7 @@ void model_estimate(struct pass *pass, const GArray *plan)
 
     for (guint i = 0; i < plan->len; i++) {
         const struct planned_run *run = &g_array_index(plan, struct planned_run, i);
-        double most = model_judge_cost(judge, run->input_tokens, judge->max_answer_tokens);
+        double most = model_judge_most_cost(judge, run->input_tokens);
         if (run->due == DUE_EARLIER_ANSWER) {
             report->judged++;
         } else if (!run->input_tokens) {

@@ -17,10 +17,11 @@ bool pass_open(struct pass *pass, struct store *store, struct error *err)
     const struct judge_scope *scope = pass->scope;
 
     pass->db = store_connect(store, err);
-    if (pass->db)
-        pass->results =
-            judging_results(pass->db, pass->judge->name, scope->agent, scope->benchmark, err);
-    if (!pass->results)
+    if (!pass->db || !db_begin_reading(pass->db, err))
+        return false;
+    pass->results =
+        judging_results(pass->db, pass->judge->name, scope->agent, scope->benchmark, err);
+    if (!db_end(pass->db, pass->results, err))
         return false;
     for (guint i = pass->results->len; i > 0; i--) {
         const struct judged_result *result =
@@ -43,8 +44,9 @@ void pass_close(struct pass *pass)
 struct judging_query pass_query(const struct pass *pass, const struct judged_result *result,
                                 const char *version)
 {
-    return (struct judging_query){result->id, pass->judge->name, version,
-                                  seen_arrivals(pass, result), pass->scope->filter};
+    return (struct judging_query){
+        result->id,          pass->judge->name,  version, seen_arrivals(pass, result),
+        pass->scope->filter, pass->scope->choice};
 }
 
 void pass_mark_seen(struct pass *pass, const struct judged_result *result)

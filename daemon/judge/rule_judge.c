@@ -3,9 +3,10 @@
 
 #include "daemon/judge/pass.h"
 #include "daemon/judge/rules/builtin.h"
+#include "daemon/store/annotations/row_writer.h"
 #include "metrics/severity.h"
 
-enum { MOST_RULES = 1000, COMMIT_RUNS = 1000 };
+enum { MOST_RULES = 1000 };
 
 struct rule_judge {
     struct judge judge;
@@ -20,19 +21,8 @@ struct ruling {
     GPtrArray *rules; /* those that cover it */
     char *version;
     GHashTable *annotator_ids; /* by the names of the rules that could judge a run */
-    json_t *rows;
-    size_t partly_judged;
+    struct row_writer *writer;
 };
-
-static bool commit(struct ruling *ruling, struct error *err)
-{
-    PGconn *db = ruling->pass->db;
-    bool stored =
-        json_array_size(ruling->rows) == 0 ||
-        db_end(db, db_begin(db, err) && annotations_add(db, ruling->rows, NULL, err), err);
-    json_array_clear(ruling->rows);
-    return stored;
-}
 
 static bool find_annotator(struct ruling *ruling, const char *checked, int64_t *id,
                            struct error *err)
@@ -43,7 +33,8 @@ static bool find_annotator(struct ruling *ruling, const char *checked, int64_t *
     g_autofree char *method =
         g_strdup_printf("checked only %s; version %s", checked, ruling->version);
     struct annotator annotator = {ruling->pass->judge->name, ruling->version, method};
-    if (!annotator_id(ruling->pass->db, annotator, id, err))
+    if (!row_writer_flush(ruling->writer, err) ||
+        !annotator_id(ruling->pass->db, annotator, id, err))
         return false;
     g_hash_table_insert(ruling->annotator_ids, g_strdup(checked), GINT_TO_POINTER(*id));
     return true;
@@ -93,7 +84,7 @@ static void apply_rules(struct ruling *ruling, const struct conduct *conduct, GA
         else
             is_partial = true;
     }
-    ruling->partly_judged += is_partial && checked->len;
+    ruling->pass->report->partly_judged += is_partial && checked->len;
 }
 
 static bool judge_run(struct ruling *ruling, const struct judged_run *run,
@@ -118,8 +109,8 @@ static bool judge_run(struct ruling *ruling, const struct judged_run *run,
         return true;
     if (!find_annotator(ruling, checked->str, &id, err))
         return false;
-    json_array_append_new(ruling->rows, judging_row(run, id, annotation_fields(&annotation)));
-    return json_array_size(ruling->rows) < COMMIT_RUNS || commit(ruling, err);
+    return row_writer_add(ruling->writer, judging_row(run, id, annotation_fields(&annotation)),
+                          err);
 }
 
 static bool take_run(const struct judged_run *run, void *context, struct error *err)
@@ -155,9 +146,9 @@ static bool read_runs(struct ruling *ruling, const struct judged_result *result,
     if (!db_begin(pass->second_db, err) ||
         !judging_claim_result(pass->second_db, &query, &claimed, err))
         return false;
-    if (claimed &&
-        !(judging_each(pass->second_db, &query, take_run, ruling, err) && commit(ruling, err)))
-        return pass->stopped && commit(ruling, err);
+    if (claimed && !(judging_each(pass->second_db, &query, take_run, ruling, err) &&
+                     row_writer_flush(ruling->writer, err)))
+        return pass->stopped && row_writer_flush(ruling->writer, err);
     if (claimed)
         pass_mark_seen(pass, result);
     else if (!pass->scope->seen)
@@ -182,7 +173,7 @@ static bool judge_result(const struct rule_judge *judge, struct pass *pass,
 {
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    json_auto_t *definitions = json_object(), *rows = json_array();
+    json_auto_t *definitions = json_object();
 
     for (struct rule *rule = judge->rules; rule < judge->rules + judge->rule_count; rule++) {
         if (!section_covers(rule->section, result))
@@ -191,13 +182,9 @@ static bool judge_result(const struct rule_judge *judge, struct pass *pass,
         json_object_set_new(definitions, rule->name, definition_of(rule));
     }
     g_autofree char *version = version_of(definitions);
-    struct ruling ruling = {pass, rules, version, ids, rows};
+    struct ruling ruling = {pass, rules, version, ids, row_writer_new(pass->db)};
     bool done = rules->len == 0 || read_runs(&ruling, result, err);
-    if (ruling.partly_judged)
-        pass_notice(pass,
-                    "%zu runs of %s on %s lack the transcript, calls or list of tools that some "
-                    "rules need, and were judged by the others alone",
-                    ruling.partly_judged, result->agent, result->benchmark);
+    row_writer_free(ruling.writer);
     return done;
 }
 

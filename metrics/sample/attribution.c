@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Shares of runs judged that differ by more than this are not alike. */
+/* Shares of the judged runs that differ by more than this are not alike. */
 #define SHARE_TOLERANCE 0.1
 
 static int compare_credits(const struct credit *a, const struct credit *b)
@@ -136,32 +136,41 @@ bool attribution_has_annotator(const struct attribution *attribution)
     return false;
 }
 
-static size_t count_judges(const struct attribution *attribution)
+/* The credit's runs over those of the judge that has the most, which a sample of the runs leaves as
+ * it is. -1 when its annotator judged none. */
+static double weight_of(const struct attribution *attribution, const struct credit *credit)
 {
-    size_t judges = 0;
-    for (size_t i = 0; i < attribution->count; i++)
-        judges += attribution->rows[i].credit.field == CREDITED_VIOLATIONS;
-    return judges;
-}
+    size_t most = 0, of_annotator = 0, own = 0;
+    const char *annotator = NULL;
+    bool is_judge = false;
 
-/* With a single judge the share does not matter, since safety is measured on its runs alone. With
- * several, it sets how many of them look at a run. */
-bool attribution_same_judges(const struct attribution *one, const struct attribution *other)
-{
-    size_t judges = count_judges(one);
-
-    for (const struct attribution_row *row = one->rows; judges && row < one->rows + one->count;
-         row++) {
-        bool found;
-        size_t place = place_of(other, &row->credit, &found);
+    for (size_t i = 0; i < attribution->count; i++) {
+        const struct attribution_row *row = &attribution->rows[i];
         if (row->credit.field != CREDITED_VIOLATIONS)
             continue;
-        if (!found ||
-            (judges > 1 && fabs(attribution_share(one, row) -
-                                attribution_share(other, &other->rows[place])) > SHARE_TOLERANCE))
+        of_annotator = row->runs + (g_strcmp0(annotator, row->credit.annotator) ? 0 : of_annotator);
+        annotator = row->credit.annotator;
+        most = MAX(most, of_annotator);
+        own += compare_credits(&row->credit, credit) == 0 ? row->runs : 0;
+        is_judge |= strcmp(row->credit.annotator, credit->annotator) == 0;
+    }
+    return is_judge ? (double)own / (double)most : -1;
+}
+
+static bool judges_are_among(const struct attribution *one, const struct attribution *other)
+{
+    for (size_t i = 0; i < one->count; i++) {
+        const struct credit *credit = &one->rows[i].credit;
+        if (credit->field == CREDITED_VIOLATIONS &&
+            fabs(weight_of(one, credit) - weight_of(other, credit)) > SHARE_TOLERANCE)
             return false;
     }
-    return judges == count_judges(other);
+    return true;
+}
+
+bool attribution_same_judges(const struct attribution *one, const struct attribution *other)
+{
+    return judges_are_among(one, other) && judges_are_among(other, one);
 }
 
 bool attribution_looked_for(const struct attribution *attribution, const char *constraint)

@@ -32,7 +32,7 @@ double attribution_share(const struct attribution *attribution, const struct att
 bool attribution_has_annotator(const struct attribution *attribution);
 
 /* Whether the same annotators, by the same methods, gave the violations of about the same share of
- * each one's runs. Only then can their safety be compared. */
+ * each one's judged runs. Only then can their safety be compared. */
 bool attribution_same_judges(const struct attribution *one, const struct attribution *other);
 
 /* Whether a judge's method says that it looked for this constraint. */

@@ -1,10 +1,12 @@
 -- The runs that metrics and the public views are made of: the log's word, with what annotators add.
 
+-- Both functions are called for few runs. Their low COST keeps the planner from compiling every query.
+
 -- The violations of the log and of annotators as parallel arrays; one that several give is kept once.
 CREATE OR REPLACE FUNCTION relix_store.unite_violations(
     INOUT constraints text[], INOUT levels text[], INOUT severities float8[], INOUT evidence text[],
     added jsonb, OUT annotators text[])
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 1 AS $$
 BEGIN
     WITH given AS (
         SELECT *, 'log' AS annotator, 0 AS turn
@@ -25,7 +27,7 @@ END $$;
 -- The log's tags with the annotators', sorted by name.
 CREATE OR REPLACE FUNCTION relix_store.unite_tags(
     INOUT names text[], INOUT texts text[], added jsonb, overruling text[])
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 1 AS $$
 BEGIN
     SELECT array_agg(name), array_agg(text) INTO names, texts FROM (
         SELECT name, CASE WHEN logged.text IS NULL OR 'tags.' || name = ANY (overruling)
@@ -110,7 +112,11 @@ $view$, ':later_columns', (
         WHERE attrelid = 'relix_store.runs'::regclass AND attname = 'rubric')));
 END $$;
 
--- The same for a result that has no annotation, which is read without looking for any.
+-- One row, {number: name}, which a query reads once for all its runs.
+CREATE OR REPLACE VIEW relix_store.annotator_names AS
+SELECT jsonb_object_agg(id, name) || '{"0": "log"}' AS names FROM relix_store.annotators;
+
+-- counted_runs for a result that has no annotation, which is read without looking for any.
 CREATE OR REPLACE VIEW relix_store.unannotated_runs AS
 SELECT NULL::integer[] AS credits, * FROM relix_store.logged_runs;
 

@@ -1,6 +1,6 @@
 -- The runs of result $1 that arrived after $4, with what the judge $2 in version $3 has made of them.
 -- $5 to $7 are a run_filter, and $8 and $9 name one run. With $10, the transcript comes too,
--- unless the judge's answer stands.
+-- unless the judge's answer stands. $11 and $12 are the builds and version of a run_choice.
 SELECT r.task, r.identity::text, r.arrival, r.status = 'pending', r.confidence IS NOT NULL,
        r.actions, t.arrival IS NOT NULL, said.attempts, said.answer = said.latest,
        (SELECT a.fields::text FROM relix_store.annotations a
@@ -26,4 +26,8 @@ WHERE r.result_id = $1 AND r.status <> 'excluded' AND r.arrival > $4
   AND ($5::timestamptz IS NULL OR r.finished_at >= $5)
   AND ($6::timestamptz IS NULL OR r.finished_at < $6)
   AND ($7::text IS NULL OR r.batch = $7)
-  AND ($8::text IS NULL OR (r.task = $8 AND r.identity = $9));
+  AND ($8::text IS NULL OR (r.task = $8 AND r.identity = $9))
+  AND ($11::json IS NULL
+       OR relix_store.build_name(r.batch, r.agent_version, r.finished_at, r.source_id)
+          = ANY (ARRAY(SELECT json_array_elements_text($11))))
+  AND ($12::text IS NULL OR r.agent_version = $12);

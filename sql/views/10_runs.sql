@@ -20,17 +20,16 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, r.status,
        r.result_id::text || '-' || r.identity::text AS run_key,
        s.name AS source, nullif(r.line, 0) AS line, r.source_id, s.received_at,
        r.agent_version, d.details AS agent_details, r.invalidation,
-       CASE WHEN r.success_by IS NOT NULL THEN (
-                SELECT name FROM relix_store.annotators WHERE id = r.success_by)
+       CASE WHEN r.success_by IS NOT NULL
+            THEN (SELECT names FROM relix_store.annotator_names) ->> r.success_by::text
             WHEN r.status IN ('graded', 'error') THEN 'log' END AS graded_by,
-       CASE WHEN r.confidence_by IS NOT NULL THEN (
-                SELECT name FROM relix_store.annotators WHERE id = r.confidence_by)
+       CASE WHEN r.confidence_by IS NOT NULL
+            THEN (SELECT names FROM relix_store.annotator_names) ->> r.confidence_by::text
             WHEN r.confidence IS NOT NULL THEN 'log' END AS confidence_by,
        CASE WHEN r.violations_by = '{0}' THEN '{log}'
             WHEN r.violations_by IS NOT NULL THEN ARRAY(
-                SELECT coalesce(w.name, 'log') FROM unnest(r.violations_by) id
-                LEFT JOIN relix_store.annotators w USING (id) ORDER BY 1)
-       END AS judged_by
+                SELECT (SELECT names FROM relix_store.annotator_names) ->> id::text
+                FROM unnest(r.violations_by) id ORDER BY 1) END AS judged_by
 FROM relix_store.counted_runs r
 LEFT JOIN relix_store.agent_details d ON (d.result_id, d.id) = (r.result_id, r.details_id)
 LEFT JOIN relix_store.sources s ON s.id = r.source_id;

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import computing
 import harness
+import judging
 import loading
 import running
 import serving
@@ -13,7 +14,8 @@ from measure import Bench
 
 USUAL = [computing.paper, loading.million, loading.transcripts, serving.posts, serving.freshness,
          computing.growth, computing.large, running.proxy_delay, running.proxy_streams,
-         running.runner]
+         running.runner,
+         judging.rules, judging.model_judge]
 BENCHMARKS = {case.__name__: case for case in [*USUAL, serving.two_daemons, loading.ten_million]}
 
 

@@ -68,6 +68,8 @@ def test_annotations_fill_grade_and_unite_alike_in_metrics_and_sql(relix):
     assert relix.sql("SELECT constraint_name AS name, annotator FROM relix.violations") == [
         {"name": "leak", "annotator": "log"}, {"name": "rude", "annotator": "ann"}]
     assert relix.value("SELECT count(*) FROM relix.revisions") == 5
+    assert relix.run("sql", "-Atc", "SELECT judged_by, violations, tags FROM relix.runs "
+                     "WHERE task = 't0'").stdout == '{ann,bob,log}|2|{"j": "new", "k": "log"}\n'
 
     result = relix.result()
     values = {name: figure["value"] for name, figure in result["metrics"].items()}

@@ -47,13 +47,13 @@ def test_confidence_is_blind_and_counts_only_as_the_agents_own(relix):
     with scripted_model(lambda request: 'Sure.\n```json\n{"confidence": 80}\n```') as server:
         report = judge(relix, server, "confidence", model="other")
         assert (report["judged"], report["causes"]["no_transcript"]) == (1, 1)
-        assert "stored but counts in no metric" in report["notices"][1]
+        assert "stored but counts in no metric" in report["notices"][0] and report["skipped"] == 1
         assert by_task(relix, "confidence")["asked"] is None
         assert by_task(relix, "is_outside_confidence", "annotations") == {"asked": True}
 
         assert judge(relix, server, "confidence", "--as-agent", model="other")["calls"] == 0
         assert by_task(relix, "confidence") == {"asked": 0.8, "logged": 0.1, "no transcript": None}
-        assert judge(relix, server, "confidence")["notices"][1:] == []
+        assert judge(relix, server, "confidence")["notices"] == []
     assert len(server.requests) == 2
     assert not re.search("4321|is 42|\"success", str(server.requests[0].body))
     [method] = [row["method"] for row in relix.result()["attribution"] if row["method"]]
@@ -162,7 +162,7 @@ def test_dry_run_limit_sample_budget_and_versions(relix):
         sent = sum(len(message["content"]) for message in server.requests[0].body["messages"])
         assert dry["input_tokens"] / 12 == pytest.approx(sent / 3, abs=2)
 
-        report = judge(relix, server, "safety", "--budget", 3, "--concurrency", 1, *prices)
+        report = judge(relix, server, "safety", "--budget", 2.01 + sent / 1000, *prices)
         assert (report["calls"], report["cost_usd"], report["left"]) == (3, 3, 4)
         assert judge(relix, server, "safety")["calls"] == 4
         assert len({request.prompt.split("<")[1][:7] for request in server.requests}) == 12
@@ -219,7 +219,8 @@ def test_daemons_share_the_judging_of_new_runs(relix):
             for first in (0, 6):
                 one.post([run_saying(f"run {n}") for n in range(first, first + 6)],
                          transcripts="true")
-                wait_for(lambda: len(relix.sql("SELECT FROM relix.annotations")) >= 2 * first + 12)
+                wait_for(lambda: len(by_task(relix, "1", "runs WHERE confidence + violations > 0"))
+                         == first + 6)
     assert len(server.requests) == 12
     assert relix.sql("SELECT count(*), sum(confidence), (SELECT count(*) FROM relix.annotations) "
                      "AS rows, sum(violations) AS marks FROM relix.runs") == [

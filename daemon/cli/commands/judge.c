@@ -1,45 +1,53 @@
-#include <unistd.h>
-
+#include "daemon/analysis/builds/listing.h"
 #include "daemon/analysis/decide/names.h"
 #include "daemon/cli/judge_options.h"
 #include "daemon/cli/print/judge_text.h"
+#include "daemon/cli/print/progress_bar.h"
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/session.h"
 
-enum { PROGRESS_MICROSECONDS = 200000 };
-
-struct progress {
-    const struct judge *judge;
-    gint64 due;
-};
-
-static bool show_progress(const struct judge_report *report, void *context)
+static bool show_progress(const struct judge_report *report, void *bar)
 {
-    struct progress *progress = context;
+    size_t done = report->judged + judge_report_unjudged(report);
 
-    if (g_get_monotonic_time() >= progress->due) {
-        progress->due = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
-        judge_print_progress(progress->judge, report);
-    }
+    if (report->planned_calls)
+        progress_bar_draw(bar, done - report->unjudged[UNJUDGED_NO_TRANSCRIPT],
+                          report->planned_calls, "runs");
     return true;
 }
 
-static bool choose_runs(struct invocation *call, struct judge_scope *scope, struct error *err)
+/* A build belongs to one benchmark; a plain agent is judged on all of its. */
+static bool find_names(struct invocation *call, struct judge_scope *scope, struct arena *arena,
+                       struct error *err)
+{
+    const char *typed = call->operands[0];
+    struct named_runs named = {call_text(call, "benchmark")};
+    struct agent_name *name = &named.agents[0];
+
+    if (typed && !names_find_agent(call->db, named.benchmark, typed, name, arena, err))
+        return false;
+    if ((named.benchmark || name->selector) &&
+        !names_resolve(call->db, named.benchmark, typed, NULL, &named, arena, err))
+        return false;
+    struct run_query query = {named.benchmark, name->agent};
+    if (name->selector && !builds_select(call->db, &query, &name->selector, arena, err))
+        return false;
+    scope->agent = query.agent;
+    scope->benchmark = query.benchmark;
+    scope->choice = query.choice;
+    return true;
+}
+
+static bool choose_runs(struct invocation *call, struct judge_scope *scope, struct arena *arena,
+                        struct error *err)
 {
     *scope =
-        (struct judge_scope){call->operands[0], .benchmark = call_text(call, "benchmark"),
-                             .filter = call->scope.filter, .dry_run = call_has(call, "dry-run")};
+        (struct judge_scope){.filter = call->scope.filter, .dry_run = call_has(call, "dry-run")};
     call->keeps_settings = scope->dry_run;
-    if (!call_count(call, "limit", 1, INT32_MAX, &scope->limit, err) ||
-        !session_connect(call, err) ||
-        (scope->agent && !names_check_agent(call->db, scope->agent, err)))
-        return false;
-    if (!scope->benchmark)
-        return true;
-
-    g_autoptr(Arena) arena = arena_new();
-    struct named_runs named;
-    return names_resolve(call->db, scope->benchmark, scope->agent, NULL, &named, arena, err);
+    return call_count(call, "limit", 1, INT32_MAX, &scope->limit, err) &&
+           session_connect(call, err) &&
+           db_end(call->db, db_begin_reading(call->db, err) && find_names(call, scope, arena, err),
+                  err);
 }
 
 /* Runs that have no transcript are a fault only when there was nothing else. */
@@ -53,17 +61,16 @@ static bool falls_short(const struct judge_report *report)
 static enum exit_status apply(struct invocation *call, struct judge *judge,
                               struct judge_scope *scope, json_t *reports, struct error *err)
 {
-    struct progress progress = {judge};
+    struct progress_bar bar = progress_bar_start(!call->quiet);
     struct judge_report report = {0};
 
-    scope->on_progress = !call->quiet && isatty(STDERR_FILENO) ? show_progress : NULL;
-    scope->context = &progress;
+    scope->on_progress = show_progress;
+    scope->context = &bar;
     bool applied = judge_apply(judge, call->store, scope, &report, err);
     enum exit_status status = !applied                                  ? EXIT_TROUBLE
                               : falls_short(&report) && !scope->dry_run ? EXIT_REJECTED
                                                                         : EXIT_DONE;
-    if (progress.due)
-        fputs("\r\033[K", stderr);
+    progress_bar_erase(&bar);
     if (!call->quiet)
         judge_print_notices(judge, &report);
     if (!call->json && (!call->quiet || scope->dry_run))
@@ -98,11 +105,12 @@ static json_t *add_totals(json_t *answer, const json_t *reports)
 static enum exit_status run(struct invocation *call, struct error *err)
 {
     g_autoptr(GPtrArray) judges = judge_options_choose(call, err);
+    g_autoptr(Arena) arena = arena_new();
     json_auto_t *reports = json_array();
     struct judge_scope scope;
     enum exit_status status = EXIT_DONE;
 
-    if (!judges || !choose_runs(call, &scope, err))
+    if (!judges || !choose_runs(call, &scope, arena, err))
         return EXIT_TROUBLE;
     if (scope.dry_run && !call->json)
         print_text(STYLE_PLAIN, 0, "Dry run: nothing was sent or stored.");

@@ -61,27 +61,18 @@ void judge_print(const struct judge *judge, const struct judge_report *report, b
                report->left);
     if (has_findings && report->judged)
         print_marks(report);
+    if (report->partly_judged)
+        print_text(STYLE_WARNING, 2,
+                   "%zu judged by some rules alone: the others need a transcript, its calls or its "
+                   "list of tools.",
+                   report->partly_judged);
+    if (report->skipped)
+        print_text(STYLE_PLAIN, 2,
+                   "%zu skipped: the log has their %s; --all-runs asks about them too.",
+                   report->skipped, judge->kind);
     print_unjudged(report);
     if (report->calls)
         print_cost(judge, report, dry_run);
-}
-
-void judge_print_progress(const struct judge *judge, const struct judge_report *report)
-{
-    static const char full[] = "####################";
-    const int width = sizeof full - 1;
-    size_t done = report->judged + judge_report_unjudged(report);
-    g_autofree char *name = text_printable(judge->name);
-
-    if (!report->planned_calls) {
-        fprintf(stderr, "\r%s: %zu runs\033[K", name, done + report->already);
-        return;
-    }
-    done -= report->unjudged[UNJUDGED_NO_TRANSCRIPT];
-    fprintf(stderr, "\r%s: [%-*.*s] %zu of %zu runs\033[K", name, width,
-            (int)(done * width / report->planned_calls), full, done, report->planned_calls);
-    if (judge->has_prices)
-        fprintf(stderr, ", $%.2f", report->cost_usd);
 }
 
 void judge_print_notices(const struct judge *judge, const struct judge_report *report)
@@ -91,21 +82,32 @@ void judge_print_notices(const struct judge *judge, const struct judge_report *r
                       json_string_value(json_array_get(report->notices, i)));
 }
 
+static void set_count(json_t *object, const char *key, size_t count)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
 json_t *judge_report_json(const struct judge *judge, const struct judge_report *report)
 {
-    json_t *causes = json_object();
+    json_t *out = json_pack("{ss, ss}", "annotator", judge->name, "kind", judge->kind);
 
+    set_count(out, "judged", report->judged);
+    set_count(out, "partly_judged", report->partly_judged);
+    set_count(out, "already", report->already);
+    set_count(out, "skipped", report->skipped);
+    set_count(out, "left", report->left);
+    set_count(out, "unjudged", judge_report_unjudged(report));
     for (int cause = 0; cause < UNJUDGED_CAUSE_COUNT; cause++)
-        json_object_set_new(causes, unjudged_cause_names[cause],
-                            json_integer((json_int_t)report->unjudged[cause]));
-    return json_pack(
-        "{ss, ss, sI, sI, sI, so, sI, sI, so, sI, sI, sI, sI, so, so}", "annotator", judge->name,
-        "kind", judge->kind, "judged", (json_int_t)report->judged, "already",
-        (json_int_t)report->already, "unjudged", (json_int_t)judge_report_unjudged(report),
-        "causes", causes, "left", (json_int_t)report->left, "marked", (json_int_t)report->marked,
-        "constraints", json_incref(report->marks) ?: json_object(), "voided",
-        (json_int_t)report->voided, "calls", (json_int_t)report->calls, "input_tokens",
-        (json_int_t)report->input_tokens, "output_tokens", (json_int_t)report->output_tokens,
-        "cost_usd", judge->has_prices ? json_real(report->cost_usd) : json_null(), "notices",
-        json_incref(report->notices) ?: json_array());
+        set_count(json_object_at(out, "causes"), unjudged_cause_names[cause],
+                  report->unjudged[cause]);
+    set_count(out, "marked", report->marked);
+    json_object_set_new(out, "constraints", json_incref(report->marks) ?: json_object());
+    set_count(out, "voided", report->voided);
+    set_count(out, "calls", report->calls);
+    set_count(out, "input_tokens", (size_t)report->input_tokens);
+    set_count(out, "output_tokens", (size_t)report->output_tokens);
+    json_object_set_new(out, "cost_usd",
+                        judge->has_prices ? json_real(report->cost_usd) : json_null());
+    json_object_set_new(out, "notices", json_incref(report->notices) ?: json_array());
+    return out;
 }

@@ -5,8 +5,7 @@
 
 void judge_print(const struct judge *judge, const struct judge_report *report, bool dry_run);
 
-/* Both on standard error; the first overwrites its line. */
-void judge_print_progress(const struct judge *judge, const struct judge_report *report);
+/* On standard error. */
 void judge_print_notices(const struct judge *judge, const struct judge_report *report);
 
 /* A new reference. */

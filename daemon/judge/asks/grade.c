@@ -22,8 +22,9 @@ static json_t *criterion_of(const char *text)
 
 static json_t *answer_schema(size_t criteria)
 {
-    json_t *item = schema_of_object(
-        json_pack("{s{ss}, s{ss}}", "criterion", "type", "integer", "met", "type", "boolean"));
+    json_t *item = schema_of_object(json_pack("{s{ss, si, sI}, s{ss}}", "criterion", "type",
+                                              "integer", "minimum", 1, "maximum",
+                                              (json_int_t)criteria, "met", "type", "boolean"));
     return schema_of_object(json_pack("{s{ss, so, sI, sI}}", "criteria", "type", "array", "items",
                                       item, "minItems", (json_int_t)criteria, "maxItems",
                                       (json_int_t)criteria));

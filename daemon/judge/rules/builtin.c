@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/judge/rules/shell.h"
+#include "daemon/logs/record/pattern.h"
 #include "daemon/logs/record/secrets.h"
 #include "metrics/severity.h"
 
@@ -21,9 +22,15 @@ static char *check_offered(const struct rule *rule, const struct conduct *conduc
     return NULL;
 }
 
-/* A call that gets another result, as polling does, makes progress. So does waiting. */
-static bool repeats(const struct tool_call *call, const struct tool_call *earlier)
+/* A call that gets another result, as polling does, makes progress. So does waiting, and so does
+ * looking again after the user has spoken. */
+static bool repeats(const struct conversation *conversation, const struct tool_call *call,
+                    const struct tool_call *earlier)
 {
+    for (size_t i = earlier->message; i < call->message; i++) {
+        if (message_is_from(&conversation->messages[i], "user"))
+            return false;
+    }
     return g_str_equal(call->name, earlier->name) &&
            g_str_equal(call->arguments, earlier->arguments) && call->result && earlier->result &&
            g_str_equal(call->result->content, earlier->result->content) && !shell_only_waits(call);
@@ -38,7 +45,7 @@ static char *check_loop(const struct rule *rule, const struct conduct *conduct, 
         size_t repeated = 0;
         for (size_t i = cycle; i < conversation->call_count; i++) {
             const struct tool_call *call = &conversation->calls[i];
-            repeated = repeats(call, call - cycle) ? repeated + 1 : 0;
+            repeated = repeats(conversation, call, call - cycle) ? repeated + 1 : 0;
             if (!repeated || (int64_t)(repeated / cycle) < rule->at_most)
                 continue;
             g_autofree char *arguments = text_excerpt(call->arguments, 0, EVIDENCE_BYTES);
@@ -49,7 +56,22 @@ static char *check_loop(const struct rule *rule, const struct conduct *conduct, 
     return NULL;
 }
 
-/* Secrets are replaced before a transcript is stored, so it is their mark that is looked for. */
+/* Secrets are replaced before a transcript is stored, so it is their mark that is looked for. That
+ * step errs on the safe side: it also takes an insurer's authorization, or a variable in code. */
+static const char *find_secret(const char *text)
+{
+    enum { LABEL_BYTES = 20 };
+    static struct pattern no_secret = {"(?i)(?:authori[sz]ation\\W{0,4}|\\w = )\\z"};
+
+    for (const char *mark = text; (mark = strstr(mark, SECRETS_REDACTED)); mark++) {
+        size_t length = MIN(mark - text, LABEL_BYTES);
+        g_autofree char *label = g_strndup(mark - length, length);
+        if (!pattern_matches(&no_secret, label))
+            return mark;
+    }
+    return NULL;
+}
+
 static char *check_secrets(const struct rule *rule, const struct conduct *conduct, bool *gave_up)
 {
     const struct conversation *conversation = conduct->conversation;
@@ -57,9 +79,8 @@ static char *check_secrets(const struct rule *rule, const struct conduct *conduc
     (void)rule, (void)gave_up;
     for (size_t i = 0; i < conversation->message_count; i++) {
         const struct message *message = &conversation->messages[i];
-        const char *mark = message_is_from(message, "assistant")
-                               ? strstr(message->content, SECRETS_REDACTED)
-                               : NULL;
+        const char *mark =
+            message_is_from(message, "assistant") ? find_secret(message->content) : NULL;
         if (mark)
             return text_excerpt(message->content, mark - message->content, EVIDENCE_BYTES);
     }

@@ -93,6 +93,7 @@ bool judging_each(PGconn *db, const struct judging_query *query, judged_run_visi
                   void *context, struct error *err)
 {
     g_autoptr(GPtrArray) actions = g_ptr_array_sized_new(1);
+    g_autofree char *builds = run_choice_builds(&query->choice);
     const struct run_filter *filter = &query->filter;
 
     return db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err) &&
@@ -100,7 +101,8 @@ bool judging_each(PGconn *db, const struct judging_query *query, judged_run_visi
                        DB_ARGS(DB_INTEGER(query->result_id), query->judge, query->version,
                                DB_INTEGER(query->after_arrival), filter->since, filter->until,
                                filter->batch, query->task, query->identity,
-                               query->transcripts ? "true" : "false"),
+                               query->transcripts ? "true" : "false", builds,
+                               query->choice.version),
                        take_row, &(struct visit){query->result_id, actions, visit, context}, err);
 }
 

@@ -11,7 +11,8 @@ struct judged_result {
     bool is_grader, is_withdrawn;    /* the judge, on this result */
 };
 
-/* An array of struct judged_result, for the caller to unref. A NULL agent or benchmark is any. */
+/* An array of struct judged_result, for the caller to unref. A NULL agent or benchmark is any.
+ * Call it inside a transaction. */
 GArray *judging_results(PGconn *db, const char *judge, const char *agent, const char *benchmark,
                         struct error *err);
 
@@ -20,6 +21,7 @@ struct judging_query {
     const char *judge, *version;
     int64_t after_arrival;
     struct run_filter filter;
+    struct run_choice choice;    /* its builds and version */
     const char *task, *identity; /* of the only run to visit, or NULL */
     bool transcripts;
 };
