@@ -92,6 +92,7 @@ struct run {
     double score, confidence;
     enum abstention abstained;
     int64_t finished_at; /* microseconds since 1970, UTC */
+    int64_t task_count;  /* of the set, where its log leaves some tasks out; otherwise 0 */
     const char *rubric;  /* a JSON array of {criterion, points, met} */
 
     bool has_actions; /* an empty list is a known trajectory; no list is not */

@@ -12,6 +12,7 @@ enum {
     LIMIT_DETAILS_BYTES = 16384,
     LIMIT_ACTIONS = 100000,
     LIMIT_TRIALS_IN_LIST = 10000,
+    LIMIT_TASK_COUNT = 1000000,
     LIMIT_LIST = 1000,                  /* resources, tags, violations or rubric items of one run */
     LIMIT_COPIED_BYTES = 64 * MIB,      /* memory for one record's transcript, while it is read */
     LIMIT_HELD_TRANSCRIPTS = 256 * MIB, /* of a log whose runs are known only at its end */

@@ -10,8 +10,6 @@
 #include "daemon/logs/record/run_fields.h"
 #include "metrics/severity.h"
 
-enum { MOST_TASKS = 1000000 };
-
 static bool set_name(void *member, const char *value, struct error *err)
 {
     char **name = member;
@@ -69,8 +67,8 @@ static bool set_count(void *member, const char *value, struct error *err)
 {
     guint64 count;
 
-    if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_TASKS, &count, NULL))
-        return error_set(err, ERR_USAGE, "must be a whole number from 1 to %d", MOST_TASKS);
+    if (!g_ascii_string_to_unsigned(value, 10, 1, LIMIT_TASK_COUNT, &count, NULL))
+        return error_set(err, ERR_USAGE, "must be a whole number from 1 to %d", LIMIT_TASK_COUNT);
     *(size_t *)member = count;
     return true;
 }

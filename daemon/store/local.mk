@@ -10,6 +10,7 @@ librelix_a_SOURCES += \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/tokens.c daemon/store/tokens.h \
 	daemon/store/transcripts.c daemon/store/transcripts.h \
+	daemon/store/unlisted.c daemon/store/unlisted.h \
 	daemon/store/watched.c daemon/store/watched.h \
 	daemon/store/wire.c daemon/store/wire.h \
 	daemon/store/annotations/annotations.c daemon/store/annotations/annotations.h \

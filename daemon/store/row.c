@@ -25,6 +25,7 @@ enum column_type {
     TEXT,
     NUMBER,
     INTEGER, /* absent when INT64_MIN */
+    COUNT,   /* absent when 0 */
     TIME,
     BOOLEAN,
     CHOICE,          /* an enum, stored as its name */
@@ -74,6 +75,7 @@ static const struct column columns[] = {
     {"rubric", TEXT, IN_RUN(rubric), "rubric"},
     {"agent_version", TEXT, IN_RUN(agent_version), "agent.version"},
     {"invalidation", OPTIONAL_CHOICE, IN_RUN(invalidation), .choices = invalidation_names},
+    {"task_count", COUNT, IN_RUN(task_count), "task_count"},
 };
 const int row_column_count = G_N_ELEMENTS(columns);
 enum { FORMAT1_COLUMN_COUNT = 25 };
@@ -181,6 +183,9 @@ static void put_column(GString *out, const struct column *column, const struct r
         break;
     case INTEGER:
         wire_put_optional_int8(out, MEMBER(int64_t, run, column->at), INT64_MIN);
+        break;
+    case COUNT:
+        wire_put_optional_int8(out, MEMBER(int64_t, run, column->at), 0);
         break;
     case TIME:
         put_time(out, MEMBER(int64_t, run, column->at));
@@ -336,6 +341,9 @@ static void get_column(struct cell cell, const struct column *column, struct row
         break;
     case INTEGER:
         MEMBER(int64_t, run, column->at) = wire_integer(cell.result, 0, cell.index, INT64_MIN);
+        break;
+    case COUNT:
+        MEMBER(int64_t, run, column->at) = wire_integer(cell.result, 0, cell.index, 0);
         break;
     case TIME:
         MEMBER(int64_t, run, column->at) = get_time(cell);

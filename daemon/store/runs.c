@@ -4,6 +4,7 @@
 
 #include "daemon/store/annotations/credits.h"
 #include "daemon/store/row.h"
+#include "daemon/store/unlisted.h"
 #include "embedded.h"
 
 /* The columns of each_run.sql. */
@@ -56,8 +57,8 @@ static struct run_origin origin_of(const PGresult *row)
     return origin;
 }
 
-bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, void *context,
-               struct error *err)
+static bool visit_stored(PGconn *db, const struct run_query *query, struct listings *listings,
+                         run_visitor *visit, void *context, struct error *err)
 {
     struct credit_names names = {0};
 
@@ -75,6 +76,8 @@ bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, vo
         run.transcript = wire_text(row, 0, TRANSCRIPT);
         if (names.annotators)
             credit_names_decode(&names, wire_array(row, 0, CREDITS), &run);
+        if (run.task_count && !query->only_stored)
+            listings_add(listings, &run, origin_of(row));
         visit(&run, origin_of(row), context);
         PQclear(row);
     }
@@ -85,6 +88,17 @@ bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, vo
     struct error after_failure;
     return db_await(db, end ? err : &after_failure) && end &&
            db_run(db, sql_store_prefer_nothing, DB_NO_ARGS, err);
+}
+
+bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, void *context,
+               struct error *err)
+{
+    struct listings listings = {0};
+    bool visited = visit_stored(db, query, &listings, visit, context, err) &&
+                   listings_visit_unlisted(&listings, db, query, visit, context, err);
+
+    listings_clear(&listings);
+    return visited;
 }
 
 json_t *runs_results(PGconn *db, const char *benchmark, struct error *err)

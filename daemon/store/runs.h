@@ -29,6 +29,7 @@ struct run_query {
      * the order in which they arrived. */
     bool details;
     bool transcripts; /* give each run its transcript, if one is stored */
+    bool only_stored; /* leave out the runs of unlisted.h */
     bool as_logged;   /* leave out what annotations say */
     struct run_choice choice;
 };

@@ -1,9 +1,16 @@
 -- From runs to a snapshot in three steps, each redone only where its inputs changed: a result's
 -- runs give a sample, a benchmark's samples give a board, and the boards give a snapshot.
 
+-- The tasks that a log leaves out take their names from every result of the benchmark.
 CREATE OR REPLACE VIEW relix_store.wanted_samples AS
-SELECT benchmark, agent, concat_ws(' ', changes, run_window) AS version, run_window
-FROM (SELECT benchmark, agent, string_agg(id || ':' || changes, ' ' ORDER BY id) AS changes
+SELECT benchmark, agent,
+       concat_ws(' ', changes, run_window, CASE WHEN leaves_tasks_out THEN (
+           SELECT sum(n.changes) FROM relix_store.named_results n
+           WHERE n.benchmark = results.benchmark) END) AS version,
+       run_window
+FROM (SELECT benchmark, agent, string_agg(id || ':' || changes, ' ' ORDER BY id) AS changes,
+             bool_or(id IN (SELECT result_id FROM relix_store.runs WHERE task_count IS NOT NULL))
+                 AS leaves_tasks_out
       FROM relix_store.named_results GROUP BY 1, 2) results,
 LATERAL (SELECT document -> 'benchmark' -> benchmark ->> 'window'
          FROM relix_store.settings) settings (run_window);

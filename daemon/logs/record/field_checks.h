@@ -9,10 +9,10 @@ typedef bool field_check(struct validator *validator, const json_t *value, struc
 /* For any field of their type; they fill in validator->member. */
 field_check validate_any_name, validate_any_prose, validate_any_time;
 
-field_check validate_agent, validate_benchmark, validate_task, validate_trial, validate_batch,
-    validate_condition, validate_variant, validate_status, validate_invalidated, validate_rubric,
-    validate_score, validate_success, validate_confidence, validate_abstained, validate_actions,
-    validate_resources, validate_violations, validate_tags, validate_transcript;
+field_check validate_agent, validate_benchmark, validate_task, validate_trial, validate_task_count,
+    validate_batch, validate_condition, validate_variant, validate_status, validate_invalidated,
+    validate_rubric, validate_score, validate_success, validate_confidence, validate_abstained,
+    validate_actions, validate_resources, validate_violations, validate_tags, validate_transcript;
 
 /* Ended by NULL. */
 extern const char *const agent_member_names[];

@@ -134,6 +134,14 @@ void write_any_number(const struct field_output *field, const struct run *run)
         append_number(start(field), number);
 }
 
+void write_any_count(const struct field_output *field, const struct run *run)
+{
+    int64_t count = *(const int64_t *)field->member;
+    (void)run;
+    if (count)
+        append_digits(start(field), "", count, 1);
+}
+
 void write_any_time(const struct field_output *field, const struct run *run)
 {
     int64_t time = *(const int64_t *)field->member;

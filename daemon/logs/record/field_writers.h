@@ -15,7 +15,7 @@ struct field_output {
 typedef void field_writer(const struct field_output *field, const struct run *run);
 
 /* For any field of their type. */
-field_writer write_any_text, write_any_number, write_any_time, write_any_json;
+field_writer write_any_text, write_any_number, write_any_count, write_any_time, write_any_json;
 
 field_writer write_agent, write_trial, write_condition, write_status, write_invalidated,
     write_success, write_abstained, write_actions, write_resources, write_violations, write_tags,

@@ -26,6 +26,7 @@ const struct run_field run_fields[] = {
     {"confidence", validate_confidence, write_any_number, MEMBER(confidence)},
     {"abstained", validate_abstained, write_abstained},
     {"finished_at", validate_any_time, write_any_time, MEMBER(finished_at)},
+    {"task_count", validate_task_count, write_any_count, MEMBER(task_count)},
     {"actions", validate_actions, write_actions, .is_list = true},
     {"resources", validate_resources, write_resources},
     {"violations", validate_violations, write_violations, .is_list = true},

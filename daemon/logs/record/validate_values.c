@@ -33,6 +33,18 @@ bool validate_task(struct validator *validator, const json_t *value, struct erro
            (validator->run.task || validator->is_partial || error_set(err, ERR_INPUT, "missing"));
 }
 
+bool validate_task_count(struct validator *validator, const json_t *value, struct error *err)
+{
+    double count = (double)validator->options->task_count;
+
+    if (!count && value &&
+        (!value_number(value, validator->spelling, &count, err) || count != trunc(count) ||
+         count < 1 || count > LIMIT_TASK_COUNT))
+        return value_unexpected(value, "a whole number from 1 to 1000000", err);
+    validator->run.task_count = (int64_t)count;
+    return true;
+}
+
 bool validate_trial(struct validator *validator, const json_t *value, struct error *err)
 {
     double number;

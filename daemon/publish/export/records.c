@@ -63,6 +63,7 @@ static bool write_result(PGconn *db, const json_t *result, const struct record_c
                               json_text_at(result, "agent"),
                               choice->filter,
                               .details = true,
+                              .only_stored = true,
                               .transcripts = choice->transcripts,
                               .as_logged = choice->as_logged,
                               .choice = choice->builds};
