@@ -1,6 +1,9 @@
 """What the tests of harness formats ask of a store."""
 import json
+import shutil
 from typing import Any
+
+import pytest
 
 from harness import Relix
 
@@ -36,3 +39,8 @@ def everything_stored(relix: Relix) -> str:
     tables = relix.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'relix_store'")
     return json.dumps([relix.sql(f"SELECT t::text FROM relix_store.{table['tablename']} t")
                        for table in tables])
+
+
+def need_duckdb() -> None:
+    if not shutil.which("duckdb"):
+        pytest.skip("Parquet needs the program duckdb, which Debian does not package")

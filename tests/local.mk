@@ -40,6 +40,11 @@ bench: relix
 
 soak: relix
 	$(RUN_TEST_SCRIPT) -m soak.kills $(SOAK_FLAGS)
+# HARNESS_FLAGS="-k inspect" picks a harness. KEEP_FIXTURES=1 renews the copies of their logs.
+check-harnesses: relix
+	$(srcdir)/build-aux/install-packages harnesses
+	$(RUN_TEST_SCRIPT) -m pytest -q $(abs_srcdir)/tests/harnesses/check_harnesses.py $(HARNESS_FLAGS)
+.PHONY: check-harnesses
 
 list-unit-tests:
 	@echo $(filter tests/unit/%,$(check_PROGRAMS))

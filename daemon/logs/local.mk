@@ -9,6 +9,7 @@ librelix_a_SOURCES += \
 	daemon/logs/bytes/archive.c daemon/logs/bytes/archive.h \
 	daemon/logs/bytes/decompress.c \
 	daemon/logs/bytes/input.c daemon/logs/bytes/input.h \
+	daemon/logs/bytes/parquet.c daemon/logs/bytes/parquet.h \
 	daemon/logs/bytes/stream.h \
 	daemon/logs/formats/atif.c daemon/logs/formats/atif.h \
 	daemon/logs/formats/eee.c \
@@ -17,6 +18,10 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/paths.c daemon/logs/formats/paths.h \
 	daemon/logs/formats/runs.c \
 	daemon/logs/formats/table.c daemon/logs/formats/table.h \
+	daemon/logs/formats/coding/livecodebench.c \
+	daemon/logs/formats/coding/mle_bench.c \
+	daemon/logs/formats/coding/swe_bench.c \
+	daemon/logs/formats/coding/terminal_bench.c \
 	daemon/logs/formats/csv/csv.c \
 	daemon/logs/formats/csv/layout.c daemon/logs/formats/csv/layout.h \
 	daemon/logs/formats/csv/rows.c daemon/logs/formats/csv/rows.h \
@@ -35,9 +40,14 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/inspect/identity.c \
 	daemon/logs/formats/inspect/inspect.c daemon/logs/formats/inspect/inspect.h \
 	daemon/logs/formats/inspect/score.c \
+	daemon/logs/formats/model_evals/lighteval.c \
+	daemon/logs/formats/model_evals/lm_eval.c \
+	daemon/logs/formats/model_evals/questions.c daemon/logs/formats/model_evals/questions.h \
 	daemon/logs/formats/nemo/evaluator.c \
 	daemon/logs/formats/nemo/evaluator_files.c daemon/logs/formats/nemo/evaluator_files.h \
 	daemon/logs/formats/nemo/gym.c \
+	daemon/logs/formats/promptfoo/promptfoo.c daemon/logs/formats/promptfoo/promptfoo.h \
+	daemon/logs/formats/promptfoo/row.c \
 	daemon/logs/formats/tau/tau2.c \
 	daemon/logs/formats/tau/tau_bench.c \
 	daemon/logs/formats/tau/tau_text.c daemon/logs/formats/tau/tau_text.h \

@@ -27,29 +27,36 @@ static bool decide(struct recognition *seen, int verdict, const struct format *f
     return true;
 }
 
-static bool ask_formats(struct recognition *seen, const struct format *only)
+static bool may_be(const struct format *format, const struct read_options *options)
+{
+    if (options->format)
+        return g_str_equal(options->format, format->name);
+    return !format->yields_to_fields || !g_hash_table_contains(options->fields, "task");
+}
+
+static bool ask_formats(struct recognition *seen, const struct read_options *options)
 {
     const struct format *const *format;
 
     for (format = format_table; *format; format++) {
-        if ((!only || only == *format) && (*format)->is_companion &&
+        if (may_be(*format, options) && (*format)->is_companion &&
             (*format)->is_companion(&seen->start))
             return decide(seen, SEEN_COMPANION, *format);
     }
     for (format = format_table; *format; format++) {
-        if ((!only || only == *format) && (*format)->recognises(&seen->start))
+        if (may_be(*format, options) && (*format)->recognises(&seen->start))
             return decide(seen, SEEN_LOG, *format);
     }
     return false;
 }
 
 /* The first record stays in struct source_start unless a later one is recognised. */
-static bool ask_about(struct recognition *seen, json_t *record, const struct format *only)
+static bool ask_about(struct recognition *seen, json_t *record, const struct read_options *options)
 {
     json_t *first = (json_t *)seen->start.record;
 
     seen->start.record = record;
-    bool known = ask_formats(seen, only);
+    bool known = ask_formats(seen, options);
     if (known || !first) {
         json_incref(record);
         json_decref(first);
@@ -82,7 +89,7 @@ static enum scan_step ask_about_records(struct recognition *seen, struct input *
             seen->verdict = SEEN_NOTHING;
         else if (i == 0 && step != SCAN_RECORD)
             seen->fault = err;
-        if (record.value && ask_about(seen, record.value, format_named(options->format)))
+        if (record.value && ask_about(seen, record.value, options))
             break;
     }
     scanner_free(scanner);
@@ -136,13 +143,11 @@ static bool is_prose(const struct source_start *start)
 void recognise(struct recognition *seen, struct input *input, const char *path, const char *root,
                const struct read_options *options)
 {
-    const struct format *only = format_named(options->format);
-
     *seen = (struct recognition){.start = {.path = path, .root = root}};
     if (!read_head(seen, input, options))
         return;
     if (!seen->is_json)
-        ask_formats(seen, only);
+        ask_formats(seen, options);
     if (seen->verdict != SEEN_COMPANION && !seen->is_json && is_prose(&seen->start)) {
         decide(seen, SEEN_UNKNOWN, NULL);
         return;
@@ -151,7 +156,7 @@ void recognise(struct recognition *seen, struct input *input, const char *path, 
         return;
     look_at_json(seen, input, options);
     if (!seen->format && seen->is_json && !seen->start.record)
-        ask_formats(seen, only);
+        ask_formats(seen, options);
 }
 
 void recognition_clear(struct recognition *seen)

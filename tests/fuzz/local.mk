@@ -6,6 +6,8 @@ FUZZ_FLAGS = -seed=1 -runs=$(FUZZ_RUNS) -max_len=8192 -timeout=20 -verbosity=0 -
 FUZZ_C_FILES = $(filter daemon/logs/%.c daemon/base/error.c daemon/base/json.c daemon/base/parallel.c \
 	daemon/base/files.c daemon/base/text.c metrics/run.c metrics/severity.c,$(librelix_a_SOURCES))
 FUZZ_H_FILES = $(filter %.h,$(librelix_a_SOURCES)) tests/tools/scan_text.h
+	daemon/base/text.c metrics/run.c,$(librelix_a_SOURCES)) embedded.c
+FUZZ_H_FILES = $(filter %.h,$(librelix_a_SOURCES)) tests/tools/scan_text.h embedded.h
 
 fuzz.out/%.obj: %.c $(FUZZ_H_FILES)
 	@$(MKDIR_P) $(@D)

@@ -45,7 +45,9 @@ struct format {
 
     bool is_harness; /* the resource `actions` is derived; a missing name refuses the whole file */
     bool marks_tool_errors; /* failed actions are marked, so `tool_errors` is derived too */
-    bool resumable;   /* lines do not depend on earlier ones, so a growing file can be read on */
+    bool resumable; /* lines do not depend on earlier ones, so a growing file can be read on */
+    /* Scripts read its logs with --field task=PATH, which must keep giving the same runs. */
+    bool yields_to_fields;
     bool single_pass; /* the source is opened only once, so a pipe need not be set aside */
 };
 #endif

@@ -62,6 +62,9 @@ struct scan_plan {
 /* Scans the source. Broken JSON is rejected here. */
 bool reading_scan(struct reading *reading, const struct scan_plan *plan);
 
+/* Scans the rows of a Parquet source, whose numbers stand for lines. */
+bool reading_scan_parquet(struct reading *reading, const struct scan_plan *plan);
+
 /* Opens the source as a zip archive, or rejects it and returns NULL. */
 struct archive *reading_archive(struct reading *reading);
 

@@ -1,4 +1,5 @@
 /* What readers take in: the records of a source or of an archive's member. */
+#include "daemon/logs/bytes/parquet.h"
 #include "daemon/logs/reading/reading.h"
 
 /* One scan under a plan. */
@@ -150,6 +151,18 @@ bool reading_scan(struct reading *reading, const struct scan_plan *plan)
     if (reading->format->resumable && !reading->stopped && input_is_plain(reading->input, &size))
         reading->source.resume = reached;
     return go_on;
+}
+
+bool reading_scan_parquet(struct reading *reading, const struct scan_plan *plan)
+{
+    struct error err;
+    struct resume_point reached;
+    struct stream *rows =
+        parquet_open(reading_open(reading), reading->options->max_expanded_bytes, &err);
+
+    if (!rows)
+        return reading_refuse(reading, "%s", err.message);
+    return scan_stream((struct pass){reading, plan}, rows, &reached);
 }
 
 struct archive *reading_archive(struct reading *reading)

@@ -234,6 +234,8 @@ static bool is_companion(const struct source_start *start)
            g_str_has_suffix(name, "_reward_profiling.jsonl") ||
            has_members(record, LIST("agent_ref", "agent_metrics")) ||
            has_members(record, LIST("_ng_task_index", "mean/reward")) ||
+           has_members(record, LIST("_ng_task_index", "verdict", "findings")) ||
+           pick(record, "run.ignored_checks") ||
            (start->whole && pick(record, "responses_create_params") &&
             !pick_first(record, LIST("response", "reward", "_ng_failure_class")));
 }
