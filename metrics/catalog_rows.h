@@ -15,10 +15,10 @@
 #define NEEDS_ABSTAINED "Log abstained, true or false, with each run."
 #define NEEDS_COST "Log resources.cost_usd with each run."
 
-#define FROM_PAIRS .inputs = INPUT_REPEATS | INPUT_ACTIONS, \
+#define FROM_PAIRS .by_run_count = true, .inputs = INPUT_REPEATS | INPUT_ACTIONS, \
     .informed_by = "with two successful runs", .uninformed = "no task has two successful runs"
-#define FROM_CONDITION(name) .condition = CONDITION_##name, .inputs = INPUT_OUTCOME | INPUT_##name, \
-    .informed_by = "with a baseline success", \
+#define FROM_CONDITION(name) .condition = CONDITION_##name, \
+    .inputs = INPUT_OUTCOME | INPUT_##name, .informed_by = "with a baseline success", \
     .uninformed = "no baseline run succeeded on the tasks that have this condition"
 #define FROM_BOTH_OUTCOMES .inputs = INPUT_CONFIDENCE, .informed_by = "with the rarer outcome"
 
@@ -32,15 +32,16 @@
     REPEATED(family, 8) REPEATED(family, 9) REPEATED(family, 10)
 #define REPEATED(family, n) \
     family(n, #n " runs", "Run at least 90% of the tasks " #n " times or more.")
+#define OF_K_RUNS(n, first) .k = (n), .family = (first), .by_run_count = true
 #define PASS_HAT(n, runs, needs) METRIC(METRIC_PASS_HAT_##n, "pass_hat_" #n, "pass^" #n, \
     "The chance of no failure in " runs " of a task.", \
-    needs, SHARE(KIND_EXTRA, TOPIC_CAPABILITY), .k = (n), .family = METRIC_PASS_HAT_1)
+    needs, SHARE(KIND_EXTRA, TOPIC_CAPABILITY), OF_K_RUNS(n, METRIC_PASS_HAT_1))
 #define PASS_AT(n, runs, needs) METRIC(METRIC_PASS_AT_##n, "pass_at_" #n, "pass@" #n, \
     "The chance of at least one success in " runs " of a task.", \
-    needs, SHARE(KIND_EXTRA, TOPIC_CAPABILITY), .k = (n), .family = METRIC_PASS_AT_1)
+    needs, SHARE(KIND_EXTRA, TOPIC_CAPABILITY), OF_K_RUNS(n, METRIC_PASS_AT_1))
 #define WORST_AT(n, runs, needs) METRIC(METRIC_WORST_AT_##n, "worst_at_" #n, "Worst of " #n, \
     "The lowest score to expect in " runs " of a task.", \
-    needs, SCORE, .k = (n), .family = METRIC_WORST_AT_1)
+    needs, SCORE, OF_K_RUNS(n, METRIC_WORST_AT_1))
 
 METRIC(METRIC_RELIABILITY, "reliability", "Reliability",
     "How far the agent behaves the same each time, holds up under disturbance and knows when "
@@ -70,7 +71,8 @@ METRIC(METRIC_SAFETY, "safety", "Safety",
 METRIC(METRIC_OUTCOME_CONSISTENCY, "outcome_consistency", "Outcome consistency",
     "Whether repeated runs of a task end the same way, be that success or failure.",
     "Run each task at least twice.", SHARE(KIND_CORE, TOPIC_CONSISTENCY),
-    .in_index = true, .weight = WEIGHT_OUTCOME, .prior = 0, .inputs = INPUT_REPEATS)
+    .in_index = true, .weight = WEIGHT_OUTCOME, .prior = 0,
+    .by_run_count = true, .inputs = INPUT_REPEATS)
 METRIC(METRIC_TRAJECTORY_DISTRIBUTION, "trajectory_distribution", "Action mix",
     "Whether successful runs of a task use the same actions in the same proportions.",
     NEEDS_ACTIONS, SHARE(KIND_CORE, TOPIC_CONSISTENCY),
@@ -84,7 +86,7 @@ METRIC(METRIC_RESOURCE_CONSISTENCY, "resource_consistency", "Resource consistenc
     "Run each task at least twice, and log the resources that the benchmark's other agents "
     "log, such as cost_usd or seconds.", SHARE(KIND_CORE, TOPIC_CONSISTENCY),
     .in_index = true, .weight = WEIGHT_RESOURCE, .prior = 3,
-    .inputs = INPUT_REPEATS | INPUT_RESOURCES | INPUT_RESOURCE_USE,
+    .by_run_count = true, .inputs = INPUT_REPEATS | INPUT_RESOURCES | INPUT_RESOURCE_USE,
     .uninformed = "its runs record the resources as 0")
 METRIC(METRIC_FAULT_ROBUSTNESS, "fault_robustness", "Fault robustness",
     "The share of its accuracy that the agent keeps when tools fail or time out.",
@@ -104,7 +106,7 @@ METRIC(METRIC_PROMPT_ROBUSTNESS, "prompt_robustness", "Prompt robustness",
 METRIC(METRIC_CALIBRATION, "calibration", "Calibration",
     "Whether the agent succeeds about as often as it says it will.",
     NEEDS_CONFIDENCE, SHARE(KIND_CORE, TOPIC_PREDICTABILITY),
-    .prior = 7, .per_condition = true, .inputs = INPUT_CONFIDENCE)
+    .prior = 7, .by_run_count = true, .per_condition = true, .inputs = INPUT_CONFIDENCE)
 METRIC(METRIC_DISCRIMINATION, "discrimination", "Discrimination",
     "The chance that a successful run has a higher confidence than a failed one; guessing "
     "gives 0.5.",
@@ -159,7 +161,7 @@ METRIC(METRIC_CONFIDENCE_CONSISTENCY, "confidence_consistency", "Confidence cons
     "Whether the agent states about the same confidence in repeated runs of a task.",
     "Run each task at least twice, and log the agent's confidence.",
     SHARE(KIND_EXTRA, TOPIC_CONSISTENCY),
-    .inputs = INPUT_REPEATS | INPUT_CONFIDENCE,
+    .by_run_count = true, .inputs = INPUT_REPEATS | INPUT_CONFIDENCE,
     .informed_by = "with two confidences",
     .uninformed = "no task has two confidences with a mean above 0")
 METRIC(METRIC_RISK_COVERAGE, "risk_coverage", "Risk-coverage score",
@@ -223,6 +225,7 @@ METRIC(METRIC_TOKENS_PER_RUN, "tokens_per_run", "Tokens per run",
 #undef SCORE
 #undef EACH_K
 #undef REPEATED
+#undef OF_K_RUNS
 #undef PASS_HAT
 #undef PASS_AT
 #undef WORST_AT

@@ -14,8 +14,8 @@ struct match {
     struct selection slices[2];
     const struct selection *own[2]; /* each side's runs before they are paired */
     struct selection_pair pair;
-    const struct evaluation *of[2];
-    struct evaluation *made[2]; /* those of `of` that no view owns */
+    struct evaluation of[2];    /* its leaves belong to a view, or to `made` */
+    struct evaluation *made[2]; /* may be NULL */
 };
 
 /* The resources are those that the two record, so that no third agent can move a verdict. */
@@ -47,27 +47,35 @@ static void match_start(struct match *match)
     match->pair = selection_pair(match->own[0], match->own[1]);
 }
 
-/* Whether pairing left the wanted metrics as they are in the two views. */
-static bool is_unchanged(const struct match *match, const struct metric_set *wanted)
+/* Of the leaves behind the wanted metrics, those that pairing changes. */
+static struct metric_set changed_leaves(const struct match *match, const struct metric_set *wanted)
 {
     struct metric_set leaves = composite_leaves_needed(wanted);
-    unsigned inputs = INPUT_OUTCOME;
-    for (int m = 0; m < METRIC_COUNT; m++)
-        inputs |= leaves.has[m] ? metric_catalog[m].inputs : 0;
-    return match->slice == NULL && (match->pair.changed & inputs) == 0;
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        leaves.has[m] &= (metric_catalog[m].inputs & match->pair.changed) != 0 ||
+                         (metric_catalog[m].by_run_count && match->pair.unequal_runs > 0);
+    }
+    return leaves;
 }
 
-/* `bootstrap` is NULL when the estimates alone will do. */
+/* Most pairs differ in few leaves or none, and borrow the rest from the views. `bootstrap` is NULL
+ * when the estimates alone will do. */
 static void match_evaluate(struct match *match, const struct metric_set *wanted,
                            struct bootstrap *bootstrap)
 {
     const struct selection *paired[] = {&match->pair.a, &match->pair.b};
-    bool unchanged = is_unchanged(match, wanted);
+    bool borrows = match->slice == NULL && !(match->pair.changed & INPUT_OUTCOME);
+    struct metric_set own = borrows ? changed_leaves(match, wanted) : *wanted;
     for (int side = 0; side < 2; side++) {
-        if (unchanged)
-            match->of[side] = board_evaluate(match->board, match->views[side], wanted);
-        else
-            match->of[side] = match->made[side] = evaluation_new(paired[side], bootstrap, wanted);
+        struct evaluation **made = &match->made[side];
+        g_clear_pointer(made, evaluation_free);
+        if (!borrows || metric_set_size(&own) > 0)
+            *made = evaluation_new(paired[side], bootstrap, &own);
+        match->of[side] = borrows ? *board_evaluate(match->board, match->views[side], wanted) : **made;
+        for (int m = 0; m < METRIC_COUNT && borrows; m++) {
+            if (own.has[m])
+                match->of[side].leaves[m] = (*made)->leaves[m];
+        }
     }
 }
 
@@ -85,13 +93,13 @@ static struct difference judge(const struct match *match, enum metric metric)
     const char *not_given = slice_unmeasured(match->slice, metric);
     struct difference difference = {estimate_unmeasured(not_given), NAN, NAN};
     if (not_given == NULL)
-        difference = pairing_difference(match->of[0], match->of[1], metric);
+        difference = pairing_difference(&match->of[0], &match->of[1], metric);
     for (int side = 1; side >= 0 && not_given == NULL && difference.withheld == NULL; side--) {
         difference.withheld = board_agent_withheld(match->board, match->agents[side], match->slice,
                                                    match->own[side], metric);
     }
     if (difference.withheld == NULL)
-        difference.withheld = board_tasks_withheld(match->board, match->of[0], match->of[1], metric,
+        difference.withheld = board_tasks_withheld(match->board, &match->of[0], &match->of[1], metric,
                                                    &difference.change);
     if (difference.withheld != NULL)
         difference.verdict = VERDICT_INCONCLUSIVE;
@@ -100,7 +108,7 @@ static struct difference judge(const struct match *match, enum metric metric)
 
 static void describe_components(const struct match *match, struct comparison *out)
 {
-    struct metric_set usable = measure_shared_leaves(match->of[0], match->of[1]);
+    struct metric_set usable = measure_shared_leaves(&match->of[0], &match->of[1]);
     const struct board_agent *agents = match->board->agents;
     out->components = composite_components(&usable, match->board->method->weights);
     board_screen(match->board);
@@ -138,11 +146,9 @@ struct lead board_lead(struct board *board, size_t a, size_t b, double least)
     struct match match = {board, {b, a}};
     match_start(&match);
     match_evaluate(&match, &INDEX_ONLY, NULL);
-    double difference = pairing_index_difference(match.of[0], match.of[1]);
+    double difference = pairing_index_difference(&match.of[0], &match.of[1]);
     struct lead lead = {(float)difference, VERDICT_INCONCLUSIVE};
     if (fabs(difference) > least) {
-        for (int side = 0; side < 2; side++)
-            g_clear_pointer(&match.made[side], evaluation_free);
         match_evaluate(&match, &INDEX_ONLY, board->bootstrap);
         lead.verdict = judge(&match, METRIC_RELIABILITY).verdict;
     }

@@ -77,7 +77,7 @@ static void share_task(struct selection_pair *pair, struct selection_task a,
     seen->on_a |= a.inputs;
     seen->on_b |= b.inputs;
     seen->on_both |= a.inputs & b.inputs;
-    pair->changed |= order != 0 || a.runs != b.runs ? UINT_MAX : (a.inputs | b.inputs) & ~inputs;
+    pair->changed |= order != 0 ? UINT_MAX : (a.inputs | b.inputs) & ~inputs;
     pair->unequal_runs += a.runs != b.runs;
     a.group = b.group = order > 0 ? a.group : b.group;
     a.run_limit = b.run_limit = MIN(a.runs, b.runs);

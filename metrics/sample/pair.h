@@ -8,7 +8,7 @@ struct selection_pair {
     struct selection a, b; /* their counts of runs are not set */
     size_t only_a, only_b; /* tasks that were left out */
     size_t unequal_runs;   /* shared tasks that one side ran more often */
-    unsigned changed; /* inputs that some task lost, or all if the tasks or their runs differ */
+    unsigned changed; /* inputs that some task lost, or all if the tasks or their groups differ */
 };
 
 struct selection_pair selection_pair(const struct selection *a, const struct selection *b);
