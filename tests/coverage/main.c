@@ -1,6 +1,8 @@
 /* Prints the tables of docs/intervals.md, and fails if a target is missed.
  *
- *     coverage-study [intervals|verdicts|ranks|all [DATA_SETS]]
+ *     coverage-study [intervals|verdicts|ranks|ragged|all [DATA_SETS]]
+ *
+ * "ragged" gives the rows of ragged farms from all three tables.
  */
 #include <glib.h>
 #include <math.h>
@@ -159,7 +161,7 @@ static const struct part {
      print_ranks, rank_settings, G_N_ELEMENTS(rank_settings), 500},
 };
 
-static void print_part(const struct part *part, size_t data_sets)
+static void print_part(const struct part *part, size_t data_sets, bool only_ragged)
 {
     printf("%s\n|", part->heading);
     for (const char *c = part->heading + 1; *c != '\0'; c++)
@@ -167,6 +169,8 @@ static void print_part(const struct part *part, size_t data_sets)
     printf("\n");
     for (size_t i = 0; i < part->count; i++) {
         struct study study = part->settings[i];
+        if (only_ragged && !study.ragged)
+            continue;
         study.data_sets = data_sets;
         study.replicates = part->replicates;
         part->print(&study);
@@ -181,15 +185,16 @@ int main(int argc, char **argv)
     guint64 data_sets = 0;
     bool valid =
         g_ascii_string_to_unsigned(argc > 2 ? argv[2] : "1000", 10, 2, 1000000, &data_sets, NULL);
+    bool only_ragged = g_str_equal(wanted, "ragged");
     size_t printed = 0;
     for (size_t p = 0; p < G_N_ELEMENTS(parts) && valid; p++) {
-        if (g_str_equal(wanted, "all") || g_str_equal(wanted, parts[p].name)) {
-            print_part(&parts[p], data_sets);
+        if (only_ragged || g_str_equal(wanted, "all") || g_str_equal(wanted, parts[p].name)) {
+            print_part(&parts[p], data_sets, only_ragged);
             printed++;
         }
     }
     if (printed == 0) {
-        fprintf(stderr, "usage: %s [intervals|verdicts|ranks|all [DATA_SETS]]\n", argv[0]);
+        fprintf(stderr, "usage: %s [intervals|verdicts|ranks|ragged|all [DATA_SETS]]\n", argv[0]);
         return 2;
     }
     fprintf(stderr, "Targets missed: %zu\n", misses);
