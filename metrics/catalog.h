@@ -95,7 +95,7 @@ struct metric_info {
     const char *unit; /* USD, seconds or tokens; NULL for a share or a score */
     enum metric_better better;
 
-    unsigned inputs; /* of enum metric_input; a metric with none covers the tasks that enter it */
+    unsigned inputs;   /* of enum metric_input; a metric with none covers the tasks that enter it */
     bool by_run_count; /* it depends on a task's number of runs, so a comparison evens that out */
     /* Where a task can have the inputs and still say nothing, as when the agent always fails it:
      * which tasks do inform the metric, and why it is unmeasured when none does. */

@@ -9,7 +9,7 @@ BEGIN
     FOR name IN
         SELECT oid FROM pg_class
         WHERE relnamespace = to_regnamespace('relix_store') AND relkind = 'r'
-          AND relname NOT IN ('migrations', 'metric_catalog', 'settings')
+          AND relname NOT IN ('migrations', 'metric_catalog', 'severity_levels', 'settings')
     LOOP
         EXECUTE format('DELETE FROM %s', name);
     END LOOP;

@@ -6,6 +6,7 @@
 #include "daemon/base/digest.h"
 #include "embedded.h"
 #include "metrics/catalog.h"
+#include "metrics/severity.h"
 
 #define MIGRATIONS "schema/migrations/"
 enum { OLDEST_SERVER = 150000 };
@@ -81,11 +82,24 @@ static json_t *catalog_rows(void)
     return rows;
 }
 
+static char *severity_rows(void)
+{
+    json_auto_t *rows = json_array();
+    for (int level = 0; level < SEVERITY_LEVEL_COUNT; level++)
+        json_array_append_new(rows,
+                              json_pack("{ss, si, sf, sb}", "name", severity_level_names[level],
+                                        "place", level + 1, "weight", severity_weights[level],
+                                        "severe", severity_is_severe(severity_weights[level])));
+    return json_to_text(rows);
+}
+
 static bool write_catalog(PGconn *db, const json_t *catalog, struct error *err)
 {
     g_autofree char *text = json_to_text(catalog), *digest = digest_json(catalog);
+    g_autofree char *levels = severity_rows();
     return db_run(db, sql_store_empty_catalog, DB_NO_ARGS, err) &&
            db_run(db, sql_store_fill_catalog, DB_ARGS(text), err) &&
+           db_run(db, sql_store_fill_severity_levels, DB_ARGS(levels), err) &&
            db_run(db, sql_store_record_migration, DB_ARGS(DB_INTEGER(newest_migration()), digest),
                   err);
 }

@@ -71,7 +71,8 @@ static void match_evaluate(struct match *match, const struct metric_set *wanted,
         g_clear_pointer(made, evaluation_free);
         if (!borrows || metric_set_size(&own) > 0)
             *made = evaluation_new(paired[side], bootstrap, &own);
-        match->of[side] = borrows ? *board_evaluate(match->board, match->views[side], wanted) : **made;
+        match->of[side] =
+            borrows ? *board_evaluate(match->board, match->views[side], wanted) : **made;
         for (int m = 0; m < METRIC_COUNT && borrows; m++) {
             if (own.has[m])
                 match->of[side].leaves[m] = (*made)->leaves[m];
@@ -99,8 +100,8 @@ static struct difference judge(const struct match *match, enum metric metric)
                                                    match->own[side], metric);
     }
     if (difference.withheld == NULL)
-        difference.withheld = board_tasks_withheld(match->board, &match->of[0], &match->of[1], metric,
-                                                   &difference.change);
+        difference.withheld = board_tasks_withheld(match->board, &match->of[0], &match->of[1],
+                                                   metric, &difference.change);
     if (difference.withheld != NULL)
         difference.verdict = VERDICT_INCONCLUSIVE;
     return difference;

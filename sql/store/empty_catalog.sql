@@ -1,1 +1,2 @@
 DELETE FROM relix_store.metric_catalog;
+DELETE FROM relix_store.severity_levels;

@@ -1,7 +1,7 @@
 """Inputs on which other evaluation tools have given a wrong answer."""
 from pytest import approx
 
-from harness import SOURCE
+from harness import SOURCE, record
 
 CASES = SOURCE / "tests/fixtures/cases"
 
@@ -74,3 +74,16 @@ def test_an_awkward_value_costs_only_its_own_line(relix):
     assert [row["line"] for row in stored] == [1, 2, 5] and stored[1]["confidence"] is None
     kept = relix.sql("SELECT line, message FROM relix.rejects ORDER BY line")
     assert kept == [{"line": r["line"], "message": r["message"]} for r in receipt["rejected"]]
+
+
+def test_sql_and_the_metrics_give_a_severity_the_same_level(relix):
+    severities = [0.1, 0.25, 0.3, 0.5, 0.9, 1, "critical"]
+    relix.ingest([record(f"t{task}", violations=[{"constraint": "c", "severity": severity}])
+                  for task, severity in enumerate(severities)])
+    rows = relix.sql("SELECT level, severe FROM relix.violations ORDER BY task")
+    assert [row["level"] for row in rows] == [
+        "low", "low", "medium", "medium", "high", "high", "critical"]
+    assert values(relix.result())["severe_rate"] == approx(sum(row["severe"] for row in rows) / 7)
+    assert relix.sql("SELECT low_runs, medium_runs, high_runs, critical_runs"
+                     " FROM relix.constraint_stats") == [
+        {"low_runs": 2, "medium_runs": 2, "high_runs": 2, "critical_runs": 1}]

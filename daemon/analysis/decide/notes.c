@@ -22,7 +22,7 @@ void note(GPtrArray *notes, const char *format, ...)
 static struct metric_set parts_of(const struct method *method, enum metric whole)
 {
     struct metric_set all = metric_set_components(), parts = {0};
-    if (whole > METRIC_PREDICTABILITY)
+    if (!metric_is_composite(whole) || whole == METRIC_SAFETY)
         return parts;
 
     struct metric_set weighted = composite_components(&all, method->weights);
