@@ -6,6 +6,7 @@ import json
 import multiprocessing
 import os
 import resource
+import secrets
 import socket
 import statistics
 import subprocess
@@ -18,6 +19,7 @@ import upstream
 from measure import RELIX, Bench, Row, number_after, run
 
 CALLS, STREAMS, RUNS = 300, 1000, 500
+KEY = "sk-" + secrets.token_hex(32)  # LiteLLM does not start without one
 RESULT = json.dumps([{"order_id": n, "placed_on": "2025-03-05", "price": 19.99} for n in range(10)])
 TURNS = [{"role": "user", "content": "Where are my orders?"}, *(turn for key in "abcd" for turn in (
     upstream.calling((key, "find", '{"user_id": 7}')),
@@ -95,9 +97,10 @@ def proxy(bench: Bench, name: str, model_port: int) -> Iterator[tuple[int, int]]
         name, [RELIX, "proxy", "--upstream", url, "--listen", port, "--condition", name])
     process = subprocess.Popen(
         list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-        env={**os.environ, "OPENAI_API_KEY": "unused", "LITELLM_LOCAL_MODEL_COST_MAP": "True"})
+        env={**os.environ, "OPENAI_API_KEY": "unused", "LITELLM_MASTER_KEY": KEY,
+             "LITELLM_LOCAL_MODEL_COST_MAP": "True"})
     try:
-        harness.wait_for(lambda: is_listening(port), 300)
+        harness.wait_for(lambda: is_listening(port) or process.poll() is not None, 300)
         yield port, process.pid
     finally:
         process.terminate()
@@ -106,7 +109,7 @@ def proxy(bench: Bench, name: str, model_port: int) -> Iterator[tuple[int, int]]
 
 def first_token(connection: http.client.HTTPConnection, body: bytes) -> http.client.HTTPResponse:
     connection.request("POST", upstream.PATHS["chat"], body,
-                       {"Content-Type": "application/json", "Authorization": "Bearer unused"})
+                       {"Content-Type": "application/json", "Authorization": "Bearer " + KEY})
     response = connection.getresponse()
     while b"They" not in (line := response.readline()):
         if not line:

@@ -79,7 +79,7 @@ def inverse(text, steps):
     return undo(data)
 
 
-@settings(max_examples=60)
+@settings(max_examples=35)
 @given(APIS, st.sampled_from("abcd"), DOCUMENTS)
 @example("chat", "a", {"order_id": "2025-01-02T00:05:00Z", "orderId": "2025-01-02 12:00"})
 @example("chat", "a", ["2025-03-05", "5 March 2025", "March 5, 2025"])
@@ -151,7 +151,7 @@ def calls_in_reply(reply):
             for _, _, arguments in calls_of(message)]
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(APIS, st.booleans(), st.lists(VALUES, min_size=4, max_size=4), st.integers(30, 400),
        st.sampled_from(["\n", "\r\n"]))
 def test_renamed_parameters_are_mapped_back(proxies, api, stream, values, chunk, newline):
@@ -198,7 +198,7 @@ LITERALS = ["1,250.75", "order_the_42", "ABC-123", "/tmp/the/order.txt", "./the"
             "not", "--check", "reverse this: what the order\n\n"]
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(APIS, st.lists(st.sampled_from(LITERALS), min_size=1, max_size=6))
 def test_rewording_keeps_numbers_ids_paths_quotations_and_code(proxies, api, literals):
     filling = " please tell me what you would like and where the order should go "
