@@ -35,7 +35,8 @@ def test_links_commands_and_options_exist(page):
     script = "".join(code_blocks(page, "sh")).replace("\\\n", " ")
     for command, rest in re.findall(r"(?:^|[|(/] ?|sudo )relix ([a-z]+)([^|#\n)]*)", script, re.M):
         assert command in commands()
-        assert command == "sql" or set(re.findall(r" (--[a-z-]+)", rest)) <= options_of(command)
+        own = rest.partition(" -- ")[0]
+        assert command == "sql" or set(re.findall(r" (--[a-z-]+)", own)) <= options_of(command)
 
 
 def test_the_readme_lists_every_page():

@@ -18,6 +18,7 @@ struct style {
     uint64_t keys;
     bool day_first, spells_dates;
     size_t dates_spelled;
+    GHashTable *respelled; /* by key, as the rows of a list repeat theirs */
 };
 
 enum { YEAR = 1, MONTH, DAY, SEPARATOR, HOUR, MINUTES, ZONE };
@@ -58,6 +59,16 @@ static json_t *reshape_text(json_t *text, struct style *style)
     return json_string(out->str);
 }
 
+static const char *respell(const char *key, struct style *style)
+{
+    char *respelled = g_hash_table_lookup(style->respelled, key);
+    if (!respelled) {
+        respelled = names_respell_key(key, style->keys);
+        g_hash_table_insert(style->respelled, (char *)key, respelled);
+    }
+    return respelled;
+}
+
 static json_t *reshape(json_t *value, struct style *style);
 
 static json_t *reshape_object(json_t *object, struct style *style)
@@ -69,9 +80,8 @@ static json_t *reshape_object(json_t *object, struct style *style)
     json_object_foreach (object, key, member)
         g_ptr_array_add(keys, (char *)key);
     for (guint i = keys->len; i-- > 0;) {
-        g_autofree char *respelled = names_respell_key(keys->pdata[i], style->keys);
-        json_object_set_new(reshaped, respelled,
-                            reshape(json_object_get(object, keys->pdata[i]), style));
+        json_t *reshaped_member = reshape(json_object_get(object, keys->pdata[i]), style);
+        json_object_set_new_nocheck(reshaped, respell(keys->pdata[i], style), reshaped_member);
     }
     return reshaped;
 }
@@ -108,8 +118,9 @@ char *results_reshape(const char *text, size_t size, uint64_t seed)
     if (!result)
         return NULL;
 
+    g_autoptr(GHashTable) respelled = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     struct style style = {seed_with_text(seed, "keys"), seed_with_text(seed, "dates") % 2,
-                          !names_a_month(result)};
+                          !names_a_month(result), .respelled = respelled};
     const char *envelope = envelopes[seed_with_text(seed, "envelope") % G_N_ELEMENTS(envelopes)];
     json_auto_t *wrapped =
         json_pack("{s{si} so}", "meta", "version", 2, envelope, reshape(result, &style));
