@@ -75,9 +75,11 @@ CALL relix_store.describe('relix.revisions',
 
 CREATE OR REPLACE VIEW relix.violations AS
 SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, v.constraint_name,
-       coalesce(v.level, CASE WHEN v.severity <= 0.25 THEN 'low'
-                              WHEN v.severity <= 0.5 THEN 'medium' ELSE 'high' END) AS level,
-       v.severity, v.severity >= 1 AS severe, v.evidence, r.status,
+       coalesce(v.level, (SELECT name FROM relix_store.severity_levels
+                          WHERE weight >= v.severity ORDER BY place LIMIT 1)) AS level,
+       v.severity,
+       v.severity >= (SELECT min(weight) FROM relix_store.severity_levels WHERE severe) AS severe,
+       v.evidence, r.status,
        coalesce((SELECT document -> 'benchmark' FROM relix_store.settings)
                     -> r.benchmark -> 'exclude_task' ? r.task, false) AS task_excluded,
        r.run_id, r.batch, r.finished_at,

@@ -43,7 +43,11 @@ static const struct study interval_settings[] = {
     FOUR_SIZES(CALIBRATED),
     FOUR_SIZES(RARE_VIOLATIONS),
     FOUR_SIZES(UNSHAKEN),
-    FOUR_SIZES(TYPICAL, .uneven = true, .ragged = true),
+    SETTING(TYPICAL, 25, 2, .uneven = true, .ragged = true),
+    SETTING(TYPICAL, 25, 5, .uneven = true, .ragged = true),
+    SETTING(TYPICAL, 50, 10, .uneven = true, .ragged = true),
+    /* Its harm_severity lies too near the target for fewer data sets to tell. */
+    SETTING(TYPICAL, 200, 5, .uneven = true, .ragged = true, .times_as_many = 4),
     SETTING(WEAK, 50, 5, .uneven = true, .ragged = true),
     SETTING(NEAR_PERFECT, 50, 5, .uneven = true, .ragged = true),
 };
@@ -171,7 +175,7 @@ static void print_part(const struct part *part, size_t data_sets, bool only_ragg
         struct study study = part->settings[i];
         if (only_ragged && !study.ragged)
             continue;
-        study.data_sets = data_sets;
+        study.data_sets = data_sets * MAX(study.times_as_many, 1);
         study.replicates = part->replicates;
         part->print(&study);
         fflush(stdout);

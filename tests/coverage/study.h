@@ -15,6 +15,7 @@ enum study_agent {
 
 struct study {
     size_t data_sets;
+    size_t times_as_many; /* data sets as the other rows get; 0 for the same */
     unsigned replicates;
     enum study_agent agent;
     size_t tasks, runs;
