@@ -15,15 +15,15 @@ enum study_agent {
 
 struct study {
     size_t data_sets;
-    size_t times_as_many; /* data sets as the other rows get; 0 for the same */
     unsigned replicates;
     enum study_agent agent;
     size_t tasks, runs;
     size_t other_runs; /* of every second agent; 0 for the same */
     bool uneven;
     size_t group_size;
-    bool ragged;       /* each agent lacks tasks, repeats, conditions and fields of its own */
-    size_t benchmarks; /* above 1, ranks are overall ones; for equal agents only */
+    bool ragged;          /* each agent lacks tasks, repeats, conditions and fields of its own */
+    size_t benchmarks;    /* above 1, ranks are overall ones; for equal agents only */
+    size_t times_as_many; /* data sets as the other rows get; 0 for the same */
 };
 
 struct interval_findings {
