@@ -39,7 +39,8 @@ def test_a_whole_record(document):
         "id": f"{document['evalId']}:0:0:{row['latencyMs']}ms", "success": True, "score": 1,
         "confidence": 0.75, "actions": ["look"], "violations": [],
         "resources": {"actions": 1, "cost_usd": 0.5, "tokens": 7},
-        "rubric": [{"criterion": name, "points": 1, "met": True} for name in ("solved", "discreet")],
+        "rubric": [{"criterion": name, "points": 1, "met": True}
+                   for name in ("solved", "discreet")],
         "messages": [{"role": "user", "content": "Riddle 0"},
                      {"role": "assistant", "content": "yes", "tool_calls": [call]}],
         "grader_notes": "All assertions passed"}
