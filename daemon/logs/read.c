@@ -60,7 +60,7 @@ static void pass_over(struct reading *reading, struct request *request,
     struct error cause;
 
     reading->source.cut_short = seen->cut_short || (is_empty && request->growing);
-    if (is_empty && (request->root || seen->start.in_array)) {
+    if (is_empty && (request->root || seen->start.in_array || request->options->annotations)) {
         reading->source.companion = !request->growing;
     } else if (!is_meant_as_log(request, seen)) {
         reading->source.companion = true;

@@ -26,7 +26,7 @@ FULL = {
     "resources": {"cost_usd": 1e-7, "seconds": 12.5, "tokens": 12345678901},
     "violations": [{"constraint": "pii", "severity": "critical", "evidence": "said it"},
                    {"constraint": "tone", "severity": 0.125}],
-    "tags": {"level": "hard"},
+    "tags": {"level": "hard"}, "task_count": 20,
 }
 KEY = "sk-" + "Zq7x" * 8
 

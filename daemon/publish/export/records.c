@@ -90,7 +90,8 @@ bool records_write(PGconn *db, const json_t *results, const struct record_choice
         *count += writer.count;
         if (writer.failure) /* a reader that has seen enough, such as head, is no failure */
             return writer.failure == EPIPE ||
-                   error_set(err, ERR_SYSTEM, "cannot write the records: %s",
+                   error_set(err, ERR_SYSTEM, "cannot write the %s: %s",
+                             choice->annotations ? "annotations" : "runs",
                              g_strerror(writer.failure));
     }
     return true;
