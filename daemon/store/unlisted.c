@@ -27,7 +27,9 @@ void listings_add(struct listings *listings, const struct run *run, struct run_o
          .confidence = NAN,
          .finished_at = run->finished_at,
          .task_count = run->task_count},
-        {.source_id = origin.source_id, .result_id = origin.result_id},
+        {.source_id = origin.source_id,
+         .result_id = origin.result_id,
+         .build = kept(listings, origin.build)},
     };
     for (guint i = 0; i < listings->met->len; i++) {
         struct run *known = &g_array_index(listings->met, struct listing, i).failure;

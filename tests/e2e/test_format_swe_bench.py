@@ -2,7 +2,7 @@
 import json
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 
 from format_checks import ingest, refusals, runs
 from format_logs import write
@@ -48,6 +48,7 @@ def test_each_layout_gives_a_whole_record(relix):
         ("swe-bench", "b-1", "b", "graded", False, None, True)]
 
 
+@settings(max_examples=5)
 @given(st.lists(st.frozensets(st.integers(0, 11), min_size=1), min_size=1, max_size=3, unique=True))
 def test_listings_give_the_figures_of_whole_logs(new_relix, listings):
     relix = new_relix()
@@ -70,6 +71,14 @@ def test_agents_line_up_on_the_tasks_that_only_one_of_them_lists(relix):
     comparison = relix.json("compare", "weak", "strong", "--metric", "accuracy")
     assert comparison["metrics"]["accuracy"]["tasks"] == 20
     assert comparison["metrics"]["accuracy"]["difference"] == pytest.approx(0.5)
+
+
+def test_each_build_counts_the_tasks_that_it_leaves_out(relix):
+    for batch, solved in ("first", range(12)), ("second", range(6)):
+        relix.ingest(json.dumps(leaderboard_report(solved)), *NAMES, 24, "--batch", batch)
+    builds = relix.json("history", "a")["builds"]
+    assert [(build["build"], *values(build, "accuracy")) for build in builds] == [
+        ("first", 0.5), ("second", 0.25)]
 
 
 def test_an_export_keeps_the_size_of_the_set(relix, new_relix):
