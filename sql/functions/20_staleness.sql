@@ -1,6 +1,13 @@
 -- From runs to a snapshot in three steps, each redone only where its inputs changed: a result's
 -- runs give a sample, a benchmark's samples give a board, and the boards give a snapshot.
 
+-- Without statistics, the planner would take nearly every run to have a task_count, and read them all.
+CREATE OR REPLACE FUNCTION relix_store.results_with_unlisted_tasks()
+RETURNS SETOF integer LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off ROWS 10 AS $$
+BEGIN
+    RETURN QUERY SELECT DISTINCT result_id FROM relix_store.runs WHERE task_count IS NOT NULL;
+END $$;
+
 -- The tasks that a log leaves out take their names from every result of the benchmark.
 CREATE OR REPLACE VIEW relix_store.wanted_samples AS
 SELECT benchmark, agent,
@@ -9,8 +16,7 @@ SELECT benchmark, agent,
            WHERE n.benchmark = results.benchmark) END) AS version,
        run_window
 FROM (SELECT benchmark, agent, string_agg(id || ':' || changes, ' ' ORDER BY id) AS changes,
-             bool_or(id IN (SELECT result_id FROM relix_store.runs WHERE task_count IS NOT NULL))
-                 AS leaves_tasks_out
+             bool_or(id IN (SELECT relix_store.results_with_unlisted_tasks())) AS leaves_tasks_out
       FROM relix_store.named_results GROUP BY 1, 2) results,
 LATERAL (SELECT document -> 'benchmark' -> benchmark ->> 'window'
          FROM relix_store.settings) settings (run_window);
