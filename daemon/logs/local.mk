@@ -46,6 +46,11 @@ librelix_a_SOURCES += \
 	daemon/logs/formats/nemo/evaluator.c \
 	daemon/logs/formats/nemo/evaluator_files.c daemon/logs/formats/nemo/evaluator_files.h \
 	daemon/logs/formats/nemo/gym.c \
+	daemon/logs/formats/otlp/messages.c \
+	daemon/logs/formats/otlp/otlp.c daemon/logs/formats/otlp/otlp.h \
+	daemon/logs/formats/otlp/protobuf.c daemon/logs/formats/otlp/protobuf.h \
+	daemon/logs/formats/otlp/span.c \
+	daemon/logs/formats/otlp/trace.c \
 	daemon/logs/formats/promptfoo/promptfoo.c daemon/logs/formats/promptfoo/promptfoo.h \
 	daemon/logs/formats/promptfoo/row.c \
 	daemon/logs/formats/tau/tau2.c \

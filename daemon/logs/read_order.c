@@ -89,6 +89,12 @@ static bool on_reject(struct sink *sink, const struct reject *reject, struct err
     return real && real->reject(real, reject, err);
 }
 
+static bool on_spans(struct sink *sink, const struct span_group *group, struct error *err)
+{
+    struct sink *real = real_sink(sink, err);
+    return real && real->spans(real, group, err);
+}
+
 static void on_notice(struct sink *sink, const char *text)
 {
     struct error ignored;
@@ -146,8 +152,8 @@ bool read_in_order(size_t count, source_reader *read, void *context, struct sink
     };
     for (size_t i = 0; i < count; i++)
         all[i] = (struct ordered_sink){
-            {note_source, on_run, on_reject, on_notice, note_source,
-             .await_earlier = await_earlier},
+            {note_source, on_run, on_reject, on_notice, note_source, .await_earlier = await_earlier,
+             .spans = sink->spans ? on_spans : NULL},
             &order,
         };
     bool done = parallel_for(count, read_one, all, err);

@@ -26,6 +26,7 @@ librelix_a_SOURCES += \
 	daemon/server/http/upload_annotations.c \
 	daemon/server/http/upload_kinds.h \
 	daemon/server/http/upload_runs.c \
+	daemon/server/http/upload_traces.c \
 	daemon/server/http/workers.c daemon/server/http/workers.h \
 	daemon/server/watch/deleted_logs.c daemon/server/watch/deleted_logs.h \
 	daemon/server/watch/progress.c daemon/server/watch/progress.h \

@@ -7,8 +7,6 @@ static const gint64 PAUSE = 10 * G_TIME_SPAN_MINUTE;
 
 static bool expire(struct store *store, const json_t *config, struct error *err)
 {
-    if (!config_get(config, "store", "transcript_days"))
-        return true;
     PGconn *db = store_connect(store, err);
     bool expired = db && transcripts_expire(db, config, err);
     PQfinish(db);

@@ -34,5 +34,6 @@ librelix_a_SOURCES += \
 	daemon/store/ingest/locked_jobs.c daemon/store/ingest/locked_jobs.h \
 	daemon/store/ingest/receipt.c daemon/store/ingest/receipt.h \
 	daemon/store/ingest/run_buffer.c daemon/store/ingest/run_buffer.h \
+	daemon/store/ingest/spans.c daemon/store/ingest/spans.h \
 	daemon/store/ingest/version_index.c daemon/store/ingest/version_index.h \
 	daemon/store/ingest/write_check.c daemon/store/ingest/write_check.h

@@ -1,4 +1,4 @@
-/* How long transcripts are kept. ingest/ stores them, and runs.h reads them. */
+/* How long transcripts and spans are kept. ingest/ stores them, and runs.h reads them. */
 #ifndef STORE_TRANSCRIPTS_H
 #define STORE_TRANSCRIPTS_H
 #include "daemon/store/db.h"

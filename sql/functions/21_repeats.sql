@@ -25,6 +25,7 @@ BEGIN
         WHERE id = ANY (ids) AND accepted + revised + transcripts = 0 AND digest IS NOT NULL
           AND retraction_id IS NULL
           AND NOT EXISTS (SELECT FROM relix_store.repeats WHERE source_id = s.id OFFSET 0)
+          AND NOT EXISTS (SELECT FROM relix_store.spans WHERE source_id = s.id OFFSET 0)
         FOR UPDATE SKIP LOCKED));
 END $$;
 

@@ -10,7 +10,9 @@ RETURNS void LANGUAGE sql AS $$
         DELETE FROM relix_store.runs
         WHERE result_id = ANY (touched)
           AND (batch = x.batch OR source_id IN (SELECT unnest(source_ids)))
-        RETURNING result_id, source_id, is_retracted)
+        RETURNING result_id, source_id, is_retracted, identity
+    ), spans AS (
+        DELETE FROM relix_store.spans WHERE run = ANY (ARRAY(SELECT identity FROM deleted)))
     INSERT INTO relix_store.retracted_results (retraction_id, result_id, first_received_at)
     SELECT x.id, result_id, min(received_at)
     FROM deleted JOIN relix_store.sources s ON s.id = source_id
@@ -33,8 +35,8 @@ RETURNS void LANGUAGE sql AS $$
     SELECT relix_store.derive_details(id) FROM unnest(touched) id;
 $$;
 
--- Deletes the sources with their rejects, transcripts and runs. A run that another source also sent
--- passes to that one, even if it is retracted or still being read. Returns how many did.
+-- Deletes the sources with their rejects, spans, transcripts and runs. A run that another source also
+-- sent passes to that one, even if it is retracted or still being read. Returns how many did.
 CREATE OR REPLACE FUNCTION relix_store.purge_sources(
     x relix_store.retractions, ids bigint[], touched integer[])
 RETURNS bigint LANGUAGE plpgsql AS $$
@@ -60,6 +62,11 @@ BEGIN
     )
     SELECT count(*) INTO inherited FROM passed;
 
+    -- A run that another source completed may have its transcript from the spans of these.
+    DELETE FROM relix_store.transcripts t USING relix_store.runs r
+    WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival) AND r.identity IN (
+        SELECT run FROM relix_store.spans
+        WHERE source_id IN (SELECT unnest(ids)) AND fields -> 'message_count' IS NOT NULL);
     PERFORM relix_store.purge_versions(x, ids, touched);
     DELETE FROM relix_store.transcripts
     WHERE result_id = ANY (touched) AND source_id IN (SELECT unnest(ids));
@@ -74,6 +81,10 @@ END $$;
 CREATE OR REPLACE FUNCTION relix_store.purge_batch(x relix_store.retractions, touched integer[])
 RETURNS void LANGUAGE sql AS $$
     SELECT relix_store.purge_versions(x, NULL, touched);
+    -- A span that waits has no agent or benchmark yet, so only a purge of the whole batch takes it.
+    DELETE FROM relix_store.spans p USING relix_store.sources s
+    WHERE p.run IS NULL AND s.id = p.source_id AND s.options ->> 'batch' = x.batch
+      AND x.agent IS NULL AND x.benchmark IS NULL;
     UPDATE relix_store.standing_retractions SET purged_at = now()
     WHERE batch = x.batch AND (x.agent IS NULL OR agent = x.agent)
       AND (x.benchmark IS NULL OR benchmark = x.benchmark);

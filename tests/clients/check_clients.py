@@ -1,14 +1,17 @@
-"""`relix run` and `relix proxy` with clients that others wrote. `make check-clients` installs them
-into the directory RELIX_CLIENTS, and runs this file."""
+"""`relix run`, `proxy` and `serve` with clients that others wrote. `make check-clients` installs
+them into the directory RELIX_CLIENTS, and runs this file."""
 import json
 import os
 import pathlib
 import shutil
+import subprocess
 import sys
 
 import pytest
 
+from format_checks import runs
 from harness import SOURCE
+from serving import serving
 from upstream import PATHS, Upstream, from_request
 
 HERE, SHOP = pathlib.Path(__file__).parent, SOURCE / "examples/shop"
@@ -94,3 +97,22 @@ def test_inspect_through_the_proxy_gives_all_three_robustness_figures(relix, ups
     assert all(result["metrics"][name]["value"] > 0.5 for name in ROBUSTNESS)
     assert relix.value("SELECT count(*) FROM relix.runs WHERE condition = 'environment' "
                        "AND status = 'graded' AND failed_actions IS NULL") == 24
+
+
+@pytest.mark.parametrize("exporter, compression", [
+    ("python", "none"), ("python", "gzip"), ("http", "gzip"), ("proto", "none")])
+def test_an_opentelemetry_exporter(relix, exporter, compression):
+    program = ([PYTHON, HERE / "otlp_agent.py"] if exporter == "python"
+               else ["node", shutil.copy(HERE / "otlp_agent.mjs", CLIENTS), exporter])
+    token = relix.run("token", "create", "farm").stdout.strip()
+    with serving(relix) as daemon:
+        done = subprocess.run(program, capture_output=True, text=True, env={
+            "PATH": os.environ["PATH"], **ENVIRONMENT, "OTEL_SERVICE_NAME": "simulated",
+            "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": f"{daemon.url}/v1/traces?benchmark=shop",
+            "OTEL_EXPORTER_OTLP_HEADERS": f"Authorization=Bearer%20{token}",
+            "OTEL_EXPORTER_OTLP_COMPRESSION": compression})
+        assert (done.returncode, done.stderr) == (0, "")
+        assert [upload["status"] for upload in daemon.events("upload")] == 6 * [200]
+    assert runs(relix, "agent, benchmark, trial, success, confidence, actions, "
+                "resources -> 'tokens' AS tokens, resources -> 'tool_errors' AS errors") == [
+        ("simulated", "shop", trial, not trial, 0.75, ["refund"], 305, trial) for trial in (0, 1)]

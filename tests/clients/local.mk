@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/clients/install tests/clients/sdk_agent.mjs
+EXTRA_DIST += tests/clients/install tests/clients/otlp_agent.mjs tests/clients/sdk_agent.mjs
 
 CLIENTS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/relix/clients
 

@@ -103,8 +103,9 @@ static const struct command_option options[] = {
 const struct command command_serve = {
     .name = "serve",
     .summary = "take runs continuously and keep the tracker up to date",
-    .description = "Takes logs at POST /v1/runs and from watched directories, and publishes and "
-                   "serves the site. Reading options apply to the --watch directories. SIGHUP "
+    .description = "Takes logs at POST /v1/runs and from watched directories, and OpenTelemetry "
+                   "traces at POST /v1/traces. It publishes and serves the site. Reading options "
+                   "apply to the --watch directories. SIGHUP "
                    "reloads the config file; SIGTERM finishes what has begun and stops. Limits are "
                    "set in the config file: see relix.conf(5).",
     .example = "relix serve --watch /srv/eval-logs --interval 10",

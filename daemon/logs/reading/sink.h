@@ -1,6 +1,7 @@
 /* Where a reading delivers its runs, rejects and notices. */
 #ifndef LOGS_READING_SINK_H
 #define LOGS_READING_SINK_H
+#include "daemon/base/json.h"
 #include "daemon/logs/annotation.h"
 #include "daemon/logs/bytes/input.h"
 #include "metrics/run.h"
@@ -27,6 +28,16 @@ struct reject {
     bool over_limit;
 };
 
+/* Some spans of OpenTelemetry traces, whose other spans may be in other sources. */
+struct span_group {
+    /* {trace id: {span id: span}}. Of a span, a sink knows only "messages", a part of a
+     * transcript, and the "message_count", "start" and "end" that choose among those. */
+    json_t *traces;
+    /* Hands over the trace's run, if it has one yet. False says that its spans are of no use. */
+    bool (*read_trace)(const char *id, json_t *spans, void *context);
+    void *context;
+};
+
 /* Receives what is read: begin, then runs, rejects and notices, then end, one source at a time.
  * The calls for a directory come from several threads, but never two at once. Arguments live for
  * the call alone. Returning false stops the reading. */
@@ -46,5 +57,8 @@ struct sink {
     /* Called in place of run under read_options.annotations, which does not go with a directory. */
     bool (*annotation)(struct sink *sink, const struct annotation *annotation, uint64_t line,
                        struct error *err);
+    /* Optional. Adds the spans that came earlier to each trace, calls read_trace for each, and
+     * keeps the new spans. */
+    bool (*spans)(struct sink *sink, const struct span_group *group, struct error *err);
 };
 #endif

@@ -45,9 +45,13 @@ static void serve_site(struct request *request, void *services)
 }
 
 static const struct route route_table[] = {
-    {"/v1/runs", .post = &upload_runs}, {"/v1/annotations", .post = &upload_annotations},
-    {"/healthz", .get = tell_health},   {"/readyz", .get = tell_readiness},
-    {"/metrics", .get = tell_metrics},  {NULL, .get = serve_site},
+    {"/v1/runs", .post = &upload_runs},
+    {"/v1/annotations", .post = &upload_annotations},
+    {"/v1/traces", .post = &upload_traces},
+    {"/healthz", .get = tell_health},
+    {"/readyz", .get = tell_readiness},
+    {"/metrics", .get = tell_metrics},
+    {NULL, .get = serve_site},
 };
 
 static void refuse_method(struct request *request, void *allowed)

@@ -151,10 +151,12 @@ static void send_receipt(const struct upload_state *state, gint64 took)
     enum http_status status = receipt.over_limit ? STATUS_TOO_LARGE
                               : counts->rejected ? STATUS_SOME_REJECTED
                                                  : STATUS_OK;
+    struct response response = state->kind->respond ? state->kind->respond(state->request, &receipt)
+                                                    : response_json(status, receipt.json);
 
-    request_answer(state->request, response_json(status, receipt.json));
+    request_answer(state->request, response);
     LOG(status == STATUS_OK ? LOG_INFO : LOG_WARNING, "upload",
-        "{si, ss, ss, sI, sI, sI, sI, sI, sI, ss, ss*}", "status", status, "sender",
+        "{si, ss, ss, sI, sI, sI, sI, sI, sI, ss, ss*}", "status", response.status, "sender",
         state->upload.sender, "source", state->name, "bytes", (json_int_t)state->upload.size,
         "accepted", (json_int_t)counts->accepted, "duplicates", (json_int_t)counts->duplicates,
         "revised", (json_int_t)counts->revised, "rejected", (json_int_t)counts->rejected, "ms",

@@ -39,6 +39,8 @@ struct upload_kind {
     /* On the loop, after a success. */
     struct upload_receipt (*receipt)(const struct upload *upload, struct server_stats *stats);
     GDestroyNotify free_result;
+    /* Optional. The answer, for a protocol that has its own in place of the receipt. */
+    struct response (*respond)(const struct request *request, const struct upload_receipt *receipt);
 };
 
 /* On the loop, once the headers have come. */

@@ -3,5 +3,5 @@
 #define SERVER_HTTP_UPLOAD_KINDS_H
 #include "daemon/server/http/upload.h"
 
-extern const struct upload_kind upload_runs, upload_annotations;
+extern const struct upload_kind upload_runs, upload_annotations, upload_traces;
 #endif

@@ -73,6 +73,12 @@ static bool on_reject(struct sink *sink, const struct reject *reject, struct err
     return true;
 }
 
+static bool on_spans(struct sink *sink, const struct span_group *group, struct error *err)
+{
+    struct file_sink *file_sink = (struct file_sink *)sink;
+    return pass_held(file_sink, err) && file_sink->next->spans(file_sink->next, group, err);
+}
+
 static void on_notice(struct sink *sink, const char *text)
 {
     struct file_sink *file_sink = (struct file_sink *)sink;
@@ -110,12 +116,13 @@ static bool read_file(const struct watch_reader *reader, struct watch_item *item
                       struct error *err)
 {
     const struct watched_file *file = item->file;
-    struct file_sink file_sink = {{on_begin, on_run, on_reject, on_notice, on_end, on_consult},
-                                  ingest_sink(output->ingest),
-                                  reader,
-                                  item,
-                                  progress->row,
-                                  output->trials};
+    struct file_sink file_sink = {
+        {on_begin, on_run, on_reject, on_notice, on_end, on_consult, .spans = on_spans},
+        ingest_sink(output->ingest),
+        reader,
+        item,
+        progress->row,
+        output->trials};
     bool read =
         logs_read_growing(file->path, progress->from, file->root->options, &file_sink.sink, err);
 

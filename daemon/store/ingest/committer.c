@@ -18,10 +18,16 @@ struct committer {
 
     pthread_mutex_t lock; /* over all below */
     pthread_cond_t submitted;
+    GQueue spare; /* connections for the transactions beside it */
     GArray *waiting;
     size_t wanted; /* how many must wait for the thread to be woken */
     bool stopping;
 };
+
+static bool begin(const struct committer *committer, PGconn *db, struct error *err)
+{
+    return committer->shared ? db_begin_impatient(db, err) : db_begin(db, err);
+}
 
 static bool write_group(struct committer *committer, const struct commit_job *jobs, size_t count,
                         struct error *err)
@@ -34,8 +40,7 @@ static bool write_group(struct committer *committer, const struct commit_job *jo
     if (!store_reconnect(committer->store, &committer->db, err))
         return false;
     PGconn *db = committer->db;
-    bool begun = committer->shared ? db_begin_impatient(db, err) : db_begin(db, err);
-    return db_end(db, begun && commit_write(db, buffers, count, err), err);
+    return db_end(db, begin(committer, db, err) && commit_write(db, buffers, count, err), err);
 }
 
 static void finish_job(const struct commit_job *job, const struct error *failure)
@@ -227,6 +232,7 @@ void committer_stop(struct committer *committer)
 
     if (committer->store)
         PQfinish(committer->db);
+    g_queue_clear_full(&committer->spare, (GDestroyNotify)PQfinish);
     g_array_unref(committer->waiting);
     g_free(committer);
 }
@@ -241,4 +247,29 @@ void committer_submit(struct committer *committer, struct run_buffer *buffer, co
     if (committer->waiting->len >= committer->wanted)
         pthread_cond_signal(&committer->submitted);
     pthread_mutex_unlock(&committer->lock);
+}
+
+PGconn *committer_begin_beside(struct committer *committer, struct error *err)
+{
+    if (!committer->store)
+        return committer->db;
+    pthread_mutex_lock(&committer->lock);
+    PGconn *db = g_queue_pop_head(&committer->spare);
+    pthread_mutex_unlock(&committer->lock);
+    if (store_reconnect(committer->store, &db, err) && begin(committer, db, err))
+        return db;
+    PQfinish(db);
+    return NULL;
+}
+
+bool committer_end_beside(struct committer *committer, PGconn *db, bool succeeded,
+                          struct error *err)
+{
+    if (!committer->store)
+        return succeeded;
+    bool committed = db_end(db, succeeded, err);
+    pthread_mutex_lock(&committer->lock);
+    g_queue_push_head(&committer->spare, db);
+    pthread_mutex_unlock(&committer->lock);
+    return committed;
 }

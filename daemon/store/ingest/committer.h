@@ -27,4 +27,12 @@ void committer_stop(struct committer *committer);
 /* Takes the buffer. A source's next buffer may be submitted only once this one is done. */
 void committer_submit(struct committer *committer, struct run_buffer *buffer, commit_done *done,
                       void *context);
+
+/* A transaction on another connection, for the calling thread, which may stay open while buffers
+ * are committed. In a dry run it is the caller's own, to be used only while no buffer is under way.
+ */
+PGconn *committer_begin_beside(struct committer *committer, struct error *err);
+/* As db_end, and takes the connection back. */
+bool committer_end_beside(struct committer *committer, PGconn *db, bool succeeded,
+                          struct error *err);
 #endif

@@ -4,6 +4,8 @@
 #include <semaphore.h>
 #include <unistd.h>
 
+#include "daemon/store/ingest/spans.h"
+
 enum {
     BUFFER_MAX_RECORDS = 20000,
     BUFFER_MAX_BYTES = 12 << 20,
@@ -29,6 +31,8 @@ struct ingest {
     struct source_state *source_state;
     struct buffered_source *source_part; /* NULL until the source has something in this buffer */
     uint64_t source_rejects;
+    bool has_run;           /* of the trace in hand */
+    struct digest last_run; /* its identity */
 };
 
 static void take_outcome(struct ingest *ingest, const struct ingest_counts *counts,
@@ -123,6 +127,8 @@ static bool on_run(struct sink *sink, const struct run *run, uint64_t line, stru
     if (!open_part(ingest, err))
         return false;
     run_buffer_add_run(ingest->buffer, ingest->source_part, run, line);
+    ingest->has_run = true;
+    ingest->last_run = run_buffer_run(ingest->buffer, ingest->buffer->runs->len - 1)->identity;
     if (ingest->options.on_run)
         ingest->options.on_run(run, ingest->options.context);
     return true;
@@ -138,6 +144,57 @@ static bool on_reject(struct sink *sink, const struct reject *reject, struct err
         run_buffer_keep_reject(ingest->buffer, ingest->source_part, reject);
     receipt_add_reject(&ingest->receipt, json_text_at(ingest->source_row, "name"), reject);
     return true;
+}
+
+static bool await_commit(struct ingest *ingest, struct error *err)
+{
+    if (!take_turn(ingest, err))
+        return false;
+    sem_post(&ingest->idle);
+    return true;
+}
+
+static void read_traces(struct ingest *ingest, const struct span_group *group,
+                        struct span_join *join)
+{
+    const char *id;
+    json_t *spans;
+
+    json_object_foreach (group->traces, id, spans) {
+        ingest->has_run = false;
+        bool is_of_use = group->read_trace(id, spans, group->context);
+        if (is_of_use)
+            span_join_keep(join, id, ingest->has_run ? &ingest->last_run : NULL);
+        else
+            span_join_drop(join, id);
+    }
+}
+
+/* The traces stay locked until their runs are committed, so a run of fewer spans never comes after
+ * one of more. A crash between the two commits costs a repeat, whose runs are duplicates. */
+static bool join_spans(struct ingest *ingest, PGconn *db, const struct span_group *group,
+                       struct error *err)
+{
+    struct span_join *join = span_join_begin(db, ingest->options.reading, group->traces, err);
+
+    if (!join)
+        return false;
+    read_traces(ingest, group, join);
+    bool saved = (!span_join_has_new_spans(join) || open_part(ingest, err)) && flush(ingest, err) &&
+                 await_commit(ingest, err) && span_join_save(join, ingest->source_state->id, err);
+    span_join_free(join);
+    return saved;
+}
+
+/* A source that has a row needs a part in the buffer, for its end to be recorded. */
+static bool on_spans(struct sink *sink, const struct span_group *group, struct error *err)
+{
+    struct ingest *ingest = (struct ingest *)sink;
+    PGconn *db = await_commit(ingest, err) ? committer_begin_beside(ingest->committer, err) : NULL;
+
+    return db &&
+           committer_end_beside(ingest->committer, db, join_spans(ingest, db, group, err), err) &&
+           (!ingest->source_state->id || open_part(ingest, err));
 }
 
 static void on_notice(struct sink *sink, const char *text)
@@ -166,7 +223,7 @@ struct ingest *ingest_new(struct committer *committer, const struct ingest_optio
 {
     struct ingest *ingest = g_new(struct ingest, 1);
     *ingest = (struct ingest){
-        .sink = {on_begin, on_run, on_reject, on_notice, on_end},
+        .sink = {on_begin, on_run, on_reject, on_notice, on_end, .spans = on_spans},
         .committer = committer,
         .options = *options,
         .is_limited = options->reading->only_benchmark != NULL,
@@ -207,10 +264,9 @@ size_t ingest_pending_bytes(const struct ingest *ingest)
 
 bool ingest_finish(struct ingest *ingest, struct error *err)
 {
-    if (!flush(ingest, err) || !take_turn(ingest, err))
+    if (!flush(ingest, err) || !await_commit(ingest, err))
         return false;
     receipt_conclude(&ingest->receipt);
-    sem_post(&ingest->idle);
     return true;
 }
 
