@@ -52,6 +52,7 @@ def test_pg_dump_restores_on_another_server_as_the_manual_says(original, other_s
     assert_same_store(copy, original)
 
 
+@pytest.mark.unsanitized
 def test_moving_through_a_private_cluster_as_the_manual_says(original, other_server, private_relix):
     back_up, restore, _, move = code_blocks("backup.md", "sh")
     shell(private_relix, back_up, RELIX_DB=original.db)
@@ -104,6 +105,7 @@ def stated_values(index):
             for name, estimate in result["metrics"].items()}
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("version", VERSIONS)
 def test_the_backup_of_each_schema_version_still_opens(version, relix, new_relix):
     relix.run("restore", DUMPS / f"schema-{version}.dump")

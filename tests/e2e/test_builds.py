@@ -207,6 +207,7 @@ def test_a_window_narrows_the_tracker_and_says_so(relix):
     assert relix.result() == pooled
 
 
+@pytest.mark.unsanitized
 def test_the_manual_finds_the_planted_regression(relix):
     relix.ingest(relix.simulate(agents=2, builds=8, trials=3, tasks=40, regression=20))
     assert changes(relix, "sim-aspen") == {"build-07": "worse"}

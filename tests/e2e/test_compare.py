@@ -133,6 +133,7 @@ def test_two_halves_of_a_real_file_are_inconclusive(relix):
 OUTCOMES = strategies.lists(strategies.text("PF", min_size=1, max_size=4), min_size=9, max_size=14)
 
 
+@pytest.mark.unsanitized
 def test_swapping_the_agents_mirrors_every_figure(relix):
     mirror = {"better": "worse", "worse": "better", "inconclusive": "inconclusive"}
     benchmarks = (f"b{n}" for n in range(1000))

@@ -4,6 +4,8 @@ import shlex
 import shutil
 import subprocess
 
+import pytest
+
 import harness
 from manual import code_blocks, shell
 
@@ -37,6 +39,7 @@ def test_the_ci_step_judges_each_build_by_itself(relix):
         "FAIL", "PASS"]
 
 
+@pytest.mark.unsanitized
 def test_looking_after_every_batch_passes_more_agents_than_looking_once():
     table = subprocess.run([harness.BUILD / "tests/tools/peeking-study", "30"], check=True,
                            capture_output=True, text=True).stdout.splitlines()

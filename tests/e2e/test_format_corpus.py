@@ -20,6 +20,7 @@ def values(result, *names):
     return [result["metrics"][name]["value"] for name in names]
 
 
+@pytest.mark.unsanitized
 def test_each_inspect_log_gives_its_counts_and_means(relix):
     with open(corpus("inspect/EXPECTED.tsv")) as table:
         rows = [row for row in csv.DictReader(table, delimiter="\t") if row["runs"] != "0"]

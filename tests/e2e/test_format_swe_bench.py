@@ -48,6 +48,7 @@ def test_each_layout_gives_a_whole_record(relix):
         ("swe-bench", "b-1", "b", "graded", False, None, True)]
 
 
+@pytest.mark.unsanitized
 @settings(max_examples=5)
 @given(st.lists(st.frozensets(st.integers(0, 11), min_size=1), min_size=1, max_size=3, unique=True))
 def test_listings_give_the_figures_of_whole_logs(new_relix, listings):

@@ -2,6 +2,7 @@
 import dataclasses
 
 import hypothesis
+import pytest
 from hypothesis import strategies as st
 
 from harness import record
@@ -53,6 +54,7 @@ class Model:
         return {v.task: v.success for v in self.versions if not self.withdrawn_by(v)}
 
 
+@pytest.mark.unsanitized
 @hypothesis.settings(max_examples=4)
 @hypothesis.given(LOGS, STEPS)
 def test_the_newest_version_that_is_not_withdrawn_counts(relix, logs, steps):

@@ -173,6 +173,7 @@ class Terminal:
         os.close(self.fd)
 
 
+@pytest.mark.unsanitized
 def test_a_private_cluster_outlives_ctrl_c_and_stops_with_the_last_command(private_relix):
     private_relix.ingest(records(["PF"]))
     done = private_relix.run("sql", "--url")

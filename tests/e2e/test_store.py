@@ -69,6 +69,7 @@ def test_the_private_cluster_is_closed_shared_and_stopped_by_its_last_user(priva
     assert relix.result()["runs"]["total"] == 2
 
 
+@pytest.mark.unsanitized
 def test_the_private_cluster_recovers_from_kill_9(private_relix):
     relix = private_relix
     holder = hold_open(relix)

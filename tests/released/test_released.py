@@ -10,6 +10,7 @@ from interface import interface_of
 HERE = pathlib.Path(__file__).parent
 
 
+@pytest.mark.unsanitized
 @pytest.mark.fresh_database
 def test_all_that_a_release_offered_is_still_there(relix):
     offered = interface_of(relix)
