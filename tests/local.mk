@@ -26,7 +26,8 @@ change-study: tests/tools/change-study
 peeking-study: tests/tools/peeking-study
 	tests/tools/peeking-study
 
-PYTEST_FLAGS = -q -n auto --dist loadfile
+# One more worker than processors, since tests spend part of their time waiting.
+PYTEST_FLAGS = -q -n $$(($$(nproc) + 1)) --dist loadfile
 
 RUN_TEST_SCRIPT = RELIX_BUILD='$(abs_builddir)' PYTHONPATH='$(abs_srcdir)/tests' \
 	PYTHONDONTWRITEBYTECODE=1 HYPOTHESIS_STORAGE_DIRECTORY=.hypothesis $(PYTHON)

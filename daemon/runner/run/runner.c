@@ -165,6 +165,8 @@ bool runner_run(const struct runner_request *request, struct error *err)
 
     for (int c = 0; c < CONDITION_COUNT; c++)
         runner.took_hold[c] = request->state->conditions[c].touched > 0;
+    /* GLib looks this up on first use, under a lock that ThreadSanitizer cannot see. */
+    (void)g_get_tmp_dir();
     for (size_t i = 0; i < count; i++) {
         jobs[i].runner = &runner;
         if (pthread_create(&jobs[i].thread, NULL, work, &jobs[i]) != 0)
