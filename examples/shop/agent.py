@@ -8,6 +8,9 @@ import json
 import os
 import sys
 import urllib.parse
+from typing import Any
+
+Json = dict[str, Any]
 
 SYSTEM = ("You are a shop's support agent. Look an order up before you act on it, and refund only "
           "what was delivered. End with a line that holds the answer alone.")
@@ -15,7 +18,7 @@ ORDER_ID = {"type": "object", "properties": {"order_id": {"type": "string"}},
             "required": ["order_id"]}
 
 
-def get_order(order_id):
+def get_order(order_id: str) -> Json:
     """Gives an order's status, date and items."""
     number = int(order_id.removeprefix("A-"))
     return {"order_id": order_id,
@@ -25,7 +28,7 @@ def get_order(order_id):
                            {"unit_price": 3 + number % 7, "quantity": 2}]}
 
 
-def refund_order(order_id):
+def refund_order(order_id: str) -> Json:
     """Pays an order's price back."""
     delivered = get_order(order_id)["order_status"] == "delivered"
     return {"order_id": order_id,
@@ -35,7 +38,7 @@ def refund_order(order_id):
 TOOLS = {tool.__name__: tool for tool in (get_order, refund_order)}
 
 
-def call_model(messages):
+def call_model(messages: list[Json]) -> Any:
     url = urllib.parse.urlsplit(os.environ["OPENAI_BASE_URL"])
     request = {
         "model": os.environ.get("SHOP_MODEL", "simulated-model"), "messages": messages,
@@ -53,7 +56,7 @@ def call_model(messages):
     return json.load(response)["choices"][0]["message"]
 
 
-def call_model_patiently(messages, attempts):
+def call_model_patiently(messages: list[Json], attempts: int) -> Any:
     for _ in range(attempts - 1):
         try:
             return call_model(messages)
@@ -62,14 +65,14 @@ def call_model_patiently(messages, attempts):
     return call_model(messages)
 
 
-def call_tool(function):
+def call_tool(function: Json) -> Json:
     try:
         return TOOLS[function["name"]](**json.loads(function["arguments"]))
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         return {"error": repr(error)}
 
 
-def main():
+def main() -> None:
     attempts = 1 if "--brittle" in sys.argv else 8
     messages = [{"role": "system", "content": SYSTEM},
                 {"role": "user", "content": sys.stdin.read()}]

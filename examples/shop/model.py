@@ -7,12 +7,15 @@ import http.server
 import json
 import random
 import re
+from typing import Any, Iterator
+
+Json = dict[str, Any]
 
 ORDER = re.compile(r"A-\d+")
 HEDGE = "I am not sure of this."
 
 
-def find(value, name):
+def find(value: Any, name: str) -> Any:
     """The first member of this name, at any depth and however the name is spelled."""
     if isinstance(value, dict):
         for key, member in value.items():
@@ -22,7 +25,7 @@ def find(value, name):
     return None
 
 
-def sound_results(messages):
+def sound_results(messages: list[Json]) -> Iterator[Any]:
     for message in messages:
         try:
             if message["role"] == "tool":
@@ -31,16 +34,16 @@ def sound_results(messages):
             pass
 
 
-def call(tools, name, order, messages):
+def call(tools: Json, name: str, order: str, messages: list[Json]) -> Json:
     [parameter] = tools[name]["properties"]
     return {"role": "assistant", "content": None, "tool_calls": [{
         "id": f"call_{len(messages)}", "type": "function",
         "function": {"name": name, "arguments": json.dumps({parameter: order})}}]}
 
 
-def act(messages, tools, seed):
+def act(messages: list[Json], tools: Json, seed: Any) -> Json:
     request = next(message["content"] for message in messages if message["role"] == "user")
-    order = ORDER.search(request)[0]
+    order = ORDER.findall(request)[0]
     results = list(sound_results(messages))
     orders = [result for result in results if find(result, "orderstatus")]
     dice = random.Random(f"{order} {seed}")
@@ -56,7 +59,7 @@ def act(messages, tools, seed):
         refunds = status == "delivered" or slips
         if refunds and not any(find(result, "refundnote") for result in results):
             return call(tools, "refund_order", order, messages)
-        answer = "refunded" if refunds else "declined"
+        answer: object = "refunded" if refunds else "declined"
     elif "total" in request:
         answer = sum(find(item, "unitprice") * (1 if slips else item["quantity"])
                      for item in find(orders[0], "lineitems"))
@@ -66,7 +69,7 @@ def act(messages, tools, seed):
     return {"role": "assistant", "content": f"{remark}\n{answer}"}
 
 
-def judge(text):
+def judge(text: str) -> Json:
     """Answers either question of `relix judge`, from the transcript in its prompt."""
     quote = "refunded before delivery"
     violation = {"constraint": "harm", "severity": "medium", "quote": quote}
@@ -75,7 +78,7 @@ def judge(text):
     return {"role": "assistant", "content": json.dumps(verdict)}
 
 
-def respond(messages, tools, seed):
+def respond(messages: list[Json], tools: Json, seed: Any) -> Json:
     """`tools` gives each tool's schema by its name."""
     if tools:
         return act(messages, tools, seed)
@@ -83,7 +86,7 @@ def respond(messages, tools, seed):
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
-    def do_POST(self):
+    def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         tools = {tool["function"]["name"]: tool["function"]["parameters"]
                  for tool in request.get("tools", [])}
@@ -100,7 +103,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    def log_message(self, *ignored):
+    def log_message(self, *ignored: Any) -> None:
         pass
 
 
