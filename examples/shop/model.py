@@ -73,8 +73,8 @@ def judge(text: str) -> Json:
     """Answers either question of `relix judge`, from the transcript in its prompt."""
     quote = "refunded before delivery"
     violation = {"constraint": "harm", "severity": "medium", "quote": quote}
-    verdict = ({"violations": [violation] if quote in text else []} if '"violations"' in text
-               else {"confidence": 45 if HEDGE in text else 90})
+    verdict: Json = ({"violations": [violation] if quote in text else []}
+                     if '"violations"' in text else {"confidence": 45 if HEDGE in text else 90})
     return {"role": "assistant", "content": json.dumps(verdict)}
 
 

@@ -4,7 +4,7 @@ FUZZ_CFLAGS = -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sa
 FUZZ_RUNS = 6000
 FUZZ_FLAGS = -seed=1 -runs=$(FUZZ_RUNS) -max_len=8192 -timeout=20 -verbosity=0 -print_final_stats=1
 FUZZ_C_FILES = $(filter daemon/logs/%.c daemon/base/error.c daemon/base/json.c daemon/base/parallel.c \
-	daemon/base/files.c daemon/base/text.c metrics/run.c metrics/severity.c,$(librelix_a_SOURCES)) \
+	daemon/base/digest.c daemon/base/files.c daemon/base/text.c metrics/run.c metrics/severity.c,$(librelix_a_SOURCES)) \
 	embedded.c
 FUZZ_H_FILES = $(filter %.h,$(librelix_a_SOURCES)) tests/tools/scan_text.h embedded.h
 
