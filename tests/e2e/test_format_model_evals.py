@@ -37,6 +37,14 @@ def test_filters_grade_the_same_answers_so_one_is_read(relix, scorer, mean):
     assert relix.value(MEANS) == [mean]
 
 
+def test_a_first_question_with_no_score_costs_only_itself():
+    rows = [{"doc_id": at, "doc": {"level": "easy"}, "resps": [], "filtered_resps": [],
+             "metrics": ["em"], "em": score} for at, score in enumerate([math.nan, "1.0", 0])]
+    found = read(rows, "--agent=a", "--benchmark=b", "--field=tags.level=doc.level").runs
+    assert [(run.get("status"), run.get("success"), run["tags"]["level"]) for run in found] == [
+        ("excluded", None, "easy"), (None, True, "easy"), (None, False, "easy")]
+
+
 def test_an_unknown_filter_is_refused_with_those_that_there_are(relix):
     [message] = refusals(relix, WRITTEN / "lm_eval/filters", "--scorer", "lax")
     assert message.endswith("its filters are: strict, loose")

@@ -52,6 +52,13 @@ def test_another_evaluation_with_the_same_rows_is_a_repeat(relix, document):
     assert ingest(relix, again) == (12, 0, 0)
 
 
+def test_the_order_of_members_changes_no_run(relix, document):
+    ingest(relix, WRITTEN / "out.json")
+    document["results"] = dict(reversed(document["results"].items()))
+    turned = write(relix.directory / "turned.json", dict(reversed(document.items())))
+    assert ingest(relix, turned) == (0, 12, 0)
+
+
 def test_json_lines_are_not_put_down_to_an_earlier_evaluation_beside_them(relix, document):
     for row in document["results"]["results"]:
         row["latencyMs"] += 1000

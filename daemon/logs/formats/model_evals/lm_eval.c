@@ -6,7 +6,10 @@
 #include "daemon/logs/record/pattern.h"
 
 static const char *const row_lines[] = {
-    "* type", "doc_id", "doc_hash", "filter", "metrics", "filtered_resps[][] head=40", NULL,
+    "* head=40",  "doc type", "arguments type",
+    "resps type", "doc_id",   "doc_hash",
+    "filter",     "metrics",  "filtered_resps[][] head=40",
+    NULL,
 };
 
 static const char *const results_lines[] = {

@@ -20,6 +20,12 @@ static bool is_score(const json_t *value)
     return json_is_boolean(value) || !isnan(number_or(value, NAN));
 }
 
+/* One question may lack its score. A metric of the whole set gives each question a list instead. */
+static bool may_be_score(const json_t *value)
+{
+    return !json_is_array(value) && !json_is_object(value);
+}
+
 static const char *default_metric(json_t *metrics)
 {
     static struct pattern is_no_grade = {"perplexity|ppl|bits_per_byte|likelihood|logprob"};
@@ -27,7 +33,7 @@ static const char *default_metric(json_t *metrics)
     json_t *value;
 
     json_object_foreach (metrics, name, value) {
-        if (is_score(value) && !pattern_matches(&is_no_grade, name))
+        if (may_be_score(value) && !pattern_matches(&is_no_grade, name))
             return name;
     }
     return NULL;
@@ -40,7 +46,7 @@ char *question_choose_metric(struct reading *reading, json_t *metrics, const cha
 
     if (wanted && !json_object_get(metrics, wanted))
         reading_refuse(reading, "--scorer %s is not in this log, which has: %s", wanted, listed);
-    else if (!name || !is_score(json_object_get(metrics, name)))
+    else if (!name || !may_be_score(json_object_get(metrics, name)))
         reading_refuse(reading, "%s does not grade each question, so this log holds no outcomes",
                        name ? name : listed);
     else if (!wanted && json_object_size(metrics) > 1)

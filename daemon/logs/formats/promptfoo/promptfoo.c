@@ -174,7 +174,8 @@ static void read_rows(struct reading *reading)
         shape_add(shape, "", LIST(ROWS " each"));
     }
     reading_shape_transcript(reading, shape, under, promptfoo_transcript_lines);
-    reading_scan(reading, &(struct scan_plan){shape, read_row, &rows, LIST("config")});
+    /* The names lie on both sides of the rows, so these wait for a member that never comes. */
+    reading_scan(reading, &(struct scan_plan){shape, read_row, &rows, LIST("")});
     json_decref(rows.header);
 }
 
