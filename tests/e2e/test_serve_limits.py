@@ -173,3 +173,12 @@ def test_uploads_that_swell_cannot_pile_up_behind_a_slow_database(relix):
             with post:
                 assert read_answer(post).status == 200
     assert relix.value("SELECT count(DISTINCT xmin::text) FROM relix_store.sources") == 3
+
+
+def test_an_upload_that_is_refused_while_its_token_is_looked_up_is_not_stored(relix):
+    with serving(relix, max_queued_mib=0.001) as daemon, daemon.begin_post(9000, b" " * 2000):
+        wait_for(lambda: daemon.metric("relix_queued_bytes") > 2000)
+        token = relix.run("token", "create", "farm").stdout.strip()
+        with holding(relix, "LOCK relix_store.tokens"):
+            assert daemon.post([record()], token).status == 429
+    assert relix.value("SELECT count(*) FROM relix.runs") == 0

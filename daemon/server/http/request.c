@@ -210,11 +210,14 @@ static void take_body(struct exchange *exchange, const char *bytes, size_t size)
 
 static void take_end(struct exchange *exchange)
 {
-    exchange->whole = true;
     connection_enter(exchange->connection, PHASE_HANDLING);
-    if (exchange->request.keeps_body && queue_is_full(exchange))
+    if (exchange->request.keeps_body && queue_is_full(exchange)) {
+        /* It never becomes whole, or it would be stored once its token has been looked up. */
         connection_refuse(exchange->connection, REFUSAL_QUEUE_FULL);
-    else if (exchange->on_body)
+        return;
+    }
+    exchange->whole = true;
+    if (exchange->on_body)
         exchange->on_body(&exchange->request, exchange->on_body_context);
 }
 
