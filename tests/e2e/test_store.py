@@ -49,6 +49,9 @@ def postmaster(relix):
 def hold_open(relix):
     """Starts a command that waits for its standard input."""
     holder = relix.start("ingest", "-", "--quiet", stdin=subprocess.PIPE)
+    # More than a pipe holds, so this returns once it has set the database up and is reading.
+    holder.stdin.write(b"\n" * (1 << 17))
+    holder.stdin.flush()
     wait_for(lambda: postmaster(relix))
     return holder
 
