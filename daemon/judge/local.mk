@@ -1,5 +1,4 @@
 librelix_a_SOURCES += \
-	daemon/judge/conversation.c daemon/judge/conversation.h \
 	daemon/judge/judge.c daemon/judge/judge.h \
 	daemon/judge/model_calls.c \
 	daemon/judge/model_judge.c daemon/judge/model_judge.h \

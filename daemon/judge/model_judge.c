@@ -60,9 +60,8 @@ enum due model_judge_due(const struct pass *pass, const struct judged_result *re
 char *model_judge_prompt(const struct model_judge *judge, const struct judged_run *run,
                          struct conversation *conversation, enum unjudged_cause *cause)
 {
-    *conversation = (struct conversation){0};
     *cause = UNJUDGED_NO_TRANSCRIPT;
-    if (!run->transcript || !conversation_read(conversation, run->transcript))
+    if (!conversation_read(conversation, run->transcript))
         return NULL;
     g_autofree char *prompt = prompt_user(judge->ask, conversation);
 

@@ -124,9 +124,8 @@ static bool take_run(const struct judged_run *run, void *context, struct error *
         pass->report->left++;
     } else {
         g_autoptr(GPtrArray) names = g_ptr_array_sized_new(1);
-        struct conversation conversation = {0};
-        bool is_whole = run->transcript && conversation_read(&conversation, run->transcript) &&
-                        !conversation.is_cut;
+        struct conversation conversation;
+        bool is_whole = conversation_read(&conversation, run->transcript) && !conversation.is_cut;
         struct conduct conduct = conduct_of(run, is_whole ? &conversation : NULL, names);
         bool judged = judge_run(ruling, run, &conduct, err);
         conversation_clear(&conversation);

@@ -31,15 +31,28 @@ char *run_choice_builds(const struct run_choice *choice)
     return names ? json_to_text(names) : NULL;
 }
 
+struct run_key run_key_of(struct run_origin origin)
+{
+    g_autofree char *digits = digest_to_text(origin.identity);
+    struct run_key key = {0};
+
+    if (digits[strspn(digits, "0")])
+        snprintf(key.text, sizeof key.text, "%d-%.8s-%.4s-%.4s-%.4s-%.12s", origin.result_id,
+                 digits, digits + 8, digits + 12, digits + 16, digits + 20);
+    return key;
+}
+
 /* A failure to send shows when the results are read. */
 static void send_query(PGconn *db, const struct run_query *query, bool is_annotated)
 {
     g_autofree char *tasks = query->tasks ? json_to_text(query->tasks) : NULL;
+    g_autofree char *keys = query->keys ? json_to_text(query->keys) : NULL;
     g_autofree char *builds = run_choice_builds(&query->choice);
-    struct db_args args = DB_ARGS(
-        query->benchmark, query->agent, query->filter.since, query->filter.until,
-        query->filter.batch, tasks, query->details ? "true" : "false",
-        query->transcripts ? "true" : "false", builds, query->choice.version, query->choice.from);
+    struct db_args args =
+        DB_ARGS(query->benchmark, query->agent, query->filter.since, query->filter.until,
+                query->filter.batch, tasks, query->details ? "true" : "false",
+                query->transcripts ? "true" : "false", builds, query->choice.version,
+                query->choice.from, keys);
     g_autoptr(GString) statement = g_string_new(sql_store_each_run);
 
     g_string_replace(statement, ":runs", is_annotated ? "counted_runs" : "unannotated_runs", 0);

@@ -32,6 +32,7 @@ struct run_query {
     bool only_stored; /* leave out the runs of unlisted.h */
     bool as_logged;   /* leave out what annotations say */
     struct run_choice choice;
+    const json_t *keys; /* an array of the run_keys of some runs of `tasks`; NULL for all */
 };
 
 struct run_origin {
@@ -40,6 +41,13 @@ struct run_origin {
     struct digest identity;
     const char *build; /* only where the query chooses builds; it lives as long as the run */
 };
+
+/* The name by which views and commands know a run. It is empty for a run of unlisted.h, which is
+ * not stored. */
+struct run_key {
+    char text[48];
+};
+struct run_key run_key_of(struct run_origin origin);
 
 /* The run lives for the call alone. The connection is busy meanwhile. */
 typedef void run_visitor(const struct run *run, struct run_origin origin, void *context);

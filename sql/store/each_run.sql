@@ -23,4 +23,7 @@ WHERE benchmark = $1 AND agent = $2
                            IN (SELECT json_array_elements_text($9)))
   AND ($10::text IS NULL OR agent_version = $10)
   AND ($11::timestamptz IS NULL OR relix_store.run_time(finished_at, source_id) >= $11)
+  AND ($12::json IS NULL
+       OR identity = ANY (ARRAY(SELECT right(key, 36)::uuid FROM json_array_elements_text($12) key))
+          AND $12::jsonb ? (result_id || '-' || identity))
 ORDER BY CASE WHEN $7 THEN result_id END, CASE WHEN $7 THEN arrival END;

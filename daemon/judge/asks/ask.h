@@ -1,9 +1,9 @@
 /* What a model can be asked about a run, and how its answer is read. Each kind is one file. */
 #ifndef JUDGE_ASKS_ASK_H
 #define JUDGE_ASKS_ASK_H
-#include "daemon/judge/conversation.h"
 #include "daemon/logs/annotation.h"
 #include "daemon/store/annotations/judging.h"
+#include "daemon/store/conversation.h"
 
 /* What one [judge] section makes of an ask. It owns its members. */
 struct instructions {

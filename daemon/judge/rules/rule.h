@@ -2,7 +2,7 @@
 #ifndef JUDGE_RULES_RULE_H
 #define JUDGE_RULES_RULE_H
 #include "daemon/base/error.h"
-#include "daemon/judge/conversation.h"
+#include "daemon/store/conversation.h"
 
 /* What the agent says counts as the output of this action, as it does in tau-bench's logs. */
 #define ACTION_OF_SPEECH "respond"

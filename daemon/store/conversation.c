@@ -1,4 +1,4 @@
-#include "daemon/judge/conversation.h"
+#include "daemon/store/conversation.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -50,7 +50,7 @@ static void add_calls(GArray *calls, const json_t *listed, size_t message)
 
 /* A result answers the call with its id, or else the first that has none yet, of the latest
  * message that made calls. */
-static void link_result(GArray *calls, const struct message *asking, const struct message *result,
+static void link_result(GArray *calls, const struct message *asking, struct message *result,
                         const char *id)
 {
     struct tool_call *answered = NULL;
@@ -63,29 +63,28 @@ static void link_result(GArray *calls, const struct message *asking, const struc
         if (!call->result && *id && g_str_equal(call->id, id))
             break;
     }
-    if (answered)
-        answered->result = result;
+    if (!answered)
+        return;
+    answered->result = result;
+    if (!*result->tool)
+        result->tool = answered->name;
 }
 
 bool conversation_read(struct conversation *conversation, const char *json)
 {
-    json_auto_t *document = parse(json);
+    json_auto_t *document = json ? parse(json) : NULL;
     const json_t *listed = json_object_get(document, "messages");
     const struct message *asking = NULL;
 
     *conversation = (struct conversation){.message_count = json_array_size(listed)};
-    if (!conversation->message_count)
-        return false;
     GArray *calls = g_array_new(FALSE, FALSE, sizeof(struct tool_call));
     conversation->messages = g_new(struct message, conversation->message_count);
     for (size_t i = 0; i < conversation->message_count; i++) {
         const json_t *item = json_array_get(listed, i), *made = json_object_get(item, "tool_calls");
         struct message *message = &conversation->messages[i];
-        *message = (struct message){text_at(item, "role"),
-                                    text_at(item, "content"),
-                                    text_at(item, "reasoning"),
-                                    text_at(item, "error"),
-                                    calls->len,
+        *message = (struct message){text_at(item, "role"),      text_at(item, "content"),
+                                    text_at(item, "reasoning"), text_at(item, "error"),
+                                    text_at(item, "name"),      calls->len,
                                     json_array_size(made)};
         add_calls(calls, made, i);
         asking = message->call_count ? message : asking;
@@ -99,7 +98,7 @@ bool conversation_read(struct conversation *conversation, const char *json)
     conversation->tools = json_object_get(document, "tools");
     conversation->grader_notes = text_at(document, "grader_notes");
     conversation->document = json_incref(document);
-    return true;
+    return conversation->message_count > 0;
 }
 
 void conversation_clear(struct conversation *conversation)

@@ -1,12 +1,13 @@
-/* A stored transcript, read for a judge. Text is never NULL unless it says so. */
-#ifndef JUDGE_CONVERSATION_H
-#define JUDGE_CONVERSATION_H
+/* A stored transcript, read into structs. Text is never NULL. Safe on any thread. */
+#ifndef STORE_CONVERSATION_H
+#define STORE_CONVERSATION_H
 #include <glib.h>
 
 #include "daemon/base/json.h"
 
 struct message {
     const char *role, *content, *reasoning, *error;
+    const char *tool; /* that a tool's message comes from, as it or the call names it */
     size_t first_call, call_count;
 };
 
@@ -27,7 +28,8 @@ struct conversation {
     json_t *document;
 };
 
-/* From the JSON of struct run's transcript. False, with nothing to clear, if it has no message. */
+/* From the JSON of struct run's transcript, which may be NULL. Says whether it has a message; one
+ * without may still have notes. Clear it either way. */
 bool conversation_read(struct conversation *conversation, const char *json);
 void conversation_clear(struct conversation *conversation);
 
