@@ -127,16 +127,3 @@ BEGIN
         PERFORM relix_store.describe_format1_versions(done -> 'described');
     END IF;
 END $$;
-
--- Stores the transcripts that the given versions lack. Returns the source of each one stored.
-CREATE OR REPLACE FUNCTION relix_store.add_transcripts(
-    restore_expired boolean, result_ids integer[], arrivals bigint[], source_ids bigint[],
-    bodies text[])
-RETURNS SETOF bigint LANGUAGE sql AS $$
-    DELETE FROM relix_store.transcripts t USING unnest(result_ids, arrivals) k (result_id, arrival)
-    WHERE restore_expired AND t.body IS NULL AND (t.result_id, t.arrival) = (k.result_id, k.arrival);
-    INSERT INTO relix_store.transcripts (result_id, arrival, source_id, body)
-    SELECT * FROM unnest(result_ids, arrivals, source_ids, bodies)
-    ON CONFLICT DO NOTHING
-    RETURNING source_id;
-$$;

@@ -10,8 +10,8 @@ RETURNS SETOF text LANGUAGE sql STABLE AS $$
           SELECT FROM relix_store.agent_details
           WHERE (result_id, id) = (earlier.result_id, earlier.details_id) AND details <> '{}'))
     UNION ALL
-    SELECT 'transcript' FROM relix_store.transcripts
-    WHERE (result_id, arrival) = (earlier.result_id, earlier.arrival) AND body IS NOT NULL
+    SELECT 'transcript' FROM relix_store.whole_transcripts
+    WHERE (result_id, arrival) = (earlier.result_id, earlier.arrival)
       AND NOT EXISTS (SELECT FROM relix_store.transcripts
                       WHERE (result_id, arrival) = (later.result_id, later.arrival));
 $$;

@@ -27,6 +27,7 @@ RETURNS void LANGUAGE sql AS $$
     WHERE result_id = ANY (touched) AND (result_id, arrival) IN (
         SELECT result_id, arrival FROM relix_store.transcripts WHERE result_id = ANY (touched)
         EXCEPT SELECT result_id, arrival FROM relix_store.runs WHERE result_id = ANY (touched));
+    SELECT relix_store.forget_unused_openings(touched);
     DELETE FROM relix_store.agent_details
     WHERE result_id = ANY (touched) AND (result_id, id) IN (
         SELECT result_id, id FROM relix_store.agent_details WHERE result_id = ANY (touched)
@@ -67,9 +68,9 @@ BEGIN
     WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival) AND r.identity IN (
         SELECT run FROM relix_store.spans
         WHERE source_id IN (SELECT unnest(ids)) AND fields -> 'message_count' IS NOT NULL);
-    PERFORM relix_store.purge_versions(x, ids, touched);
     DELETE FROM relix_store.transcripts
     WHERE result_id = ANY (touched) AND source_id IN (SELECT unnest(ids));
+    PERFORM relix_store.purge_versions(x, ids, touched);
     DELETE FROM relix_store.sources WHERE id IN (SELECT unnest(ids));
     UPDATE relix_store.standing_retractions emptied SET purged_at = now()
     WHERE source IS NOT NULL

@@ -9,8 +9,7 @@ SELECT r.task, r.identity::text, r.arrival, r.status = 'pending', r.confidence I
        said.may_pass,
        CASE WHEN $10 AND said.answer = said.latest IS NOT TRUE THEN t.body END
 FROM relix_store.logged_runs r
-LEFT JOIN relix_store.transcripts t
-  ON (t.result_id, t.arrival) = (r.result_id, r.arrival) AND t.body IS NOT NULL,
+LEFT JOIN relix_store.whole_transcripts t ON (t.result_id, t.arrival) = (r.result_id, r.arrival),
 LATERAL (
     SELECT count(*) FILTER (WHERE is_same) AS attempts,
            max(a.id) FILTER (WHERE is_same AND a.unjudged IS NULL) AS answer,

@@ -8,7 +8,7 @@ SELECT source_id, line, result_id, identity, credits,
                      WHERE (d.result_id, d.id) = (r.result_id, r.details_id)), '{}')
            || coalesce((SELECT details FROM relix_store.agent_overrides WHERE agent = $2), '{}'),
            '{}')::text END,
-       CASE WHEN $8 THEN (SELECT t.body FROM relix_store.transcripts t
+       CASE WHEN $8 THEN (SELECT t.body FROM relix_store.whole_transcripts t
                           WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival)) END,
        CASE WHEN $9::json IS NOT NULL
             THEN relix_store.build_name(batch, agent_version, finished_at, source_id) END,

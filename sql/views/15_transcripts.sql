@@ -4,8 +4,8 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant,
        r.result_id::text || '-' || r.identity::text AS run_key,
        t.body::jsonb -> 'messages' AS messages, t.body::jsonb ->> 'grader_notes' AS grader_notes,
        t.body::jsonb -> 'tools' AS tools, t.stored_at
-FROM relix_store.logged_runs r JOIN relix_store.transcripts t USING (result_id, arrival)
-WHERE t.body IS NOT NULL AND CASE
+FROM relix_store.logged_runs r JOIN relix_store.whole_transcripts t USING (result_id, arrival)
+WHERE CASE
     WHEN EXISTS (SELECT FROM relix_store.transcripts)
     THEN relix_store.check_transcript_role(relix_store.own_role(relix.transcript_role())) END;
 

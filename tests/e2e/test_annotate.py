@@ -220,7 +220,7 @@ def test_export_and_backup_carry_annotations_and_transcripts(relix, new_relix):
     words = relix.run("export", "--format", "annotations").stdout
     assert counts(copy.json("annotate", "-", input=words)) == (3, 0, 0)
     assert copy.sql(view) == relix.sql(view)
-    assert json.loads(copy.value("SELECT body FROM relix_store.transcripts"))["messages"] == said
+    assert copy.value("SELECT messages FROM relix.transcripts") == said
 
     restored = new_relix()
     relix.run("backup", relix.directory / "all.dump")

@@ -23,7 +23,7 @@ def said(relix):
 
 
 def stored(relix):
-    return relix.value("SELECT count(body) FROM relix_store.transcripts")
+    return relix.value("SELECT count(*) FROM relix_store.whole_transcripts")
 
 
 def test_reading_a_log_again_with_the_option_adds_transcripts_and_revises_nothing(relix):
@@ -40,8 +40,33 @@ def test_reading_a_log_again_with_the_option_adds_transcripts_and_revises_nothin
 
 def test_a_long_transcript_is_compressed(relix):
     relix.ingest([record(messages=TALK * 300)], "--transcripts")
-    assert relix.value("""SELECT pg_column_size(body) * 10 < octet_length(body)
+    assert relix.value("""SELECT pg_column_size(rest) * 10 < octet_length(rest)
                           FROM relix_store.transcripts""")
+
+
+def test_a_long_first_message_is_stored_once_and_goes_with_its_last_transcript(relix):
+    def openings():
+        return relix.value("SELECT count(*) FROM relix_store.transcript_openings")
+
+    def runs(prompt, tasks, **fields):
+        return [record(task, messages=[{"role": "system", "content": prompt}, *TALK], **fields)
+                for task in tasks]
+
+    policy, other = 'Say "é",{"role":"x"}. ' * 100, "Be brief. " * 200
+    log = runs(policy, "ab") + runs(other, "c")
+    relix.ingest(log, "--transcripts")
+    relix.run("ingest", "--transcripts", relix.write("later", runs(policy, "d", agent="z")))
+    assert (said(relix), openings()) == ([policy, policy, other, policy], 3)
+    relix.run("retract", "--source", "later", "--purge")
+    assert openings() == 2
+    for arrival, left, kept in (1, [policy, other], 2), (2, [other], 1):
+        relix.sql(AGE, [arrival])
+        relix.ingest(log, "--transcripts", "--config", relix.write("relix.conf", RETENTION))
+        assert (said(relix), openings()) == (left, kept)
+    relix.ingest(log, "--transcripts")
+    assert openings() == 1
+    relix.ingest(log, "--transcripts", "--replace")
+    assert (said(relix), openings()) == ([policy, policy, other], 2)
 
 
 def test_a_transcript_goes_with_its_version_and_with_the_source_that_brought_it(relix):

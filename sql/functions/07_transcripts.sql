@@ -1,0 +1,68 @@
+-- Storing, reading and deleting transcripts. Whoever changes those of a result holds its lock, so
+-- that no opening is deleted while a new transcript comes to point at it.
+
+-- Those that have not expired. A query that leaves out the body reads no text.
+CREATE OR REPLACE VIEW relix_store.whole_transcripts AS
+SELECT t.result_id, t.arrival, t.source_id, t.stored_at, coalesce(o.body, '') || t.rest AS body
+FROM relix_store.transcripts t
+LEFT JOIN relix_store.transcript_openings o ON o.result_id = t.result_id AND o.id = t.opening_id
+WHERE t.rest IS NOT NULL;
+
+-- Stores the transcripts that the given versions lack. Returns the source of each one stored.
+-- An opening that several share is given with one of them, and is NULL for the others.
+CREATE OR REPLACE FUNCTION relix_store.add_transcripts(
+    restore_expired boolean, result_ids integer[], arrivals bigint[], source_ids bigint[],
+    opening_ids bigint[], openings text[], rests text[])
+RETURNS SETOF bigint LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+    IF restore_expired THEN
+        DELETE FROM relix_store.transcripts t
+        USING unnest(result_ids, arrivals) k (result_id, arrival)
+        WHERE t.rest IS NULL AND t.result_id = k.result_id AND t.arrival = k.arrival;
+    END IF;
+
+    RETURN QUERY
+    INSERT INTO relix_store.transcripts (result_id, arrival, source_id, opening_id, rest)
+    SELECT unnest(result_ids), unnest(arrivals), unnest(source_ids), unnest(opening_ids),
+           unnest(rests)
+    ON CONFLICT DO NOTHING
+    RETURNING source_id;
+
+    INSERT INTO relix_store.transcript_openings (result_id, id, body)
+    SELECT * FROM unnest(result_ids, opening_ids, openings) o (result_id, id, body)
+    WHERE body IS NOT NULL AND EXISTS (
+        SELECT FROM relix_store.transcripts t
+        WHERE t.result_id = o.result_id AND t.opening_id = o.id OFFSET 0)
+    ON CONFLICT DO NOTHING;
+END $$;
+
+CREATE OR REPLACE FUNCTION relix_store.forget_unused_openings(result_ids integer[])
+RETURNS void LANGUAGE sql AS $$
+    DELETE FROM relix_store.transcript_openings o
+    WHERE o.result_id = ANY (result_ids) AND NOT EXISTS (
+        SELECT FROM relix_store.transcripts t
+        WHERE t.result_id = o.result_id AND t.opening_id = o.id);
+$$;
+
+-- Expires the oldest of those stored before the time, and returns their results. It takes a bounded
+-- share, so that no writer waits long.
+CREATE OR REPLACE FUNCTION relix_store.expire_transcripts(stored_before timestamptz)
+RETURNS SETOF integer LANGUAGE plpgsql AS $$
+DECLARE
+    result_ids integer[];
+    arrivals bigint[];
+BEGIN
+    SELECT array_agg(result_id), array_agg(arrival) INTO result_ids, arrivals FROM (
+        SELECT result_id, arrival FROM relix_store.transcripts
+        WHERE rest IS NOT NULL AND stored_at < stored_before ORDER BY stored_at LIMIT 1000) oldest;
+    IF result_ids IS NULL THEN
+        RETURN;
+    END IF;
+
+    RETURN QUERY
+    SELECT id FROM relix_store.results WHERE id = ANY (result_ids) ORDER BY id FOR NO KEY UPDATE;
+    UPDATE relix_store.transcripts t SET opening_id = NULL, rest = NULL
+    FROM unnest(result_ids, arrivals) k (result_id, arrival)
+    WHERE t.result_id = k.result_id AND t.arrival = k.arrival AND t.stored_at < stored_before;
+    PERFORM relix_store.forget_unused_openings(result_ids);
+END $$;
