@@ -42,6 +42,16 @@ def test_every_link_leads_somewhere(site):
     sites.check_links(site)
 
 
+def test_an_action_is_marked_only_when_no_opposite_run_takes_it_at_any_step(relix):
+    passing = [["look"] * 70 + ["late"]] + [[name] for name in "aabbc"] + [["rare"], ["rarer"]]
+    failing = [["late", "rare", "rarer", "undo", "look", "a", "b", "c"]]
+    relix.ingest([record("t", trial, actions in passing, actions=actions)
+                  for trial, actions in enumerate(passing + failing)])
+    relix.run("publish", "--site", "site")
+    card = (relix.directory / "site/benchmarks/b/agents/a.html").read_text()
+    assert re.findall(r"<li><mark>(.*?)</mark>", card) == ["undo"]
+
+
 def test_no_file_holds_markup_or_evidence_from_a_log(site):
     for path, text in sites.contents(site).items():
         assert b"private" not in text, path

@@ -35,6 +35,8 @@ struct common_trajectory {
 struct common_trajectories {
     const struct common_trajectory *items;
     size_t count;
+    /* Those of their actions that no run of the opposite outcome takes, at any step. */
+    const char *const *own_actions;
 };
 
 struct flaky_task {

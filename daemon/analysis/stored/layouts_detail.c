@@ -133,6 +133,8 @@ static void layout_flaky_task(struct codec *row, void *item)
     codec_text(row, &flaky->task);
     CODEC_ROWS(row, layout_trajectory, flaky->passing.items, flaky->passing.count);
     CODEC_ROWS(row, layout_trajectory, flaky->failing.items, flaky->failing.count);
+    codec_texts(row, &flaky->passing.own_actions);
+    codec_texts(row, &flaky->failing.own_actions);
 }
 
 static void layout_source(struct codec *row, void *item)

@@ -121,17 +121,8 @@ json_t *grid_of(const struct result_detail *detail)
     return grid;
 }
 
-static bool takes(struct common_trajectories trajectories, const char *action)
-{
-    for (size_t i = 0; i < trajectories.count; i++) {
-        if (texts_contain(trajectories.items[i].actions, action))
-            return true;
-    }
-    return false;
-}
-
 /* Repeats of one action become one step. */
-static json_t *steps_of(const char *const *actions, struct common_trajectories others)
+static json_t *steps_of(const char *const *actions, const char *const *own_actions)
 {
     json_t *steps = json_array();
     for (size_t i = 0, end; actions[i]; i = end) {
@@ -140,18 +131,18 @@ static json_t *steps_of(const char *const *actions, struct common_trajectories o
         json_array_append_new(steps,
                               json_pack("{ss sI sb}", "name", actions[i], "times",
                                         (json_int_t)(end - i > 1 ? end - i : 0), "stands_out",
-                                        others.count > 0 && !takes(others, actions[i])));
+                                        texts_contain(own_actions, actions[i])));
     }
     return steps;
 }
 
-static json_t *side_of(struct common_trajectories own, struct common_trajectories others)
+static json_t *side_of(struct common_trajectories own)
 {
     json_t *side = json_array();
     for (size_t i = 0; i < own.count; i++) {
         const struct common_trajectory *t = &own.items[i];
         json_array_append_new(side, json_pack("{sI so sI}", "runs", (json_int_t)t->runs, "steps",
-                                              steps_of(t->actions, others), "more",
+                                              steps_of(t->actions, own.own_actions), "more",
                                               (json_int_t)(t->length - texts_count(t->actions))));
     }
     return side;
@@ -179,9 +170,8 @@ json_t *grid_flaky_tasks(const struct result_detail *detail)
                               json_pack("{ss sI sI so so sb}", "task", flaky->task, "runs",
                                         (json_int_t)stats->runs[CONDITION_BASELINE], "successes",
                                         (json_int_t)stats->successes[CONDITION_BASELINE], "passing",
-                                        side_of(flaky->passing, flaky->failing), "failing",
-                                        side_of(flaky->failing, flaky->passing), "is_open",
-                                        json_array_size(views) < OPEN_TASKS));
+                                        side_of(flaky->passing), "failing", side_of(flaky->failing),
+                                        "is_open", json_array_size(views) < OPEN_TASKS));
     }
     return views;
 }
