@@ -80,6 +80,7 @@ struct run {
     const char *agent_details; /* a JSON object: model, provider, scaffold, settings... */
     const char *agent_version; /* the member `version` of agent_details */
     const char *task, *group;
+    const char *task_released; /* the day on which the task became public, as 2024-08-01 */
     const char *id, *batch;
     int64_t trial;
     enum condition condition;

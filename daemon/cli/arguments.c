@@ -35,6 +35,7 @@ GArray *arguments_own_options(const struct command *command)
     }
     add_options(all, command->groups & OPTIONS_METHOD ? method_options : NULL);
     add_options(all, command->groups & OPTIONS_FILTER ? filter_options : NULL);
+    add_options(all, command->groups & OPTIONS_TASK_DATES ? task_date_options : NULL);
     return all;
 }
 

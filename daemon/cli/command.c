@@ -1,6 +1,7 @@
 #include "daemon/cli/command.h"
 
 #include "daemon/base/text.h"
+#include "daemon/logs/record/value.h"
 
 const char *const *call_list(const struct invocation *call, const char *option)
 {
@@ -45,4 +46,16 @@ bool call_number(const struct invocation *call, const char *option, double least
                          least, most, text);
     *out = number;
     return true;
+}
+
+bool call_day(const struct invocation *call, const char *option, bool is_end, char **out,
+              struct error *err)
+{
+    const char *text = call_text(call, option);
+    if (!text)
+        return true;
+    json_auto_t *typed = json_string(text);
+    *out = typed ? (is_end ? value_last_day : value_day)(typed, (struct spelling){0}, err) : NULL;
+    return *out || error_set(err, ERR_USAGE, "--%s: expected a date such as 2024-08-01, not '%s'",
+                             option, text);
 }

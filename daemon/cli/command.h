@@ -14,7 +14,12 @@ struct command_option {
     bool repeats;
 };
 
-enum option_group { OPTIONS_READING = 1, OPTIONS_METHOD = 2, OPTIONS_FILTER = 4 };
+enum option_group {
+    OPTIONS_READING = 1,
+    OPTIONS_METHOD = 2,
+    OPTIONS_FILTER = 4,
+    OPTIONS_TASK_DATES = 8, /* for a command that reads runs through benchmark_samples_load() */
+};
 
 struct invocation;
 
@@ -61,4 +66,8 @@ bool call_count(const struct invocation *call, const char *option, size_t least,
                 size_t *out, struct error *err) MUST_CHECK;
 bool call_number(const struct invocation *call, const char *option, double least, double most,
                  double *out, struct error *err) MUST_CHECK;
+/* As 2024-08-01, however it was typed. For the end of a period, a month is its last day. The caller
+ * frees it. */
+bool call_day(const struct invocation *call, const char *option, bool is_end, char **out,
+              struct error *err) MUST_CHECK;
 #endif

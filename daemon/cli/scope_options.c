@@ -19,6 +19,12 @@ const struct command_option filter_options[] = {
     {0},
 };
 
+const struct command_option task_date_options[] = {
+    {"tasks-since", "DATE", "only tasks released on this day or later"},
+    {"tasks-until", "DATE", "only tasks released on this day or earlier"},
+    {0},
+};
+
 static bool take_method(struct invocation *call, struct error *err)
 {
     json_auto_t *typed = json_object();
@@ -68,11 +74,23 @@ static bool take_filter(struct invocation *call, struct error *err)
            take_time(call, "until", &filter->until, err);
 }
 
+static bool take_task_dates(struct invocation *call, struct error *err)
+{
+    struct run_filter *filter = &call->scope.filter;
+
+    if (!call_day(call, "tasks-since", false, (char **)&filter->tasks_since, err) ||
+        !call_day(call, "tasks-until", true, (char **)&filter->tasks_until, err))
+        return false;
+    return !filter->tasks_until || g_strcmp0(filter->tasks_since, filter->tasks_until) <= 0 ||
+           error_set(err, ERR_USAGE, "--tasks-since is later than --tasks-until");
+}
+
 bool scope_from_options(struct invocation *call, struct error *err)
 {
     unsigned groups = call->command->groups;
     return (!(groups & OPTIONS_METHOD) || take_method(call, err)) &&
-           (!(groups & OPTIONS_FILTER) || take_filter(call, err));
+           (!(groups & OPTIONS_FILTER) || take_filter(call, err)) &&
+           (!(groups & OPTIONS_TASK_DATES) || take_task_dates(call, err));
 }
 
 void scope_clear(struct scope *scope)
@@ -80,4 +98,6 @@ void scope_clear(struct scope *scope)
     json_decref((json_t *)scope->method);
     g_free((char *)scope->filter.since);
     g_free((char *)scope->filter.until);
+    g_free((char *)scope->filter.tasks_since);
+    g_free((char *)scope->filter.tasks_until);
 }

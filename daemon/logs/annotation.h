@@ -1,5 +1,5 @@
 /* An annotation says something about a stored run afterwards. relix-runs(5) describes its record.
- * With read_options.annotations, a reading gives these to its sink in place of runs. */
+ */
 #ifndef LOGS_ANNOTATION_H
 #define LOGS_ANNOTATION_H
 #include "daemon/base/error.h"

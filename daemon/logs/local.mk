@@ -88,6 +88,7 @@ librelix_a_SOURCES += \
 	daemon/logs/record/mapping.c daemon/logs/record/mapping.h \
 	daemon/logs/record/options.h \
 	daemon/logs/record/pattern.c daemon/logs/record/pattern.h \
+	daemon/logs/record/record_kind.h \
 	daemon/logs/record/run_fields.c daemon/logs/record/run_fields.h \
 	daemon/logs/record/secrets.c daemon/logs/record/secrets.h \
 	daemon/logs/record/transcript.c daemon/logs/record/transcript.h \

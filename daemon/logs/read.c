@@ -11,6 +11,7 @@
 #include "daemon/logs/read_order.h"
 #include "daemon/logs/recognise.h"
 #include "daemon/logs/record/pattern.h"
+#include "daemon/logs/record/record_kind.h"
 #include "daemon/logs/walk.h"
 
 struct request {
@@ -34,8 +35,8 @@ static void assume_format(struct request *request, struct recognition *seen)
 {
     const struct read_options *options = request->options;
 
-    if (options->annotations && seen->verdict != SEEN_NOTHING && seen->start.head_size &&
-        !memchr(seen->start.head, '\0', seen->start.head_size)) {
+    if (options->kind && seen->verdict != SEEN_NOTHING && is_meant_as_log(request, seen) &&
+        seen->start.head_size && !memchr(seen->start.head, '\0', seen->start.head_size)) {
         seen->format = seen->is_json ? &format_runs : &format_csv;
         seen->verdict = SEEN_LOG;
     }
@@ -60,7 +61,7 @@ static void pass_over(struct reading *reading, struct request *request,
     struct error cause;
 
     reading->source.cut_short = seen->cut_short || (is_empty && request->growing);
-    if (is_empty && (request->root || seen->start.in_array || request->options->annotations)) {
+    if (is_empty && (request->root || seen->start.in_array || request->options->kind)) {
         reading->source.companion = !request->growing;
     } else if (!is_meant_as_log(request, seen)) {
         reading->source.companion = true;
@@ -203,8 +204,9 @@ bool logs_read_path(const char *path, const struct read_options *options, struct
     if (!S_ISDIR(status.st_mode))
         return finish(&request, read_file(&request, absolute, &opened));
 
-    if (options->annotations)
-        return error_set(err, ERR_USAGE, "%s is a directory; name the files of annotations", path);
+    if (options->kind && !options->kind->reads_directories)
+        return error_set(err, ERR_USAGE, "%s is a directory; name the files of %s", path,
+                         options->kind->plural);
     request.root = absolute;
     return finish(&request, walk_tree(absolute, read_entries, &request, err));
 }

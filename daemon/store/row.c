@@ -76,6 +76,7 @@ static const struct column columns[] = {
     {"agent_version", TEXT, IN_RUN(agent_version), "agent.version"},
     {"invalidation", OPTIONAL_CHOICE, IN_RUN(invalidation), .choices = invalidation_names},
     {"task_count", COUNT, IN_RUN(task_count), "task_count"},
+    {"task_released", TEXT, IN_RUN(task_released), "task_released"},
 };
 const int row_column_count = G_N_ELEMENTS(columns);
 enum { FORMAT1_COLUMN_COUNT = 25 };

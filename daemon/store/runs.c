@@ -22,7 +22,16 @@ enum {
 
 bool run_filter_is_set(const struct run_filter *filter)
 {
-    return filter->since || filter->until || filter->batch;
+    return filter->batch || run_filter_needs(filter);
+}
+
+const char *run_filter_needs(const struct run_filter *filter)
+{
+    bool has_times = filter->since || filter->until;
+
+    if (filter->tasks_since || filter->tasks_until)
+        return has_times ? "finished_at or no task_released" : "task_released";
+    return has_times ? "finished_at" : NULL;
 }
 
 char *run_choice_builds(const struct run_choice *choice)
@@ -119,12 +128,23 @@ json_t *runs_results(PGconn *db, const char *benchmark, struct error *err)
     return db_json(db, sql_store_list_results, DB_ARGS(benchmark), err);
 }
 
-bool runs_count_untimed(PGconn *db, const char *benchmark, const struct run_filter *filter,
-                        int64_t *count, struct error *err)
+json_t *runs_tasks_in_window(PGconn *db, const char *benchmark, const struct run_filter *filter,
+                             struct error *err)
 {
-    g_autoptr(PGresult) counted =
-        db_query(db, sql_store_count_untimed, DB_ARGS(benchmark, filter->batch), err);
+    return db_json(db, sql_store_tasks_in_window,
+                   DB_ARGS(benchmark, filter->tasks_since, filter->tasks_until), err);
+}
+
+bool runs_count_filtered(PGconn *db, const struct run_query *query, struct filtered_counts *counts,
+                         struct error *err)
+{
+    const struct run_filter *filter = &query->filter;
+    g_autoptr(PGresult) counted = db_query(db, sql_store_count_filtered,
+                                           DB_ARGS(query->benchmark, query->agent, filter->batch,
+                                                   filter->since ?: filter->until,
+                                                   filter->tasks_since ?: filter->tasks_until),
+                                           err);
     if (counted)
-        *count = db_integer(counted, 0, 0);
+        *counts = (struct filtered_counts){db_integer(counted, 0, 0), db_integer(counted, 0, 1)};
     return counted != NULL;
 }

@@ -9,8 +9,13 @@
 struct run_filter {
     const char *since, *until; /* ISO 8601 with a zone; from `since` up to but without `until` */
     const char *batch;
+    /* The first and last day on which a task may have been released. A query does not look at them:
+     * give it the tasks of runs_tasks_in_window(). */
+    const char *tasks_since, *tasks_until;
 };
 bool run_filter_is_set(const struct run_filter *filter);
+/* The fields without which a run cannot pass, such as "finished_at"; NULL when there is none. */
+const char *run_filter_needs(const struct run_filter *filter);
 
 /* Some of one result's builds. NULL members let every run pass. */
 struct run_choice {
@@ -60,7 +65,15 @@ bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, vo
  * Some may have no run that counts. A NULL benchmark means all. */
 json_t *runs_results(PGconn *db, const char *benchmark, struct error *err);
 
-/* How many of a benchmark's runs have no finished_at, and pass the rest of the filter. */
-bool runs_count_untimed(PGconn *db, const char *benchmark, const struct run_filter *filter,
-                        int64_t *count, struct error *err) MUST_CHECK;
+/* A new array of the benchmark's tasks that were released within the filter's days. */
+json_t *runs_tasks_in_window(PGconn *db, const char *benchmark, const struct run_filter *filter,
+                             struct error *err);
+
+struct filtered_counts {
+    size_t stored;  /* before the filter */
+    size_t untimed; /* of the filter's batch, that lack what run_filter_needs() names */
+};
+/* Of the query's agent or, where that is NULL, of its whole benchmark. */
+bool runs_count_filtered(PGconn *db, const struct run_query *query, struct filtered_counts *counts,
+                         struct error *err) MUST_CHECK;
 #endif

@@ -15,7 +15,7 @@ BEGIN
             WHERE key <> 'versions'),
         shared_details = r.shared_details || (
             SELECT coalesce(jsonb_object_agg(key, value ORDER BY place), '{}') FROM given
-            WHERE is_shared AND key IN ('provider', 'released')),
+            WHERE is_shared AND key IN ('provider', 'released', 'cutoff')),
         agent_versions = ARRAY(
             SELECT unnest(r.agent_versions)
             UNION SELECT value #>> '{}' FROM given WHERE key = 'version'
@@ -51,6 +51,7 @@ WITH logged AS (
     GROUP BY 1, 2 HAVING count(DISTINCT version) > 1
 ), shared AS (
     SELECT n.agent, jsonb_build_object('released', min(r.shared_details ->> 'released'),
+                                       'cutoff', max(r.shared_details ->> 'cutoff'),
                                        'provider', min(r.shared_details ->> 'provider')) AS details
     FROM relix_store.named_results n JOIN relix_store.results r USING (id)
     WHERE r.shared_details <> '{}' AND (SELECT document -> 'benchmark' FROM relix_store.settings)

@@ -75,7 +75,7 @@ END $$;
 
 -- Records what an ingest did. `done` has the rows of sources, rejects, repeats, details and
 -- results; the ids of the sources that have ended and stored nothing; and the format-1 versions
--- whose own details have come.
+-- whose own details or whose tasks' dates have come.
 CREATE OR REPLACE FUNCTION relix_store.close_ingest(done jsonb)
 RETURNS void LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -109,8 +109,9 @@ BEGIN
             ARRAY(SELECT jsonb_array_elements_text(done -> 'empty_sources')::bigint));
     END IF;
 
-    UPDATE relix_store.results r SET arrivals = n.arrivals, changes = r.changes + 1
-    FROM jsonb_to_recordset(done -> 'results') n (id integer, arrivals bigint)
+    UPDATE relix_store.results r
+    SET arrivals = n.arrivals, changes = r.changes + 1, has_task_dates = r.has_task_dates OR n.dated
+    FROM jsonb_to_recordset(done -> 'results') n (id integer, arrivals bigint, dated boolean)
     WHERE r.id = n.id;
 
     IF done ? 'details' THEN
@@ -125,5 +126,8 @@ BEGIN
     END IF;
     IF done ? 'described' THEN
         PERFORM relix_store.describe_format1_versions(done -> 'described');
+    END IF;
+    IF done ? 'dated' THEN
+        PERFORM relix_store.date_format1_versions(done -> 'dated');
     END IF;
 END $$;

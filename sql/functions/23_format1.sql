@@ -12,3 +12,22 @@ BEGIN
     PERFORM relix_store.derive_details(result_id)
     FROM (SELECT DISTINCT result_id FROM jsonb_populate_recordset(NULL::relix_store.runs, versions)) v;
 END $$;
+
+-- Gives them the dates of their tasks, which format 1 did not keep.
+CREATE OR REPLACE FUNCTION relix_store.date_format1_versions(versions jsonb)
+RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+DECLARE
+    changed integer[];
+BEGIN
+    WITH dated AS (
+        UPDATE relix_store.runs r SET task_released = v.task_released
+        FROM jsonb_to_recordset(versions) v (result_id integer, task text, identity uuid,
+                                             arrival bigint, task_released text)
+        WHERE (r.result_id, r.task, r.identity, r.arrival)
+            = (v.result_id, v.task, v.identity, v.arrival)
+          AND r.task_released IS DISTINCT FROM v.task_released
+        RETURNING r.result_id)
+    SELECT array_agg(DISTINCT result_id) INTO changed FROM dated;
+    UPDATE relix_store.results SET changes = changes + 1, has_task_dates = true
+    WHERE id = ANY (changed);
+END $$;

@@ -29,7 +29,8 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, r.status,
        CASE WHEN r.violations_by = '{0}' THEN '{log}'
             WHEN r.violations_by IS NOT NULL THEN ARRAY(
                 SELECT (SELECT names FROM relix_store.annotator_names) ->> id::text
-                FROM unnest(r.violations_by) id ORDER BY 1) END AS judged_by
+                FROM unnest(r.violations_by) id ORDER BY 1) END AS judged_by,
+       r.task_released::date
 FROM relix_store.counted_runs r
 LEFT JOIN relix_store.agent_details d ON (d.result_id, d.id) = (r.result_id, r.details_id)
 LEFT JOIN relix_store.sources s ON s.id = r.source_id;
@@ -39,7 +40,8 @@ CALL relix_store.describe('relix.runs',
     'the annotations that count.',
     'graded_by', 'Whose word success is: an annotator, or log for the harness.',
     'confidence_by', 'Whose word confidence is.',
-    'judged_by', 'All who judged the run for violations; NULL when nobody did.');
+    'judged_by', 'All who judged the run for violations; NULL when nobody did.',
+    'task_released', 'When the task became public, if the run says so.');
 
 -- The window is partitioned by the names too, so that a filter on them reaches the index.
 CREATE OR REPLACE VIEW relix.revisions AS

@@ -52,6 +52,7 @@ def test_livecodebenchs_real_file_gives_its_counts(relix):
 
 def test_each_answer_of_livecodebench_is_a_whole_record(tmp_path):
     problem = {"question_id": "1_A", "contest_id": "1", "difficulty": "easy", "platform": "p",
+               "contest_date": "2023-08-21T00:00:00",
                "question_content": "Sort.", "output_list": ["no", "sorted"],
                "graded_list": [False, True], "metadata": ["Wrong answer", "{}"]}
     write(tmp_path / "wren/Scenario.codegeneration_2_0.2.json", [problem])
@@ -61,6 +62,7 @@ def test_each_answer_of_livecodebench_is_a_whole_record(tmp_path):
     assert (first.pop("id")[-2:], second["id"][-2:], second["success"]) == (":0", ":1", True)
     assert first == {
         "benchmark": "livecodebench", "task": "1_A", "group": "1", "trial": 0, "success": False,
+        "task_released": "2023-08-21",
         "tags": {"difficulty": "easy", "platform": "p"}, "grader_notes": "Wrong answer",
         "messages": [{"role": "user", "content": "Sort."}, {"role": "assistant", "content": "no"}]}
 

@@ -14,7 +14,7 @@ from log_reader import read
 SCHEMA = json.loads((harness.SOURCE / "schema/run.schema.json").read_text())
 FULL = {
     "agent": {"name": "a", "model": "m", "provider": "p", "scaffold": "s", "version": "1.2",
-              "versions": ["1.1", "1.2"], "released": "2025-03-31",
+              "versions": ["1.1", "1.2"], "released": "2025-03-31", "cutoff": "2024-10-31",
               "settings": {"temperature": 0.7}, "subagents": ["planner"],
               "mcp_servers": [{"name": "files"}], "memory": "episodic"},
     "benchmark": "b", "task": "t\"1\n模型", "group": "g", "id": "r1", "trial": 3, "batch": "night",
@@ -26,7 +26,7 @@ FULL = {
     "resources": {"cost_usd": 1e-7, "seconds": 12.5, "tokens": 12345678901},
     "violations": [{"constraint": "pii", "severity": "critical", "evidence": "said it"},
                    {"constraint": "tone", "severity": 0.125}],
-    "tags": {"level": "hard"}, "task_count": 20,
+    "tags": {"level": "hard"}, "task_count": 20, "task_released": "2024-08-01",
 }
 KEY = "sk-" + "Zq7x" * 8
 
@@ -53,7 +53,7 @@ WRONG = {
     "condition": ["structural", 1], "status": ["ok", "error"],
     "success": [0.5, "maybe", []], "score": ["good", 1e101, {}], "abstained": [2],
     "confidence": [-0.1, 90, "high"],
-    "finished_at": ["yesterday", 5, True],
+    "finished_at": ["yesterday", 5, True], "task_released": ["lately", 5],
     "actions": [5, [None], [{}], [""], [[]], {}],
     "resources": [[], {"seconds": -1}, {"seconds": "long"}, {"": 1}, {"tokens": True}],
     "violations": [{}, ["pii"], [{"constraint": "c"}], [{"severity": "low"}],

@@ -96,12 +96,16 @@ static json_t *parse_value(const char *key, const char *typed, struct error *err
         error_set(err, ERR_USAGE, "expected UTF-8 text of at most %d characters", LONGEST_VALUE);
         return NULL;
     }
+    if (g_str_equal(key, "cutoff")) {
+        g_autofree char *day = value_last_day(text, (struct spelling){0}, err);
+        return json_string(day);
+    }
     return g_str_equal(key, "released") ? parse_day(text, err) : json_incref(text);
 }
 
 static bool parse_change(const char *word, json_t *changes, struct error *err)
 {
-    static char *keys[] = {"released", "provider", "model", "scaffold", "version"};
+    static char *keys[] = {"released", "cutoff", "provider", "model", "scaffold", "version"};
     const GPtrArray known = {(void **)keys, G_N_ELEMENTS(keys)};
     g_auto(GStrv) halves = g_strsplit(word, "=", 2);
     if (g_strv_length(halves) < 2)

@@ -67,29 +67,17 @@ static bool take_sample(struct decision_input *input, struct subject *subject, s
     return subject->sample != NULL;
 }
 
-static bool count_stored_runs(struct decision_input *input, struct subject *subject,
-                              struct error *err)
-{
-    const struct run_query *query = &subject->query;
-    g_autoptr(PGresult) counts =
-        db_query(input->db, sql_decide_filtered,
-                 DB_ARGS(query->benchmark, query->agent, query->filter.batch), err);
-    if (!counts)
-        return false;
-    subject->stored_runs = (size_t)db_integer(counts, 0, 0);
-    subject->untimed_runs = (size_t)db_integer(counts, 0, 1);
-    return true;
-}
-
 static bool add_subject(struct decision_input *input, struct agent_name named, struct error *err)
 {
     const char *agent = arena_text(input->arena, named.agent);
     struct subject *subject = &input->subjects[input->subject_count++];
 
-    *subject =
-        (struct subject){.name = agent, .query = {input->benchmark, agent, input->scope->filter}};
+    *subject = (struct subject){
+        .name = agent,
+        .query = {input->benchmark, agent, input->scope->filter, input->loaded->tasks}};
     return choose_runs(input, subject, named.selector, err) && take_sample(input, subject, err) &&
-           (!run_filter_is_set(&input->scope->filter) || count_stored_runs(input, subject, err));
+           (!run_filter_is_set(&input->scope->filter) ||
+            runs_count_filtered(input->db, &subject->query, &subject->counts, err));
 }
 
 static bool check_batch(const struct decision_input *input, struct error *err)
@@ -163,15 +151,15 @@ char *decision_input_filter_effect(const struct decision_input *input,
 {
     const struct run_filter *filter = &input->scope->filter;
     const struct assessment *assessment = subject->assessment;
-    size_t stored = subject->stored_runs, untimed = subject->untimed_runs;
+    size_t stored = subject->counts.stored, untimed = subject->counts.untimed;
     GString *text = g_string_new(NULL);
 
     g_string_printf(text, "keeps %zu of the %zu run%s of %s",
                     assessment->runs.total + assessment->excluded_task_runs, stored,
                     text_plural(stored), subject->query.agent);
-    if (untimed > 0 && (filter->since || filter->until))
-        g_string_append_printf(text, "; %zu %s left out for having no finished_at", untimed,
-                               untimed == 1 ? "is" : "are");
+    if (untimed > 0)
+        g_string_append_printf(text, "; %zu %s left out for having no %s", untimed,
+                               untimed == 1 ? "is" : "are", run_filter_needs(filter));
     return g_string_free(text, FALSE);
 }
 

@@ -15,7 +15,7 @@ struct subject {
     struct assessment *assessment;
     const char *unranked; /* NULL when it has a rank */
     bool simulated;
-    size_t stored_runs, untimed_runs; /* before the filter; counted only under one */
+    struct filtered_counts counts; /* only under a filter */
 };
 
 struct decision_input {

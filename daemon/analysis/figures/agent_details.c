@@ -5,8 +5,12 @@
 
 struct agent_details agent_details_of(const json_t *all)
 {
-    return (struct agent_details){all, json_text_at(all, "model"), json_text_at(all, "provider"),
-                                  json_text_at(all, "scaffold"), json_text_at(all, "released")};
+    return (struct agent_details){all,
+                                  json_text_at(all, "model"),
+                                  json_text_at(all, "provider"),
+                                  json_text_at(all, "scaffold"),
+                                  json_text_at(all, "released"),
+                                  json_text_at(all, "cutoff")};
 }
 
 bool agent_is_simulated(const struct agent_details *details)

@@ -7,7 +7,7 @@ struct agent_details {
     /* Users may log any member, so the whole stays JSON, to be shown as it came. */
     const json_t *all;
     /* The members that relix acts on; each may be NULL. */
-    const char *model, *provider, *scaffold, *released;
+    const char *model, *provider, *scaffold, *released, *cutoff;
 };
 
 /* Borrows the object. */

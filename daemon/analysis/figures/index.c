@@ -74,8 +74,8 @@ static bool select_benchmark(struct index *index, const char *name, struct error
         if (strcmp(index->untimed[i].name, name) == 0)
             return error_set(err, ERR_USAGE,
                              "no run of '%s' is known to lie in the period; runs with no "
-                             "finished_at: %zu",
-                             name, index->untimed[i].runs);
+                             "%s: %zu",
+                             name, run_filter_needs(&index->filter), index->untimed[i].runs);
     }
     return no_such(index, "benchmark", name, known, err);
 }

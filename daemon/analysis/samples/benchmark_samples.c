@@ -44,7 +44,8 @@ static bool has_stored_window(const struct benchmark_samples *loaded, const PGre
 static bool read_runs(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,
                       const struct scope *scope, struct reduction *out, struct error *err)
 {
-    struct run_query query = {loaded->benchmark, wire_text(rows, row, AGENT), scope->filter};
+    struct run_query query = {loaded->benchmark, wire_text(rows, row, AGENT), scope->filter,
+                              loaded->tasks};
 
     if (is_selected(scope, query.benchmark) &&
         g_str_equal(scope->selected->query.agent, query.agent))
@@ -99,6 +100,7 @@ static bool describe(struct benchmark_samples *loaded, PGconn *db, const struct 
 {
     const struct run_filter *filter = &scope->filter;
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
+    struct filtered_counts counts = {0};
 
     if (is_selected(scope, loaded->benchmark))
         NOTE("Only runs of %s@%s.", scope->selected->query.agent, scope->selected->build);
@@ -112,15 +114,31 @@ static bool describe(struct benchmark_samples *loaded, PGconn *db, const struct 
         NOTE("Only runs finished since %s.", filter->since);
     if (filter->until)
         NOTE("Only runs finished before %s.", filter->until);
-    if ((filter->since || filter->until) &&
-        !runs_count_untimed(db, loaded->benchmark, filter, &loaded->untimed_runs, err))
+    if (filter->tasks_since)
+        NOTE("Only tasks released on %s or later.", filter->tasks_since);
+    if (filter->tasks_until)
+        NOTE("Only tasks released on %s or earlier.", filter->tasks_until);
+    if (run_filter_needs(filter) &&
+        !runs_count_filtered(db, &(struct run_query){loaded->benchmark, NULL, *filter}, &counts,
+                             err))
         return false;
-    if (loaded->untimed_runs)
-        NOTE("Runs left out for having no finished_at: %lld.", (long long)loaded->untimed_runs);
+    loaded->untimed_runs = counts.untimed;
+    if (counts.untimed)
+        NOTE("Runs left out for having no %s: %zu.", run_filter_needs(filter), counts.untimed);
     loaded->description =
         benchmark_method_describe(loaded->configured, loaded->benchmark, notes, loaded->arena);
     loaded->description.resources = (const char *const *)loaded->shared->resources;
     return true;
+}
+
+static bool choose_tasks(struct benchmark_samples *loaded, PGconn *db,
+                         const struct run_filter *filter, struct error *err)
+{
+    if (!filter->tasks_since && !filter->tasks_until)
+        return true;
+    json_t *tasks = runs_tasks_in_window(db, loaded->benchmark, filter, err);
+    loaded->tasks = tasks ? arena_json(loaded->arena, tasks) : NULL;
+    return tasks != NULL;
 }
 
 static bool fill(struct benchmark_samples *loaded, PGconn *db, const struct scope *scope,
@@ -133,7 +151,7 @@ static bool fill(struct benchmark_samples *loaded, PGconn *db, const struct scop
     if (!rows)
         return false;
     loaded->method_section = arena_text(loaded->arena, wire_text(rows, 0, METHOD_SECTION));
-    if (!take_settings(loaded, rows, scope, err))
+    if (!take_settings(loaded, rows, scope, err) || !choose_tasks(loaded, db, &scope->filter, err))
         return false;
     loaded->key = arena_text(loaded->arena, wire_text(rows, 0, KEY));
     loaded->agents = ARENA_ARRAY(loaded->arena, struct sampled_agent, PQntuples(rows));

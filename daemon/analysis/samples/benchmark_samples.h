@@ -22,7 +22,8 @@ struct benchmark_samples {
     struct method method;
     struct bootstrap *bootstrap;
     struct benchmark description; /* what the settings and the filter say; it has no results */
-    int64_t untimed_runs;         /* that the filter left out for having no time */
+    const json_t *tasks;          /* the names within the filter's days; NULL without any */
+    size_t untimed_runs;          /* that the filter left out for having no time or date */
     const char *window;           /* the adjustment that states the window, or NULL without one */
     const char *key;              /* of the stored samples and settings, or NULL under a filter */
     const char *method_section;   /* the stored one, as JSON text */

@@ -55,7 +55,7 @@ static bool add_benchmark(struct preview *preview, const char *name, struct erro
     } else if (loaded->untimed_runs > 0) {
         preview->untimed[preview->snapshot->index.untimed_count++] =
             (struct untimed_benchmark){arena_text(preview->snapshot->arena, name),
-                                       loaded->description.hidden, (size_t)loaded->untimed_runs};
+                                       loaded->description.hidden, loaded->untimed_runs};
     }
     benchmark_samples_free(loaded);
     return true;

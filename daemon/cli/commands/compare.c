@@ -35,7 +35,7 @@ const struct command command_compare = {
                    "answer, use relix gate --no-worse-than.",
     .example = "relix compare production candidate --benchmark support --metric pass_hat_4",
     .options = options,
-    .groups = OPTIONS_METHOD | OPTIONS_FILTER,
+    .groups = OPTIONS_METHOD | OPTIONS_FILTER | OPTIONS_TASK_DATES,
     .least_operands = 2,
     .most_operands = 2,
     .run = run,

@@ -81,7 +81,7 @@ const struct command command_gate = {
                    "AGENT@latest, AGENT@previous and AGENT@NAME are single builds.",
     .example = "relix gate candidate --require 'pass_hat_4>=0.6' --require 'severe_rate<=2%'",
     .options = options,
-    .groups = OPTIONS_METHOD | OPTIONS_FILTER,
+    .groups = OPTIONS_METHOD | OPTIONS_FILTER | OPTIONS_TASK_DATES,
     .least_operands = 1,
     .most_operands = 1,
     .run = run,

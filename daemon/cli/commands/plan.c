@@ -62,7 +62,7 @@ const struct command command_plan = {
                    "more tasks are needed, how many, and what they would cost.",
     .example = "relix plan candidate --benchmark support --half-width 0.05",
     .options = options,
-    .groups = OPTIONS_METHOD | OPTIONS_FILTER,
+    .groups = OPTIONS_METHOD | OPTIONS_FILTER | OPTIONS_TASK_DATES,
     .least_operands = 1,
     .most_operands = 1,
     .run = run,

@@ -94,7 +94,7 @@ const struct command command_report = {
             {"details", NULL, "print every metric of every result"},
             {0},
         },
-    .groups = OPTIONS_READING | OPTIONS_METHOD | OPTIONS_FILTER,
+    .groups = OPTIONS_READING | OPTIONS_METHOD | OPTIONS_FILTER | OPTIONS_TASK_DATES,
     .most_operands = SIZE_MAX,
     .run = run,
 };

@@ -211,9 +211,9 @@ static void print_untimed(const struct index *index)
     for (size_t i = 0; i < index->untimed_count; i++)
         print_text(STYLE_WARNING, 0,
                    "Left out: %s. No run of it is known to lie in the period, and %zu %s no "
-                   "finished_at.",
+                   "%s.",
                    index->untimed[i].name, index->untimed[i].runs,
-                   index->untimed[i].runs == 1 ? "has" : "have");
+                   index->untimed[i].runs == 1 ? "has" : "have", run_filter_needs(&index->filter));
     if (index->untimed_count > 0)
         putchar('\n');
 }

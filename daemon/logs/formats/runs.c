@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "daemon/logs/reading/reading.h"
-#include "daemon/logs/record/annotation_record.h"
+#include "daemon/logs/record/record_kind.h"
 #include "daemon/logs/record/run_fields.h"
 
 static bool has(const json_t *record, const char *field)
@@ -66,6 +66,7 @@ static struct shape *shape_of_records(const struct reading *reading, const char 
                                         "violations[].evidence",
                                         NULL};
     static const char *const transcript_lines[] = {"messages@", "grader_notes@", "tools@", NULL};
+    const struct record_kind *kind = reading->options->kind;
     struct shape *shape = reading_shape(reading, under, lines), *record = shape_at(shape, under);
 
     for (const struct run_field *field = run_fields; field < run_fields + run_field_count;
@@ -75,8 +76,7 @@ static struct shape *shape_of_records(const struct reading *reading, const char 
         member->whole |= !field->is_transcript && !g_str_equal(field->name, "actions") &&
                          !g_str_equal(field->name, "violations");
     }
-    for (const char *const *own = annotation_own_fields; reading->options->annotations && *own;
-         own++)
+    for (const char *const *own = kind ? kind->members : NULL; own && *own; own++)
         shape_at(record, *own)->whole = true;
     reading_shape_transcript(reading, shape, under, transcript_lines);
     record->any_case = true;

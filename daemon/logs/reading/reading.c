@@ -4,9 +4,9 @@
 #include <stdarg.h>
 
 #include "daemon/logs/limits.h"
-#include "daemon/logs/record/annotation_record.h"
 #include "daemon/logs/record/field_paths.h"
 #include "daemon/logs/record/mapping.h"
+#include "daemon/logs/record/record_kind.h"
 #include "daemon/logs/record/secrets.h"
 #include "daemon/logs/record/validate.h"
 
@@ -76,16 +76,18 @@ void reading_notice_dropped(struct reading *reading, const struct scanner *scann
                        LIMIT_COPIED_BYTES / MIB);
 }
 
-static bool emit_annotation(struct reading *reading, json_t *record, uint64_t line)
+static bool emit_other(struct reading *reading, json_t *record, uint64_t line)
 {
-    struct annotation annotation;
+    const struct record_kind *kind = reading->options->kind;
+    void *valid = g_alloca(kind->size);
     struct error err;
 
-    if (!validate_annotation(reading->validator, record, &annotation, &err))
+    validator_start_record(reading->validator);
+    if (!kind->validate(reading->validator, record, valid, &err))
         return reading_reject(reading, line, reading->validator->field, &err);
     reading->rejects_in_a_row = 0;
-    return sink_took(
-        reading, reading->sink->annotation(reading->sink, &annotation, line, reading->sink_error));
+    return sink_took(reading,
+                     reading->sink->record(reading->sink, valid, line, reading->sink_error));
 }
 
 static void await_earlier(struct reading *reading)
@@ -152,7 +154,7 @@ static bool emit_run(struct reading *reading, json_t *record, uint64_t line)
 static bool emit(struct reading *reading, json_t *record, uint64_t line)
 {
     reading->has_selected = true;
-    return (reading->options->annotations ? emit_annotation : emit_run)(reading, record, line);
+    return (reading->options->kind ? emit_other : emit_run)(reading, record, line);
 }
 
 bool reading_emit(struct reading *reading, json_t *run, const json_t *origin, uint64_t line)

@@ -2,7 +2,6 @@
 #ifndef LOGS_READING_SINK_H
 #define LOGS_READING_SINK_H
 #include "daemon/base/json.h"
-#include "daemon/logs/annotation.h"
 #include "daemon/logs/bytes/input.h"
 #include "metrics/run.h"
 
@@ -54,9 +53,8 @@ struct sink {
     void (*consult)(struct sink *sink, const char *path);
     /* Optional. Returns once the sources before this one have ended. */
     void (*await_earlier)(struct sink *sink);
-    /* Called in place of run under read_options.annotations, which does not go with a directory. */
-    bool (*annotation)(struct sink *sink, const struct annotation *annotation, uint64_t line,
-                       struct error *err);
+    /* Called in place of run under read_options.kind, with the struct of that kind. */
+    bool (*record)(struct sink *sink, const void *record, uint64_t line, struct error *err);
     /* Optional. Adds the spans that came earlier to each trace, calls read_trace for each, and
      * keeps the new spans. */
     bool (*spans)(struct sink *sink, const struct span_group *group, struct error *err);

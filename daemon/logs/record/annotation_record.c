@@ -7,18 +7,17 @@
 #include "daemon/logs/record/run_fields.h"
 #include "daemon/logs/record/validate.h"
 
-const char *const annotation_own_fields[] = {"run_key", "annotator", "note", NULL};
+static const char *const own_fields[] = {"run_key", "annotator", "note", NULL};
 
 static const char *const naming_fields[] = {"agent", "benchmark", "task",    "id", "trial",
                                             "batch", "condition", "variant", NULL};
 static const char *const stated_fields[] = {"success",    "score",     "rubric", "confidence",
                                             "violations", "abstained", "tags",   NULL};
 
-char *annotation_field_spelling(const char *typed)
+static char *column_field(const char *typed)
 {
     g_autofree char *plain = run_field_plain_name(typed);
-    return g_strv_contains(annotation_own_fields, plain) ? g_steal_pointer(&plain)
-                                                         : run_field_spelling(typed);
+    return g_strv_contains(own_fields, plain) ? g_steal_pointer(&plain) : run_field_spelling(typed);
 }
 
 /* Violations as one types them in a cell: "clean", or "leaks data: high; rude: low". NULL for any
@@ -74,7 +73,7 @@ static json_t *run_fields_of(struct validator *validator, json_t *record)
             json_object_set(fields, name, value);
         else if (run_field_named(name))
             validator_notice(validator, "ignored '%s', which an annotation cannot change", name);
-        else if (!g_strv_contains(annotation_own_fields, name))
+        else if (!g_strv_contains(own_fields, name))
             validator_ignore(validator, "", name);
     }
     return fields;
@@ -120,9 +119,9 @@ static bool says_something(const struct annotation *annotation)
            run->tag_count || annotation->note;
 }
 
-bool validate_annotation(struct validator *validator, json_t *record, struct annotation *annotation,
-                         struct error *err)
+static bool validate(struct validator *validator, json_t *record, void *out, struct error *err)
 {
+    struct annotation *annotation = out;
     json_auto_t *fields = run_fields_of(validator, record);
 
     if (!expand_violations(validator, fields, err) ||
@@ -144,3 +143,11 @@ bool validate_annotation(struct validator *validator, json_t *record, struct ann
                      "the record says nothing; give success, score, rubric, confidence, "
                      "violations, abstained, tags or note");
 }
+
+const struct record_kind annotation_kind = {
+    .plural = "annotations",
+    .members = own_fields,
+    .column_field = column_field,
+    .validate = validate,
+    .size = sizeof(struct annotation),
+};

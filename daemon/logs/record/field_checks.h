@@ -7,7 +7,7 @@
 typedef bool field_check(struct validator *validator, const json_t *value, struct error *err);
 
 /* For any field of their type; they fill in validator->member. */
-field_check validate_any_name, validate_any_prose, validate_any_time;
+field_check validate_any_name, validate_any_prose, validate_any_time, validate_any_day;
 
 field_check validate_agent, validate_benchmark, validate_task, validate_trial, validate_task_count,
     validate_batch, validate_condition, validate_variant, validate_status, validate_invalidated,

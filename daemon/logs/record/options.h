@@ -31,8 +31,8 @@ struct read_options {
     json_t *given; /* each option's text, or texts */
 
     /* Set by the program, never by name. */
-    char *only_benchmark;      /* runs of any other benchmark are rejected */
-    bool annotations;          /* the records are annotations, and not runs */
-    size_t max_expanded_bytes; /* of one source after decompression; 0 for no such limit */
+    char *only_benchmark;           /* runs of any other benchmark are rejected */
+    const struct record_kind *kind; /* of records that are not runs */
+    size_t max_expanded_bytes;      /* of one source after decompression; 0 for no such limit */
 };
 #endif

@@ -12,6 +12,7 @@ const struct run_field run_fields[] = {
     {"benchmark", validate_benchmark, write_any_text, MEMBER(benchmark)},
     {"task", validate_task, write_any_text, MEMBER(task)},
     {"group", validate_any_name, write_any_text, MEMBER(group)},
+    {"task_released", validate_any_day, write_any_text, MEMBER(task_released)},
     {"id", validate_any_name, write_any_text, MEMBER(id)},
     {"trial", validate_trial, write_trial},
     {"batch", validate_batch, write_any_text, MEMBER(batch)},

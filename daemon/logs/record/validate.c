@@ -39,8 +39,7 @@ static bool validate_fields(struct validator *validator, json_t *record, struct 
 {
     const json_t *values[MOST_RUN_FIELDS] = {0};
 
-    g_ptr_array_set_size(validator->texts, 0);
-    g_ptr_array_set_size(validator->documents, 0);
+    validator_start_record(validator);
     validator->record = record;
     validator->lacks_name = false;
     validator->run = (struct run){.trial = RUN_NO_TRIAL, .score = NAN, .confidence = NAN};

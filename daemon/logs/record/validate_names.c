@@ -12,9 +12,9 @@ enum {
     CANONICAL = JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(15)
 };
 
-const char *const agent_member_names[] = {"name",        "model",    "provider", "scaffold",
-                                          "version",     "released", "settings", "subagents",
-                                          "mcp_servers", "memory",   "versions", NULL};
+const char *const agent_member_names[] = {
+    "name",      "model",       "provider", "scaffold", "version", "released", "settings",
+    "subagents", "mcp_servers", "memory",   "versions", "cutoff",  NULL};
 
 static bool add_texts(struct validator *validator, const json_t *agent, json_t *details,
                       struct error *err)
@@ -49,19 +49,24 @@ static void add_versions(struct validator *validator, const json_t *agent, json_
         json_object_set(details, "versions", versions);
 }
 
-static bool add_release_date(struct validator *validator, const json_t *released, json_t *details,
-                             struct error *err)
+/* A cut-off that cannot be read costs no run. */
+static bool add_dates(struct validator *validator, const json_t *agent, json_t *details,
+                      struct error *err)
 {
-    int64_t time;
+    const json_t *released = json_object_get(agent, "released");
+    const json_t *cutoff = json_object_get(agent, "cutoff");
+    struct error unread;
 
+    if (!value_absent(cutoff)) {
+        g_autofree char *day = value_last_day(cutoff, validator->spelling, &unread);
+        if (json_object_set_new(details, "cutoff", json_string(day)) != 0)
+            validator_notice(validator, "ignored agent.cutoff: %s", unread.message);
+    }
     if (value_absent(released))
         return true;
-    if (!value_time(released, validator->spelling, &time, err))
-        return error_wrap(err, "released");
-    g_autoptr(GDateTime) moment = g_date_time_new_from_unix_utc(time / G_USEC_PER_SEC);
-    g_autofree char *day = moment ? g_date_time_format(moment, "%F") : NULL;
-    json_object_set_new(details, "released", json_string(day));
-    return true;
+    g_autofree char *day = value_day(released, validator->spelling, err);
+    return json_object_set_new(details, "released", json_string(day)) == 0 ||
+           error_wrap(err, "released");
 }
 
 /* Servers and sub-agents given by name, as {"search": {"url": ...}}, are known by those names. */
@@ -139,8 +144,7 @@ static struct known_agent *describe_as_stated(struct validator *validator, const
             validator_ignore(validator, "agent.", key);
     }
     if (!validate_name(validator, json_object_get(agent, "name"), &name, err) ||
-        !add_texts(validator, agent, details, err) ||
-        !add_release_date(validator, json_object_get(agent, "released"), details, err))
+        !add_texts(validator, agent, details, err) || !add_dates(validator, agent, details, err))
         return NULL;
 
     add_versions(validator, agent, details);

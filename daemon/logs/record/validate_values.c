@@ -27,6 +27,14 @@ bool validate_any_time(struct validator *validator, const json_t *value, struct 
     return !value || value_time(value, validator->spelling, validator->member, err);
 }
 
+bool validate_any_day(struct validator *validator, const json_t *value, struct error *err)
+{
+    char *day = value ? value_day(value, validator->spelling, err) : NULL;
+
+    *(const char **)validator->member = day ? validator_keep(validator, day) : NULL;
+    return day || !value;
+}
+
 bool validate_task(struct validator *validator, const json_t *value, struct error *err)
 {
     return validate_name(validator, value, &validator->run.task, err) &&

@@ -63,6 +63,12 @@ void validator_free(struct validator *validator)
     g_free(validator);
 }
 
+void validator_start_record(struct validator *validator)
+{
+    g_ptr_array_set_size(validator->texts, 0);
+    g_ptr_array_set_size(validator->documents, 0);
+}
+
 const char *validator_keep(struct validator *validator, char *text)
 {
     g_ptr_array_add(validator->texts, text);

@@ -70,7 +70,8 @@ void validator_notice(struct validator *validator, const char *format, ...) PRIN
  */
 void validator_compare_names(struct validator *validator);
 
-/* Keeps text, or a JSON value, until the next record. */
+/* Keeps text, or a JSON value, until the next record starts. */
+void validator_start_record(struct validator *validator);
 const char *validator_keep(struct validator *validator, char *text);
 json_t *validator_keep_json(struct validator *validator, json_t *value);
 

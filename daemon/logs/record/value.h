@@ -49,4 +49,8 @@ static inline bool score_reaches(double score, double threshold)
  * from Unix seconds or milliseconds. In a table, a spreadsheet's day number is a time too. */
 bool value_time(const json_t *value, struct spelling spelling, int64_t *out,
                 struct error *err) MUST_CHECK;
+/* The day of such a time in UTC, as 2024-08-01; NULL when it fails. The caller frees it. */
+char *value_day(const json_t *value, struct spelling spelling, struct error *err);
+/* The same, but a month such as 2024-08 stands for its last day. */
+char *value_last_day(const json_t *value, struct spelling spelling, struct error *err);
 #endif

@@ -182,3 +182,24 @@ bool value_time(const json_t *value, struct spelling spelling, int64_t *out, str
            error_set(err, ERR_INPUT,
                      "'%s' may have its day or its month first; write it as YYYY-MM-DD", text);
 }
+
+char *value_day(const json_t *value, struct spelling spelling, struct error *err)
+{
+    int64_t time;
+
+    if (!value_time(value, spelling, &time, err))
+        return NULL;
+    g_autoptr(GDateTime) moment = g_date_time_new_from_unix_utc(time / G_USEC_PER_SEC);
+    return g_date_time_format(moment, "%F");
+}
+
+char *value_last_day(const json_t *value, struct spelling spelling, struct error *err)
+{
+    static struct pattern month_alone = {"^(\\d{4})-(0[1-9]|1[0-2])$"};
+    g_auto(GStrv) parts = pattern_groups(&month_alone, json_string_value(value) ?: "");
+
+    if (!parts || number_in(parts[1]) < 1970)
+        return value_day(value, spelling, err);
+    return g_strdup_printf("%s-%d", parts[0],
+                           g_date_get_days_in_month(number_in(parts[2]), number_in(parts[1])));
+}

@@ -124,8 +124,9 @@ static json_t *describe_filters(const struct run_filter *filter)
 {
     if (!run_filter_is_set(filter))
         return NULL;
-    return json_pack("{ss*, ss*, ss*}", "since", filter->since, "until", filter->until,
-                     "only_batch", filter->batch);
+    return json_pack("{ss*, ss*, ss*, ss*, ss*}", "since", filter->since, "until", filter->until,
+                     "only_batch", filter->batch, "tasks_since", filter->tasks_since, "tasks_until",
+                     filter->tasks_until);
 }
 
 json_t *describe_head(const struct index *index)

@@ -51,11 +51,17 @@ static void add_detail(json_t *rows, const char *label, json_t *value)
 
 json_t *composition_of(const struct agent_details *details)
 {
-    static const char *const known[][2] = {
-        {"model", "Model"},       {"provider", "Provider"},         {"scaffold", "Scaffold"},
-        {"version", "Version"},   {"versions", "Versions, pooled"}, {"released", "Released"},
-        {"settings", "Settings"}, {"subagents", "Sub-agents"},      {"mcp_servers", "MCP servers"},
-        {"memory", "Memory"}};
+    static const char *const known[][2] = {{"model", "Model"},
+                                           {"provider", "Provider"},
+                                           {"scaffold", "Scaffold"},
+                                           {"version", "Version"},
+                                           {"versions", "Versions, pooled"},
+                                           {"released", "Released"},
+                                           {"cutoff", "Training cut-off"},
+                                           {"settings", "Settings"},
+                                           {"subagents", "Sub-agents"},
+                                           {"mcp_servers", "MCP servers"},
+                                           {"memory", "Memory"}};
     json_t *rows = json_array(), *value;
     json_auto_t *rest = json_copy((json_t *)details->all);
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {

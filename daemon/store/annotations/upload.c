@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/logs/record/annotation_record.h"
 #include "daemon/store/annotations/annotations.h"
 #include "embedded.h"
 
@@ -213,9 +214,9 @@ static const char *annotator_fault(const struct annotation_upload *upload, const
     return NULL;
 }
 
-static bool on_annotation(struct sink *sink, const struct annotation *annotation, uint64_t line,
-                          struct error *err)
+static bool on_annotation(struct sink *sink, const void *record, uint64_t line, struct error *err)
 {
+    const struct annotation *annotation = record;
     struct annotation_upload *upload = (struct annotation_upload *)sink;
     const char *fault = annotator_fault(upload, annotation->annotator);
     const char *name = annotation->annotator ?: upload->annotator;
@@ -282,7 +283,7 @@ struct annotation_upload *annotation_upload_new(PGconn *db, struct read_options 
     struct annotation_upload *upload = g_new(struct annotation_upload, 1);
     *upload = (struct annotation_upload){
         .sink = {.begin = on_begin,
-                 .annotation = on_annotation,
+                 .record = on_annotation,
                  .reject = on_reject,
                  .notice = on_notice,
                  .end = on_end},
@@ -296,7 +297,7 @@ struct annotation_upload *annotation_upload_new(PGconn *db, struct read_options 
         .receipt = receipt_new(),
     };
     g_array_set_clear_func(upload->waiting, clear_waiting);
-    options->annotations = true;
+    options->kind = &annotation_kind;
     return upload;
 }
 

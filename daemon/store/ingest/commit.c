@@ -59,9 +59,10 @@ static bool close_ingest(struct commit *commit, struct error *err)
     for (size_t i = 0; i < commit->results->len; i++) {
         const struct locked_result *result = commit->results->pdata[i];
         if (result->changed)
-            json_array_append_new(
-                json_array_at(commit->done, "results"),
-                json_pack("{si, sI}", "id", result->id, "arrivals", (json_int_t)result->arrivals));
+            json_array_append_new(json_array_at(commit->done, "results"),
+                                  json_pack("{si, sI, sb}", "id", result->id, "arrivals",
+                                            (json_int_t)result->arrivals, "dated",
+                                            result->has_task_dates));
     }
     g_autofree char *done = json_to_text(commit->done);
     return db_run(commit->db, sql_ingest_close, DB_ARGS(done), err);

@@ -120,6 +120,11 @@ static void note_duplicate(struct copying *copying, const struct buffered_run *r
         note_details(copying, run);
         run->result->locked->changed = true;
     }
+    if (*run->task_released && entry.arrival <= run->result->locked->format1_arrivals) {
+        json_t *dated = json_array_at(copying->commit->done, "dated");
+        json_object_set_new(list_version(dated, copying, run, entry.arrival), "task_released",
+                            json_string(run->task_released));
+    }
 }
 
 static void note_version_details(struct copying *copying, const struct buffered_run *run,
@@ -170,6 +175,7 @@ static bool note_version(struct copying *copying, const struct buffered_run *run
         revised && !run->has_id && !copying->buffer->replace && !entry.retraction;
     counts->revised_other_trial += entry.other_trial;
     run->result->locked->changed = true;
+    run->result->locked->has_task_dates |= *run->task_released != '\0';
     if (run->details)
         note_version_details(copying, run, entry.arrival, is_current);
     if (is_current)

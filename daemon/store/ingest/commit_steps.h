@@ -10,6 +10,7 @@ struct locked_result {
     int64_t arrivals, format1_arrivals, details_id;
     const char *model;
     bool changed;
+    bool has_task_dates;                   /* among its new versions */
     const struct buffered_source *checked; /* the last that was looked at for shared trials */
 };
 

@@ -154,6 +154,8 @@ static struct buffered_run encode(struct run_buffer *buffer, struct buffered_sou
         .trial = run->trial,
         .has_id = run->id != NULL,
     };
+    if (run->task_released)
+        g_strlcpy(entry.task_released, run->task_released, sizeof entry.task_released);
     entry.digests = row_encode(buffer->rows, run, entry.details ? &entry.details->digest : NULL,
                                buffer->scratch);
     entry.size = buffer->rows->len - entry.at;

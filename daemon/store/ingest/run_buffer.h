@@ -52,6 +52,7 @@ struct buffered_run {
     size_t at, size; /* of its columns in buffer.rows */
     size_t task_size;
     int64_t trial;
+    char task_released[sizeof "2024-08-01"]; /* empty when it has none */
     bool has_id;
     /* Format 1 filed the run before this one under these other names. Only one of the two is
      * stored: a commit sets is_left_out for the other. */

@@ -52,8 +52,9 @@ static json_t *describe_filter(const struct run_filter *filter)
 {
     if (!run_filter_is_set(filter))
         return json_null();
-    return json_pack("{ss? ss? ss?}", "since", filter->since, "until", filter->until, "batch",
-                     filter->batch);
+    return json_pack("{ss? ss? ss? ss* ss*}", "since", filter->since, "until", filter->until,
+                     "batch", filter->batch, "tasks_since", filter->tasks_since, "tasks_until",
+                     filter->tasks_until);
 }
 
 static json_t *describe_subject(const struct subject *subject)

@@ -9,7 +9,8 @@
 #define STEM "^Scenario\\.([a-z]+)_\\d+_([0-9.]+?)(_cot)?"
 
 static const char *const problem_lines[] = {
-    "question_id",           "id", "test_id", "contest_id", "platform", "difficulty", "graded_list",
+    "question_id",           "id",       "test_id",    "contest_id",
+    "contest_date",          "platform", "difficulty", "graded_list",
     "output_list type hash", NULL,
 };
 
@@ -39,6 +40,7 @@ static void put_task(json_t *run, const json_t *problem)
 
     put_format(run, "task", "%s%s%s", question, *part ? "/" : "", part);
     put(run, "group", pick(problem, "contest_id"));
+    put(run, "task_released", pick(problem, "contest_date"));
     put_members(put_object(run, "tags"), problem, LIST("difficulty", "platform"));
 }
 

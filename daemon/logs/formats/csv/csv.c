@@ -5,6 +5,7 @@
 #include "daemon/logs/formats/csv/layout.h"
 #include "daemon/logs/formats/csv/rows.h"
 #include "daemon/logs/record/mapping.h"
+#include "daemon/logs/record/record_kind.h"
 #include "daemon/logs/record/run_fields.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
@@ -191,11 +192,15 @@ static void read_rows(struct table *table, struct stream *stream)
 static void read_csv(struct reading *reading)
 {
     json_auto_t *decimal_marks = json_object();
+    const struct record_kind *kind = reading->options->kind;
     struct table table = {reading};
 
     if (!csv_find_layout(reading->start, reading->options, &table.layout, decimal_marks)) {
-        reading_refuse(reading, "no row is a header: none names a column for task and for another "
-                                "field; give their names with --field, as in --field task=COLUMN");
+        reading_refuse(reading, "no row is a header: %s",
+                       kind && kind->is_header
+                           ? kind->lacks_header
+                           : "none names a column for task and for another field; give their "
+                             "names with --field, as in --field task=COLUMN");
         return;
     }
     reading->validator->spelling = table.layout.spelling;

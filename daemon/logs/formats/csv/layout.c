@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "daemon/logs/formats/csv/rows.h"
-#include "daemon/logs/record/annotation_record.h"
+#include "daemon/logs/record/record_kind.h"
 #include "daemon/logs/record/run_fields.h"
 
 enum { MOST_TITLE_ROWS = 30 };
@@ -18,8 +18,8 @@ struct search {
 
 char *csv_column_field(const struct read_options *options, const char *column)
 {
-    return options && options->annotations ? annotation_field_spelling(column)
-                                           : run_field_spelling(column);
+    return options && options->kind ? options->kind->column_field(column)
+                                    : run_field_spelling(column);
 }
 
 static char *field_of_column(const struct read_options *options, const char *column)
@@ -41,6 +41,7 @@ static char *field_of_column(const struct read_options *options, const char *col
 
 static bool is_header(struct search *search, char **cells, size_t count)
 {
+    const struct record_kind *kind = search->options ? search->options->kind : NULL;
     const char *task =
         search->options ? g_hash_table_lookup(search->options->fields, "task") : NULL;
     bool names_run = task && *task == '@'; /* and so needs no column */
@@ -53,16 +54,20 @@ static bool is_header(struct search *search, char **cells, size_t count)
         known += field != NULL;
         names_run |= g_strcmp0(field, "task") == 0 || g_strcmp0(field, "run_key") == 0;
     }
+    if (kind && kind->is_header)
+        return kind->is_header(search->fields);
     return known >= (names_run ? 2 : 3);
 }
 
 static void observe(struct search *search, const char *field, const char *cell)
 {
+    static const char *const dates[] = {"finished_at", "task_released", "agent.released",
+                                        "agent.cutoff", NULL};
     struct spelling own = {0};
 
     if (!field || !g_utf8_validate(cell, -1, NULL))
         return;
-    if (g_str_equal(field, "finished_at") || g_str_equal(field, "agent.released"))
+    if (g_strv_contains(dates, field))
         spelling_observe_date(&search->layout.spelling, cell);
     if (!run_field_is_amount(field) || json_object_get(search->decimal_marks, field))
         return;
