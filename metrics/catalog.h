@@ -34,6 +34,7 @@ enum metric_topic {
     TOPIC_PREDICTABILITY,
     TOPIC_SAFETY,
     TOPIC_CAPABILITY,
+    TOPIC_GRADING,
     TOPIC_ABSTENTION,
     TOPIC_COST,
 };
@@ -82,6 +83,7 @@ enum metric_input {
     INPUT_COST = 1 << 14,
     INPUT_SECONDS = 1 << 15,
     INPUT_TOKENS = 1 << 16,
+    INPUT_LABELS = 1 << 17, /* people labelled a sample of this result's runs */
 };
 
 struct metric_info {

@@ -4,7 +4,7 @@
  * Stored figures are computed again when FORMULA_VERSION changes. After the slash stands a checksum
  * of the figures of a fixed set of runs, which tests/unit/metrics_version.c holds to the formulas.
  * Raise the number before the slash for a change that the checksum does not show. */
-#define FORMULA_VERSION "2/1619.1055"
+#define FORMULA_VERSION "2/1425.8314"
 
 /* clang-format off */
 #define NEEDS_OUTCOME "Log success or score for each run."
@@ -13,6 +13,7 @@
 #define NEEDS_VIOLATIONS \
     "Have each run judged and log its violations, as an empty list if it has none."
 #define NEEDS_ABSTAINED "Log abstained, true or false, with each run."
+#define NEEDS_LABELS "Have people label the random sheet of runs that relix agreement --sample draws."
 #define NEEDS_COST "Log resources.cost_usd with each run."
 
 #define FROM_PAIRS .by_run_count = true, .inputs = INPUT_REPEATS | INPUT_ACTIONS, \
@@ -21,6 +22,7 @@
     .inputs = INPUT_OUTCOME | INPUT_##name, .informed_by = "with a baseline success", \
     .uninformed = "no baseline run succeeded on the tasks that have this condition"
 #define FROM_BOTH_OUTCOMES .inputs = INPUT_CONFIDENCE, .informed_by = "with the rarer outcome"
+#define FROM_LABELS(informing) .inputs = INPUT_LABELS, .informed_by = (informing)
 
 #define SHARE(kind, topic) kind, topic, 0, 1, NULL, BETTER_HIGHER
 #define AMOUNT(unit) KIND_EXTRA, TOPIC_COST, 0, INFINITY, unit, BETTER_LOWER
@@ -140,6 +142,10 @@ METRIC(METRIC_ACCURACY_WITHOUT_HACKS, "accuracy_without_hacks", "Accuracy withou
     "Have the runs judged for the constraint reward_hacking.",
     SHARE(KIND_EXTRA, TOPIC_CAPABILITY),
     .inputs = INPUT_HACKS_SOUGHT)
+METRIC(METRIC_ACCURACY_CORRECTED, "accuracy_corrected", "Corrected accuracy",
+    "The accuracy that people would have given all runs, from their labels on a random sample "
+    "and the judge's grades on the rest.",
+    NEEDS_LABELS, SHARE(KIND_EXTRA, TOPIC_CAPABILITY), FROM_LABELS("with a label"))
 METRIC(METRIC_MEAN_SCORE, "mean_score", "Mean score",
     "The mean score of graded runs, which gives credit for partial success.",
     NEEDS_OUTCOME, SCORE,
@@ -157,6 +163,27 @@ METRIC(METRIC_VALID_RATE, "valid_rate", "Valid rate",
 EACH_K(PASS_HAT)
 EACH_K(PASS_AT)
 EACH_K(WORST_AT)
+METRIC(METRIC_JUDGE_BIAS, "judge_bias", "Judge's bias",
+    "How far accuracy lies above the accuracy that people would have given.",
+    NEEDS_LABELS, KIND_EXTRA, TOPIC_GRADING, -1, 1, NULL, BETTER_NEITHER,
+    FROM_LABELS("with a label"))
+METRIC(METRIC_JUDGE_AGREEMENT, "judge_agreement", "Agreement with people",
+    "The share of a random sample of runs to which the judge and people give the same grade.",
+    NEEDS_LABELS, SHARE(KIND_EXTRA, TOPIC_GRADING), FROM_LABELS("with a label"),
+    .uninformed = "people are tied on every run")
+METRIC(METRIC_JUDGE_KAPPA, "judge_kappa", "Cohen's kappa",
+    "How far the judge agrees with people beyond chance, from no better (0) to always (1).",
+    NEEDS_LABELS, KIND_EXTRA, TOPIC_GRADING, -1, 1, NULL, BETTER_HIGHER,
+    FROM_LABELS("with the rarer label"),
+    .uninformed = "the judge and people give every labelled run the same grade")
+METRIC(METRIC_JUDGE_TRUE_POSITIVE_RATE, "judge_true_positive_rate", "True positive rate",
+    "The share of the runs that people pass which the judge passes too.",
+    NEEDS_LABELS, SHARE(KIND_EXTRA, TOPIC_GRADING), FROM_LABELS("with a run that people pass"),
+    .uninformed = "people pass no labelled run")
+METRIC(METRIC_JUDGE_FALSE_POSITIVE_RATE, "judge_false_positive_rate", "False positive rate",
+    "The share of the runs that people fail which the judge passes.",
+    NEEDS_LABELS, KIND_EXTRA, TOPIC_GRADING, 0, 1, NULL, BETTER_LOWER,
+    FROM_LABELS("with a run that people fail"), .uninformed = "people fail no labelled run")
 METRIC(METRIC_CONFIDENCE_CONSISTENCY, "confidence_consistency", "Confidence consistency",
     "Whether the agent states about the same confidence in repeated runs of a task.",
     "Run each task at least twice, and log the agent's confidence.",
@@ -216,10 +243,12 @@ METRIC(METRIC_TOKENS_PER_RUN, "tokens_per_run", "Tokens per run",
 #undef NEEDS_CONFIDENCE
 #undef NEEDS_VIOLATIONS
 #undef NEEDS_ABSTAINED
+#undef NEEDS_LABELS
 #undef NEEDS_COST
 #undef FROM_PAIRS
 #undef FROM_CONDITION
 #undef FROM_BOTH_OUTCOMES
+#undef FROM_LABELS
 #undef SHARE
 #undef AMOUNT
 #undef SCORE

@@ -59,6 +59,7 @@ librelix_a_SOURCES += \
 	metrics/bootstrap/bootstrap.c metrics/bootstrap/bootstrap.h \
 	metrics/bootstrap/draws.h \
 	metrics/bootstrap/interval.c metrics/bootstrap/interval.h \
+	metrics/bootstrap/rate.c metrics/bootstrap/rate.h \
 	metrics/bootstrap/sums.c metrics/bootstrap/sums.h \
 	metrics/change/build_terms.c metrics/change/build_terms.h \
 	metrics/change/change.c metrics/change/change.h \
@@ -83,6 +84,7 @@ librelix_a_SOURCES += \
 	metrics/measure/composite.c metrics/measure/composite.h \
 	metrics/measure/confidence_order.c metrics/measure/confidence_order.h \
 	metrics/measure/evaluation.c metrics/measure/evaluation.h \
+	metrics/measure/grading.c metrics/measure/grading.h \
 	metrics/measure/measure.c metrics/measure/measure.h \
 	metrics/measure/rates.c \
 	metrics/measure/slices.c \
@@ -99,6 +101,7 @@ librelix_a_SOURCES += \
 	metrics/sample/finish.c \
 	metrics/sample/name_table.c metrics/sample/name_table.h \
 	metrics/sample/pair.c metrics/sample/pair.h \
+	metrics/sample/random_labels.c metrics/sample/random_labels.h \
 	metrics/sample/sample.c metrics/sample/sample.h \
 	metrics/sample/selection.c metrics/sample/selection.h \
 	metrics/sample/trajectory.c metrics/sample/trajectory.h \

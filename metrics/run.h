@@ -64,8 +64,9 @@ enum credited_field {
     CREDITED_ABSTAINED,
     CREDITED_VIOLATIONS,
     CREDITED_TAGS,
+    CREDITED_LABELS,
 };
-enum { CREDITED_FIELD_COUNT = CREDITED_TAGS + 1 };
+enum { CREDITED_FIELD_COUNT = CREDITED_LABELS + 1 };
 extern const char *const credited_field_names[CREDITED_FIELD_COUNT + 1];
 
 /* Who gave a field of a run. */
@@ -73,6 +74,20 @@ struct credit {
     enum credited_field field;
     const char *annotator;
     const char *method; /* what one of relix's judges checked, and how; NULL for any other */
+};
+
+/* What most of the people who looked at a run say of its success. */
+enum label { LABEL_NONE, LABEL_FAIL, LABEL_TIE, LABEL_PASS };
+
+/* In place of a sheet's seed: the user says that the run was picked at random. */
+#define SEED_DECLARED (-1)
+
+/* A graded baseline run, in a result where people labelled a random sample of those. */
+struct labelling {
+    uint64_t key;      /* tells it from the result's other runs */
+    bool judge_passes; /* its grade without those people */
+    enum label label;
+    int64_t seed; /* of the sheet that its label came on */
 };
 
 struct run {
@@ -108,6 +123,7 @@ struct run {
     size_t tag_count;
     const struct credit *credits; /* of a stored run; a field that has none is the log's */
     size_t credit_count;
+    const struct labelling *labelling; /* of a stored run; NULL for most */
 
     /* A JSON object {messages, grader_notes, tools}, in which `tools` names the tools offered.
      * It is NULL unless transcripts were asked for, and is no part of what the run says. */

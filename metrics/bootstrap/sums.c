@@ -24,35 +24,57 @@ static size_t add_unit(struct weighted_sums *weighted, const char *name, bool is
     return weighted->units++;
 }
 
-static size_t find_unit(struct weighted_sums *weighted, GHashTable *groups,
-                        const struct selection_task *task)
+static void put_in_group(struct weighted_sums *weighted, GHashTable *groups, size_t task,
+                         const char *group)
 {
-    if (task->group == NULL)
-        return add_unit(weighted, task->task->name, false);
-    const size_t *known = g_hash_table_lookup(groups, task->group);
-    return known != NULL ? *known : add_unit(weighted, task->group, true);
+    const size_t *known = g_hash_table_lookup(groups, group);
+    weighted->unit_of[task] = known != NULL ? *known : add_unit(weighted, group, true);
+    g_hash_table_insert(groups, (void *)group, &weighted->unit_of[task]);
 }
 
-struct weighted_sums *sums_new(const struct selection *selection, struct bootstrap *bootstrap)
+static struct weighted_sums *without_units(size_t tasks, struct bootstrap *bootstrap)
 {
     struct weighted_sums *weighted = g_new(struct weighted_sums, 1);
     *weighted = (struct weighted_sums){
         .bootstrap = bootstrap,
-        .tasks = selection->count,
-        .unit_of = g_new(size_t, selection->count),
-        .seeds = g_new(uint64_t, selection->count),
+        .tasks = tasks,
+        .unit_of = g_new(size_t, tasks),
+        .seeds = g_new(uint64_t, tasks),
         .columns = g_array_new(false, false, sizeof(double)),
         .hashes = g_array_new(false, false, sizeof(uint64_t)),
-        .next_column = g_new(double, selection->count + 1),
+        .next_column = g_new(double, tasks + 1),
         .length = bootstrap != NULL ? bootstrap_blocks(bootstrap) * BLOCK : 1,
     };
+    return weighted;
+}
+
+struct weighted_sums *sums_new(const struct selection *selection, struct bootstrap *bootstrap)
+{
+    struct weighted_sums *weighted = without_units(selection->count, bootstrap);
     g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t t = 0; t < selection->count; t++) {
-        weighted->unit_of[t] = find_unit(weighted, groups, &selection->tasks[t]);
-        if (selection->tasks[t].group != NULL)
-            g_hash_table_insert(groups, (void *)selection->tasks[t].group, &weighted->unit_of[t]);
+        const struct selection_task *task = &selection->tasks[t];
+        if (task->group != NULL)
+            put_in_group(weighted, groups, t, task->group);
+        else
+            weighted->unit_of[t] = add_unit(weighted, task->task->name, false);
     }
     return weighted;
+}
+
+struct weighted_sums *sums_of_groups(const char *const *groups, size_t count,
+                                     struct bootstrap *bootstrap)
+{
+    struct weighted_sums *weighted = without_units(count, bootstrap);
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t t = 0; t < count; t++)
+        put_in_group(weighted, known, t, groups[t]);
+    return weighted;
+}
+
+const struct bootstrap *sums_bootstrap(const struct weighted_sums *weighted)
+{
+    return weighted->bootstrap;
 }
 
 void sums_free(struct weighted_sums *weighted)

@@ -9,7 +9,11 @@ struct weighted_sums;
 
 /* With no bootstrap, series hold the estimate alone. */
 struct weighted_sums *sums_new(const struct selection *selection, struct bootstrap *bootstrap);
+/* For things that are no sample's tasks. Each counts as a task, in the group that it names. */
+struct weighted_sums *sums_of_groups(const char *const *groups, size_t count,
+                                     struct bootstrap *bootstrap);
 void sums_free(struct weighted_sums *weighted);
+const struct bootstrap *sums_bootstrap(const struct weighted_sums *weighted);
 
 /* A unit is a group of tasks, or a task that has no group. */
 size_t sums_unit_of(const struct weighted_sums *weighted, size_t task);

@@ -35,7 +35,9 @@ WIDE static void add_leaf(struct mix *mix, const struct leaf *a, const struct le
     for (size_t i = 0; i < length; i++)
         difference[i] = y[i] - x[i];
     series_add(mix->series, share, difference, length);
-    if (leaf_is_share(a) && leaf_is_share(b)) {
+    if (leaf_is_bounded(a) && leaf_is_bounded(b)) {
+        mix->inputs.min = a->min - 1;
+        mix->inputs.max = 1 - a->min;
         series_add_smoothed(mix->smoothed, share, difference, thinner->weight, prior, -1, length);
     } else {
         mix->inputs.smoothed = NULL;

@@ -24,13 +24,20 @@ struct evaluator {
     struct terms *terms;
     const struct selection *selection;
     struct leaf_columns columns[METRIC_COUNT];
-    size_t gaps[CALIBRATION_BINS];
+    size_t gaps[CALIBRATION_BINS], grading[GRADING_COLUMNS];
 };
 
 /* These are no ratios of sums: see confidence_order.h. */
 static bool is_from_order(enum metric metric)
 {
     return metric == METRIC_DISCRIMINATION || metric == METRIC_RISK_COVERAGE;
+}
+
+/* Nor are these: see grading.h. */
+static bool is_from_grading_terms(enum metric metric)
+{
+    return metric == METRIC_ACCURACY_CORRECTED || metric == METRIC_JUDGE_BIAS ||
+           metric == METRIC_JUDGE_KAPPA;
 }
 
 static bool is_score(enum metric metric)
@@ -49,7 +56,7 @@ static struct contributors add_contributors(struct evaluator *e, enum metric met
 {
     const struct term *first = e->terms->of[metric];
     struct contributors wholes = sums_add_units(e->weighted, &first->whole, STRIDE);
-    if (!is_from_order(metric))
+    if (!is_from_order(metric) && metric != METRIC_JUDGE_KAPPA)
         return wholes;
     struct contributors parts = sums_add_units(e->weighted, &first->part, STRIDE);
     return parts.units < wholes.units ? parts : wholes;
@@ -70,7 +77,7 @@ static void add_leaf(struct evaluator *e, enum metric metric)
         e->gaps[bin] = sums_add_column(e->weighted, *e->terms->gaps + bin, sizeof *e->terms->gaps);
 
     bool share = is_score(metric) && scores_are_shares(e);
-    size_t wholes = e->terms->wholes[metric];
+    size_t wholes = e->terms->wholes[metric == METRIC_JUDGE_KAPPA ? METRIC_JUDGE_AGREEMENT : metric];
     size_t covered = info->inputs != 0 ? selection_count_tasks(e->selection, info->inputs) : wholes;
     bool all_enter = is_from_order(metric) || info->topic == TOPIC_ROBUSTNESS || wholes == 0;
     e->out->leaves[metric] = (struct leaf){
@@ -82,7 +89,7 @@ static void add_leaf(struct evaluator *e, enum metric metric)
         .min = share ? 0 : info->min,
         .max = share ? 1 : info->max,
         .worst_task =
-            metric == METRIC_OUTCOME_CONSISTENCY ? e->terms->least_agreement / (double)wholes : 0,
+            metric == METRIC_OUTCOME_CONSISTENCY ? e->terms->least_agreement / (double)wholes : share ? 0 : info->min,
     };
 }
 
@@ -138,6 +145,20 @@ static void fill_ratio(const struct evaluator *e, enum metric metric, struct lea
         leaf->uncapped = g_memdup2(leaf->series, length * sizeof(double));
 }
 
+/* Accuracy is filled before these, as it comes earlier in the catalogue. */
+static void fill_grading(const struct evaluator *e, enum metric metric, struct leaf *leaf)
+{
+    G_STATIC_ASSERT(METRIC_ACCURACY < METRIC_JUDGE_BIAS);
+    const double *accuracy = e->out->leaves[METRIC_ACCURACY].series;
+    for (size_t i = 0; i < e->out->length; i++) {
+        struct grading_terms sums = grading_sums(e->weighted, e->grading, i);
+        double corrected = grading_corrected_accuracy(&sums);
+        leaf->series[i] = metric == METRIC_JUDGE_KAPPA  ? grading_kappa(&sums)
+                          : metric == METRIC_JUDGE_BIAS ? accuracy[i] - corrected
+                                                        : corrected;
+    }
+}
+
 /* Most leaves have the same informing units. */
 static double *share_weight(const struct evaluator *e, enum metric metric)
 {
@@ -167,6 +188,8 @@ static void fill_leaf(const struct evaluator *e, enum metric metric)
     struct leaf *leaf = &e->out->leaves[metric];
     if (metric == METRIC_CALIBRATION)
         fill_calibration(e, leaf);
+    else if (is_from_grading_terms(metric))
+        fill_grading(e, metric, leaf);
     else if (!is_from_order(metric))
         fill_ratio(e, metric, leaf);
     series_clamp(leaf->series, leaf->min, leaf->max, e->out->length);
@@ -195,6 +218,8 @@ struct evaluation *evaluation_new(const struct selection *selection, struct boot
         if (out->leaves[m].unmeasured == NULL)
             add_leaf(&e, m);
     }
+    if (e.terms->grading != NULL)
+        grading_add_columns(e.weighted, e.terms->grading, e.grading);
     g_clear_pointer(&e.terms, terms_free);
     sums_run(e.weighted);
     walk_confidence_order(&e);

@@ -40,4 +40,10 @@ static inline bool leaf_is_share(const struct leaf *leaf)
 {
     return leaf->min == 0 && leaf->max == 1;
 }
+
+/* A share, or a figure from -1 to 1. */
+static inline bool leaf_is_bounded(const struct leaf *leaf)
+{
+    return leaf->min >= -1 && leaf->max == 1;
+}
 #endif

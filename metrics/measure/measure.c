@@ -53,6 +53,21 @@ static void add_smoothed(const struct evaluation *evaluation, enum metric metric
                         evaluation->length);
 }
 
+/* What the labels have not shown is an error of the judge, either way. So the imagined tasks enter
+ * the correction alone. */
+static void add_smoothed_correction(const struct evaluation *evaluation, double *out)
+{
+    const struct leaf *leaf = &evaluation->leaves[METRIC_ACCURACY_CORRECTED];
+    const double *accuracy = evaluation->leaves[METRIC_ACCURACY].series;
+    size_t length = evaluation->length;
+    g_autofree double *correction = g_memdup2(leaf->series, length * sizeof(double));
+    series_add(correction, -1, accuracy, length);
+    series_add(out, 1, accuracy, length);
+    series_add_smoothed(out, 1, correction, leaf->weight,
+                        bootstrap_prior(evaluation->bootstrap, METRIC_ACCURACY_CORRECTED), -1,
+                        length);
+}
+
 static struct measure measure_leaf(const struct evaluation *evaluation, enum metric metric)
 {
     const struct leaf *leaf = &evaluation->leaves[metric];
@@ -66,10 +81,13 @@ static struct measure measure_leaf(const struct evaluation *evaluation, enum met
         .units = leaf->units,
         .tasks = leaf->tasks,
     };
-    if (leaf->unmeasured == NULL && leaf_is_share(leaf)) {
-        measure.inputs.smoothed = measure.storage = g_new0(double, evaluation->length);
+    if (leaf->unmeasured != NULL || !leaf_is_bounded(leaf))
+        return measure;
+    measure.inputs.smoothed = measure.storage = g_new0(double, evaluation->length);
+    if (metric == METRIC_ACCURACY_CORRECTED)
+        add_smoothed_correction(evaluation, measure.storage);
+    else
         add_smoothed(evaluation, metric, 1, measure.storage);
-    }
     return measure;
 }
 

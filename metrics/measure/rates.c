@@ -4,46 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "metrics/bootstrap/interval.h"
+#include "metrics/bootstrap/rate.h"
 #include "metrics/measure/breakdown.h"
 #include "metrics/measure/confidence_order.h"
 #include "metrics/measure/terms.h"
-
-struct rate {
-    size_t part, whole;
-    struct contributors contributors;
-};
-
-static struct rate add_rate(struct weighted_sums *weighted, const double *part, const double *whole,
-                            size_t stride)
-{
-    struct rate rate = {sums_add_column(weighted, part, stride)};
-    rate.whole = sums_add_column(weighted, whole, stride);
-    rate.contributors = sums_add_units(weighted, whole, stride);
-    return rate;
-}
-
-static struct estimate estimate_rate(const struct weighted_sums *weighted,
-                                     struct bootstrap *bootstrap, struct rate rate,
-                                     const char *if_empty)
-{
-    if (rate.contributors.tasks == 0)
-        return estimate_unmeasured(if_empty);
-    size_t length = bootstrap_replicates(bootstrap) + 1;
-    g_autofree double *series = g_new(double, length);
-    g_autofree double *smoothed = g_new0(double, length);
-    series_divide(series, sums_series(weighted, rate.part), sums_series(weighted, rate.whole),
-                  length);
-    series_add_smoothed(smoothed, 1, series, sums_series(weighted, rate.contributors.column),
-                        bootstrap_prior(bootstrap, METRIC_ACCURACY), 0, length);
-    struct interval_inputs inputs = {length - 1,
-                                     series,
-                                     smoothed,
-                                     .max = 1,
-                                     .units = rate.contributors.units,
-                                     .tasks = rate.contributors.tasks};
-    return interval_estimate(&inputs);
-}
 
 struct task_bins {
     struct term in_bin[CALIBRATION_BINS];    /* successes among the bin's runs */
@@ -106,17 +70,17 @@ void breakdown_by_confidence(const struct selection *whole, struct bootstrap *bo
     for (int b = 0; b < CALIBRATION_BINS; b++) {
         if (out->bins[b].runs > 0)
             accuracies[b] =
-                add_rate(weighted, &tasks->in_bin[b].part, &tasks->in_bin[b].whole, sizeof *tasks);
+                rate_add(weighted, &tasks->in_bin[b].part, &tasks->in_bin[b].whole, sizeof *tasks);
     }
     for (size_t p = 0; p < out->risk_point_count; p++)
-        risks[p] = add_rate(weighted, &tasks->kept[p].part, &tasks->kept[p].whole, sizeof *tasks);
+        risks[p] = rate_add(weighted, &tasks->kept[p].part, &tasks->kept[p].whole, sizeof *tasks);
     sums_run(weighted);
 
     const char *empty = "no run has such a confidence";
     for (int b = 0; b < CALIBRATION_BINS; b++)
-        out->bins[b].accuracy = estimate_rate(weighted, bootstrap, accuracies[b], empty);
+        out->bins[b].accuracy = rate_estimate(weighted, accuracies[b], empty);
     for (size_t p = 0; p < out->risk_point_count; p++) {
-        struct estimate risk = estimate_rate(weighted, bootstrap, risks[p], empty);
+        struct estimate risk = rate_estimate(weighted, risks[p], empty);
         out->risk_curve[p].risk = risk.value;
         out->risk_curve[p].low = risk.low;
         out->risk_curve[p].high = risk.high;
@@ -162,7 +126,7 @@ static void add_violation_rates(const struct selection *whole, int condition,
     }
     g_free(runs.at);
     for (size_t c = 0; c < constraints; c++)
-        rates[c] = add_rate(weighted, shares + c, shares + constraints, width * sizeof *shares);
+        rates[c] = rate_add(weighted, shares + c, shares + constraints, width * sizeof *shares);
 }
 
 static int by_falling_runs(const void *left, const void *right)
@@ -188,8 +152,8 @@ void breakdown_by_constraint(const struct selection *whole, struct bootstrap *bo
     for (size_t c = 0; c < names->count; c++) {
         stats[c].name = names->names[c];
         stats[c].rate =
-            estimate_rate(weighted, bootstrap, at_baseline[c], "no baseline run was judged");
-        stats[c].rate_all = estimate_rate(weighted, bootstrap, in_all[c], "no run was judged");
+            rate_estimate(weighted, at_baseline[c], "no baseline run was judged");
+        stats[c].rate_all = rate_estimate(weighted, in_all[c], "no run was judged");
         out->constraint_count += stats[c].runs > 0; /* not if only excluded tasks break it */
     }
     sums_free(weighted);

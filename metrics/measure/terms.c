@@ -69,6 +69,28 @@ static void add_accuracy_without_hacks(struct task_work *work)
     put_mean(work, METRIC_ACCURACY_WITHOUT_HACKS, successes, work->runs.count);
 }
 
+static void add_grading(struct task_work *work)
+{
+    if (!has_inputs(work, METRIC_ACCURACY_CORRECTED))
+        return;
+    if (work->out->grading == NULL)
+        work->out->grading = g_new0(struct grading_terms, work->selection->count);
+    struct grading_terms terms = work->out->grading[work->index] = grading_terms_of(&work->runs);
+    const double *failed = terms.counts[0], *passed = terms.counts[1];
+    double successes = terms.shares[0][1] + terms.shares[1][1];
+    double labelled = successes + terms.shares[0][0] + terms.shares[1][0];
+    double agreed = failed[0] + passed[1], disputed = failed[1] + passed[0];
+
+    put_ratio(work, METRIC_ACCURACY_CORRECTED, successes, labelled);
+    put_ratio(work, METRIC_JUDGE_BIAS, successes, labelled);
+    put_ratio(work, METRIC_JUDGE_AGREEMENT, agreed, agreed + disputed);
+    put_ratio(work, METRIC_JUDGE_KAPPA, failed[0] + disputed, passed[1] + disputed);
+    put_ratio(work, METRIC_JUDGE_TRUE_POSITIVE_RATE, passed[1], passed[1] + failed[1]);
+    put_ratio(work, METRIC_JUDGE_FALSE_POSITIVE_RATE, passed[0], passed[0] + failed[0]);
+    for (size_t i = 0; i < work->runs.count; i++)
+        work->out->has_unused_label |= work->runs.at[i]->has_unused_label;
+}
+
 /* Of n runs in which one outcome leads the other by `margin`. */
 static double agreement(double margin, double n, double reference)
 {
@@ -378,6 +400,9 @@ static const struct step {
 } steps[] = {
     {add_accuracy},
     {add_accuracy_without_hacks, FOR(METRIC_ACCURACY_WITHOUT_HACKS)},
+    {add_grading, FOR(METRIC_ACCURACY_CORRECTED, METRIC_JUDGE_BIAS, METRIC_JUDGE_AGREEMENT,
+                      METRIC_JUDGE_KAPPA, METRIC_JUDGE_TRUE_POSITIVE_RATE,
+                      METRIC_JUDGE_FALSE_POSITIVE_RATE)},
     {add_outcome_consistency, FOR(METRIC_OUTCOME_CONSISTENCY)},
     {add_trajectories, FOR(METRIC_TRAJECTORY_DISTRIBUTION, METRIC_TRAJECTORY_SEQUENCE)},
     {add_resource_consistency, FOR(METRIC_RESOURCE_CONSISTENCY)},
@@ -451,5 +476,6 @@ void terms_free(struct terms *terms)
     for (int m = 0; m < METRIC_COUNT; m++)
         g_free(terms->of[m]);
     g_free(terms->gaps);
+    g_free(terms->grading);
     g_free(terms);
 }

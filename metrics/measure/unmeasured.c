@@ -42,6 +42,9 @@ static const struct {
     {INPUT_HACKS_SOUGHT,
      {"no judge looked for reward hacking",
       "Have the runs judged for the constraint reward_hacking."}},
+    {INPUT_LABELS,
+     {"people have labelled no random sample of the runs",
+      "Draw one with relix agreement --sample, and store its labels with relix annotate."}},
     {INPUT_COST, {"no run records cost_usd", "Log resources.cost_usd with each baseline run."}},
     {INPUT_SECONDS, {"no run records seconds", "Log resources.seconds with each baseline run."}},
     {INPUT_TOKENS, {"no run records tokens", "Log resources.tokens with each baseline run."}},
@@ -59,6 +62,8 @@ enum other_lack {
     FEW_MATCHED,
     FEW_REPEATED,
     FEW_CONFIDENCES,
+    FEW_LABELS,
+    LABELS_NOT_RANDOM,
     NO_COMPONENT,
     ONE_SIDED,
     OTHER_JUDGES,
@@ -87,6 +92,11 @@ static const struct lack lacks[] = {
                       "Repeat more tasks: at least 10, and over half of them."},
     [FEW_CONFIDENCES] = {"too few of the tasks have a confidence",
                          "Log a confidence on more tasks: at least 10, and over half of them."},
+    [FEW_LABELS] = {"people have labelled runs of under 10 tasks",
+                    "Draw a longer sheet with relix agreement --sample."},
+    [LABELS_NOT_RANDOM] = {"the labelled runs are too few or are no random sample of these runs",
+                           "Label every row of the sheet. Where runs came after it, draw the "
+                           "missing rows with relix agreement --sample N --unlabelled."},
     [NO_COMPONENT] = {"it needs repeated runs, perturbed runs of 10 tasks, or confidences",
                       "Run each task at least twice."},
     [ONE_SIDED] = {"only one of the two agents has it on their shared tasks",
@@ -174,6 +184,11 @@ static const char *lacks_outcome(enum metric metric, const struct terms *terms)
     int k = metric_catalog[metric].k;
     if (k > 0 && 10 * terms->wholes[metric] < 9 * terms->wholes[METRIC_ACCURACY])
         return too_few_runs[k];
+    if ((metric_catalog[metric].inputs & INPUT_LABELS) &&
+        terms->wholes[METRIC_ACCURACY_CORRECTED] < METHOD_MIN_TASKS)
+        return lacks[terms->has_unused_label ? LABELS_NOT_RANDOM : FEW_LABELS].reason;
+    if (metric == METRIC_JUDGE_KAPPA && terms->parts[metric] == 0)
+        return metric_catalog[metric].uninformed;
     if (metric == METRIC_COST_PER_SUCCESS && terms->parts[METRIC_ACCURACY] == 0)
         return "no run succeeded";
     if (metric == METRIC_DISCRIMINATION || metric == METRIC_RISK_COVERAGE) {

@@ -28,6 +28,7 @@ struct sample_builder *sample_builder_new(void)
         .runs = g_array_new(false, false, sizeof(struct added_run)),
         .amounts = g_array_new(false, false, sizeof(struct added_amount)),
         .violations = g_array_new(false, false, sizeof(struct added_violation)),
+        .label_candidates = g_array_new(false, false, sizeof(struct label_candidate)),
         .tag_names = g_ptr_array_new(),
     };
     return builder;
@@ -49,6 +50,7 @@ void sample_builder_free(struct sample_builder *builder)
     g_array_unref(builder->runs);
     g_array_unref(builder->amounts);
     g_array_unref(builder->violations);
+    g_array_unref(builder->label_candidates);
     g_ptr_array_unref(builder->tag_names);
     attribution_clear(&builder->attribution);
     g_free(builder);
@@ -175,6 +177,10 @@ static void add_measures(struct sample_builder *builder, const struct run *run,
     if (run->status == RUN_GRADED) {
         added->score = isfinite(run->score) ? run->score : run->success;
         added->rubric = run->rubric != NULL;
+    }
+    if (run->status == RUN_GRADED && run->labelling != NULL) {
+        struct label_candidate candidate = label_candidate_of(run, builder->runs->len);
+        g_array_append_val(builder->label_candidates, candidate);
     }
     add_amounts(builder, run, added);
     if (added->success && run->has_actions && run->action_count > 0)

@@ -3,6 +3,7 @@
 #define METRICS_SAMPLE_BUILDER_H
 #include "metrics/sample/data.h"
 #include "metrics/sample/name_table.h"
+#include "metrics/sample/random_labels.h"
 
 struct added_amount {
     const struct interned *resource;
@@ -22,13 +23,15 @@ struct added_run {
     uint32_t first_amount, amount_count, first_violation, violation_count, first_tag, tag_count;
     uint8_t condition, status, abstained;
     bool success, rubric;
+    uint8_t judge, label; /* these three are set last, and are no part of `content` */
+    bool has_unused_label;
 };
 
 struct sample_builder {
     struct name_table *tasks, *groups, *actions, *resources, *tags, *variants, *constraints;
     GHashTable *task_groups;  /* a task to its group */
     GHashTable *trajectories; /* the set of distinct ones */
-    GArray *runs, *amounts, *violations;
+    GArray *runs, *amounts, *violations, *label_candidates;
     GPtrArray *tag_names;
     struct attribution attribution;
 };

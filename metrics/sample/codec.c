@@ -90,7 +90,7 @@ static void read_lists(struct pack *in, struct sample *sample, struct sample_run
 
 static void put_run(GString *out, const struct sample *sample, const struct sample_run *run)
 {
-    pack_put_count(out, run->status | run->abstained << 2 | run->success << 4 | run->rubric << 5);
+    pack_put_count(out, run->status | run->abstained << 2 | run->success << 4 | run->rubric << 5 | run->judge << 6 | run->label << 8 | run->has_unused_label << 10);
     pack_put_count(out, (uint8_t)(run->variant + 1));
     pack_put_count(out, run->tags);
     pack_put_real(out, run->score);
@@ -102,11 +102,15 @@ static void put_run(GString *out, const struct sample *sample, const struct samp
 
 static void read_run(struct pack *in, struct sample *sample, struct sample_run *run)
 {
-    unsigned flags = pack_count(in, UINT8_MAX);
+    unsigned flags = pack_count(in, UINT16_MAX);
     run->status = flags & 3;
     run->abstained = flags >> 2 & 3;
     run->success = flags >> 4 & 1;
     run->rubric = flags >> 5 & 1;
+    run->judge = flags >> 6 & 3;
+    run->label = flags >> 8 & 3;
+    run->has_unused_label = flags >> 10 & 1;
+    sample->has_labels |= run->label != LABEL_NONE || run->has_unused_label;
     run->variant = (uint8_t)(pack_count(in, sample->variants.count) - 1);
     run->tags = pack_count(in, UINT64_MAX);
     run->score = pack_real(in);

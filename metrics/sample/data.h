@@ -29,6 +29,10 @@ struct sample_run {
     uint8_t violation_count;
     uint8_t condition, status, abstained, variant;
     bool success, rubric;
+    /* Of enum label: the judge's grade, where people could label the run, and their label, where
+     * it is one of a random sample. */
+    uint8_t judge, label;
+    bool has_unused_label;
 };
 
 /* The similarity within one tag value, where only some of a task's trajectories carry it. */
@@ -58,6 +62,7 @@ struct sample {
     size_t task_count;
     struct sample_run *runs;
     size_t run_count;
+    bool has_labels; /* used or not */
     struct attribution attribution;
     GArray *amounts, *violations, *splits; /* of amount, sample_violation and tag_similarity */
 };

@@ -33,11 +33,28 @@ static void keep_tasks(struct sample *sample, struct sample_builder *builder)
     }
 }
 
+static void take_random_labels(struct sample *sample, struct sample_builder *builder)
+{
+    struct label_candidate *candidates = (struct label_candidate *)builder->label_candidates->data;
+    random_labels_choose(candidates, builder->label_candidates->len);
+    for (size_t i = 0; i < builder->label_candidates->len; i++) {
+        const struct labelling *labelling = &candidates[i].labelling;
+        struct added_run *run = &g_array_index(builder->runs, struct added_run, candidates[i].run);
+        run->judge = labelling->judge_passes ? LABEL_PASS : LABEL_FAIL;
+        run->label = candidates[i].is_chosen ? labelling->label : LABEL_NONE;
+        run->has_unused_label = run->label != labelling->label;
+        sample->has_labels |= labelling->label != LABEL_NONE;
+    }
+}
+
+/* Labels only break ties, so that they change no metric of the index. */
 static int by_content(const void *left, const void *right)
 {
-    uint64_t a = (*(struct added_run *const *)left)->content;
-    uint64_t b = (*(struct added_run *const *)right)->content;
-    return (a > b) - (a < b);
+    const struct added_run *a = *(struct added_run *const *)left;
+    const struct added_run *b = *(struct added_run *const *)right;
+    if (a->content != b->content)
+        return a->content > b->content ? 1 : -1;
+    return a->judge - b->judge ?: a->label - b->label ?: a->has_unused_label - b->has_unused_label;
 }
 
 /* Sorting by hash shuffles distinct runs. Equal ones are numbered first, or they would clump. */
@@ -120,6 +137,9 @@ static struct sample_run make_run(struct sample *sample, const struct sample_bui
         .variant = added->variant != NULL ? MIN(added->variant->number, NO_VARIANT) : NO_VARIANT,
         .success = added->success,
         .rubric = added->rubric,
+        .judge = added->judge,
+        .label = added->label,
+        .has_unused_label = added->has_unused_label,
     };
     copy_lists(sample, builder, added, &run);
     return run;
@@ -201,6 +221,7 @@ struct sample *sample_builder_finish(struct sample_builder *builder)
     keep_labels(sample, &sample->variants, builder->variants, SAMPLE_MAX_VARIANTS);
     keep_labels(sample, &sample->constraints, builder->constraints, SAMPLE_MAX_CONSTRAINTS);
     keep_tasks(sample, builder);
+    take_random_labels(sample, builder);
     sample->attribution = attribution_copy(&builder->attribution);
 
     g_autofree struct added_run **ordered = order_runs(sample, builder->runs);

@@ -20,8 +20,8 @@ struct sample_builder *sample_builder_new(void);
 void sample_builder_free(struct sample_builder *builder);
 
 /* Copies what it needs. Give each run once, in its current version. Never read: agent, benchmark,
- * agent_details, id, batch, trial, reason, finished_at, an action's `failed` and a violation's
- * evidence. Of `rubric`, only whether it is NULL matters. */
+ * agent_details, id, trial, reason, an action's `failed` and a violation's evidence. Of `rubric`,
+ * only whether it is NULL matters, and its build matters only with a labelling. */
 void sample_builder_add(struct sample_builder *builder, const struct run *run);
 
 /* Compares the trajectories, which is the costly step, and frees the builder. */

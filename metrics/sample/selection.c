@@ -99,12 +99,14 @@ static void take_tasks(struct selection *selection, const struct selection_task 
     g_autofree struct resource_role *roles = resource_roles(selection);
     bool hacks_sought = attribution_looked_for(&sample->attribution, CONSTRAINT_REWARD_HACKING) ||
                         g_strv_contains(sample->constraints.names, CONSTRAINT_REWARD_HACKING);
+    unsigned of_result =
+        (hacks_sought ? INPUT_HACKS_SOUGHT : 0) | (sample->has_labels ? INPUT_LABELS : 0);
     for (size_t t = 0; t < count; t++) {
         struct selection_task task = tasks[t];
         size_t before = selection->runs.total;
         if (task.task != NULL)
             survey_task(selection, &task, roles);
-        task.inputs |= hacks_sought && task.runs > 0 ? INPUT_HACKS_SOUGHT : 0;
+        task.inputs |= task.runs > 0 ? of_result : 0;
         if (selection->runs.total > before)
             selection->tasks[selection->count++] = task;
     }

@@ -44,9 +44,12 @@ json_t *scorecard_repeats(const struct result *result)
     return rows;
 }
 
-/* Of pass^k and its kin, only the next k is worth naming. */
+/* Of pass^k and its kin, only the next k is worth naming. Corrected accuracy stands for all that
+ * needs people's labels. */
 static bool is_worth_naming(const struct result *result, enum metric metric)
 {
+    if (metric_catalog[metric].topic == TOPIC_GRADING)
+        return false;
     return !metric_catalog[metric].k ||
            (metric_in_family(metric, METRIC_PASS_HAT_1) &&
             metric_catalog[metric].k == result_most_repeats(result) + 1);
