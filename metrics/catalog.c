@@ -4,9 +4,9 @@
 #include <string.h>
 
 const char *const metric_kind_names[] = {"index", "dimension", "core", "extra", NULL};
-const char *const metric_topic_names[] = {"reliability",    "consistency", "robustness",
-                                          "predictability", "safety",      "capability",
-                                          "grading", "abstention",     "cost",        NULL};
+const char *const metric_topic_names[] = {
+    "reliability", "consistency", "robustness", "predictability", "safety",
+    "capability",  "grading",     "abstention", "cost",           NULL};
 const char *const metric_better_names[] = {"higher", "lower", "neither", NULL};
 
 const char *const weight_names[] = {"consistency", "robustness", "predictability", "outcome",

@@ -5,6 +5,11 @@
 #include "daemon/base/error.h"
 #include "metrics/run.h"
 
+/* The field `draw` says how a run was picked for labelling: on a sheet, whose seed follows the
+ * prefix, or at random by the sender's word. */
+#define DRAW_SHEET_PREFIX "seed-"
+#define DRAW_DECLARED "random"
+
 /* It owns nothing, as a run does. */
 struct annotation {
     const char *annotator; /* NULL when the record names none */
@@ -14,6 +19,8 @@ struct annotation {
     bool names_condition;
     bool states_success; /* otherwise, with a score, run.success says if it reaches the threshold */
     const char *note;
+    const char *draw; /* may be NULL */
+    bool is_blank;    /* a row of a sheet that nobody filled in */
 };
 
 /* An annotation that names no run and says nothing yet. */

@@ -17,6 +17,7 @@ librelix_a_SOURCES += \
 	daemon/store/annotations/annotations.c daemon/store/annotations/annotations.h \
 	daemon/store/annotations/credits.c daemon/store/annotations/credits.h \
 	daemon/store/annotations/judging.c daemon/store/annotations/judging.h \
+	daemon/store/annotations/labellings.c daemon/store/annotations/labellings.h \
 	daemon/store/annotations/row_writer.c daemon/store/annotations/row_writer.h \
 	daemon/store/annotations/upload.c daemon/store/annotations/upload.h \
 	daemon/store/cluster/cleanup.c daemon/store/cluster/cleanup.h \

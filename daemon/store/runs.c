@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/store/annotations/credits.h"
+#include "daemon/store/annotations/labellings.h"
 #include "daemon/store/row.h"
 #include "daemon/store/unlisted.h"
 #include "embedded.h"
@@ -83,10 +83,16 @@ static bool visit_stored(PGconn *db, const struct run_query *query, struct listi
                          run_visitor *visit, void *context, struct error *err)
 {
     struct credit_names names = {0};
+    struct labellings labellings = {0};
 
     if (!db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err) ||
         (!query->as_logged && !credit_names_load(&names, db, query->benchmark, query->agent, err)))
         return false;
+    if (names.annotators && !query->keys &&
+        !labellings_load(&labellings, db, query->benchmark, query->agent, err)) {
+        credit_names_clear(&names);
+        return false;
+    }
     struct run run = {.agent = query->agent, .benchmark = query->benchmark};
     struct row_lists *lists = row_lists_new();
     PGresult *row;
@@ -98,12 +104,15 @@ static bool visit_stored(PGconn *db, const struct run_query *query, struct listi
         run.transcript = wire_text(row, 0, TRANSCRIPT);
         if (names.annotators)
             credit_names_decode(&names, wire_array(row, 0, CREDITS), &run);
+        if (labellings.found)
+            labellings_apply(&labellings, origin_of(row), &names, &run);
         if (run.task_count && !query->only_stored)
             listings_add(listings, &run, origin_of(row));
         visit(&run, origin_of(row), context);
         PQclear(row);
     }
     row_lists_free(lists);
+    labellings_clear(&labellings);
     credit_names_clear(&names);
 
     g_autoptr(PGresult) end = db_checked(db, row, err);

@@ -77,7 +77,8 @@ static void add_leaf(struct evaluator *e, enum metric metric)
         e->gaps[bin] = sums_add_column(e->weighted, *e->terms->gaps + bin, sizeof *e->terms->gaps);
 
     bool share = is_score(metric) && scores_are_shares(e);
-    size_t wholes = e->terms->wholes[metric == METRIC_JUDGE_KAPPA ? METRIC_JUDGE_AGREEMENT : metric];
+    size_t wholes =
+        e->terms->wholes[metric == METRIC_JUDGE_KAPPA ? METRIC_JUDGE_AGREEMENT : metric];
     size_t covered = info->inputs != 0 ? selection_count_tasks(e->selection, info->inputs) : wholes;
     bool all_enter = is_from_order(metric) || info->topic == TOPIC_ROBUSTNESS || wholes == 0;
     e->out->leaves[metric] = (struct leaf){
@@ -88,8 +89,10 @@ static void add_leaf(struct evaluator *e, enum metric metric)
         .informing = contributors.tasks,
         .min = share ? 0 : info->min,
         .max = share ? 1 : info->max,
-        .worst_task =
-            metric == METRIC_OUTCOME_CONSISTENCY ? e->terms->least_agreement / (double)wholes : share ? 0 : info->min,
+        .worst_task = metric == METRIC_OUTCOME_CONSISTENCY
+                          ? e->terms->least_agreement / (double)wholes
+                      : share ? 0
+                              : info->min,
     };
 }
 

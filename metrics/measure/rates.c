@@ -151,8 +151,7 @@ void breakdown_by_constraint(const struct selection *whole, struct bootstrap *bo
     sums_run(weighted);
     for (size_t c = 0; c < names->count; c++) {
         stats[c].name = names->names[c];
-        stats[c].rate =
-            rate_estimate(weighted, at_baseline[c], "no baseline run was judged");
+        stats[c].rate = rate_estimate(weighted, at_baseline[c], "no baseline run was judged");
         stats[c].rate_all = rate_estimate(weighted, in_all[c], "no run was judged");
         out->constraint_count += stats[c].runs > 0; /* not if only excluded tasks break it */
     }

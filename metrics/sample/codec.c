@@ -90,7 +90,8 @@ static void read_lists(struct pack *in, struct sample *sample, struct sample_run
 
 static void put_run(GString *out, const struct sample *sample, const struct sample_run *run)
 {
-    pack_put_count(out, run->status | run->abstained << 2 | run->success << 4 | run->rubric << 5 | run->judge << 6 | run->label << 8 | run->has_unused_label << 10);
+    pack_put_count(out, run->status | run->abstained << 2 | run->success << 4 | run->rubric << 5 |
+                            run->judge << 6 | run->label << 8 | run->has_unused_label << 10);
     pack_put_count(out, (uint8_t)(run->variant + 1));
     pack_put_count(out, run->tags);
     pack_put_real(out, run->score);

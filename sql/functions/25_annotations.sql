@@ -66,7 +66,7 @@ BEGIN
             SELECT id, task, identity, annotator_id, fields FROM relix_store.annotations
             WHERE result_id = result AND task = k.task AND identity = k.identity OFFSET 0) a
         JOIN relix_store.annotators w ON w.id = a.annotator_id, jsonb_each(a.fields) f
-        WHERE w.name <> ALL (withdrawn) AND f.key NOT IN ('note', 'outside_confidence')
+        WHERE w.name <> ALL (withdrawn) AND f.key NOT IN ('note', 'outside_confidence', 'draw')
     ), latest AS (
         SELECT DISTINCT ON (identity, field, name) task, identity, field, name, value, annotator_id,
                array_position(listed, name) AS place,

@@ -13,7 +13,7 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, w.name AS 
                WHERE (x.result_id, x.name) = (a.result_id, w.name)) AS is_retracted,
        nullif(w.version, '') AS judge_version, w.method, a.input_tokens, a.output_tokens, a.cost_usd,
        r.run_id, r.batch, r.result_id::text || '-' || r.identity::text AS run_key,
-       a.id AS annotation_id, a.made_at, a.source, a.line, a.sender
+       a.id AS annotation_id, a.made_at, a.source, a.line, a.sender, a.fields ->> 'draw' AS draw
 FROM relix_store.logged_runs r
 JOIN relix_store.annotations a USING (result_id, task, identity)
 JOIN relix_store.annotators w ON w.id = a.annotator_id;
@@ -40,4 +40,37 @@ CALL relix_store.describe('relix.annotations',
     'annotation_id', 'Numbers the annotations as they came.',
     'made_at', 'When it was stored.',
     'source', 'The file or upload that it was read from; NULL for relix''s judges.',
-    'sender', 'Who sent it, such as the name of a token.');
+    'sender', 'Who sent it, such as the name of a token.',
+    'draw', 'For a label on a random sample, seed-N if it came on a sheet with that seed, and '
+            'random if its sender says so; otherwise NULL.');
+
+CREATE OR REPLACE VIEW relix.agreement AS
+SELECT agent, benchmark, truth, judge, runs, true_positives, false_positives, false_negatives,
+       true_negatives, agreement, (agreement - by_chance) / nullif(1 - by_chance, 0) AS kappa
+FROM (
+    SELECT agent, benchmark, t.annotator AS truth, j.annotator AS judge, count(*) AS runs,
+           count(*) FILTER (WHERE j.success AND t.success) AS true_positives,
+           count(*) FILTER (WHERE j.success AND NOT t.success) AS false_positives,
+           count(*) FILTER (WHERE NOT j.success AND t.success) AS false_negatives,
+           count(*) FILTER (WHERE NOT j.success AND NOT t.success) AS true_negatives,
+           avg((j.success = t.success)::integer::float8) AS agreement,
+           avg(j.success::integer::float8) AS judge_rate, avg(t.success::integer::float8) AS truth_rate
+    FROM relix_store.verdicts t
+    JOIN relix_store.verdicts j USING (agent, benchmark, result_id, task, identity)
+    WHERE t.annotator <> j.annotator AND t.success IS NOT NULL AND j.success IS NOT NULL
+    GROUP BY 1, 2, 3, 4) counted,
+LATERAL (SELECT judge_rate * truth_rate + (1 - judge_rate) * (1 - truth_rate)) c (by_chance);
+
+CALL relix_store.describe('relix.agreement',
+    'One row for each result and each ordered pair of annotators that graded some of the same '
+    'runs, however those were picked. The log is the annotator log. For a judge against people '
+    'on a random sample, with intervals, see the metrics of the topic grading.',
+    'truth', 'The annotator that is taken to be right.',
+    'judge', 'The annotator that is held against it.',
+    'runs', 'How many runs both graded.',
+    'true_positives', 'The runs that both pass.',
+    'false_positives', 'The runs that only the judge passes.',
+    'false_negatives', 'The runs that only the judge fails.',
+    'true_negatives', 'The runs that both fail.',
+    'agreement', 'The share of the runs to which both give the same grade.',
+    'kappa', 'Cohen''s kappa; NULL when both give all runs the same grade.');

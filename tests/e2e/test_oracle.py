@@ -6,6 +6,7 @@ import types
 import pytest
 
 import oracle
+from harness import jsonl
 
 BENCHMARKS = 30
 PARTS = ("consistency", "robustness", "predictability", "outcome", "trajectory", "resource",
@@ -98,12 +99,25 @@ class Benchmark:
                 runs=collections.Counter((run.status for run in runs), total=len(runs)))
 
 
+def label_some(relix, records, draw):
+    """People label most graded baseline runs, and dispute a fifth of the grades."""
+    labels = []
+    for record in records:
+        run = oracle.read(record)
+        if (run.status, run.condition) == ("graded", "baseline") and draw.random() < 0.7:
+            record["label"] = run.success != (draw.random() < 0.2)
+            names = ("agent", "benchmark", "task", "trial", "condition")
+            labels.append({"success": record["label"], **{key: record[key] for key in names}})
+    relix.run("annotate", "-", "--annotator", "people", "--random-sample", input=jsonl(labels))
+
+
 def report(relix, seed, reference):
     """The index of a random data set, and what the oracle expects of each agent."""
     draw = random.Random(seed)
     benchmarks = [Benchmark(f"b{number}", draw) for number in range(BENCHMARKS)]
     records = [record for benchmark in benchmarks for record in benchmark.records]
     relix.ingest(draw.sample(records, len(records)))
+    label_some(relix, records, draw)
     config = relix.write("relix.conf", f"[method]\nreplicates = 100\nreference_runs = {reference}\n"
                          + "".join(benchmark.section() for benchmark in benchmarks))
     index = relix.index("--config", config)

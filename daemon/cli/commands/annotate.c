@@ -4,9 +4,10 @@
 #include "daemon/cli/session.h"
 #include "daemon/store/annotations/upload.h"
 
-/* All but the first are reading options. */
+/* All but the first two are reading options. */
 static const struct command_option options[] = {
     {"annotator", "NAME", "who says it; without this, each record names its annotator"},
+    {"random-sample", NULL, "these are people's labels on runs that were picked at random"},
     {"agent", "NAME", "the agent of every run"},
     {"benchmark", "NAME", "the benchmark of every run"},
     {"condition", "NAME", "the condition of every run"},
@@ -21,7 +22,7 @@ static const struct command_option options[] = {
 static bool take_reading_options(struct invocation *call, struct error *err)
 {
     call->reading = call->reading ?: read_options_new();
-    for (const struct command_option *option = options + 1; option->name; option++) {
+    for (const struct command_option *option = options + 2; option->name; option++) {
         for (const char *const *value = call_list(call, option->name); *value; value++) {
             if (!read_options_set(call->reading, option->name, *value, err))
                 return false;
@@ -38,6 +39,8 @@ static struct receipt *store_files(struct invocation *call, struct error *err)
 
     if (!upload)
         return NULL;
+    if (call_has(call, "random-sample"))
+        annotation_upload_declare_random(upload);
     for (char **path = call->operands; read && *path; path++)
         read = logs_read_path(*path, call->reading, annotation_upload_sink(upload), err);
     struct receipt *receipt = read ? receipt_copy(annotation_upload_receipt(upload)) : NULL;

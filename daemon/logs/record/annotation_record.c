@@ -7,7 +7,7 @@
 #include "daemon/logs/record/run_fields.h"
 #include "daemon/logs/record/validate.h"
 
-static const char *const own_fields[] = {"run_key", "annotator", "note", NULL};
+static const char *const own_fields[] = {"run_key", "annotator", "note", "draw", NULL};
 
 static const char *const naming_fields[] = {"agent", "benchmark", "task",    "id", "trial",
                                             "batch", "condition", "variant", NULL};
@@ -62,6 +62,30 @@ static bool expand_violations(struct validator *validator, json_t *fields, struc
     return fail_in(validator, "violations", err);
 }
 
+static bool is_sheet_row(const json_t *record)
+{
+    const char *draw = json_text_at(record, "draw") ?: "";
+    return json_object_get(record, "run_key") &&
+           g_ascii_strncasecmp(draw, DRAW_SHEET_PREFIX, strlen(DRAW_SHEET_PREFIX)) == 0;
+}
+
+/* A spreadsheet saves the task 007 as 7, so a sheet's run goes by its key. The agent and benchmark,
+ * without the apostrophe that kept them from being formulas, make sure of the store. */
+static json_t *without_reading_aids(json_t *row)
+{
+    static struct pattern guard = {"^'(?=[=+@-])"};
+    json_t *record = json_copy(row);
+
+    json_object_del(record, "task");
+    json_object_del(record, "messages");
+    for (const char *const *key = (const char *[]){"agent", "benchmark", NULL}; *key; key++) {
+        g_autofree char *name = pattern_replace(&guard, json_text_at(record, *key) ?: "", "");
+        if (*name)
+            json_object_set_new(record, *key, json_string(name));
+    }
+    return record;
+}
+
 /* A new record of the run record's fields that an annotation may have. */
 static json_t *run_fields_of(struct validator *validator, json_t *record)
 {
@@ -79,6 +103,19 @@ static json_t *run_fields_of(struct validator *validator, json_t *record)
     return fields;
 }
 
+static bool check_draw(struct validator *validator, const json_t *value, const char **draw,
+                       struct error *err)
+{
+    static struct pattern known = {"(?i)^(?:" DRAW_DECLARED "|" DRAW_SHEET_PREFIX "[0-9]{1,18})$"};
+
+    if (value_absent(value))
+        return true;
+    if (!pattern_matches(&known, json_string_value(value) ?: ""))
+        return value_unexpected(value, "'" DRAW_DECLARED "', or what the sheet had there", err);
+    *draw = validator_keep(validator, g_ascii_strdown(json_string_value(value), -1));
+    return true;
+}
+
 static bool check_own_fields(struct validator *validator, const json_t *record,
                              struct annotation *annotation, struct error *err)
 {
@@ -88,6 +125,8 @@ static bool check_own_fields(struct validator *validator, const json_t *record,
                        err) ||
         (annotation->annotator && !annotator_check_name(annotation->annotator, err)))
         return fail_in(validator, "annotator", err);
+    if (!check_draw(validator, json_object_get(record, "draw"), &annotation->draw, err))
+        return fail_in(validator, "draw", err);
     return validate_prose(validator, json_object_get(record, "note"), LIMIT_PROSE_BYTES,
                           &annotation->note, err) ||
            fail_in(validator, "note", err);
@@ -122,7 +161,8 @@ static bool says_something(const struct annotation *annotation)
 static bool validate(struct validator *validator, json_t *record, void *out, struct error *err)
 {
     struct annotation *annotation = out;
-    json_auto_t *fields = run_fields_of(validator, record);
+    json_auto_t *row = is_sheet_row(record) ? without_reading_aids(record) : NULL;
+    json_auto_t *fields = run_fields_of(validator, row ?: record);
 
     if (!expand_violations(validator, fields, err) ||
         !validate_given_fields(validator, fields, err))
@@ -138,7 +178,8 @@ static bool validate(struct validator *validator, json_t *record, void *out, str
         !check_names(validator, annotation, err))
         return false;
     validator->field = NULL;
-    return says_something(annotation) ||
+    annotation->is_blank = !says_something(annotation);
+    return !annotation->is_blank || row ||
            error_set(err, ERR_INPUT,
                      "the record says nothing; give success, score, rubric, confidence, "
                      "violations, abstained, tags or note");

@@ -28,10 +28,11 @@ static json_t *violations_json(const struct run *run)
 json_t *annotation_fields(const struct annotation *annotation)
 {
     const struct run *run = &annotation->run;
-    json_t *fields = json_pack("{ss*, so*, so*, so*, so*}", "note", annotation->note, "score",
-                               json_real(run->score), "confidence", json_real(run->confidence),
-                               "rubric", run->rubric ? json_loads(run->rubric, 0, NULL) : NULL,
-                               "violations", run->judged ? violations_json(run) : NULL);
+    json_t *fields = json_pack("{ss*, ss*, so*, so*, so*, so*}", "note", annotation->note, "draw",
+                               annotation->draw, "score", json_real(run->score), "confidence",
+                               json_real(run->confidence), "rubric",
+                               run->rubric ? json_loads(run->rubric, 0, NULL) : NULL, "violations",
+                               run->judged ? violations_json(run) : NULL);
 
     if (annotation->states_success || !isnan(run->score))
         json_object_set_new(fields, annotation->states_success ? "success" : "passes",

@@ -28,21 +28,28 @@ void credit_names_clear(struct credit_names *names)
     g_clear_pointer(&names->credits, g_array_unref);
 }
 
+void credit_names_add(struct credit_names *names, enum credited_field field, int32_t annotator,
+                      struct run *run)
+{
+    int row = GPOINTER_TO_INT(g_hash_table_lookup(names->rows, GINT_TO_POINTER(annotator))) - 1;
+    /* One that came after the names were read has made the result stale again. */
+    struct credit credit = {field, annotator ? "an annotator" : ANNOTATOR_LOG};
+
+    if (row >= 0) {
+        credit.annotator = wire_text(names->annotators, row, NAME);
+        credit.method = wire_text(names->annotators, row, METHOD);
+    }
+    g_array_append_val(names->credits, credit);
+    run->credits = (const void *)names->credits->data;
+    run->credit_count = names->credits->len;
+}
+
 void credit_names_decode(struct credit_names *names, struct wire_array pairs, struct run *run)
 {
     g_array_set_size(names->credits, 0);
+    run->credit_count = 0;
     for (size_t i = 0; i < pairs.count / 2; i++) {
-        struct credit credit = {wire_next_int4(&pairs)};
-        int32_t id = wire_next_int4(&pairs);
-        int row = GPOINTER_TO_INT(g_hash_table_lookup(names->rows, GINT_TO_POINTER(id))) - 1;
-
-        /* One that came after the names were read has made the result stale again. */
-        credit.annotator = row >= 0 ? wire_text(names->annotators, row, NAME)
-                           : id     ? "an annotator"
-                                    : ANNOTATOR_LOG;
-        credit.method = row >= 0 ? wire_text(names->annotators, row, METHOD) : NULL;
-        g_array_append_val(names->credits, credit);
+        enum credited_field field = wire_next_int4(&pairs);
+        credit_names_add(names, field, wire_next_int4(&pairs), run);
     }
-    run->credits = (const void *)names->credits->data;
-    run->credit_count = names->credits->len;
 }

@@ -18,4 +18,7 @@ void credit_names_clear(struct credit_names *names);
 
 /* Sets the run's credits, which last until the next call. */
 void credit_names_decode(struct credit_names *names, struct wire_array pairs, struct run *run);
+/* Adds one to them, by the annotator's number. */
+void credit_names_add(struct credit_names *names, enum credited_field field, int32_t annotator,
+                      struct run *run);
 #endif

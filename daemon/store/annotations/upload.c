@@ -27,9 +27,9 @@ struct annotation_upload {
     GArray *waiting;
     json_t *names; /* of the run of each waiting record that is no reject */
     size_t bytes;
-    uint64_t outranked, withdrawn;
+    uint64_t outranked, withdrawn, blank;
     struct receipt receipt;
-    bool limits_waiting;
+    bool limits_waiting, is_random_sample;
     void (*on_commit)(void *context);
     void *context;
 };
@@ -216,11 +216,16 @@ static const char *annotator_fault(const struct annotation_upload *upload, const
 
 static bool on_annotation(struct sink *sink, const void *record, uint64_t line, struct error *err)
 {
-    const struct annotation *annotation = record;
+    struct annotation annotation = *(const struct annotation *)record;
     struct annotation_upload *upload = (struct annotation_upload *)sink;
-    const char *fault = annotator_fault(upload, annotation->annotator);
-    const char *name = annotation->annotator ?: upload->annotator;
+    const char *fault = annotator_fault(upload, annotation.annotator);
+    const char *name = annotation.annotator ?: upload->annotator;
 
+    upload->blank += annotation.is_blank;
+    if (annotation.is_blank)
+        return true;
+    if (upload->is_random_sample && !annotation.draw)
+        annotation.draw = DRAW_DECLARED;
     if (fault)
         return on_reject(sink, &(struct reject){line, "annotator", fault}, err);
     int64_t id = GPOINTER_TO_INT(g_hash_table_lookup(upload->annotator_ids, name));
@@ -229,8 +234,8 @@ static bool on_annotation(struct sink *sink, const void *record, uint64_t line, 
             return false;
         g_hash_table_insert(upload->annotator_ids, g_strdup(name), GINT_TO_POINTER(id));
     }
-    json_array_append_new(upload->names, names_of(annotation));
-    return add_waiting(upload, (struct waiting){line, id, annotation_fields(annotation)}, err);
+    json_array_append_new(upload->names, names_of(&annotation));
+    return add_waiting(upload, (struct waiting){line, id, annotation_fields(&annotation)}, err);
 }
 
 static bool on_begin(struct sink *sink, const struct source *source, struct error *err)
@@ -239,7 +244,7 @@ static bool on_begin(struct sink *sink, const struct source *source, struct erro
 
     (void)err;
     upload->source = source->name;
-    upload->outranked = upload->withdrawn = 0;
+    upload->outranked = upload->withdrawn = upload->blank = 0;
     upload->receipt.sources++;
     return true;
 }
@@ -267,6 +272,9 @@ static bool on_end(struct sink *sink, const struct source *source, struct error 
     notice_count(sink, upload->outranked,
                  "the success or confidence differs from the log's or another annotator's, which "
                  "stands; to overrule it, name this annotator in 'graders' under [benchmark NAME]");
+    notice_count(sink, upload->blank,
+                 "the sheet is not filled in; labels count as a random sample only as far down "
+                 "the sheet as hardly any row is blank");
     notice_count(sink, upload->withdrawn,
                  "the annotator is retracted, so they do not count; see 'relix retract --list'");
     return true;
@@ -313,6 +321,11 @@ void annotation_upload_free(struct annotation_upload *upload)
 void annotation_upload_limit_waiting(struct annotation_upload *upload)
 {
     upload->limits_waiting = true;
+}
+
+void annotation_upload_declare_random(struct annotation_upload *upload)
+{
+    upload->is_random_sample = true;
 }
 
 void annotation_upload_on_commit(struct annotation_upload *upload, void (*notify)(void *context),

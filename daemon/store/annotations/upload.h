@@ -21,6 +21,8 @@ void annotation_upload_on_commit(struct annotation_upload *upload, void (*notify
 
 /* Has a commit fail with ERR_LOCKED when it would wait more than two seconds for a lock. */
 void annotation_upload_limit_waiting(struct annotation_upload *upload);
+/* Gives DRAW_DECLARED to the records that name no draw. */
+void annotation_upload_declare_random(struct annotation_upload *upload);
 
 /* When a source has been read to its end, all that was accepted of it is durable. */
 struct sink *annotation_upload_sink(struct annotation_upload *upload);

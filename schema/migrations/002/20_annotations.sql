@@ -16,6 +16,7 @@ CREATE TABLE relix_store.annotations (
     task text COLLATE "C" NOT NULL,
     -- The record's own fields, with each tag as "tags.NAME". "passes" says whether its score reached
     -- the threshold, and "outside_confidence" is one from a model that is not the agent's.
+    -- "draw" says how the run was picked for labelling: "seed-N" for a sheet, or "random".
     fields jsonb NOT NULL,
     made_at timestamptz NOT NULL DEFAULT now(),
     source text,
@@ -31,6 +32,7 @@ CREATE TABLE relix_store.annotations (
     PRIMARY KEY (result_id, task, identity, id)
 );
 CREATE INDEX ON relix_store.annotations (made_at) WHERE cost_usd IS NOT NULL;
+CREATE INDEX ON relix_store.annotations (result_id) WHERE fields ? 'draw';
 
 -- The results that have annotations, and the graders under which theirs were last combined.
 CREATE TABLE relix_store.annotated_results (

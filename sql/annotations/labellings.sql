@@ -1,0 +1,1 @@
+SELECT * FROM relix_store.labellings($1, $2);

@@ -1,0 +1,64 @@
+-- What each annotator says of a run's success, and what of that corrects a judge.
+
+-- A row for each run that counts and each annotator of it, the log included, with its latest word.
+CREATE OR REPLACE VIEW relix_store.verdicts AS
+SELECT r.agent, r.benchmark, r.result_id, r.task, r.identity, w.name AS annotator,
+       max(w.id) AS annotator_id, min(a.id) AS first_id,
+       (array_agg(said.success ORDER BY a.fields ? 'success' DESC, a.id DESC)
+            FILTER (WHERE said.success IS NOT NULL))[1] AS success,
+       (array_agg(a.fields -> 'violations' <> '[]' ORDER BY a.id DESC)
+            FILTER (WHERE a.fields ? 'violations'))[1] AS violates,
+       (array_agg(a.fields ->> 'draw' ORDER BY a.id DESC) FILTER (WHERE a.fields ? 'draw'))[1] AS draw
+FROM relix_store.logged_runs r
+JOIN relix_store.annotations a USING (result_id, task, identity)
+JOIN relix_store.annotators w ON w.id = a.annotator_id,
+LATERAL (SELECT coalesce(a.fields -> 'success', a.fields -> 'passes')::boolean) said (success)
+WHERE (r.result_id, w.name) NOT IN (SELECT * FROM relix_store.withdrawn_annotators)
+GROUP BY r.agent, r.benchmark, r.result_id, r.task, r.identity, w.name
+UNION ALL
+SELECT agent, benchmark, result_id, task, identity, 'log', 0, 0,
+       CASE WHEN status = 'graded' THEN success END, cardinality(violation_constraints) > 0, NULL
+FROM relix_store.logged_runs;
+
+-- The struct labelling of each run that has a judge's grade, if a result of these names has labels
+-- from a draw. People are the annotators who gave those. `lead` is their passes less their fails,
+-- and `labellers` has their numbers.
+--
+-- The judge's grade must not depend on whether a run was drawn, or the sample would show errors
+-- that the other runs keep. So it is not the grade that counts, which people or anyone who read
+-- their labels may have overruled. It is the word of whoever graded most runs.
+CREATE OR REPLACE FUNCTION relix_store.labellings(of_benchmark text, of_agent text)
+RETURNS TABLE (run_key text, judge_passes boolean, lead bigint, seed bigint, labellers integer[])
+LANGUAGE plpgsql STABLE SET work_mem = '64MB' AS $$
+DECLARE
+    people text[] := ARRAY(
+        SELECT DISTINCT w.name FROM relix_store.named_results n
+        JOIN relix_store.annotations a ON a.result_id = n.id AND a.fields ? 'draw'
+        JOIN relix_store.annotators w ON w.id = a.annotator_id
+        WHERE (n.benchmark, n.agent) = (of_benchmark, of_agent));
+    judge text;
+BEGIN
+    IF people = '{}' THEN
+        RETURN;
+    END IF;
+    SELECT coalesce(w.name, 'log') INTO judge
+    FROM (SELECT success_by, count(*) AS runs FROM relix_store.counted_runs
+          WHERE (benchmark, agent) = (of_benchmark, of_agent)
+            AND (status, condition) = ('graded', 'baseline')
+          GROUP BY 1) g
+    LEFT JOIN relix_store.annotators w ON w.id = g.success_by
+    WHERE coalesce(w.name, 'log') <> ALL (people)
+    GROUP BY 1 ORDER BY sum(g.runs) DESC, 1 LIMIT 1;
+
+    RETURN QUERY
+    SELECT v.result_id || '-' || v.identity,
+           (array_agg(v.success ORDER BY v.annotator = judge DESC, v.first_id)
+                FILTER (WHERE v.annotator <> ALL (people)))[1],
+           sum(2 * v.success::integer - 1) FILTER (WHERE v.draw IS NOT NULL),
+           min(CASE v.draw WHEN 'random' THEN -1 ELSE substr(v.draw, 6)::bigint END),
+           array_agg(v.annotator_id) FILTER (WHERE v.draw IS NOT NULL)
+    FROM relix_store.verdicts v
+    WHERE (v.benchmark, v.agent) = (of_benchmark, of_agent) AND v.success IS NOT NULL
+    GROUP BY v.result_id, v.identity
+    HAVING bool_or(v.annotator <> ALL (people));
+END $$;
