@@ -71,6 +71,7 @@ librelix_a_SOURCES += \
 	daemon/logs/json/parse_token.h \
 	daemon/logs/json/scan.c daemon/logs/json/scan.h \
 	daemon/logs/json/shape.c daemon/logs/json/shape.h \
+	daemon/logs/json/write.c daemon/logs/json/write.h \
 	daemon/logs/json/yaml.c daemon/logs/json/yaml.h \
 	daemon/logs/reading/format.h \
 	daemon/logs/reading/memory.c daemon/logs/reading/memory.h \

@@ -50,6 +50,29 @@ def test_secrets_are_redacted_in_every_text():
     assert "Zq7x" not in json.dumps(run) and "hunter" not in json.dumps(run)
 
 
+def test_every_kind_of_label_is_found_and_the_text_around_it_stays():
+    labels = ["API key: ", "secret_key_id=", '"Auth-Token" : "', "SECRET=", "passwd:\t", "?sig=",
+              "Password = ", "credentials: ", "api key provided: ", "authorization: Basic ",
+              "BEARER "]
+    texts = {f"é {label}hunter-22 ok": f"é {label}[redacted] ok" for label in labels}
+    texts["see ftp://me:hunter@host"] = "see ftp://me:[redacted]@host"
+    texts |= {f"{'x' * n}.{KEY}": f"{'x' * n}.[redacted]" for n in range(22)}
+    kept = stored(*({"role": "user", "content": text} for text in texts))
+    assert [message["content"] for message in kept] == list(texts.values())
+    [cut] = stored({"role": "user", "content": "password: hunter-22à ok"})
+    assert cut["content"].startswith("password: [redacted]") and cut["content"].endswith(" ok")
+
+
+@settings(max_examples=15)
+@given(st.lists(st.lists(st.text(st.characters(min_codepoint=1, blacklist_categories=["Cs"]),
+                                 min_size=1, max_size=6), min_size=1, max_size=4), min_size=1,
+                max_size=9))
+def test_messages_keep_their_order_and_every_character(pieces):
+    messages = [{"role": "user", "content": " plain, and over sixteen bytes ".join(texts)}
+                for texts in pieces]
+    assert stored(*messages) == messages
+
+
 @settings(max_examples=15)
 @given(st.text('a\\"\n\x01é模😀', min_size=1, max_size=5), st.integers(1, 500_000), st.booleans())
 def test_a_long_text_keeps_its_two_ends(unit, size, ascii_only):

@@ -4,6 +4,7 @@
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
+#include <string.h>
 
 #include "daemon/logs/json/scan.h"
 
@@ -28,7 +29,7 @@ struct lexer {
     uint64_t hash, hash_seed;
     GString *text, *scratch;
 
-    bool whole_strings;
+    bool reads_copy;       /* so strings are kept whole, and bad UTF-8 is no fault */
     const char *copy_from; /* while a value is copied: the first byte that is not yet in `copy` */
     GString *copy;         /* NULL once it has outgrown its limit */
 };
@@ -72,18 +73,40 @@ bool lexer_string(struct lexer *lexer, const struct shape *shape, struct lexed_t
 /* The same for a member's name, which no digest takes in. */
 bool lexer_name(struct lexer *lexer, const struct shape *shape, struct lexed_text *text);
 
-/* Moves past a string only if it is short plain ASCII, as most names are. */
-static inline bool lexer_short_string(struct lexer *lexer, struct lexed_text *text)
+/* How many of the next LEXER_SHORT bytes come before a quote, an escape or anything but printable
+ * ASCII. It may say fewer. */
+static inline size_t lexer_plain_length(const char *start)
 {
-    const char *start = lexer->at + 1;
-    size_t length = 0;
 #ifdef __SSE2__
     __m128i bytes = _mm_loadu_si128((const __m128i *)start);
     __m128i stops = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) |
                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')) |
                     _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '));
-    length = __builtin_ctz(_mm_movemask_epi8(stops) | 1 << LEXER_SHORT);
+    return __builtin_ctz(_mm_movemask_epi8(stops) | 1 << LEXER_SHORT);
+#else
+    (void)start;
+    return 0;
 #endif
+}
+
+/* Copies such bytes for as long as they last, moves *from past them, and returns the end of the
+ * copy. It leaves at least one byte before `end`, and `out` needs room for all up to there. */
+static inline char *lexer_copy_plain(char *out, const char **from, const char *end)
+{
+    for (size_t length = LEXER_SHORT; length == LEXER_SHORT && end - *from > LEXER_SHORT;
+         *from += length, out += length) {
+        length = lexer_plain_length(*from);
+        memcpy(out, *from, LEXER_SHORT);
+    }
+    return out;
+}
+
+/* Moves past a string only if it is short plain ASCII, as most names are. */
+static inline bool lexer_short_string(struct lexer *lexer, struct lexed_text *text)
+{
+    const char *start = lexer->at + 1;
+    size_t length = lexer_plain_length(start);
+
     if (start[length] != '"')
         return false;
     *text = (struct lexed_text){start, length};

@@ -20,8 +20,8 @@ struct piece {
     size_t length;
     bool is_last;
     bool ends_in_backslash; /* so the next piece starts with an escaped byte */
-    bool is_plain;          /* ASCII without escapes or NUL */
-    bool has_unicode_escape;
+    bool is_ascii;          /* and without NUL */
+    bool has_escape, has_unicode_escape;
 };
 
 #ifdef __SSE2__
@@ -81,19 +81,21 @@ __attribute__((always_inline)) static inline bool find_piece(struct lexer *lexer
                                                              struct piece *piece)
 {
     const char *p = lexer->at, *limit = MIN(p + LEXER_REACH, lexer->end);
-    uint64_t carry = piece->ends_in_backslash, special = 0, unicode = 0, stops = 0;
+    uint64_t carry = piece->ends_in_backslash, unusual = 0, escapes = 0, unicode = 0, stops = 0;
 
     for (; p < limit && !stops; p += BLOCK) {
         struct marks marks = mark_block(p);
         uint64_t escaped = escaped_bytes(marks.backslashes, carry);
         stops = (marks.quotes & ~escaped) | marks.newlines;
         uint64_t inside = (stops - 1) & ~stops;
-        special |= (marks.backslashes | marks.unusual) & inside;
+        unusual |= marks.unusual & inside;
+        escapes |= marks.backslashes & inside;
         unicode |= marks.letters_u & escaped & inside;
         carry = escaped >> BLOCK;
     }
     p = stops ? p - BLOCK + __builtin_ctzll(stops) : limit;
-    *piece = (struct piece){lexer->at, p - lexer->at, stops != 0, carry, !special, unicode != 0};
+    *piece = (struct piece){lexer->at, p - lexer->at, stops != 0,  carry,
+                            !unusual,  escapes != 0,  unicode != 0};
     bool closed = stops && *p == '"';
     lexer->at = p + closed;
     return stops ? closed : !lexer_at_end(lexer);
@@ -154,6 +156,7 @@ static bool decode(GString *text, const char *p, size_t length)
 
     char *out = text->str + before;
     while (p < end) {
+        out = lexer_copy_plain(out, &p, end);
         if (*p != '\\')
             *out++ = *p++;
         else if (end - p >= 2)
@@ -215,7 +218,7 @@ static void finish_text(struct lexer *lexer, const struct shape *shape, struct l
         g_autofree char *mended = g_utf8_make_valid(kept->str, kept->len);
         g_string_assign(kept, mended);
     }
-    *text = (struct lexed_text){kept->str, kept->len, !valid && !shape->head};
+    *text = (struct lexed_text){kept->str, kept->len, !valid && !shape->head && !lexer->reads_copy};
 }
 
 static bool is_plain(const char *bytes, size_t length)
@@ -233,7 +236,8 @@ static void keep_short(struct lexer *lexer, const struct piece *piece, const str
     size_t head = head_length(piece, shape);
     const char *tail = shape->after ? last_marker(piece->start, end, shape->after) : NULL;
 
-    if (!tail && (piece->is_plain || (shape->head && is_plain(piece->start, head)))) {
+    if (!tail && ((piece->is_ascii && !piece->has_escape) ||
+                  (shape->head && is_plain(piece->start, head)))) {
         *text = (struct lexed_text){piece->start, head};
         return;
     }
@@ -243,7 +247,10 @@ static void keep_short(struct lexer *lexer, const struct piece *piece, const str
     lexer->mended |= decode(lexer->text, piece->start, head) && !shape->head;
     if (tail)
         decode(lexer->text, tail, end - tail);
-    finish_text(lexer, shape, text);
+    if (piece->is_ascii)
+        *text = (struct lexed_text){lexer->text->str, lexer->text->len};
+    else
+        finish_text(lexer, shape, text);
 }
 
 /* The place, or the one before it if that would part a backslash from what it escapes. */
@@ -329,7 +336,7 @@ bool lexer_string(struct lexer *lexer, const struct shape *shape, struct lexed_t
     if (lexer->hashing)
         hash_piece(lexer, &piece);
     if (!piece.is_last)
-        return (shape && lexer->whole_strings ? keep_long : pass_long)(lexer, &piece, shape, text);
+        return (shape && lexer->reads_copy ? keep_long : pass_long)(lexer, &piece, shape, text);
     if (shape)
         keep_short(lexer, &piece, shape, text);
     return true;

@@ -258,21 +258,20 @@ static bool read_text(struct stream *stream, char *buffer, size_t size, size_t *
     return true;
 }
 
-/* NULL when the record's copies would take too much memory. */
-static json_t *parse_copy(struct parser *outer, const GString *bytes, const struct shape *shape)
+/* Like parse_value. Fails when the record's copies would take too much memory. */
+static bool parse_copy(struct parser *outer, const GString *bytes, const struct shape *shape,
+                       json_t **slot)
 {
-    g_autofree char *valid = g_utf8_make_valid(bytes->str, (gssize)bytes->len);
-    struct text_stream text = {{read_text}, valid, strlen(valid)};
+    struct text_stream text = {{read_text}, bytes->str, bytes->len};
     struct parser parser;
-    json_auto_t *value = NULL;
 
     parser_init(&parser, &text.stream, &(struct scan_settings){.shape = shape});
     parser.most_kept_bytes = LIMIT_COPIED_BYTES - outer->copied_bytes;
-    parser.lexer.whole_strings = true;
-    bool parsed = parse_record(&parser, &value) && !parser.flaw.kind;
+    parser.lexer.reads_copy = true;
+    bool parsed = parse_value(&parser, shape, slot) && !parser.flaw.kind;
     outer->copied_bytes += parsed ? parser.kept_bytes : 0;
     parser_clear(&parser);
-    return parsed ? json_incref(value) : NULL;
+    return parsed;
 }
 
 static bool keep_copied_member(struct parser *parser, struct container *object,
@@ -282,13 +281,14 @@ static bool keep_copied_member(struct parser *parser, struct container *object,
     bool parsed = shape->hash_key ? keep_hashed_member(parser, object, shape)
                                   : keep_member(parser, object, shape, 0);
     g_autoptr(GString) bytes = lexer_end_copy(&parser->lexer);
-    json_t *copy = parsed && bytes ? parse_copy(parser, bytes, shape->copy) : NULL;
+    json_t *old = stale_value(object, shape->copy->key), *copy = old;
+    bool copied = parsed && bytes && parse_copy(parser, bytes, shape->copy, &copy);
 
-    parser->dropped_copy |= parsed && !copy;
-    if (copy) {
-        drop_stale(object);
-        json_object_set_new_nocheck(object->value, shape->copy->key, copy);
-    }
+    parser->dropped_copy |= parsed && !copied;
+    if (copied)
+        put_member(object, shape->copy->key, old, copy);
+    else if (copy != old)
+        json_decref(copy);
     return parsed;
 }
 

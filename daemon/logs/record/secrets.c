@@ -6,7 +6,7 @@
 
 #include "daemon/logs/record/pattern.h"
 
-enum { SHORTEST_KEY_BODY = 16 };
+enum { SHORTEST_KEY_BODY = 16, SHORTEST_KEY = SHORTEST_KEY_BODY + 3 };
 
 #define SECRET_WORDS                                                                 \
     "(?:(?:api|access|secret|private|subscription|auth|license)[ _-]?key(?:[_-]id)?" \
@@ -16,7 +16,7 @@ enum { SHORTEST_KEY_BODY = 16 };
 static struct pattern secret_name = {"(?i)" SECRET_WORDS
                                      "s?$|(?:^|[_.-])(?:key|token|auth|cookies?|pwd|pat|dsn)$"};
 
-/* \K leaves the label standing. */
+/* \K leaves the label standing. may_have_label must let through all that this matches. */
 static struct pattern labelled_secret = {
     "(?i)(?:(?:" SECRET_WORDS "|[?&](?:key|token|sig)|[a-z]_(?:key|token)(?==))"
     "(?: provided)?[\"']?\\s?[=:]\\s?[\"']?(?:(?:bearer|basic|token) )?|\\bbearer (?=\\S*\\d))"
@@ -67,12 +67,32 @@ static size_t candidate_length(const char *word, bool *is_key)
     return length;
 }
 
+static bool may_be_in_key(char c)
+{
+    return is_key_character(c) || c == '.';
+}
+
+/* The next stretch of such characters that is as long as a key, or the end. Each is looked at from
+ * its far end, so most of the text is passed over unread. */
+static const char *next_long_word(const char *start, const char *end)
+{
+    while (end - start >= SHORTEST_KEY) {
+        const char *p = start + SHORTEST_KEY;
+        while (p > start && may_be_in_key(p[-1]))
+            p--;
+        if (p == start)
+            return start;
+        start = p;
+    }
+    return end;
+}
+
 static char *redact_keys(const char *text)
 {
     GString *out = NULL;
     const char *copied = text, *end = text + strlen(text);
 
-    for (const char *p = text; end - p > SHORTEST_KEY_BODY;) {
+    for (const char *p = text; (p = next_long_word(p, end)) < end;) {
         bool is_key;
         size_t length = candidate_length(p, &is_key);
         if (is_key) {
@@ -88,17 +108,40 @@ static char *redact_keys(const char *text)
     return out ? g_string_free(g_string_append(out, copied), FALSE) : NULL;
 }
 
-/* Spares most text the regular expression, which is slow. Each label holds one of these. */
+/* Whether the text before a colon or an equals sign ends as a label of labelled_secret does. */
+static bool ends_in_label(const char *text, const char *end)
+{
+#define WORD(text) text, sizeof(text) - 1
+    static const struct {
+        const char *word;
+        ptrdiff_t length;
+    } endings[] = {{WORD("key")},        {WORD("key_id")},      {WORD("key-id")},
+                   {WORD("token")},      {WORD("secret")},      {WORD("password")},
+                   {WORD("passwd")},     {WORD("sig")},         {WORD("authorization")},
+                   {WORD("credential")}, {WORD("credentials")}, {WORD("provided")}};
+
+    end -= end > text && (unsigned char)end[-1] <= ' ';
+    end -= end > text && (end[-1] == '"' || end[-1] == '\'');
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        ptrdiff_t length = endings[i].length;
+        if (end - text >= length && (end[-length] | ' ') == *endings[i].word &&
+            g_ascii_strncasecmp(end - length, endings[i].word, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool starts_url_with_user(const char *colon)
+{
+    return strncmp(colon, "://", 3) == 0 && colon[3 + strcspn(colon + 3, "/@ ")] == '@';
+}
+
+/* Spares nearly all text the regular expression, which is slow. */
 static bool may_have_label(const char *text)
 {
-    static const char *const signs[] = {"key",        "token", "secret",  "passw", "authorization",
-                                        "credential", "sig=",  "bearer ", "://"};
-
-    if (!strpbrk(text, "=: "))
-        return false;
-    g_autofree char *lower = g_ascii_strdown(text, -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        if (strstr(lower, signs[i]))
+    for (const char *p = text; (p = strpbrk(p, ":=bB")); p++) {
+        if (g_ascii_isalpha(*p) ? g_ascii_strncasecmp(p, "bearer ", 7) == 0
+                                : ends_in_label(text, p) || starts_url_with_user(p))
             return true;
     }
     return false;

@@ -6,14 +6,11 @@
 #include "daemon/base/error.h"
 #include "daemon/base/json.h"
 
-/* Each returns a new value. */
+/* Whether it is an array of objects that have a role. */
+bool transcript_check_messages(const json_t *messages, struct error *err) MUST_CHECK;
 
-/* NULL unless it is an array of objects that have a role. */
-json_t *transcript_messages(const json_t *messages, struct error *err);
-
-/* Text, or an array of lines; any other value is written as JSON. NULL for what is absent. */
-json_t *transcript_notes(const json_t *notes);
-
-/* The names in an array of names or of tool definitions, each once; NULL for anything else. */
-json_t *transcript_tools(const json_t *tools);
+/* The JSON of struct run's transcript, for the caller to free, or NULL if it would be empty. Each
+ * value may be NULL. The messages must have passed the check. Notes are text or an array of lines,
+ * and tools an array of names or of definitions. */
+char *transcript_text(const json_t *messages, const json_t *notes, const json_t *tools);
 #endif

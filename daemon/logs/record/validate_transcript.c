@@ -10,17 +10,18 @@ static const json_t *array_in(struct validator *validator, const json_t *value)
 }
 
 /* NULL when there are none. */
-static json_t *messages_of(struct validator *validator, const json_t *value)
+static const json_t *messages_of(struct validator *validator, const json_t *value)
 {
+    const json_t *messages = array_in(validator, value);
     struct error fault;
-    json_auto_t *messages = value ? transcript_messages(array_in(validator, value), &fault) : NULL;
 
-    if (value && !messages && !validator->noticed_transcript) {
-        validator->noticed_transcript = true;
+    if (!messages || transcript_check_messages(messages, &fault))
+        return messages;
+    if (!validator->noticed_transcript)
         validator_notice(validator, "messages: %s; such runs are stored without their messages",
                          fault.message);
-    }
-    return json_array_size(messages) ? json_incref(messages) : NULL;
+    validator->noticed_transcript = true;
+    return NULL;
 }
 
 bool validate_transcript(struct validator *validator, const json_t *value, struct error *err)
@@ -34,11 +35,10 @@ bool validate_transcript(struct validator *validator, const json_t *value, struc
         validator->noticed_transcript |= value != NULL;
         return true;
     }
-    json_auto_t *transcript =
-        json_pack("{so*, so*, so*}", "messages", messages_of(validator, value), "grader_notes",
-                  transcript_notes(json_object_get(record, "grader_notes")), "tools",
-                  transcript_tools(array_in(validator, json_object_get(record, "tools"))));
-    if (json_object_size(transcript))
-        validator->run.transcript = validator_keep(validator, json_to_text(transcript));
+    char *transcript =
+        transcript_text(messages_of(validator, value), json_object_get(record, "grader_notes"),
+                        array_in(validator, json_object_get(record, "tools")));
+    if (transcript)
+        validator->run.transcript = validator_keep(validator, transcript);
     return true;
 }

@@ -174,9 +174,11 @@ static void keep_messages(struct reading *reading, json_t *reduced, const json_t
         reading_notice(reading, "a span's messages were cut short or are not JSON, so its run's "
                                 "transcript may lack them");
     otlp_add_output(said, attributes);
-    json_auto_t *messages = transcript_messages(pick(said, "messages"), &none);
-    if (!messages)
+    if (!transcript_check_messages(pick(said, "messages"), &none))
         return;
+    g_autofree char *text = transcript_text(pick(said, "messages"), NULL, NULL);
+    json_auto_t *storable = json_loads(text ? text : "{}", 0, NULL);
+    json_t *messages = json_array_at(storable, "messages");
     put(reduced, "messages", messages);
     json_object_set_new(reduced, "message_count",
                         json_integer((json_int_t)json_array_size(messages)));
