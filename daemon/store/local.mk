@@ -20,6 +20,7 @@ librelix_a_SOURCES += \
 	daemon/store/annotations/labellings.c daemon/store/annotations/labellings.h \
 	daemon/store/annotations/row_writer.c daemon/store/annotations/row_writer.h \
 	daemon/store/annotations/upload.c daemon/store/annotations/upload.h \
+	daemon/store/cluster/cache.c daemon/store/cluster/cache.h \
 	daemon/store/cluster/cleanup.c daemon/store/cluster/cleanup.h \
 	daemon/store/cluster/cluster.c daemon/store/cluster/cluster.h \
 	daemon/store/cluster/postgres.c daemon/store/cluster/postgres.h \

@@ -1,5 +1,6 @@
 #include "daemon/store/store.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include "daemon/store/cluster/cluster.h"
@@ -9,12 +10,14 @@
 struct store {
     char *conninfo;
     struct cluster *cluster; /* NULL on the user's server */
+    bool needs_data;         /* a throwaway cluster, before the first connection */
+    pthread_mutex_t data_lock;
 };
 
 struct store *store_on_server(const char *conninfo)
 {
-    struct store *store = g_new0(struct store, 1);
-    store->conninfo = g_strdup(conninfo);
+    struct store *store = g_new(struct store, 1);
+    *store = (struct store){g_strdup(conninfo), .data_lock = PTHREAD_MUTEX_INITIALIZER};
     return store;
 }
 
@@ -42,7 +45,10 @@ struct store *store_open_private(const char *directory, struct error *err)
 
 struct store *store_open_throwaway(struct error *err)
 {
-    return store_on_cluster(cluster_open(NULL, err));
+    struct store *store = store_on_cluster(cluster_open(NULL, err));
+    if (store)
+        store->needs_data = true;
+    return store;
 }
 
 void store_close(struct store *store)
@@ -72,7 +78,7 @@ char *store_client_program(const struct store *store, PGconn *db, const char *na
     return postgres_debian_program(DB_INTEGER(PQserverVersion(db) / 10000), name) ?: g_strdup(name);
 }
 
-PGconn *store_connect(struct store *store, struct error *err)
+static PGconn *connect_and_migrate(struct store *store, struct error *err)
 {
     PGconn *db = store_is_outdated(store) ? NULL : db_connect(store->conninfo, err);
     if (!db && store->cluster && cluster_start(store->cluster, err))
@@ -80,6 +86,27 @@ PGconn *store_connect(struct store *store, struct error *err)
     if (db && !migrate(db, err))
         g_clear_pointer(&db, PQfinish);
     return db;
+}
+
+static bool make_empty_store(struct store *store, struct error *err)
+{
+    PGconn *db = connect_and_migrate(store, err);
+    if (!db)
+        return false;
+    PQfinish(db);
+    cluster_save_in_cache(store->cluster);
+    return true;
+}
+
+PGconn *store_connect(struct store *store, struct error *err)
+{
+    pthread_mutex_lock(&store->data_lock);
+    if (store->needs_data)
+        store->needs_data =
+            !cluster_fill_from_cache(store->cluster) && !make_empty_store(store, err);
+    bool has_data = !store->needs_data;
+    pthread_mutex_unlock(&store->data_lock);
+    return has_data ? connect_and_migrate(store, err) : NULL;
 }
 
 /* libpq learns that an idle connection died only by reading: first the last message, then the end.

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "daemon/base/files.h"
+#include "daemon/store/cluster/cache.h"
 #include "daemon/store/cluster/cleanup.h"
 #include "daemon/store/cluster/postgres.h"
 
@@ -26,13 +27,6 @@ struct cluster {
     int directory_fd, home_fd, users_fd, log_fd, cleanup_fd;
     struct postgres postgres;
 };
-
-static void close_fd(int *fd)
-{
-    if (*fd >= 0)
-        close(*fd);
-}
-#define auto_fd __attribute__((cleanup(close_fd))) int
 
 /* What root makes in another user's data directory, as the service's is, belongs to that user. */
 static void give_to_owner(const struct cluster *cluster, const char *name)
@@ -82,6 +76,11 @@ static bool explain_with_log(const struct cluster *cluster, struct error *err)
                      g_strdelimit(g_strstrip(log), "\n\t", ' '));
 }
 
+static struct postgres_files logging(const struct cluster *cluster, int home)
+{
+    return (struct postgres_files){home, cluster->log_fd, -1, cluster->log_fd};
+}
+
 /* Built aside and renamed, so that an interrupted initdb leaves nothing that looks finished. */
 static bool create_data(const struct cluster *cluster, int claim, struct error *err)
 {
@@ -93,10 +92,11 @@ static bool create_data(const struct cluster *cluster, int claim, struct error *
                           "--encoding=UTF8",
                           "--locale=C",
                           cluster->throwaway ? "--no-sync" : NULL,
+                          "--wal-segsize=1", /* less to copy from the cache */
                           NULL};
 
     files_remove_tree(unfinished);
-    if (!postgres_run(&cluster->postgres, argv, claim, cluster->log_fd, err))
+    if (!postgres_run(&cluster->postgres, argv, logging(cluster, claim), err))
         return explain_with_log(cluster, err);
     if (renameat(claim, "data.new", claim, "data") != 0 || fsync(claim) != 0)
         return error_errno(err, "cannot finish %s", unfinished);
@@ -116,7 +116,15 @@ static bool launch(const struct cluster *cluster, int claim, struct error *err)
                           "--client_connection_check_interval=250ms",
                           "--log_checkpoints=off",
                           "--log_min_error_statement=panic",
+                          /* The rest is for a throwaway cluster alone. */
                           cluster->throwaway ? "--fsync=off" : NULL,
+                          "--synchronous_commit=off",
+                          "--full_page_writes=off",
+                          "--wal_level=minimal",
+                          "--max_wal_senders=0",
+                          "--wal_init_zero=off",
+                          "--wal_recycle=off",
+                          "--autovacuum=off",
                           NULL};
 
     if (ftruncate(cluster->log_fd, 0) != 0)
@@ -126,7 +134,7 @@ static bool launch(const struct cluster *cluster, int claim, struct error *err)
     /* Holding the claim proves these stale, even if their process id has a new owner. */
     unlinkat(claim, "data/postmaster.pid", 0);
     unlinkat(claim, ".s.PGSQL.5432.lock", 0);
-    return postgres_detach(&cluster->postgres, argv, claim, cluster->log_fd, err);
+    return postgres_detach(&cluster->postgres, argv, logging(cluster, claim), err);
 }
 
 static bool wait_until_ready(const struct cluster *cluster, struct error *err)
@@ -150,19 +158,19 @@ static bool wait_until_ready(const struct cluster *cluster, struct error *err)
 }
 
 /* A server that fails to stop is harmless: the next process adopts it. */
-static void stop(const struct cluster *cluster)
+static void stop(const struct cluster *cluster, bool keeps_data)
 {
     const char *argv[] = {"pg_ctl",
                           "stop",
                           "--no-wait",
                           ("--pgdata=" POSTGRES_HOME "/data"),
-                          cluster->throwaway ? "--mode=immediate" : "--mode=fast",
+                          keeps_data ? "--mode=fast" : "--mode=immediate",
                           NULL};
     gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
     struct error unused;
 
     if (server_is_alive(cluster) &&
-        postgres_run(&cluster->postgres, argv, cluster->home_fd, cluster->log_fd, &unused)) {
+        postgres_run(&cluster->postgres, argv, logging(cluster, cluster->home_fd), &unused)) {
         while (server_is_alive(cluster) && g_get_monotonic_time() < deadline)
             g_usleep(POLL_MICROSECONDS);
     }
@@ -186,8 +194,30 @@ bool cluster_start(struct cluster *cluster, struct error *err)
     if (starting < 0)
         return error_errno(err, "cannot lock %s/start.lock", cluster->directory);
     if (cluster_is_outdated(cluster))
-        stop(cluster);
+        stop(cluster, true);
     return wait_until_ready(cluster, err) || error_wrap(err, "%s", cluster->directory);
+}
+
+bool cluster_fill_from_cache(struct cluster *cluster)
+{
+    auto_fd starting = locked(open_file(cluster, "start.lock", 0), LOCK_EX);
+    auto_fd claim = claim_home(cluster);
+    g_autofree char *data = g_build_filename(cluster->home, "data", NULL);
+
+    if (claim >= 0 && cache_unpack(&cluster->postgres, claim, cluster->log_fd))
+        return true;
+    files_remove_tree(data);
+    return false;
+}
+
+void cluster_save_in_cache(struct cluster *cluster)
+{
+    auto_fd starting = locked(open_file(cluster, "start.lock", 0), LOCK_EX);
+
+    stop(cluster, true);
+    auto_fd claim = claim_home(cluster);
+    if (claim >= 0)
+        cache_pack(&cluster->postgres, claim, cluster->log_fd);
 }
 
 static bool find_programs(struct cluster *cluster, struct error *err)
@@ -260,7 +290,7 @@ struct cluster *cluster_open(const char *directory, struct error *err)
 static void stop_if_last(struct cluster *cluster)
 {
     if (flock(cluster->users_fd, LOCK_EX | LOCK_NB) == 0)
-        stop(cluster);
+        stop(cluster, !cluster->throwaway);
     flock(cluster->users_fd, LOCK_UN);
 }
 

@@ -20,6 +20,10 @@ bool cluster_is_outdated(const struct cluster *cluster);
  * Safe on any thread. */
 bool cluster_start(struct cluster *cluster, struct error *err) MUST_CHECK;
 
+/* For a throwaway cluster that nobody uses yet; see cache.h. Saving stops the server. */
+bool cluster_fill_from_cache(struct cluster *cluster);
+void cluster_save_in_cache(struct cluster *cluster);
+
 /* For this process, and for children that inherit its descriptors. */
 const char *cluster_conninfo(const struct cluster *cluster);
 /* The socket's directory as other processes name it. */

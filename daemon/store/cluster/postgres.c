@@ -10,6 +10,12 @@
 
 enum { HOME_FD = 9, OLDEST_VERSION = 15, NEWEST_VERSION = 40 };
 
+void close_fd(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+}
+
 char *postgres_debian_program(const char *version, const char *name)
 {
     g_autofree char *path = g_strdup_printf("/usr/lib/postgresql/%s/bin/%s", version, name);
@@ -66,7 +72,7 @@ static void prepare_child(void *context)
         _exit(EXIT_FAILURE);
 }
 
-static bool spawn(const struct postgres *postgres, const char *const *argv, int home_fd, int log_fd,
+static bool spawn(const struct postgres *postgres, const char *const *argv, struct postgres_files files,
                   GPid *child, struct error *err)
 {
     static const char *const environment[] = {"PATH=/usr/bin:/bin", "TZ=UTC", NULL};
@@ -74,30 +80,29 @@ static bool spawn(const struct postgres *postgres, const char *const *argv, int 
     g_autoptr(GError) why = NULL;
 
     g_free(command[0]);
-    command[0] = g_build_filename(postgres->programs, argv[0], NULL);
+    command[0] = g_canonicalize_filename(argv[0], postgres->programs);
     if (!g_spawn_async_with_pipes_and_fds("/", (const char *const *)command, environment,
                                           child ? G_SPAWN_DO_NOT_REAP_CHILD : 0, prepare_child,
-                                          (void *)postgres, -1, log_fd, log_fd, &home_fd,
+                                          (void *)postgres, files.input, files.output, files.errors, &files.home,
                                           &(int){HOME_FD}, 1, child, NULL, NULL, NULL, &why))
         return error_set(err, ERR_SYSTEM, "%s", why->message);
     return true;
 }
 
-bool postgres_run(const struct postgres *postgres, const char *const *argv, int home_fd, int log_fd,
+bool postgres_run(const struct postgres *postgres, const char *const *argv, struct postgres_files files,
                   struct error *err)
 {
     GPid child;
     int status = 0;
 
-    if (!spawn(postgres, argv, home_fd, log_fd, &child, err))
+    if (!spawn(postgres, argv, files, &child, err))
         return false;
     if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 || status != 0)
         return error_set(err, ERR_SYSTEM, "%s failed", argv[0]);
     return true;
 }
 
-bool postgres_detach(const struct postgres *postgres, const char *const *argv, int home_fd,
-                     int log_fd, struct error *err)
+bool postgres_detach(const struct postgres *postgres, const char *const *argv, struct postgres_files files, struct error *err)
 {
-    return spawn(postgres, argv, home_fd, log_fd, NULL, err);
+    return spawn(postgres, argv, files, NULL, err);
 }

@@ -21,10 +21,18 @@ char *postgres_debian_program(const char *version, const char *name);
 /* Finds the programs of a major version, or of the newest when version is NULL. */
 bool postgres_find(struct postgres *postgres, const char *version, struct error *err) MUST_CHECK;
 
-/* Both send the program's output to log_fd. postgres_run waits for it to succeed. postgres_detach
- * leaves it running, sharing home_fd and so any flock on it. */
-bool postgres_run(const struct postgres *postgres, const char *const *argv, int home_fd, int log_fd,
-                  struct error *err) MUST_CHECK;
-bool postgres_detach(const struct postgres *postgres, const char *const *argv, int home_fd,
-                     int log_fd, struct error *err) MUST_CHECK;
+/* A program's descriptors. It shares `home`, and so any flock on it. `input` may be -1. */
+struct postgres_files {
+    int home, errors, input, output;
+};
+
+/* argv[0] is one of the programs, or an absolute path. postgres_run waits for it to succeed, and
+ * postgres_detach leaves it running. */
+bool postgres_run(const struct postgres *postgres, const char *const *argv,
+                  struct postgres_files files, struct error *err) MUST_CHECK;
+bool postgres_detach(const struct postgres *postgres, const char *const *argv,
+                     struct postgres_files files, struct error *err) MUST_CHECK;
+
+void close_fd(int *fd);
+#define auto_fd __attribute__((cleanup(close_fd))) int
 #endif
