@@ -152,6 +152,8 @@ class Relix:
                     if not name.startswith(("RELIX_", "PG"))}
         self.env.update(RELIX_DB=db or "", RELIX_DATA_DIR=str(self.directory / "state"),
                         **CHECKED_GLIB)
+        if "TEST_SERVER" in os.environ:
+            self.env["XDG_CACHE_HOME"] = os.environ["TEST_SERVER"] + "/cache"
 
     def start(self, *arguments, env=None, **options):
         return subprocess.Popen([BINARY, *map(str, arguments)], cwd=self.directory,

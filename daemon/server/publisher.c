@@ -186,11 +186,24 @@ static gint64 next_round(const struct publisher *publisher, gint64 started)
     return MAX(started + interval, now + (now - started) / 4);
 }
 
+/* After a round that had nothing to do, new runs start the next one at once. */
+static bool take_round_and_wait(struct publisher *publisher, struct background *background)
+{
+    struct server_stats *stats = publisher->stats;
+    gint64 started = g_get_monotonic_time();
+    long long publishes = stats->publishes;
+    bool had_new_runs = server_stats_take_new_runs(stats);
+
+    do_round(publisher);
+    bool was_idle = !had_new_runs && stats->publishes == publishes;
+    return background_wait(background, next_round(publisher, started),
+                           was_idle ? stats->new_runs_fd : -1);
+}
+
 void publish_regularly(struct background *background, struct store *store,
                        struct server_stats *stats)
 {
     struct publisher publisher = {store, stats, refresher_new(store)};
-    gint64 started;
 
     do {
         if (background_take_config(background, &publisher.config)) {
@@ -199,9 +212,7 @@ void publish_regularly(struct background *background, struct store *store,
         }
         if (site_exists(&publisher))
             stats->site_ready = true;
-        started = g_get_monotonic_time();
-        do_round(&publisher);
-    } while (background_wait(background, next_round(&publisher, started), -1));
+    } while (take_round_and_wait(&publisher, background));
 
     do_round(&publisher);    /* so that the site holds every run that was acknowledged */
     struct error unreleased; /* the term then runs out by itself */

@@ -149,6 +149,7 @@ struct server *server_new(config_loader *load, void *context, struct error *err)
 {
     struct server *server = g_new(struct server, 1);
     *server = (struct server){load, context};
+    server_stats_init(&server->stats);
     prepare_process();
     open_loop(server);
 

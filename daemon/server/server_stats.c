@@ -1,5 +1,8 @@
 #include "daemon/server/server_stats.h"
 
+#include <sys/eventfd.h>
+#include <unistd.h>
+
 /* Upper bounds in seconds; the last bucket has none. */
 static const double bucket_bounds[SERVER_STATS_BUCKETS - 1] = {0.005, 0.02, 0.1, 0.5, 2, 10, 60};
 
@@ -34,6 +37,11 @@ static const struct series series_table[] = {
      "When the site was last found or made up to date."},
 };
 
+void server_stats_init(struct server_stats *stats)
+{
+    stats->new_runs_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+}
+
 bool server_stats_database_is_up(const struct server_stats *stats)
 {
     return g_get_monotonic_time() < stats->database_up_until;
@@ -45,6 +53,15 @@ void server_stats_add_counts(struct server_stats *stats, const struct ingest_cou
     stats->duplicates += counts->duplicates;
     stats->revised += counts->revised;
     stats->rejected += counts->rejected;
+    if (counts->accepted + counts->revised > 0 && !atomic_exchange(&stats->has_new_runs, true))
+        eventfd_write(stats->new_runs_fd, 1);
+}
+
+bool server_stats_take_new_runs(struct server_stats *stats)
+{
+    eventfd_t count;
+    eventfd_read(stats->new_runs_fd, &count);
+    return atomic_exchange(&stats->has_new_runs, false);
 }
 
 void server_stats_add_upload_time(struct server_stats *stats, gint64 microseconds)
@@ -111,6 +128,7 @@ void server_stats_set_gauges(struct server_stats *stats, char *text)
 
 void server_stats_clear(struct server_stats *stats)
 {
+    close(stats->new_runs_fd);
     g_free(stats->new_gauges);
     g_free(stats->gauges);
 }

@@ -1,4 +1,5 @@
-/* What the daemon's threads tell each other and Prometheus. Every member but the last is atomic. */
+/* What the daemon's threads tell each other and Prometheus. Every member that they change
+ * is atomic, but the last. */
 #ifndef SERVER_SERVER_STATS_H
 #define SERVER_SERVER_STATS_H
 #include <stdatomic.h>
@@ -20,12 +21,17 @@ struct server_stats {
     atomic_llong results_computed, publishes, publish_failures, after_publish_failures;
     atomic_llong snapshot, published_at, fresh_at; /* the last two in seconds since 1970 */
     atomic_llong alerts_delivered, alert_failures, alerts_waiting;
+    atomic_bool has_new_runs; /* since the publisher last looked */
     _Atomic(char *) new_gauges;
-    char *gauges; /* the event loop's */
+    int new_runs_fd; /* an eventfd that is readable while has_new_runs is set */
+    char *gauges;    /* the event loop's */
 };
 
+void server_stats_init(struct server_stats *stats);
 bool server_stats_database_is_up(const struct server_stats *stats);
 void server_stats_add_counts(struct server_stats *stats, const struct ingest_counts *counts);
+/* Whether runs have been stored since the last call. */
+bool server_stats_take_new_runs(struct server_stats *stats);
 void server_stats_add_upload_time(struct server_stats *stats, gint64 microseconds);
 
 /* Takes the text, which /metrics shows until the next. */

@@ -10,63 +10,87 @@
 
 /* The results that one agent's figures are of, by benchmark. */
 struct results {
-    const struct profile **profiles;
+    const struct overall_entry **entries;
     size_t count;
 };
 
+struct loader {
+    profile_loader *load;
+    void *context;
+};
+
+/* One metric's mean over some results, as it is added up. */
+struct mean {
+    struct replicated sum; /* but `units` sums their inverses */
+    bool has_series[SERIES_KIND_COUNT], too_few_units;
+    size_t measured; /* the results that have it */
+};
+
 /* A result that lacks a series stands in it with its plain replicates. */
-static float *average_series(struct results results, enum metric metric, enum series_kind kind,
-                             size_t replicates)
+static void add_to_mean(struct mean *mean, const struct replicated *kept, size_t count,
+                        size_t replicates)
 {
-    float *mean = g_new0(float, replicates);
-    bool any = false;
-    for (size_t r = 0; r < results.count; r++) {
-        const struct replicated *kept = &results.profiles[r]->metrics[metric];
-        const float *own = kept->series[kept->series[kind] != NULL ? kind : SERIES_PLAIN];
-        any |= kept->series[kind] != NULL;
+    mean->measured++;
+    mean->sum.value += kept->value;
+    mean->sum.tasks += kept->tasks;
+    mean->sum.units += 1 / kept->units;
+    mean->too_few_units |= kept->units < 2;
+    for (int kind = 0; kind < SERIES_KIND_COUNT; kind++) {
+        const float *own = kept->series[kind] ?: kept->series[SERIES_PLAIN];
+        float *sum = mean->sum.series[kind] = mean->sum.series[kind] ?: g_new0(float, replicates);
+        mean->has_series[kind] |= kept->series[kind] != NULL;
 #pragma omp simd
         for (size_t i = 0; i < replicates; i++)
-            mean[i] += own[i] / (float)results.count;
+            sum[i] += own[i] / (float)count;
     }
-    if (!any)
-        g_clear_pointer(&mean, g_free);
-    return mean;
 }
 
 /* The units are those of a plain mean that would vary as much. One benchmark with too few to show
  * its spread leaves that of the mean unknown. */
-static struct replicated average_metric(struct results results, enum metric metric,
-                                        size_t replicates)
+static struct replicated finish_mean(struct mean *mean, size_t count)
 {
-    struct replicated mean = {0};
-    double count = (double)results.count, inverse_units = 0;
-    bool too_few = false;
-    for (size_t r = 0; r < results.count; r++) {
-        const struct replicated *kept = &results.profiles[r]->metrics[metric];
-        if (!replicated_is_measured(kept))
-            return (struct replicated){0};
-        mean.value += kept->value;
-        mean.tasks += kept->tasks;
-        inverse_units += 1 / kept->units;
-        too_few |= kept->units < 2;
+    struct replicated *sum = &mean->sum;
+    for (int kind = 0; kind < SERIES_KIND_COUNT; kind++) {
+        if (mean->measured < count || !mean->has_series[kind])
+            g_clear_pointer(&sum->series[kind], g_free);
     }
-    mean.value /= count;
-    mean.units = too_few ? 1 : count * count / inverse_units;
-    for (int kind = 0; kind < SERIES_KIND_COUNT; kind++)
-        mean.series[kind] = average_series(results, metric, kind, replicates);
-    return mean;
+    if (mean->measured < count)
+        return (struct replicated){0};
+    sum->value /= (double)count;
+    sum->units = mean->too_few_units ? 1 : (double)count * (double)count / sum->units;
+    return *sum;
 }
 
-static void average_profile(struct profile *mean, struct results results)
+static void add_result(struct profile *average, struct mean *means, const struct profile *profile,
+                       size_t count)
 {
-    mean->components = metric_set_components();
-    for (size_t r = 0; r < results.count; r++) {
-        for (int m = 0; m < METRIC_COUNT; m++)
-            mean->components.has[m] &= results.profiles[r]->components.has[m];
-        mean->partial |= results.profiles[r]->partial;
+    average->partial |= profile->partial;
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        average->components.has[m] &= profile->components.has[m];
+        if (replicated_is_measured(&profile->metrics[m]))
+            add_to_mean(&means[m], &profile->metrics[m], count, average->replicates);
+    }
+}
+
+static bool average_profile(struct profile *average, struct results results, struct loader loader)
+{
+    struct mean means[METRIC_COUNT] = {0};
+    size_t added = 0;
+
+    average->components = metric_set_components();
+    for (; added < results.count; added++) {
+        const struct overall_entry *entry = results.entries[added];
+        struct profile *whole = loader.load != NULL
+                                    ? loader.load(entry, loader.context)
+                                    : profile_share((struct profile *)entry->profile);
+        if (whole == NULL)
+            break;
+        add_result(average, means, whole, results.count);
+        profile_free(whole);
     }
     for (int m = 0; m < METRIC_COUNT; m++)
-        mean->metrics[m] = average_metric(results, m, mean->replicates);
+        average->metrics[m] = finish_mean(&means[m], results.count);
+    return added == results.count;
 }
 
 /* The mean of the leads on each benchmark. It has a verdict when a comparison gives that verdict on
@@ -76,8 +100,8 @@ static struct lead average_lead(struct results own, struct results other)
     double sum = 0;
     bool better = false, worse = false;
     for (size_t r = 0; r < own.count; r++) {
-        const struct profile *profile = own.profiles[r];
-        size_t place = other.profiles[r]->place;
+        const struct profile *profile = own.entries[r]->profile;
+        size_t place = other.entries[r]->profile->place;
         struct lead lead = place < profile->agents ? profile->leads[place] : (struct lead){NAN};
         sum += lead.size;
         better |= lead.verdict == VERDICT_BETTER;
@@ -106,13 +130,13 @@ static void use_unranked_results(struct grouped_agent *agent)
 static struct results list_benchmarks(const struct grouped_agent *grouped,
                                       struct overall_agent *agent)
 {
-    struct results results = {g_new(const struct profile *, grouped->count)};
+    struct results results = {g_new(const struct overall_entry *, grouped->count)};
     agent->benchmarks = g_new(const char *, grouped->count);
     agent->left_out = g_new(struct left_out_benchmark, grouped->count);
     for (size_t e = 0; e < grouped->count; e++) {
         const struct overall_entry *entry = &grouped->entries[e];
         if (grouped->used[e]) {
-            results.profiles[results.count++] = entry->profile;
+            results.entries[results.count++] = entry;
             agent->benchmarks[agent->benchmark_count++] = entry->benchmark;
             agent->tasks += entry->profile->metrics[METRIC_ACCURACY].tasks;
             continue;
@@ -140,19 +164,17 @@ static void set_figures(struct overall_agent *agent)
     }
 }
 
-static struct results average_agent(struct grouped_agent *grouped, struct overall_agent *agent)
+static struct results place_agent(struct grouped_agent *grouped, struct overall_agent *agent)
 {
     struct profile *profile = agent->profile;
     if (grouped->group == 0)
         use_unranked_results(grouped);
     struct results results = list_benchmarks(grouped, agent);
-    average_profile(profile, results);
-    set_figures(agent);
     profile->basis = grouped->group;
     profile->precedence = SIZE_MAX - grouped->group;
     if (grouped->group == 0)
         g_strlcpy(profile->unranked,
-                  results.count == 1 ? results.profiles[0]->unranked
+                  results.count == 1 ? results.entries[0]->profile->unranked
                                      : "it has no rank on any of its benchmarks",
                   sizeof profile->unranked);
     return results;
@@ -193,7 +215,8 @@ static size_t list_agents(struct overall_entry *entries, bool *used, size_t coun
     return agents;
 }
 
-struct overall *overall_new(const struct overall_entry *entries, size_t count)
+struct overall *overall_new(const struct overall_entry *entries, size_t count, profile_loader *load,
+                            void *context)
 {
     g_autofree struct overall_entry *sorted = g_new(struct overall_entry, count + 1);
     g_autofree bool *used = g_new0(bool, count + 1);
@@ -208,15 +231,22 @@ struct overall *overall_new(const struct overall_entry *entries, size_t count)
     overall_form_groups(grouped, agents);
 
     g_autofree struct results *results = g_new(struct results, agents + 1);
+    bool loaded = true;
     overall->agents = g_new(struct overall_agent, agents);
     for (size_t a = 0; a < agents; a++) {
-        overall->agents[a] = (struct overall_agent){.agent = grouped[a].entries->agent,
-                                                    .profile = profile_new(replicates, a, agents)};
-        results[a] = average_agent(&grouped[a], &overall->agents[a]);
+        struct overall_agent *agent = &overall->agents[a];
+        *agent = (struct overall_agent){.agent = grouped[a].entries->agent,
+                                        .profile = profile_new(replicates, a, agents)};
+        results[a] = place_agent(&grouped[a], agent);
+        loaded =
+            loaded && average_profile(agent->profile, results[a], (struct loader){load, context});
+        set_figures(agent);
     }
-    overall->ranking = rank_agents(overall, results);
+    overall->ranking = loaded ? rank_agents(overall, results) : NULL;
     for (size_t a = 0; a < agents; a++)
-        g_free(results[a].profiles);
+        g_free(results[a].entries);
+    if (!loaded)
+        g_clear_pointer(&overall, overall_free);
     return overall;
 }
 

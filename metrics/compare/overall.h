@@ -3,6 +3,8 @@
  * rank enters no ranked agent's figures. Re-entrant; borrows names and reasons from the entries. */
 #ifndef METRICS_COMPARE_OVERALL_H
 #define METRICS_COMPARE_OVERALL_H
+#include <stdint.h>
+
 #include "metrics/catalog.h"
 #include "metrics/compare/profile.h"
 #include "metrics/compare/rank.h"
@@ -11,6 +13,7 @@
 struct overall_entry {
     const char *agent, *benchmark;
     const struct profile *profile;
+    int64_t id; /* by which a profile_loader finds the whole profile */
 };
 
 struct left_out_benchmark {
@@ -37,8 +40,13 @@ struct overall {
     struct ranking *ranking;
 };
 
+/* A new reference to the whole profile of an entry that has only a summary, or NULL on failure. */
+typedef struct profile *profile_loader(const struct overall_entry *entry, void *context);
+
 /* Entries come in any order, one for each result. Where profiles differ in their number of
- * replicates, the smallest number is used. */
-struct overall *overall_new(const struct overall_entry *entries, size_t count);
+ * replicates, the smallest number is used. With a loader, which may be NULL, only one result's
+ * replicates are held at a time. NULL if that fails. */
+struct overall *overall_new(const struct overall_entry *entries, size_t count, profile_loader *load,
+                            void *context);
 void overall_free(struct overall *overall);
 #endif

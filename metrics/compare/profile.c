@@ -168,6 +168,14 @@ GBytes *profile_encode(const struct profile *profile)
     return pack_seal(out, FORMAT);
 }
 
+GBytes *profile_encode_summary(const struct profile *profile)
+{
+    struct profile summary = *profile;
+    for (int m = 0; m < METRIC_COUNT; m++)
+        memset(summary.metrics[m].series, 0, sizeof summary.metrics[m].series);
+    return profile_encode(&summary);
+}
+
 struct profile *profile_decode(const void *bytes, size_t size)
 {
     struct pack in = pack_open(bytes, size, FORMAT);

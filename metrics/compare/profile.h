@@ -17,6 +17,8 @@ struct metric_set profile_metrics(void);
 
 /* Portable, versioned and checksummed; about 130 kB at 2,000 replicates. The caller unrefs it. */
 GBytes *profile_encode(const struct profile *profile);
+/* The same without the replicates, which is enough to put it in an overall's groups. */
+GBytes *profile_encode_summary(const struct profile *profile);
 /* NULL when the bytes are damaged or of another version: make the benchmark's board again. */
 struct profile *profile_decode(const void *bytes, size_t size);
 #endif

@@ -1,1 +1,1 @@
-INSERT INTO relix_store.profiles (board_id, place, bytes) VALUES ($1, $2, $3);
+INSERT INTO relix_store.profiles (board_id, place, summary, bytes) VALUES ($1, $2, $3, $4);

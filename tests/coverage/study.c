@@ -273,7 +273,7 @@ static void score_overall(const struct study *study, const struct sim_agent *mod
                                                 board_profile(contest.board, r - first)};
         contest_end(&contest);
     }
-    struct overall *overall = overall_new(entries, results);
+    struct overall *overall = overall_new(entries, results, NULL, NULL);
     for (size_t a = 0; a < agents; a++)
         score_rank(overall->ranking, counts, a);
     overall_free(overall);

@@ -95,6 +95,7 @@ def test_the_private_cluster_recovers_from_kill_9(private_relix):
 def test_an_interrupted_report_leaves_no_cluster_behind(private_relix, tmp_path, ending):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
+    private_relix.run("report", "-", input=jsonl([record()]))  # fills the cache
     report = private_relix.start("report", "-", stdin=subprocess.PIPE, env={"TMPDIR": scratch})
     wait_for(lambda: list(scratch.glob("*/cluster/.s.PGSQL.5432")))
     [pid_file] = scratch.glob("*/cluster/data/postmaster.pid")
@@ -105,6 +106,28 @@ def test_an_interrupted_report_leaves_no_cluster_behind(private_relix, tmp_path,
     if ending == signal.SIGKILL:
         wait_for(lambda: not list(scratch.iterdir()))
     assert list(scratch.iterdir()) == [] and not server.exists()
+
+
+def test_a_report_starts_from_a_cached_empty_store(private_relix, tmp_path):
+    def report(task):
+        text = jsonl([record(task)])
+        result = private_relix.result("-", input=text, env={"XDG_CACHE_HOME": tmp_path / "cache"})
+        assert result["runs"]["total"] == 1
+        [archive] = (tmp_path / "cache/relix").iterdir()
+        return archive, archive.stat().st_mtime_ns
+
+    first = archive, _ = report("first-private-task")
+    assert report("second-private-task") == first
+    assert b"private-task" not in archive.read_bytes()
+
+    os.truncate(archive, 3_000_000)
+    assert report("after damage") != first and archive.stat().st_size > 3_000_000
+
+
+@pytest.mark.unsanitized
+def test_a_report_needs_no_cache(private_relix):
+    result = private_relix.result("-", input=jsonl([record()]), env={"XDG_CACHE_HOME": "/dev/null"})
+    assert result["runs"]["total"] == 1
 
 
 @pytest.mark.unsanitized

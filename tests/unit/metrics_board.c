@@ -225,7 +225,8 @@ TEST(the_average_of_one_benchmark_is_that_benchmark)
     struct result r = result_with(simulated(simulation, sim_agent_at(1, 0)), quick_method());
     struct bench *bench = BENCH(simulated(simulation, sim_agent_at(1, 0)));
     struct profile *profile = stored_profile(bench, 0);
-    struct overall *overall = overall_new(&(struct overall_entry){"a", "b", profile}, 1);
+    struct overall *overall =
+        overall_new(&(struct overall_entry){"a", "b", profile}, 1, NULL, NULL);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (!profile_metrics().has[m])
             continue;
@@ -248,7 +249,7 @@ TEST(overall_averages_an_agent_over_the_benchmarks_of_its_group)
         {"b", "y", stored_profile(y, 1)}, {"a", "y", stored_profile(y, 0)},
         {"a", "x", stored_profile(x, 0)}, {"b", "x", stored_profile(x, 1)},
         {"c", "y", stored_profile(y, 2)}, {"c", "x", stored_profile(x, 2)}};
-    struct overall *overall = overall_new(entries, 5);
+    struct overall *overall = overall_new(entries, 5, NULL, NULL);
     const struct estimate *accuracy = &overall->agents[0].metrics[METRIC_ACCURACY];
     assert_near(accuracy->value, 0.8);
     assert_within(accuracy->se, hypot(0.2 / sqrt(41), 0.2 / sqrt(21)) / 2, 0.004);
@@ -259,7 +260,7 @@ TEST(overall_averages_an_agent_over_the_benchmarks_of_its_group)
     overall_free(overall);
 
     /* Three agents on one benchmark allow more comparisons than two on two. */
-    overall = overall_new(entries, 6);
+    overall = overall_new(entries, 6, NULL, NULL);
     assert_true(overall->ranking->group_count == 1 && overall->agents[0].tasks == 40);
     assert_string_equal(overall->agents[0].left_out->reason,
                         "not all of the group are ranked together there");
@@ -279,7 +280,7 @@ TEST(one_newcomer_does_not_cut_a_large_group_down_to_its_benchmark)
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
         entries[i] =
             (struct overall_entry){task_name(i % 5), i < 5 ? "x" : "y", stored_profile(x, i % 5)};
-    struct overall *overall = overall_new(entries, G_N_ELEMENTS(entries));
+    struct overall *overall = overall_new(entries, G_N_ELEMENTS(entries), NULL, NULL);
     assert_memory_equal(overall->ranking->order, ((size_t[]){3, 2, 1, 0, 4}), 5 * sizeof(size_t));
     assert_true(overall->agents[0].benchmark_count == 2 && overall->ranking->ranks[4].group == 1);
     overall_free(overall);

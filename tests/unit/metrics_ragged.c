@@ -101,7 +101,8 @@ static void farm_rank(struct farm *farm)
             g_array_append_val(farm->entries, entry);
         }
     }
-    farm->overall = overall_new((struct overall_entry *)farm->entries->data, farm->entries->len);
+    farm->overall =
+        overall_new((struct overall_entry *)farm->entries->data, farm->entries->len, NULL, NULL);
 }
 
 /* Every agent runs the first benchmark, so the overall numbers them as the farm does. */

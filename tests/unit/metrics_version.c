@@ -61,7 +61,7 @@ static void add_board(struct checksum *checksum, struct board *board)
     struct overall_entry entries[AGENTS];
     for (size_t a = 0; a < AGENTS; a++)
         entries[a] = (struct overall_entry){task_name(a), "b", board_profile(board, a)};
-    struct overall *overall = overall_new(entries, AGENTS);
+    struct overall *overall = overall_new(entries, AGENTS, NULL, NULL);
     add_ranking(checksum, overall->ranking);
     add_estimates(checksum, overall->agents->metrics, METRIC_COUNT);
     overall_free(overall);

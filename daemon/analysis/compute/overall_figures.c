@@ -1,7 +1,6 @@
 #include "daemon/analysis/compute/overall_figures.h"
 
 #include "daemon/analysis/stored/layouts.h"
-#include "metrics/compare/overall.h"
 
 struct overall_builder {
     GArray *entries;
@@ -31,9 +30,9 @@ void overall_builder_free(struct overall_builder *builder)
 }
 
 void overall_builder_add(struct overall_builder *builder, const struct result *result,
-                         struct profile *profile)
+                         struct profile *profile, int64_t id)
 {
-    struct overall_entry entry = {result->agent, result->benchmark, profile};
+    struct overall_entry entry = {result->agent, result->benchmark, profile, id};
     g_array_append_val(builder->entries, entry);
     if (!g_hash_table_contains(builder->results, result->agent))
         g_hash_table_insert(builder->results, (char *)result->agent, g_ptr_array_new());
@@ -106,23 +105,25 @@ static struct result result_of(const struct overall_agent *agent, const struct r
     return mean;
 }
 
-struct overall_figures overall_builder_finish(const struct overall_builder *builder,
-                                              struct arena *arena)
+bool overall_builder_finish(const struct overall_builder *builder, profile_loader *load,
+                            void *context, struct overall_figures *out, struct arena *arena)
 {
-    struct overall *overall =
-        overall_new((const struct overall_entry *)builder->entries->data, builder->entries->len);
+    struct overall *overall = overall_new((const struct overall_entry *)builder->entries->data,
+                                          builder->entries->len, load, context);
+    if (!overall)
+        return false;
     g_autofree const struct profile **profiles = g_new(const struct profile *, overall->count + 1);
     g_autofree struct result *means = g_new(struct result, overall->count + 1);
-    struct overall_figures figures = {{means, overall->count}};
 
+    *out = (struct overall_figures){{means, overall->count}};
     for (size_t i = 0; i < overall->count; i++) {
         size_t place = overall->ranking->order[i];
         means[i] = result_of(&overall->agents[place], &overall->ranking->ranks[place], arena);
         inherit(&means[i], g_hash_table_lookup(builder->results, means[i].agent), arena);
         profiles[i] = overall->agents[place].profile;
     }
-    figures.trend = release_trend_fit(figures.results, profiles, arena);
-    codec_keep(layout_overall, &figures, arena);
+    out->trend = release_trend_fit(out->results, profiles, arena);
+    codec_keep(layout_overall, out, arena);
     overall_free(overall);
-    return figures;
+    return true;
 }

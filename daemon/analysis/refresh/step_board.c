@@ -49,10 +49,11 @@ static bool save_profiles(PGconn *db, const struct standings *standings, int64_t
                           struct error *err)
 {
     for (size_t i = 0; i < standings->benchmark.results.count; i++) {
+        g_autoptr(GBytes) summary = profile_encode_summary(standings->profiles[i]);
         g_autoptr(GBytes) bytes = profile_encode(standings->profiles[i]);
         g_autoptr(PGresult) saved = db_query_binary(db, sql_analysis_save_profile,
                                                     DB_ARGS(DB_INTEGER(board), DB_INTEGER(i + 1)),
-                                                    (GBytes *[]){bytes, NULL}, err);
+                                                    (GBytes *[]){summary, bytes, NULL}, err);
         if (!saved)
             return false;
     }

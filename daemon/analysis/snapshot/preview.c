@@ -38,7 +38,7 @@ static void keep_board(struct preview *preview, struct standings *standings)
     g_ptr_array_add(snapshot->cells, codec_encode(layout_comparisons, &standings->comparisons));
     for (size_t i = 0; !benchmark->hidden && i < benchmark->results.count; i++)
         overall_builder_add(preview->overall, &benchmark->results.items[i],
-                            g_steal_pointer(&standings->profiles[i]));
+                            g_steal_pointer(&standings->profiles[i]), 0);
 }
 
 static bool add_benchmark(struct preview *preview, const char *name, struct error *err)
@@ -84,8 +84,7 @@ static bool compute(struct preview *preview, struct error *err)
         if (!add_benchmark(preview, wire_next_text(&names), err))
             return false;
     }
-    index->overall = overall_builder_finish(preview->overall, arena);
-    return true;
+    return overall_builder_finish(preview->overall, NULL, NULL, &index->overall, arena);
 }
 
 struct snapshot *snapshot_preview(PGconn *db, const struct scope *scope, struct error *err)

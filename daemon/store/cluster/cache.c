@@ -66,7 +66,8 @@ static void remove_archives(void)
 /* The file gets its name once it is whole. */
 void cache_pack(const struct postgres *postgres, int home_fd, int log_fd)
 {
-    const char *argv[] = {"/bin/tar", "--create", ("--directory=" POSTGRES_HOME),
+    const char *argv[] = {
+        "/bin/tar", "--create", ("--directory=" POSTGRES_HOME),
         /* The files of template1 and template0, which nothing opens while autovacuum is off. */
         "--exclude=data/base/[14]", "data", NULL};
     g_autofree char *path = archive_path(postgres), *folder = g_path_get_dirname(path);

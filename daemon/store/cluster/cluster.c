@@ -105,27 +105,14 @@ static bool create_data(const struct cluster *cluster, int claim, struct error *
 
 static bool launch(const struct cluster *cluster, int claim, struct error *err)
 {
-    const char *argv[] = {"postgres",
-                          "-D",
-                          (POSTGRES_HOME "/data"),
-                          "-k",
-                          POSTGRES_HOME,
-                          "--listen_addresses=",
-                          "--port=5432",
-                          "--max_wal_size=4GB",
-                          "--client_connection_check_interval=250ms",
-                          "--log_checkpoints=off",
+    const char *argv[] = {"postgres", "-D", (POSTGRES_HOME "/data"), "-k", POSTGRES_HOME,
+                          "--listen_addresses=", "--port=5432", "--max_wal_size=4GB",
+                          "--client_connection_check_interval=250ms", "--log_checkpoints=off",
                           "--log_min_error_statement=panic",
                           /* The rest is for a throwaway cluster alone. */
-                          cluster->throwaway ? "--fsync=off" : NULL,
-                          "--synchronous_commit=off",
-                          "--full_page_writes=off",
-                          "--wal_level=minimal",
-                          "--max_wal_senders=0",
-                          "--wal_init_zero=off",
-                          "--wal_recycle=off",
-                          "--autovacuum=off",
-                          NULL};
+                          cluster->throwaway ? "--fsync=off" : NULL, "--synchronous_commit=off",
+                          "--full_page_writes=off", "--wal_level=minimal", "--max_wal_senders=0",
+                          "--wal_init_zero=off", "--wal_recycle=off", "--autovacuum=off", NULL};
 
     if (ftruncate(cluster->log_fd, 0) != 0)
         return error_errno(err, "cannot write the log");

@@ -72,8 +72,8 @@ static void prepare_child(void *context)
         _exit(EXIT_FAILURE);
 }
 
-static bool spawn(const struct postgres *postgres, const char *const *argv, struct postgres_files files,
-                  GPid *child, struct error *err)
+static bool spawn(const struct postgres *postgres, const char *const *argv,
+                  struct postgres_files files, GPid *child, struct error *err)
 {
     static const char *const environment[] = {"PATH=/usr/bin:/bin", "TZ=UTC", NULL};
     g_auto(GStrv) command = g_strdupv((char **)argv);
@@ -81,16 +81,16 @@ static bool spawn(const struct postgres *postgres, const char *const *argv, stru
 
     g_free(command[0]);
     command[0] = g_canonicalize_filename(argv[0], postgres->programs);
-    if (!g_spawn_async_with_pipes_and_fds("/", (const char *const *)command, environment,
-                                          child ? G_SPAWN_DO_NOT_REAP_CHILD : 0, prepare_child,
-                                          (void *)postgres, files.input, files.output, files.errors, &files.home,
-                                          &(int){HOME_FD}, 1, child, NULL, NULL, NULL, &why))
+    if (!g_spawn_async_with_pipes_and_fds(
+            "/", (const char *const *)command, environment, child ? G_SPAWN_DO_NOT_REAP_CHILD : 0,
+            prepare_child, (void *)postgres, files.input, files.output, files.errors, &files.home,
+            &(int){HOME_FD}, 1, child, NULL, NULL, NULL, &why))
         return error_set(err, ERR_SYSTEM, "%s", why->message);
     return true;
 }
 
-bool postgres_run(const struct postgres *postgres, const char *const *argv, struct postgres_files files,
-                  struct error *err)
+bool postgres_run(const struct postgres *postgres, const char *const *argv,
+                  struct postgres_files files, struct error *err)
 {
     GPid child;
     int status = 0;
@@ -102,7 +102,8 @@ bool postgres_run(const struct postgres *postgres, const char *const *argv, stru
     return true;
 }
 
-bool postgres_detach(const struct postgres *postgres, const char *const *argv, struct postgres_files files, struct error *err)
+bool postgres_detach(const struct postgres *postgres, const char *const *argv,
+                     struct postgres_files files, struct error *err)
 {
     return spawn(postgres, argv, files, NULL, err);
 }

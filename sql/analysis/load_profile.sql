@@ -1,0 +1,1 @@
+SELECT bytes FROM relix_store.profiles WHERE id = $1;

@@ -1,0 +1,1 @@
+SELECT summary, id FROM relix_store.profiles WHERE board_id = $1 ORDER BY place;
