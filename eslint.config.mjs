@@ -5,7 +5,12 @@ export default [
   js.configs.recommended,
   {
     files: ["web/**/*.js"],
-    languageOptions: { sourceType: "script", globals: { document: "readonly" } },
+    languageOptions: {
+      sourceType: "script",
+      globals: Object.fromEntries(
+        ["addEventListener", "Blob", "document", "Element", "history", "location", "URL"]
+          .map((name) => [name, "readonly"])),
+    },
     rules: {
       eqeqeq: "error",
       "no-eval": "error",

@@ -93,9 +93,21 @@ struct number_text number_change(double change, unsigned style)
     return number_fixed(fabs(change) <= NOISE ? 0 : change, 3, style | NUMBER_SIGNED);
 }
 
+static struct number_text tiny_amount(double amount, unsigned style)
+{
+    struct number_text out;
+    int length = g_snprintf(out.text, sizeof out.text, "%s%.*f", sign_of(amount, style),
+                            2 - (int)floor(log10(fabs(amount))), fabs(amount));
+    while (out.text[--length] == '0')
+        out.text[length] = '\0';
+    return out;
+}
+
 struct number_text number_amount(double amount, unsigned style)
 {
     double size = fabs(amount);
+    if (size < 1e-4 && size >= 1e-15) /* where %g would write an exponent */
+        return tiny_amount(amount, style);
     if (size < 0.1)
         return significant(amount, 3, style);
     return number_fixed(amount, size < 1 ? 3 : size < 10 ? 2 : size < 100 ? 1 : 0, style);

@@ -24,6 +24,7 @@ librelix_a_SOURCES += \
 	daemon/publish/pages/feed.c daemon/publish/pages/feed.h \
 	daemon/publish/pages/front.c \
 	daemon/publish/pages/method.c \
+	daemon/publish/pages/missing.c daemon/publish/pages/missing.h \
 	daemon/publish/pages/pages.h \
 	daemon/publish/pages/pair.c \
 	daemon/publish/pages/result.c \

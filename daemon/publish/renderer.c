@@ -8,7 +8,7 @@
     g_autofree char *(name) = g_strdup_vprintf(format, arguments); \
     va_end(arguments)
 
-static json_t *way_back(const char *path)
+json_t *way_back(const char *path)
 {
     g_autoptr(GString) way = g_string_new(NULL);
     for (; (path = strchr(path, '/')); path++)

@@ -25,4 +25,7 @@ bool render_json(const struct renderer *renderer, json_t *data, struct error *er
                  ...) MUST_CHECK PRINTF_LIKE(4);
 bool render_text(const struct renderer *renderer, GString *text, struct error *err,
                  const char *path, ...) MUST_CHECK PRINTF_LIKE(4);
+
+/* A new text that leads from this path to the site's root. */
+json_t *way_back(const char *path);
 #endif

@@ -6,14 +6,21 @@
 #include "daemon/publish/data/documents.h"
 #include "daemon/publish/pages/feed.h"
 
+/* Those of the program's files whose paths start so. */
+static GString *joined_files(const char *start)
+{
+    GString *all = g_string_new(NULL);
+    for (const struct asset *file = assets; file->path; file++) {
+        if (g_str_has_prefix(file->path, start))
+            g_string_append_len(all, file->text, (gssize)file->size);
+    }
+    return all;
+}
+
 /* Changes with any template or asset. It is part of the assets' URLs, so that caches let go. */
 static char *look_of_program(void)
 {
-    g_autoptr(GString) all = g_string_new(NULL);
-    for (const struct asset *file = assets; file->path; file++) {
-        if (g_str_has_prefix(file->path, "web/"))
-            g_string_append_len(all, file->text, (gssize)file->size);
-    }
+    g_autoptr(GString) all = joined_files("web/");
     return digest_to_text(digest_of(all->str, all->len));
 }
 
@@ -45,19 +52,12 @@ static json_t *site_view(const struct renderer *renderer, const char *descriptio
     return view;
 }
 
-/* The style sheets become one, to save a reader's browser the requests. */
+/* The style sheets become one file, as do the scripts, to save a reader's browser the requests. */
 static bool write_assets(const struct renderer *renderer, struct error *err)
 {
-    g_autoptr(GString) styles = g_string_new(NULL);
-    for (const struct asset *file = assets; file->path; file++) {
-        if (g_str_has_prefix(file->path, "web/styles/"))
-            g_string_append_len(styles, file->text, (gssize)file->size);
-        else if (g_str_has_prefix(file->path, "web/assets/") &&
-                 !writer_add(renderer->writer, file->path + sizeof "web", file->text, file->size,
-                             err))
-            return false;
-    }
-    return writer_add(renderer->writer, "assets/site.css", styles->str, styles->len, err);
+    return render_text(renderer, joined_files("web/icon.svg"), err, "assets/icon.svg") &&
+           render_text(renderer, joined_files("web/styles/"), err, "assets/site.css") &&
+           render_text(renderer, joined_files("web/scripts/"), err, "assets/site.js");
 }
 
 /* index.json goes last, so that whoever sees a new one finds everything else as new. */
@@ -74,6 +74,7 @@ static bool write_site(const struct renderer *renderer, struct snapshot *snapsho
     return write_assets(renderer, err) && feed_write(renderer, snapshot, err) &&
            pages_write_front(renderer, err) &&
            render_text(renderer, csv_of_index(index), err, "index.csv") &&
+           render_text(renderer, csv_of_overall(index), err, "overall.csv") &&
            render_json(renderer, document_of_index(index), err, "index.json");
 }
 

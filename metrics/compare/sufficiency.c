@@ -130,6 +130,15 @@ static char *no_index(const struct demand *demand)
     return reason != NULL ? reason : g_strdup("no component of the index is measured");
 }
 
+/* It is rounded as its figure is, but never reads as the limit that it missed. */
+static char *low_accuracy(double accuracy, double limit)
+{
+    double rounded = (double)llrintl((long double)accuracy * 1000) / 1000;
+    return g_strdup_printf("its accuracy is %s%g, and a rank needs %g: an agent that always "
+                           "fails is perfectly consistent",
+                           rounded >= limit ? "just under " : "", MIN(rounded, limit), limit);
+}
+
 char *sufficiency_for_rank(const struct selection *selection, const struct evaluation *evaluation)
 {
     const struct method *method = selection->method;
@@ -139,12 +148,8 @@ char *sufficiency_for_rank(const struct selection *selection, const struct evalu
     if (accuracy->covered < method->rank_min_tasks)
         return g_strdup_printf("it has %zu task%s, and a rank needs %zu", accuracy->covered,
                                plural(accuracy->covered), method->rank_min_tasks);
-    /* It is rounded down, so that it never reads as the limit that it missed. */
     if (accuracy->unmeasured == NULL && accuracy->series[0] < method->rank_min_accuracy - ROUNDING)
-        return g_strdup_printf("its accuracy is %g, and a rank needs %g: an agent that always "
-                               "fails is perfectly consistent",
-                               floor(1000 * accuracy->series[0] + 1e-9) / 1000,
-                               method->rank_min_accuracy);
+        return low_accuracy(accuracy->series[0], method->rank_min_accuracy);
     char *lost = any_lost_runs(selection, METRIC_RELIABILITY, NULL);
     if (lost != NULL)
         return lost;

@@ -1,5 +1,9 @@
 -- A directory can tell more than its owner means to publish, so only the file's name is given.
-SELECT n.place, regexp_replace(s.name, '^.*[/\\]', ''), s.format, s.digest,
+-- Harbor calls every file result.json, and names its folder after the trial.
+SELECT n.place,
+       substring(s.name FROM CASE s.format WHEN 'harbor' THEN '(?:[^/\\]+__[^/\\]+[/\\])?[^/\\]*$'
+                                           ELSE '[^/\\]*$' END),
+       s.format, s.digest,
        relix_store.utc(s.received_at)
 FROM unnest($1::bigint[]) WITH ORDINALITY n (id, place), LATERAL (
     SELECT * FROM relix_store.sources WHERE id = n.id OFFSET 0) s

@@ -212,7 +212,7 @@ def test_sorting_keeps_groups_apart_and_filtering_narrows(browser, visit, daemon
         assert names(browser, ".board") == [result["agent"] for result in sorted(
             results, key=lambda result: ((result["rank"] or {"group": 99})["group"],
                                          sign * result["metrics"]["accuracy"]["value"]))]
-    find(browser, ".filter").send_keys("模型 a, =1")
+    find(browser, ".filter").send_keys("模型 a, =1+1")
     assert sorted(names(browser, ".board")) == sorted(names(browser, ".heat")) == ["=1+1", "模型 A"]
     assert find(browser, ".toolbar output").text == "2 found"
 

@@ -93,7 +93,7 @@ static void add_log_ticks(json_t *ticks, const struct axis *axis)
         for (size_t i = 0; i < per_decade; i++) {
             double value = leads[i] * pow(10, power);
             if (value >= axis->min && value <= axis->max)
-                add_tick(ticks, axis, value, json_sprintf("%g", value));
+                add_tick(ticks, axis, value, json_sprintf("%.*f", MAX(-power, 0), value));
         }
     }
 }

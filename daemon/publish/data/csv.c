@@ -61,16 +61,21 @@ static void end_row(GString *out)
 static void put_result_rows(GString *out, const struct result *result)
 {
     const struct rank *rank = &result->rank;
+    const struct run_counts *runs = &result->runs;
     const size_t ranks[] = {rank->value, rank->low, rank->high, rank->group + 1};
+    const size_t counts[] = {runs->total, runs->graded, runs->error, runs->excluded, runs->pending};
+    g_autofree char *benchmarks = texts_join(result->benchmarks, "; ");
     g_autoptr(GString) head = g_string_new(NULL);
     g_autoptr(GString) tail = g_string_new(NULL);
 
     put_text(head, result->agent);
-    put_text(head, result->benchmark);
+    put_text(head, result->benchmark ?: benchmarks);
     for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
         put_number(tail, result_is_ranked(result) ? (double)ranks[i] : NAN);
     put_bool(tail, result->partial);
     put_caveats(tail, result->simulated, result->adjustments);
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        put_number(tail, (double)counts[i]);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (!result_has(result, m))
             continue;
@@ -81,10 +86,21 @@ static void put_result_rows(GString *out, const struct result *result)
     }
 }
 
+#define RESULT_COLUMNS                                                                     \
+    "metric,value,low,high,se,tasks,rank,rank_low,rank_high,rank_group,partial,simulated," \
+    "adjustments,runs,graded_runs,error_runs,excluded_runs,pending_runs\n"
+
+GString *csv_of_overall(const struct index *index)
+{
+    GString *out = g_string_new("agent,benchmarks," RESULT_COLUMNS);
+    for (size_t i = 0; i < index->overall.results.count; i++)
+        put_result_rows(out, &index->overall.results.items[i]);
+    return out;
+}
+
 GString *csv_of_index(const struct index *index)
 {
-    GString *out = g_string_new("agent,benchmark,metric,value,low,high,se,tasks,rank,rank_low,"
-                                "rank_high,rank_group,partial,simulated,adjustments\n");
+    GString *out = g_string_new("agent,benchmark," RESULT_COLUMNS);
     for (size_t b = 0; b < index->benchmark_count; b++) {
         for (size_t i = 0; i < index->benchmarks[b].results.count; i++)
             put_result_rows(out, &index->benchmarks[b].results.items[i]);

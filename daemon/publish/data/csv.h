@@ -6,6 +6,8 @@
 
 /* A row for each measured metric of each result. */
 GString *csv_of_index(const struct index *index);
+/* The same for each agent's mean over benchmarks. */
+GString *csv_of_overall(const struct index *index);
 /* The same for each point of each result's history. */
 GString *csv_of_history(const struct history *history, struct results results);
 /* A row for each task. */

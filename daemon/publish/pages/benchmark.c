@@ -70,9 +70,8 @@ static json_t *matrix_of(const struct benchmark_pages *pages)
         json_t *cells = json_array();
         for (size_t c = 0; c < count; c++)
             json_array_append_new(cells, matrix_cell(pages, r, c));
-        json_array_append_new(rows, json_pack("{so so so}", "result",
-                                              result_caption(&results.items[r]), "letter",
-                                              json_sprintf("%c", (int)('A' + r)), "cells", cells));
+        json_array_append_new(rows, json_pack("{so so}", "result",
+                                              result_caption(&results.items[r]), "cells", cells));
     }
     return json_pack("{so sI}", "rows", rows, "left_out", (json_int_t)(results.count - count));
 }

@@ -8,13 +8,15 @@ static json_t *glossary_entry(enum metric metric)
 {
     enum { EXAMPLE_K = 5 };
     const struct metric_info *info = &metric_catalog[metric];
-    json_t *entry = metric_view(info->k ? metric_with_k(metric, EXAMPLE_K) : metric);
+    enum metric shown = info->k ? metric_with_k(metric, EXAMPLE_K) : metric;
+    json_t *entry = metric_view(shown);
     for (int k = 1; info->k && k <= METRIC_MAX_K; k++) {
         if (k != EXAMPLE_K)
             json_array_append_new(json_array_at(entry, "kin"),
                                   json_string(metric_catalog[metric_with_k(metric, k)].name));
     }
     json_object_set_new(entry, "in_index", json_boolean(metric_set_components().has[metric]));
+    json_object_set_new(entry, "which", json_pack("{sb}", metric_catalog[shown].name, true));
     return entry;
 }
 

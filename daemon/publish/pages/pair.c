@@ -63,7 +63,7 @@ bool pages_write_pair(const struct renderer *renderer, const struct benchmark_pa
         benchmark_caption(benchmark), "simulated", a->simulated || b->simulated, "tasks",
         (json_int_t)pair->tasks, "withheld", pair->withheld, "a", result_caption(a), "b",
         result_caption(b), "partial", is_partial(pair, a) || is_partial(pair, b), "components",
-        metric_titles(&pair->components), "index", row_of(pair, METRIC_RELIABILITY, &axis), "rows",
+        linked_titles(&pair->components), "index", row_of(pair, METRIC_RELIABILITY, &axis), "rows",
         rows_of(pair, &axis), "scale", axis_scale(&axis));
     g_autofree char *slug = slug_of_pair(pair->a, pair->b);
     return render_page(renderer, "pair.html", view, err, "benchmarks/%s/compare/%s.html",

@@ -22,7 +22,7 @@ static json_t *headline_of(const struct result *result)
     json_t *dimensions = json_array();
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (metric_catalog[m].kind == KIND_DIMENSION)
-            json_array_append_new(dimensions, json_pack("{ss so}", "title", metric_catalog[m].title,
+            json_array_append_new(dimensions, json_pack("{so so}", "metric", metric_view(m),
                                                         "figure", figure_in(result->metrics, m)));
     }
     return json_pack("{so so so so}", "reliability", figure_in(result->metrics, METRIC_RELIABILITY),
@@ -122,7 +122,7 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
         {"has_partial_scores", json_boolean(result->has_partial_scores)},
         {"credits", json_texts((const char *const *)credits)},
         {"headline", headline_of(result)},
-        {"components", metric_titles(&result->components)},
+        {"components", linked_titles(&result->components)},
         {"measured", scorecard_measured(result)},
         {"unmeasured", scorecard_unmeasured(result)},
         {"repeats", scorecard_repeats(result)},

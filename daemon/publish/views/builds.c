@@ -26,11 +26,11 @@ static json_t *change_of(const struct build *build)
     json_t *moves = json_array(), *tasks = json_array();
 
     for (size_t i = 0; i < change->move_count; i++)
-        json_array_append_new(moves, json_string(metric_move_text(&change->moves[i], arena)));
+        json_array_append_new(moves, linked_text(metric_move_text(&change->moves[i], arena)));
     for (size_t i = 0; i < change->task_count; i++) {
         const struct task_change *task = &change->tasks[i];
-        json_array_append_new(tasks, json_pack("{ss ss so so}", "task", task->task, "metric",
-                                               metric_catalog[task->metric].title, "before",
+        json_array_append_new(tasks, json_pack("{ss so so so}", "task", task->task, "metric",
+                                               metric_view(task->metric), "before",
                                                json_number_or_null(task->before), "after",
                                                json_number_or_null(task->after)));
     }

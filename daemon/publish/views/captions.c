@@ -1,6 +1,7 @@
 #include "daemon/publish/views/captions.h"
 
 #include "daemon/publish/data/describe.h"
+#include "daemon/publish/views/figure.h"
 
 static json_t *rank_caption(const struct rank *rank)
 {
@@ -12,13 +13,13 @@ static json_t *rank_caption(const struct rank *rank)
 
 json_t *result_caption(const struct result *result)
 {
-    return json_pack("{ss ss* sb sb sb so* ss sI so so}", "agent", result->agent, "benchmark",
+    return json_pack("{ss ss* sb sb sb so* ss so sI so so}", "agent", result->agent, "benchmark",
                      result->benchmark, "simulated", result->simulated, "has_index",
                      result_has(result, METRIC_RELIABILITY), "partial", result->partial, "rank",
                      result_is_ranked(result) ? rank_caption(&result->rank) : NULL, "unranked",
-                     result->rank.unranked, "tasks", (json_int_t)result->tasks, "runs",
-                     describe_counts(&result->runs), "adjustments",
-                     json_texts(result->adjustments));
+                     result->rank.unranked, "why_unranked", linked_sentence(result->rank.unranked),
+                     "tasks", (json_int_t)result->tasks, "runs", describe_counts(&result->runs),
+                     "adjustments", json_texts(result->adjustments));
 }
 
 json_t *benchmark_caption(const struct benchmark *benchmark)

@@ -4,7 +4,7 @@
 #include "daemon/analysis/figures/index.h"
 
 /* {agent, benchmark, simulated, has_index, partial, rank: {value, group_size, range}, unranked,
- *  tasks, runs, adjustments} */
+ *  why_unranked (the same, linked), tasks, runs, adjustments} */
 json_t *result_caption(const struct result *result);
 /* {name, adjustments, resources, resources_pinned, excluded_tasks} */
 json_t *benchmark_caption(const struct benchmark *benchmark);

@@ -1,5 +1,7 @@
 #include "daemon/publish/views/figure.h"
 
+#include <string.h>
+
 bool metric_is_share(const struct metric_info *metric)
 {
     return metric->min == 0 && metric->max == 1;
@@ -62,12 +64,51 @@ json_t *metric_view(enum metric metric)
                      "lower_is_better", info->better == BETTER_LOWER);
 }
 
-json_t *metric_titles(const struct metric_set *set)
+static void add_piece(json_t *pieces, const char *text, size_t length, const char *metric)
 {
-    json_t *titles = json_array();
+    json_array_append_new(pieces, json_pack("{ss% ss*}", "text", text, length, "metric", metric));
+}
+
+json_t *linked_titles(const struct metric_set *set)
+{
+    json_t *pieces = json_array();
     for (int m = 0; m < METRIC_COUNT; m++) {
+        const struct metric_info *info = &metric_catalog[m];
+        if (set->has[m] && json_array_size(pieces) > 0)
+            add_piece(pieces, ", ", strlen(", "), NULL);
         if (set->has[m])
-            json_array_append_new(titles, json_string(metric_catalog[m].title));
+            add_piece(pieces, info->title, strlen(info->title), info->name);
     }
-    return titles;
+    return pieces;
+}
+
+json_t *linked_text(const char *text)
+{
+    json_t *pieces = json_array();
+    const char *rest = text ?: "", *word = rest;
+    while (*word) {
+        size_t length = strcspn(word, " ,.");
+        g_autofree char *name = g_strndup(word, length);
+        enum metric metric;
+        if (metric_find(name, &metric)) {
+            add_piece(pieces, rest, (size_t)(word - rest), NULL);
+            add_piece(pieces, word, length, name);
+            rest = word + length;
+        }
+        word += MAX(length, 1);
+    }
+    if (*rest)
+        add_piece(pieces, rest, strlen(rest), NULL);
+    return pieces;
+}
+
+json_t *linked_sentence(const char *phrase)
+{
+    if (!phrase || !*phrase)
+        return json_array();
+    g_autofree char *sentence = g_strconcat(phrase, ".", NULL);
+    size_t length = strcspn(phrase, " ");
+    if (!memchr(phrase, '_', length)) /* else it starts with a metric's name */
+        *sentence = g_ascii_toupper(*sentence);
+    return linked_text(sentence);
 }

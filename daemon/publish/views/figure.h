@@ -22,5 +22,13 @@ json_t *figure_view(enum metric metric, const struct estimate *estimate);
 json_t *figure_in(const struct estimate metrics[METRIC_COUNT], enum metric metric);
 /* {name, title, explanation, needs, unit, lower_is_better} */
 json_t *metric_view(enum metric metric);
-json_t *metric_titles(const struct metric_set *set);
+
+/* Text in which each metric links to its definition: [{text, metric}] for web/parts/linked.html. */
+
+/* The titles of the set, with commas between them. */
+json_t *linked_titles(const struct metric_set *set);
+/* Text that calls metrics by their public names. NULL is empty. */
+json_t *linked_text(const char *text);
+/* The same with a capital and a full stop. */
+json_t *linked_sentence(const char *phrase);
 #endif

@@ -99,7 +99,7 @@ static json_t *group_led_by(struct results results, const struct result *result,
     return json_pack("{sb sb sb sb so so so}", "ranked", ranked, "other_variants",
                      results_group_has_other_variants(results, result), "partial", result->partial,
                      "headed", !ranked || result->partial || !is_first || !result->benchmark,
-                     "components", metric_titles(&result->components), "benchmarks",
+                     "components", linked_titles(&result->components), "benchmarks",
                      json_texts(result->benchmarks), "rows", rows);
 }
 
@@ -119,12 +119,11 @@ static json_t *groups_of(struct results results, const struct columns *columns)
 
 static json_t *missing_dimensions(struct results results)
 {
-    json_t *missing = json_array();
-    for (int m = 0; m < METRIC_COUNT; m++) {
-        if (metric_catalog[m].kind == KIND_DIMENSION && results_count_measured(results, m) == 0)
-            json_array_append_new(missing, json_string(metric_catalog[m].name));
-    }
-    return missing;
+    struct metric_set missing;
+    for (int m = 0; m < METRIC_COUNT; m++)
+        missing.has[m] =
+            metric_catalog[m].kind == KIND_DIMENSION && !results_count_measured(results, m);
+    return linked_titles(&missing);
 }
 
 /* Who the data allow to be first. NULL without a contest. */

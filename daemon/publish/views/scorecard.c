@@ -63,7 +63,7 @@ static json_t *group_by_lack(struct lacks *lacks, struct metric_set listed)
 
     for (enum metric first; lacks_take_alike(lacks, &listed, &first, &alike);)
         json_array_append_new(groups,
-                              json_pack("{so ss ss*}", "metrics", metric_titles(&alike), "reason",
+                              json_pack("{so ss ss*}", "metrics", linked_titles(&alike), "reason",
                                         lacks->reasons[first], "advice", lacks->advice[first]));
     lacks_clear(lacks);
     return groups;

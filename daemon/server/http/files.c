@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "daemon/publish/pages/missing.h"
+
 enum { MOST_RETRIES = 500 };
 static const struct timeval RETRY_PAUSE = {0, 2000};
 
@@ -94,6 +96,14 @@ static void send_text(struct request *request, enum http_status status, const ch
     request_answer(request, response_text(status, TEXT_TYPE, text));
 }
 
+/* Its link home is relative, so that it holds under a proxy's sub-path. */
+static void send_missing(struct request *request)
+{
+    g_autofree char *page = missing_page(request->path + (*request->path == '/'));
+    struct response response = response_text(STATUS_NOT_FOUND, content_type(".html"), page);
+    request_answer(request, response_with(response, "Content-Security-Policy", POLICY));
+}
+
 static void answer(struct request *request, const char *site)
 {
     g_autofree char *path = resolve(site, request->path);
@@ -114,7 +124,7 @@ static void answer(struct request *request, const char *site)
     else if (!request->source->stats->site_ready)
         send_text(request, STATUS_UNAVAILABLE, "the site is not published yet\n");
     else
-        send_text(request, STATUS_NOT_FOUND, "not found\n");
+        send_missing(request);
 }
 
 /* A publish holds this lock while it moves its files in; see daemon/publish. */
