@@ -79,6 +79,11 @@ librelix_a_SOURCES += \
 	metrics/compare/sufficiency.c metrics/compare/sufficiency.h \
 	metrics/compare/trend.c metrics/compare/trend.h \
 	metrics/compare/verdict.c metrics/compare/verdict.h \
+	metrics/diagnose/inverted.c \
+	metrics/diagnose/quick_passes.c \
+	metrics/diagnose/strata.c metrics/diagnose/strata.h \
+	metrics/diagnose/task_audit.c metrics/diagnose/task_audit.h \
+	metrics/diagnose/task_table.h \
 	metrics/measure/assess.c metrics/measure/assess.h \
 	metrics/measure/breakdown.h \
 	metrics/measure/composite.c metrics/measure/composite.h \

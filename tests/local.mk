@@ -20,6 +20,12 @@ tests_tools_read_logs_SOURCES = tests/tools/read_logs.c
 tests_tools_peeking_study_SOURCES = tests/tools/peeking_study.c
 tests_tools_change_study_SOURCES = tests/tools/change_study.c
 
+check_PROGRAMS += tests/tools/audit-study
+tests_tools_audit_study_SOURCES = tests/tools/audit_study.c
+
+audit-study: tests/tools/audit-study
+	tests/tools/audit-study
+
 change-study: tests/tools/change-study
 	tests/tools/change-study
 
@@ -53,4 +59,4 @@ list-unit-tests:
 clean-local:
 	rm -rf .hypothesis
 
-.PHONY: bench change-study list-unit-tests peeking-study soak
+.PHONY: audit-study bench change-study list-unit-tests peeking-study soak

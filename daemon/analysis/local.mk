@@ -25,10 +25,19 @@ librelix_a_SOURCES += \
 	daemon/analysis/decide/gate/pooled_builds.c daemon/analysis/decide/gate/pooled_builds.h \
 	daemon/analysis/decide/gate/requirement.c daemon/analysis/decide/gate/requirement.h \
 	daemon/analysis/decide/gate/slice_choice.c daemon/analysis/decide/gate/slice_choice.h \
+	daemon/analysis/diagnose/audit.c daemon/analysis/diagnose/audit.h \
+	daemon/analysis/diagnose/cause_tally.c daemon/analysis/diagnose/cause_tally.h \
+	daemon/analysis/diagnose/failures.c daemon/analysis/diagnose/failures.h \
+	daemon/analysis/diagnose/marked_runs.c daemon/analysis/diagnose/marked_runs.h \
+	daemon/analysis/diagnose/mask.c daemon/analysis/diagnose/mask.h \
+	daemon/analysis/diagnose/result_diagnosis.c daemon/analysis/diagnose/result_diagnosis.h \
+	daemon/analysis/diagnose/run_causes.c daemon/analysis/diagnose/run_causes.h \
+	daemon/analysis/diagnose/signs.c daemon/analysis/diagnose/signs.h \
 	daemon/analysis/figures/agent_details.c daemon/analysis/figures/agent_details.h \
 	daemon/analysis/figures/builds.c daemon/analysis/figures/builds.h \
 	daemon/analysis/figures/comparisons.h \
 	daemon/analysis/figures/detail.h \
+	daemon/analysis/figures/diagnosis.c daemon/analysis/figures/diagnosis.h \
 	daemon/analysis/figures/history.c daemon/analysis/figures/history.h \
 	daemon/analysis/figures/index.c daemon/analysis/figures/index.h \
 	daemon/analysis/figures/lacks.c daemon/analysis/figures/lacks.h \
@@ -54,4 +63,5 @@ librelix_a_SOURCES += \
 	daemon/analysis/stored/codec.c daemon/analysis/stored/codec.h \
 	daemon/analysis/stored/layouts.c daemon/analysis/stored/layouts.h \
 	daemon/analysis/stored/layouts_builds.c \
-	daemon/analysis/stored/layouts_detail.c
+	daemon/analysis/stored/layouts_detail.c \
+	daemon/analysis/stored/layouts_diagnosis.c

@@ -15,10 +15,12 @@ relix_SOURCES += \
 	daemon/cli/session.c daemon/cli/session.h \
 	daemon/cli/commands/agent.c \
 	daemon/cli/commands/annotate.c \
+	daemon/cli/commands/audit.c \
 	daemon/cli/commands/backup.c \
 	daemon/cli/commands/compare.c \
 	daemon/cli/commands/explain.c \
 	daemon/cli/commands/export.c \
+	daemon/cli/commands/failures.c \
 	daemon/cli/commands/gate.c \
 	daemon/cli/commands/history.c \
 	daemon/cli/commands/ingest.c \
@@ -56,4 +58,6 @@ relix_SOURCES += \
 	daemon/cli/print/decide/history.c \
 	daemon/cli/print/decide/plan_json.c \
 	daemon/cli/print/decide/plan_text.c \
-	daemon/cli/print/decide/shared.c daemon/cli/print/decide/shared.h
+	daemon/cli/print/decide/shared.c daemon/cli/print/decide/shared.h \
+	daemon/cli/print/diagnose/audit.c daemon/cli/print/diagnose/audit.h \
+	daemon/cli/print/diagnose/failures.c daemon/cli/print/diagnose/failures.h

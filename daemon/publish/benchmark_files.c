@@ -43,7 +43,8 @@ static bool write_all(struct benchmark_files *files, struct error *err)
     size_t results = pages->benchmark->results.count;
     g_autoptr(Arena) arena = arena_new();
 
-    if (!snapshot_comparisons(files->snapshot, pages->benchmark, &pages->comparisons, arena, err) ||
+    if (!snapshot_board_detail(files->snapshot, pages->benchmark, &pages->comparisons,
+                               &pages->diagnosis, arena, err) ||
         !snapshot_history(files->snapshot, pages->benchmark, &pages->history, arena, err))
         return false;
     files->tags = ARENA_ARRAY(arena, GArray *, results);

@@ -13,6 +13,7 @@ enum {
     LINE,
     RESULT_ID,
     IDENTITY,
+    ARRIVAL,
     CREDITS,
     DETAILS,
     TRANSCRIPT,
@@ -61,7 +62,7 @@ static void send_query(PGconn *db, const struct run_query *query, bool is_annota
         DB_ARGS(query->benchmark, query->agent, query->filter.since, query->filter.until,
                 query->filter.batch, tasks, query->details ? "true" : "false",
                 query->transcripts ? "true" : "false", builds, query->choice.version,
-                query->choice.from, keys);
+                query->choice.from, keys, query->signs ? "true" : "false");
     g_autoptr(GString) statement = g_string_new(sql_store_each_run);
 
     g_string_replace(statement, ":runs", is_annotated ? "counted_runs" : "unannotated_runs", 0);
@@ -76,6 +77,7 @@ static struct run_origin origin_of(const PGresult *row)
                                 (int32_t)wire_integer(row, 0, RESULT_ID, 0)};
     memcpy(&origin.identity, PQgetvalue(row, 0, IDENTITY), sizeof origin.identity);
     origin.build = wire_text(row, 0, BUILD);
+    origin.arrival = wire_integer(row, 0, ARRIVAL, 0);
     return origin;
 }
 

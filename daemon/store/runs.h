@@ -38,6 +38,8 @@ struct run_query {
     bool as_logged;   /* leave out what annotations say */
     struct run_choice choice;
     const json_t *keys; /* an array of the run_keys of some runs of `tasks`; NULL for all */
+    /* As `transcripts`, but where a transcript's signs are stored, they come in its place. */
+    bool signs;
 };
 
 struct run_origin {
@@ -45,6 +47,7 @@ struct run_origin {
     int32_t result_id; /* with the task and the identity, what the store knows the run by */
     struct digest identity;
     const char *build; /* only where the query chooses builds; it lives as long as the run */
+    int64_t arrival;   /* of its version */
 };
 
 /* The name by which views and commands know a run. It is empty for a run of unlisted.h, which is

@@ -6,7 +6,7 @@ WITH common AS MATERIALIZED (
            (SELECT key FROM relix_store.wanted_boards WHERE benchmark = $1 AND NOT $2) AS key
     FROM relix_store.settings
 ), agents AS (
-    SELECT d.agent, d.details::text, s.digest, s.run_overview,
+    SELECT d.agent, d.details::text, s.digest, s.run_overview, s.diagnosis,
            CASE WHEN s.formula_version = $3 THEN s.bytes END
     FROM relix_store.result_details d
     LEFT JOIN relix_store.samples s ON NOT $2 AND (s.benchmark, s.agent) = (d.benchmark, d.agent)

@@ -11,6 +11,6 @@ WITH board AS (
            (rank).unranked
     FROM board, unnest(($4).results) WITH ORDINALITY r
 )
-INSERT INTO relix_store.board_details (board_id, results, comparisons)
-SELECT id, ($4).results, $5::relix_store.comparisons FROM board
+INSERT INTO relix_store.board_details (board_id, results, comparisons, diagnosis)
+SELECT id, ($4).results, $5::relix_store.comparisons, $6::relix_store.diagnosis FROM board
 RETURNING board_id;

@@ -1,7 +1,7 @@
 INSERT INTO relix_store.samples (benchmark, agent, version, formula_version, runs, digest,
-                                 run_overview, bytes)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+                                 run_overview, bytes, diagnosis)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 ON CONFLICT (benchmark, agent) DO UPDATE
 SET version = excluded.version, formula_version = excluded.formula_version, runs = excluded.runs,
     digest = excluded.digest, run_overview = excluded.run_overview, bytes = excluded.bytes,
-    read_at = excluded.read_at;
+    diagnosis = excluded.diagnosis, read_at = excluded.read_at;

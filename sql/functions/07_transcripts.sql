@@ -3,7 +3,8 @@
 
 -- Those that have not expired. A query that leaves out the body reads no text.
 CREATE OR REPLACE VIEW relix_store.whole_transcripts AS
-SELECT t.result_id, t.arrival, t.source_id, t.stored_at, coalesce(o.body, '') || t.rest AS body
+SELECT t.result_id, t.arrival, t.source_id, t.stored_at, coalesce(o.body, '') || t.rest AS body,
+       t.signs
 FROM relix_store.transcripts t
 LEFT JOIN relix_store.transcript_openings o ON o.result_id = t.result_id AND o.id = t.opening_id
 WHERE t.rest IS NOT NULL;
@@ -61,8 +62,27 @@ BEGIN
 
     RETURN QUERY
     SELECT id FROM relix_store.results WHERE id = ANY (result_ids) ORDER BY id FOR NO KEY UPDATE;
-    UPDATE relix_store.transcripts t SET opening_id = NULL, rest = NULL
+    UPDATE relix_store.transcripts t SET opening_id = NULL, rest = NULL, signs = NULL
     FROM unnest(result_ids, arrivals) k (result_id, arrival)
     WHERE t.result_id = k.result_id AND t.arrival = k.arrival AND t.stored_at < stored_before;
     PERFORM relix_store.forget_unused_openings(result_ids);
+    UPDATE relix_store.results SET changes = changes + 1 WHERE id = ANY (result_ids);
+END $$;
+
+-- Keeps signs, given as {result: {arrival: signs}}. They can be worked out again, so it takes no
+-- result's lock, and passes over a transcript that someone is changing.
+CREATE OR REPLACE FUNCTION relix_store.keep_signs(by_result jsonb)
+RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
+DECLARE
+    result integer;
+    by_arrival jsonb;
+BEGIN
+    FOR result, by_arrival IN SELECT * FROM jsonb_each(by_result) LOOP
+        UPDATE relix_store.transcripts SET signs = by_arrival ->> arrival::text
+        WHERE result_id = result AND arrival = ANY (ARRAY(
+            SELECT arrival FROM relix_store.transcripts
+            WHERE result_id = result AND rest IS NOT NULL
+              AND arrival = ANY (ARRAY(SELECT jsonb_object_keys(by_arrival)::bigint))
+            FOR NO KEY UPDATE SKIP LOCKED));
+    END LOOP;
 END $$;

@@ -11,15 +11,15 @@ END $$;
 -- The tasks that a log leaves out take their names from every result of the benchmark.
 CREATE OR REPLACE VIEW relix_store.wanted_samples AS
 SELECT benchmark, agent,
-       concat_ws(' ', changes, run_window, CASE WHEN leaves_tasks_out THEN (
-           SELECT sum(n.changes) FROM relix_store.named_results n
-           WHERE n.benchmark = results.benchmark) END) AS version,
-       run_window
+       concat_ws(' ', changes, section ->> 'window', section ->> 'exclude_task',
+                 CASE WHEN leaves_tasks_out THEN (
+                     SELECT sum(n.changes) FROM relix_store.named_results n
+                     WHERE n.benchmark = results.benchmark) END) AS version,
+       section
 FROM (SELECT benchmark, agent, string_agg(id || ':' || changes, ' ' ORDER BY id) AS changes,
              bool_or(id IN (SELECT relix_store.results_with_unlisted_tasks())) AS leaves_tasks_out
       FROM relix_store.named_results GROUP BY 1, 2) results,
-LATERAL (SELECT document -> 'benchmark' -> benchmark ->> 'window'
-         FROM relix_store.settings) settings (run_window);
+LATERAL (SELECT document -> 'benchmark' -> benchmark FROM relix_store.settings) settings (section);
 
 -- A result is stale while its sample has another version than is wanted, or another formula.
 CREATE OR REPLACE FUNCTION relix_store.stale_results(formula text)

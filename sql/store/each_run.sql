@@ -1,15 +1,21 @@
 -- The run's origin, its details if $7, its transcript if $8 and its build if $9. The variable stands
 -- for the columns of daemon/store/row.c. Where details differ the later ones hold, so they come in
 -- their order.
+-- With $13, the transcript's signs come in its place once they are stored.
 -- :runs is counted_runs or, where that gives the same, unannotated_runs.
-SELECT source_id, line, result_id, identity, credits,
+SELECT source_id, line, result_id, identity, arrival, credits,
        CASE WHEN $7 THEN nullif(
            coalesce((SELECT d.details FROM relix_store.agent_details d
                      WHERE (d.result_id, d.id) = (r.result_id, r.details_id)), '{}')
            || coalesce((SELECT details FROM relix_store.agent_overrides WHERE agent = $2), '{}'),
            '{}')::text END,
        CASE WHEN $8 THEN (SELECT t.body FROM relix_store.whole_transcripts t
-                          WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival)) END,
+                          WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival))
+            WHEN $13 AND EXISTS (SELECT FROM relix_store.named_results n
+                                 JOIN relix_store.transcripts t ON t.result_id = n.id
+                                 WHERE n.benchmark = $1 AND n.agent = $2)
+            THEN (SELECT coalesce(t.signs, t.body) FROM relix_store.whole_transcripts t
+                  WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival)) END,
        CASE WHEN $9::json IS NOT NULL
             THEN relix_store.build_name(batch, agent_version, finished_at, source_id) END,
        :run_columns

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "daemon/analysis/diagnose/audit.h"
 #include "daemon/analysis/settings/benchmark_method.h"
 #include "daemon/analysis/stored/layouts.h"
 #include "daemon/base/digest.h"
@@ -136,7 +137,7 @@ static void set_side_by_side(struct computation *c)
     compare_pairs(c, board);
 }
 
-/* The first job is the longest. */
+/* The first job is the longest, and only the second uses the arena. */
 static bool run_job(size_t index, size_t worker, void *context, struct error *err)
 {
     struct computation *c = context;
@@ -145,7 +146,9 @@ static bool run_job(size_t index, size_t worker, void *context, struct error *er
         set_side_by_side(c);
         return true;
     }
-    size_t agent = index - 1;
+    if (index == 1)
+        return audit_benchmark(c->loaded, &c->standings->diagnosis, c->standings->arena, err);
+    size_t agent = index - 2;
     g_autofree char *key = g_strconcat(c->loaded->agents[agent].digest, c->method_digest, NULL);
     return find_assessment(c, agent, key) || make_assessment(c, agent, key, err);
 }
@@ -201,7 +204,7 @@ struct standings *standings_compute(const struct benchmark_samples *loaded,
 
     *standings = (struct standings){loaded->description, .arena = arena_new()};
     standings->profiles = ARENA_ARRAY(standings->arena, struct profile *, loaded->count);
-    if (parallel_for(loaded->count + 1, run_job, &c, err)) {
+    if (parallel_for(loaded->count + 2, run_job, &c, err)) {
         list_results(&c);
         list_sure_leads(&c);
     } else {

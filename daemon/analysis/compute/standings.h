@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_COMPUTE_STANDINGS_H
 #define ANALYSIS_COMPUTE_STANDINGS_H
 #include "daemon/analysis/figures/comparisons.h"
+#include "daemon/analysis/figures/diagnosis.h"
 #include "daemon/analysis/samples/benchmark_samples.h"
 
 /* A struct result_detail, in its three layouts. */
@@ -25,6 +26,7 @@ struct assessment_store {
 struct standings {
     struct benchmark benchmark;
     struct comparisons comparisons;
+    struct diagnosis diagnosis;
     struct profile **profiles; /* of the benchmark's results, in their order */
     struct board *board;       /* owns the reasons in the comparisons */
     struct arena *arena;

@@ -65,9 +65,10 @@ static bool save_board(PGconn *db, const struct benchmark_samples *loaded,
 {
     g_autoptr(GBytes) board = codec_encode(layout_board, &standings->benchmark);
     g_autoptr(GBytes) comparisons = codec_encode(layout_comparisons, &standings->comparisons);
+    g_autoptr(GBytes) diagnosis = codec_encode(layout_diagnosis, &standings->diagnosis);
     g_autoptr(PGresult) saved = db_query_binary(
         db, sql_analysis_save_board, DB_ARGS(loaded->key, formula_version, loaded->method_section),
-        (GBytes *[]){board, comparisons, NULL}, err);
+        (GBytes *[]){board, comparisons, diagnosis, NULL}, err);
     return saved && save_profiles(db, standings, wire_integer(saved, 0, 0, 0), err);
 }
 

@@ -6,20 +6,21 @@
 
 static bool measure(PGconn *db, struct result *result, struct arena *arena, struct error *err)
 {
-    struct reduction reduction;
-    if (!reduce(db, &(struct run_query){result->benchmark, result->agent}, &reduction, err))
+    struct sample *sample =
+        reduce_to_sample(db, &(struct run_query){result->benchmark, result->agent}, err);
+    if (!sample)
         return false;
 
     struct method method = method_default();
     method.replicates = METHOD_MIN_REPLICATES;
     struct bootstrap *bootstrap = bootstrap_new(result->benchmark, &method);
-    struct assessment *assessment = assess(reduction.sample, &method, bootstrap);
+    struct assessment *assessment = assess(sample, &method, bootstrap);
 
-    result_take_assessment(result, reduction.sample, assessment);
+    result_take_assessment(result, sample, assessment);
     codec_keep(layout_result, result, arena);
     assessment_free(assessment);
     bootstrap_free(bootstrap);
-    reduction_clear(&reduction);
+    sample_free(sample);
     return true;
 }
 

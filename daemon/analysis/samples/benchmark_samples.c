@@ -7,7 +7,22 @@
 #include "daemon/store/wire.h"
 #include "embedded.h"
 
-enum { METHOD_SECTION, BENCHMARK_SECTION, KEY, AGENT, DETAILS, DIGEST, RUN_OVERVIEW, BYTES };
+enum {
+    METHOD_SECTION,
+    BENCHMARK_SECTION,
+    KEY,
+    AGENT,
+    DETAILS,
+    DIGEST,
+    RUN_OVERVIEW,
+    DIAGNOSIS,
+    BYTES
+};
+
+static GBytes *copy_cell(const PGresult *rows, int row, int column)
+{
+    return g_bytes_new(PQgetvalue(rows, row, column), (size_t)PQgetlength(rows, row, column));
+}
 
 static bool read_stored(const PGresult *rows, int row, struct reduction *out)
 {
@@ -19,8 +34,8 @@ static bool read_stored(const PGresult *rows, int row, struct reduction *out)
         return false;
     out->runs = 1;
     out->digest = g_strdup(wire_text(rows, row, DIGEST));
-    out->run_overview = g_bytes_new(PQgetvalue(rows, row, RUN_OVERVIEW),
-                                    (size_t)PQgetlength(rows, row, RUN_OVERVIEW));
+    out->run_overview = copy_cell(rows, row, RUN_OVERVIEW);
+    out->diagnosis = copy_cell(rows, row, DIAGNOSIS);
     return true;
 }
 
@@ -29,15 +44,20 @@ static bool is_selected(const struct scope *scope, const char *benchmark)
     return scope->selected && g_str_equal(scope->selected->query.benchmark, benchmark);
 }
 
-/* A command's own config can set another window than the stored samples were made under. */
-static bool has_stored_window(const struct benchmark_samples *loaded, const PGresult *rows)
+/* A command's own config can set another window, or exclude other tasks, than the stored samples
+ * were made under. */
+static bool has_stored_settings(const struct benchmark_samples *loaded, const PGresult *rows)
 {
     json_auto_t *section = json_loads(PQgetvalue(rows, 0, BENCHMARK_SECTION), 0, NULL);
-    struct window own = loaded->configured->window, stored;
     struct error unused;
+    struct benchmark_method *stored = benchmark_method_new(NULL, section, &unused);
+    const struct benchmark_method *own = loaded->configured;
+    bool same = stored && stored->window.builds == own->window.builds &&
+                stored->window.days == own->window.days &&
+                g_strv_equal(stored->method.excluded_tasks, own->method.excluded_tasks);
 
-    return window_parse(json_text_at(section, "window"), &stored, &unused) &&
-           stored.builds == own.builds && stored.days == own.days;
+    benchmark_method_free(stored);
+    return same;
 }
 
 /* A filter or a selected build stands in place of the window. */
@@ -46,15 +66,16 @@ static bool read_runs(struct benchmark_samples *loaded, PGconn *db, const PGresu
 {
     struct run_query query = {loaded->benchmark, wire_text(rows, row, AGENT), scope->filter,
                               loaded->tasks};
+    const char *const *excluded = loaded->configured->method.excluded_tasks;
 
     if (is_selected(scope, query.benchmark) &&
         g_str_equal(scope->selected->query.agent, query.agent))
-        return reduce(db, &scope->selected->query, out, err);
+        return reduce(db, &scope->selected->query, excluded, out, err);
     if (run_filter_is_set(&scope->filter))
-        return reduce(db, &query, out, err);
-    return (has_stored_window(loaded, rows) && read_stored(rows, row, out)) ||
+        return reduce(db, &query, excluded, out, err);
+    return (has_stored_settings(loaded, rows) && read_stored(rows, row, out)) ||
            (window_apply(db, loaded->configured->window, &query, loaded->arena, err) &&
-            reduce(db, &query, out, err));
+            reduce(db, &query, excluded, out, err));
 }
 
 static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,
@@ -69,7 +90,8 @@ static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresu
             arena_text(loaded->arena, wire_text(rows, row, AGENT)),
             agent_details_of(
                 arena_json(loaded->arena, json_loads(PQgetvalue(rows, row, DETAILS), 0, NULL))),
-            arena_text(loaded->arena, reduction.digest), g_steal_pointer(&reduction.run_overview)};
+            arena_text(loaded->arena, reduction.digest), g_steal_pointer(&reduction.run_overview),
+            g_steal_pointer(&reduction.diagnosis)};
     }
     reduction_clear(&reduction);
     return read;
@@ -181,6 +203,7 @@ void benchmark_samples_free(struct benchmark_samples *loaded)
         return;
     for (size_t i = 0; i < loaded->count; i++) {
         g_bytes_unref(loaded->agents[i].run_overview);
+        g_bytes_unref(loaded->agents[i].diagnosis);
         sample_free((struct sample *)loaded->samples[i]);
     }
     g_clear_pointer(&loaded->bootstrap, bootstrap_free);

@@ -10,8 +10,8 @@
 struct sampled_agent {
     const char *name;
     struct agent_details details;
-    const char *digest;   /* of its sample and run overview */
-    GBytes *run_overview; /* encoded */
+    const char *digest;               /* of its sample and the next two */
+    GBytes *run_overview, *diagnosis; /* encoded */
 };
 
 struct benchmark_samples {

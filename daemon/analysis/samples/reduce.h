@@ -7,14 +7,17 @@
 struct reduction {
     int64_t runs;
     struct sample *sample;
-    GBytes *bytes;        /* the sample, encoded */
-    GBytes *run_overview; /* a struct run_overview, encoded */
-    char *digest;         /* of both */
+    GBytes *bytes;          /* the sample, encoded */
+    GBytes *run_overview;   /* a struct run_overview, encoded */
+    GBytes *diagnosis;      /* a struct result_diagnosis, encoded */
+    char *digest;           /* of the three */
+    json_t *unstored_signs; /* see signs_of_run() */
 };
 
-/* Call it inside a transaction. Clear *out afterwards, whatever it returns. */
-bool reduce(PGconn *db, const struct run_query *query, struct reduction *out,
-            struct error *err) MUST_CHECK;
+/* Call it inside a transaction. Clear *out afterwards, whatever it returns. Only the diagnosis
+ * leaves out the excluded tasks, which may be NULL. */
+bool reduce(PGconn *db, const struct run_query *query, const char *const *excluded_tasks,
+            struct reduction *out, struct error *err) MUST_CHECK;
 void reduction_clear(struct reduction *reduction);
 
 /* The sample alone, which is empty when no run passes. NULL on failure. */

@@ -36,6 +36,7 @@ static void keep_board(struct preview *preview, struct standings *standings)
     codec_keep(layout_board, benchmark, snapshot->arena);
     benchmark->board = snapshot->cells->len;
     g_ptr_array_add(snapshot->cells, codec_encode(layout_comparisons, &standings->comparisons));
+    g_ptr_array_add(snapshot->cells, codec_encode(layout_diagnosis, &standings->diagnosis));
     for (size_t i = 0; !benchmark->hidden && i < benchmark->results.count; i++)
         overall_builder_add(preview->overall, &benchmark->results.items[i],
                             g_steal_pointer(&standings->profiles[i]), 0);

@@ -110,11 +110,14 @@ static bool read_cells(struct snapshot *snapshot, const char *sql, int64_t id,
     return read;
 }
 
-bool snapshot_comparisons(struct snapshot *snapshot, const struct benchmark *benchmark,
-                          struct comparisons *out, struct arena *arena, struct error *err)
+bool snapshot_board_detail(struct snapshot *snapshot, const struct benchmark *benchmark,
+                           struct comparisons *comparisons, struct diagnosis *diagnosis,
+                           struct arena *arena, struct error *err)
 {
-    return read_cells(snapshot, sql_analysis_load_comparisons, benchmark->board,
-                      (struct target[]){{layout_comparisons, out}, {0}}, arena, err);
+    return read_cells(
+        snapshot, sql_analysis_load_board_detail, benchmark->board,
+        (struct target[]){{layout_comparisons, comparisons}, {layout_diagnosis, diagnosis}, {0}},
+        arena, err);
 }
 
 bool snapshot_history(struct snapshot *snapshot, const struct benchmark *benchmark,

@@ -4,6 +4,7 @@
 #define ANALYSIS_SNAPSHOT_SNAPSHOT_H
 #include "daemon/analysis/figures/comparisons.h"
 #include "daemon/analysis/figures/detail.h"
+#include "daemon/analysis/figures/diagnosis.h"
 #include "daemon/analysis/figures/history.h"
 #include "daemon/analysis/figures/index.h"
 #include "daemon/analysis/scope.h"
@@ -28,9 +29,9 @@ const struct index *snapshot_index(const struct snapshot *snapshot);
 const struct index *snapshot_public_index(const struct snapshot *snapshot);
 
 /* The large parts, each of which is read on demand into the caller's arena. */
-bool snapshot_comparisons(struct snapshot *snapshot, const struct benchmark *benchmark,
-                          struct comparisons *out, struct arena *arena,
-                          struct error *err) MUST_CHECK;
+bool snapshot_board_detail(struct snapshot *snapshot, const struct benchmark *benchmark,
+                           struct comparisons *comparisons, struct diagnosis *diagnosis,
+                           struct arena *arena, struct error *err) MUST_CHECK;
 bool snapshot_history(struct snapshot *snapshot, const struct benchmark *benchmark,
                       struct history *out, struct arena *arena, struct error *err) MUST_CHECK;
 bool snapshot_detail(struct snapshot *snapshot, const struct result *result,

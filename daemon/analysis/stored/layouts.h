@@ -19,6 +19,9 @@ codec_layout layout_tasks;     /* as relix_store.tasks */
 
 codec_layout layout_run_overview; /* struct run_overview; no view shows it, so it is a bytea */
 
+codec_layout layout_diagnosis;        /* struct diagnosis as relix_store.diagnosis */
+codec_layout layout_result_diagnosis; /* struct result_diagnosis, as a bytea */
+
 codec_layout layout_build;  /* struct build as relix_store.build */
 codec_layout layout_builds; /* struct builds, from sql/builds/load.sql */
 codec_layout layout_event;  /* struct event as relix_store.event */

@@ -14,6 +14,16 @@ struct builtin_rule {
     int64_t at_most; /* 0 for a rule that takes none */
 };
 
+enum { LOOP_USUAL_ROUNDS = 3 };
+
+struct loop {
+    const struct tool_call *call; /* that ends it; NULL when there is none */
+    size_t rounds;
+};
+
+/* The first cycle of calls that gets the same results more than this many times running. */
+struct loop loop_find(const struct conversation *conversation, size_t most_rounds);
+
 /* NULL when there is none of that name. */
 const struct builtin_rule *builtin_rule_find(const char *name);
 /* As a list in words. The caller frees it. */

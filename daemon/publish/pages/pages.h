@@ -11,6 +11,7 @@ struct benchmark_pages {
     const char *slug;
     struct comparisons comparisons;
     struct history history;
+    struct diagnosis diagnosis;
 };
 
 /* index.html, the method and data pages, and a page for each agent across benchmarks. */

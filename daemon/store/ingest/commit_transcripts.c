@@ -13,6 +13,7 @@ static const enum wire_type column_types[COLUMN_COUNT] = {WIRE_INT4, WIRE_INT8, 
 struct statement {
     GString *columns[COLUMN_COUNT];
     size_t rows;
+    bool added;              /* whether any was new to the store */
     GHashTable *opening_ids; /* of those that it holds */
 };
 
@@ -58,6 +59,7 @@ static bool send_statement(struct commit *commit, struct statement *statement, b
         g_bytes_unref(arrays[i]);
     for (int row = 0; added && row < PQntuples(added); row++)
         commit_counts_of(commit, wire_integer(added, row, 0, 0))->transcripts++;
+    statement->added = added && PQntuples(added) > 0;
     return added != NULL;
 }
 
@@ -65,6 +67,7 @@ static bool send_statement(struct commit *commit, struct statement *statement, b
 static bool add_some(struct commit *commit, size_t *next, struct error *err)
 {
     const struct new_transcript *all = (void *)commit->transcripts->data;
+    const size_t first = *next;
     bool replace = all[*next].replace;
     g_autoptr(GHashTable) opening_ids =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
@@ -75,7 +78,12 @@ static bool add_some(struct commit *commit, size_t *next, struct error *err)
     while (*next < commit->transcripts->len && all[*next].replace == replace &&
            statement.columns[OPENING]->len + statement.columns[REST]->len < STATEMENT_BYTES)
         put_transcript(&statement, &all[(*next)++]);
-    return send_statement(commit, &statement, replace, err);
+    if (!send_statement(commit, &statement, replace, err))
+        return false;
+    /* A stored run that gains a transcript may gain a cause of failure. */
+    for (size_t i = first; statement.added && i < *next; i++)
+        all[i].run->result->locked->changed = true;
+    return true;
 }
 
 bool commit_add_transcripts(struct commit *commit, struct error *err)

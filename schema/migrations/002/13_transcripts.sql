@@ -8,6 +8,7 @@ CREATE TABLE relix_store.transcripts (
     opening_id bigint,         -- NULL: `rest` is all of the text
     -- NULL once it has expired: the row keeps a log that is read again from restoring it.
     rest text,
+    signs text, -- see daemon/analysis/diagnose/signs.h; NULL until a refresh has read the text
     PRIMARY KEY (result_id, arrival)
 );
 CREATE INDEX ON relix_store.transcripts (stored_at) WHERE rest IS NOT NULL;

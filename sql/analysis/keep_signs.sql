@@ -1,0 +1,1 @@
+SELECT relix_store.keep_signs($1);

@@ -1,1 +1,0 @@
-SELECT comparisons FROM relix_store.board_details WHERE board_id = $1;
