@@ -7,9 +7,12 @@ import hypothesis
 import psycopg2.extensions
 import pytest
 
+import citus
 import harness
 
 EMPTY_STORE = (harness.SOURCE / "tests/empty_store.sql").read_text()
+# `make check-citus` sets it, so that the tests run on distributed stores.
+Server = citus.Coordinator if os.environ.get("TEST_ON_CITUS") else harness.Server
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=15,
@@ -19,14 +22,14 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):
-        shared = harness.Server.create()
+        shared = Server.create()
         os.environ["TEST_SERVER"] = shared.directory
         config.add_cleanup(shared.remove)
 
 
 @pytest.fixture(scope="session")
 def server():
-    return harness.Server(os.environ["TEST_SERVER"])
+    return Server(os.environ["TEST_SERVER"])
 
 
 @pytest.fixture(scope="session")
@@ -35,11 +38,11 @@ def spare_databases():
     return []
 
 
-def stores(server, directory, spares=None):
+def stores(server, directory, spares=None, is_fresh=False):
     made = []
 
     def make():
-        db = spares.pop() if spares else server.new_database()
+        db = spares.pop() if spares else server.new_database() if is_fresh else server.new_store()
         made.append(harness.Relix(tempfile.mkdtemp(dir=directory), db))
         return made[-1]
 
@@ -57,7 +60,7 @@ def stores(server, directory, spares=None):
 def new_relix(request, server, tmp_path, spare_databases):
     """Makes a relix with an empty store and directory each time that it is called."""
     is_fresh = request.node.get_closest_marker("fresh_database")
-    yield from stores(server, tmp_path, None if is_fresh else spare_databases)
+    yield from stores(server, tmp_path, None if is_fresh else spare_databases, is_fresh)
 
 
 @pytest.fixture(scope="module")

@@ -99,19 +99,30 @@ class Server:
         self.directory = directory
 
     @classmethod
-    def create(cls, durable=False):
+    def in_new_directory(cls):
         server = cls(tempfile.mkdtemp(prefix="relix-pg-"))
         if os.geteuid() == 0:
             shutil.chown(server.directory, "postgres")
+        return server
+
+    @classmethod
+    def create(cls, durable=False, settings=""):
+        server = cls.in_new_directory()
         server.program("initdb", "-N", "-U", "admin", "-A", "trust", "-E", "UTF8", "--locale=C")
-        with open(f"{server.directory}/data/postgresql.conf", "a") as settings:
-            settings.write("listen_addresses = ''\n"
-                           f"unix_socket_directories = '{server.directory}'\n"
-                           f"fsync = {durable}\nfull_page_writes = {durable}\n"
-                           "max_wal_size = 4GB\n")
+        with open(f"{server.directory}/data/postgresql.conf", "a") as config:
+            config.write("listen_addresses = ''\n"
+                         f"fsync = {durable}\nfull_page_writes = {durable}\n"
+                         f"max_wal_size = 4GB\n{settings}")
         server.start()
         server.admin("CREATE ROLE farm LOGIN")
         return server
+
+    def copy(self, *options):
+        """Starts another server on a base backup of this one."""
+        copy = Server.in_new_directory()
+        copy.program("pg_basebackup", "-N", "-c", "fast", "-d", self.conninfo(), *options)
+        copy.start()
+        return copy
 
     def program(self, name, *arguments):
         subprocess.run([postgres_program(name), "-D", "data", *arguments], check=True,
@@ -119,7 +130,7 @@ class Server:
                        user="postgres" if os.geteuid() == 0 else None)
 
     def start(self):
-        self.program("pg_ctl", "start", "-l", "log")
+        self.program("pg_ctl", "start", "-l", "log", "-o", f"-k {self.directory}")
 
     def crash(self):
         self.program("pg_ctl", "stop", "-m", "immediate")
@@ -135,11 +146,15 @@ class Server:
     def admin(self, sql, values=None):
         return query(self.conninfo(), sql, values)
 
-    def new_database(self, owner="farm"):
+    def new_database(self, owner="farm", template="template1"):
         """Returns its conninfo."""
         name = "t" + uuid.uuid4().hex[:12]
-        self.admin(f"CREATE DATABASE {name} OWNER {owner}")
+        self.admin(f"CREATE DATABASE {name} OWNER {owner} TEMPLATE {template}")
         return self.conninfo(name, owner)
+
+    def new_store(self):
+        """A database for a test that does not mind whether relix has used it before."""
+        return self.new_database()
 
 
 class Relix:

@@ -41,6 +41,10 @@ RUN_TEST_SCRIPT = RELIX_BUILD='$(abs_builddir)' PYTHONPATH='$(abs_srcdir)/tests'
 check-local: relix $(check_PROGRAMS)
 	$(RUN_TEST_SCRIPT) -m pytest $(abs_srcdir)/tests $(PYTEST_FLAGS)
 
+# The tests of the store, on stores that Citus distributes. It needs Citus to be installed.
+check-citus: relix
+	TEST_ON_CITUS=1 $(RUN_TEST_SCRIPT) -m pytest $(abs_srcdir)/tests/e2e $(PYTEST_FLAGS)
+
 bench: relix
 	$(srcdir)/build-aux/install-packages bench
 	$(RUN_TEST_SCRIPT) $(srcdir)/tests/bench/run.py $(BENCH_FLAGS)
@@ -59,4 +63,4 @@ list-unit-tests:
 clean-local:
 	rm -rf .hypothesis
 
-.PHONY: audit-study bench change-study list-unit-tests peeking-study soak
+.PHONY: audit-study bench change-study check-citus list-unit-tests peeking-study soak

@@ -18,6 +18,7 @@ relix_SOURCES += \
 	daemon/cli/commands/audit.c \
 	daemon/cli/commands/backup.c \
 	daemon/cli/commands/compare.c \
+	daemon/cli/commands/distribute.c \
 	daemon/cli/commands/explain.c \
 	daemon/cli/commands/export.c \
 	daemon/cli/commands/failures.c \

@@ -57,7 +57,7 @@ json_t *address_of(PGconn *db)
 }
 
 /* Of two settings of one name, the later wins. */
-static void add_options(json_t *address, const char *options)
+void address_add_options(json_t *address, const char *options)
 {
     const char *earlier = json_text_at(address, "options");
     g_autofree char *all = earlier ? g_strjoin(" ", earlier, options, NULL) : g_strdup(options);
@@ -75,12 +75,12 @@ json_t *address_for_reading(PGconn *db, bool private_cluster, bool with_transcri
 
     json_t *address = address_of(db);
     *role = g_strdup(json_string_value(reader));
-    add_options(address, READING_OPTIONS);
+    address_add_options(address, READING_OPTIONS);
     if (*role && private_cluster) {
         set(address, "user", *role);
     } else if (*role) {
         g_autofree char *become = g_strconcat("-c role=", *role, NULL);
-        add_options(address, become);
+        address_add_options(address, become);
     }
     return address;
 }

@@ -13,6 +13,9 @@ json_t *address_of(PGconn *db);
 json_t *address_for_reading(PGconn *db, bool private_cluster, bool with_transcripts, char **role,
                             struct error *err);
 
+/* Adds to the server's command-line options, as in "-c jit=off". */
+void address_add_options(json_t *address, const char *options);
+
 /* A postgresql:// URL, for the caller to free. */
 char *address_url(json_t *address);
 #endif

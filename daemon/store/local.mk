@@ -7,6 +7,7 @@ librelix_a_SOURCES += \
 	daemon/store/retraction.c daemon/store/retraction.h \
 	daemon/store/row.c daemon/store/row.h \
 	daemon/store/runs.c daemon/store/runs.h \
+	daemon/store/shards.c daemon/store/shards.h \
 	daemon/store/status.c daemon/store/status.h \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/tokens.c daemon/store/tokens.h \

@@ -104,13 +104,36 @@ static bool write_catalog(PGconn *db, const json_t *catalog, struct error *err)
                   err);
 }
 
+static bool stay_local(PGconn *db, bool stays, struct error *err)
+{
+    return db_run(db, sql_store_stay_local, DB_ARGS(stays ? "true" : "false"), err);
+}
+
+bool migrate_is_distributed(PGconn *db, bool *is_distributed, struct error *err)
+{
+    json_auto_t *answer = db_json(db, sql_distribute_is_distributed, DB_NO_ARGS, err);
+    *is_distributed = json_is_true(answer);
+    return answer != NULL;
+}
+
+bool migrate_definitions(PGconn *db, bool is_distributed, struct error *err)
+{
+    return stay_local(db, true, err) && run_folder(db, "sql/functions/", err) &&
+           run_folder(db, "sql/views/", err) &&
+           (!is_distributed || run_folder(db, "sql/shards/", err)) && stay_local(db, false, err);
+}
+
 static bool apply_migrations(PGconn *db, int64_t after, struct error *err)
 {
+    bool is_distributed = false;
+
+    if (!migrate_is_distributed(db, &is_distributed, err) || !stay_local(db, !is_distributed, err))
+        return false;
     for (const struct asset *file = assets; file->path; file++) {
         if (migration_number(file) > after && !run_file(db, file, err))
             return false;
     }
-    return run_folder(db, "sql/functions/", err) && run_folder(db, "sql/views/", err);
+    return migrate_definitions(db, is_distributed, err);
 }
 
 static bool apply_missing(PGconn *db, const json_t *catalog, struct error *err)

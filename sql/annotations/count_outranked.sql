@@ -13,8 +13,7 @@ SELECT count(*) FILTER (WHERE g.name <> ALL (x.names) AND g.fields ?| '{success,
                       AND r.success_by IS DISTINCT FROM g.annotator_id
                   OR (g.fields -> 'confidence')::float8 <> r.confidence
                       AND r.confidence_by IS DISTINCT FROM g.annotator_id
-           FROM relix_store.counted_runs r
-           WHERE (r.result_id, r.task, r.identity) = (g.result_id, g.task, g.identity)
-             AND r.status <> 'excluded')),
+           FROM relix_store.counted_runs_of(g.result_id, g.task) r
+           WHERE r.identity = g.identity AND r.status <> 'excluded')),
        count(*) FILTER (WHERE g.name = ANY (x.names))
 FROM given g JOIN withdrawn x USING (result_id);

@@ -19,7 +19,8 @@ WITH wanted AS (
 ), keyed AS MATERIALIZED (
     SELECT DISTINCT r.result_id, r.identity, r.task
     FROM (SELECT DISTINCT result FROM placed WHERE task IS NULL) p, LATERAL (
-        SELECT result_id, identity, task FROM relix_store.runs WHERE result_id = p.result OFFSET 0) r
+        SELECT result_id, identity, task FROM relix_store.versions
+        WHERE result_id = p.result OFFSET 0) r
     WHERE (r.identity IN (SELECT identity FROM placed WHERE task IS NULL)) IS TRUE
 ), found AS (
     SELECT w.ordinality, count(*) AS runs, min(r.result_id) AS result_id, min(r.task) AS task,
@@ -32,9 +33,8 @@ WITH wanted AS (
     FROM placed w
     LEFT JOIN keyed k ON (k.result_id, k.identity) = (w.result, w.identity), LATERAL (
         SELECT result_id, task, identity, trial, condition, variant, batch, run_id
-        FROM relix_store.logged_runs r
-        WHERE r.result_id = w.result AND r.task = coalesce(w.task, k.task) COLLATE "C"
-          AND (w.identity IS NULL OR r.identity = w.identity)
+        FROM relix_store.counted_runs_of(w.result, coalesce(w.task, k.task) COLLATE "C") r
+        WHERE (w.identity IS NULL OR r.identity = w.identity)
           AND (w.id IS NULL OR r.run_id = w.id) AND (w.trial IS NULL OR r.trial = w.trial)
           AND (w.batch IS NULL OR r.batch = w.batch) AND (w.variant IS NULL OR r.variant = w.variant)
           AND (w.condition IS NULL OR r.condition = w.condition)

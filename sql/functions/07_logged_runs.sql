@@ -1,6 +1,6 @@
 -- The current version of each run, as it was logged. A run that was logged under two merged names
 -- counts once, but a trial number alone does not show that two runs are one: each log numbers its
--- own from 0.
+-- own from 0. sql/shards/20_runs.sql has the same rule.
 CREATE OR REPLACE VIEW relix_store.logged_runs AS
 SELECT n.agent, n.benchmark, r.*
 FROM relix_store.named_results n

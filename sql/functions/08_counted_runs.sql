@@ -112,6 +112,12 @@ $view$, ':later_columns', (
         WHERE attrelid = 'relix_store.runs'::regclass AND attname = 'rubric')));
 END $$;
 
+-- For a query that looks up one task after another; see 06_versions.sql.
+CREATE OR REPLACE FUNCTION relix_store.counted_runs_of(result integer, of_task text)
+RETURNS SETOF relix_store.counted_runs LANGUAGE sql STABLE AS $$
+    SELECT * FROM relix_store.counted_runs WHERE result_id = result AND task = of_task;
+$$;
+
 -- One row, {number: name}, which a query reads once for all its runs.
 CREATE OR REPLACE VIEW relix_store.annotator_names AS
 SELECT jsonb_object_agg(id, name) || '{"0": "log"}' AS names FROM relix_store.annotators;

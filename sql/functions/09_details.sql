@@ -31,7 +31,7 @@ RETURNS void LANGUAGE sql AS $$
     UPDATE relix_store.results SET details = '{}', shared_details = '{}', agent_versions = '{}'
     WHERE id = result;
     SELECT relix_store.add_details(result, ARRAY(
-        SELECT details_id FROM relix_store.runs
+        SELECT details_id FROM relix_store.versions
         WHERE result_id = result AND is_current AND details_id IS NOT NULL
         GROUP BY 1 ORDER BY max(arrival)));
 $$;

@@ -33,9 +33,8 @@ BEGIN
                    (SELECT min(b.id) FROM batches b
                     WHERE b.result_id = r.result_id AND b.batch = r.batch
                       AND NOT (s.replaces AND s.received_at > b.made_at))) AS withdrawn_by
-        FROM (SELECT DISTINCT * FROM unnest(result_ids, tasks, identities)) k (id, task, identity)
-        JOIN relix_store.runs r
-          ON r.result_id = k.id AND r.task = k.task COLLATE "C" AND r.identity = k.identity
+        FROM (SELECT DISTINCT * FROM unnest(result_ids, tasks, identities)) k (id, task, identity),
+             relix_store.versions_of(k.id, k.task, k.identity) r
         JOIN relix_store.sources s ON s.id = r.source_id
     ), weighed AS (
         -- A regrade keeps the run's time, so a grade with a later one is that of a retry.

@@ -10,10 +10,8 @@ RETURNS SETOF text LANGUAGE sql STABLE AS $$
           SELECT FROM relix_store.agent_details
           WHERE (result_id, id) = (earlier.result_id, earlier.details_id) AND details <> '{}'))
     UNION ALL
-    SELECT 'transcript' FROM relix_store.whole_transcripts
-    WHERE (result_id, arrival) = (earlier.result_id, earlier.arrival)
-      AND NOT EXISTS (SELECT FROM relix_store.transcripts
-                      WHERE (result_id, arrival) = (later.result_id, later.arrival));
+    SELECT 'transcript' FROM relix_store.transcript_of(earlier.result_id, earlier.arrival)
+    WHERE NOT EXISTS (SELECT FROM relix_store.transcript_of(later.result_id, later.arrival));
 $$;
 
 -- Settles the runs of these new versions, and says for each source what became of them.
@@ -34,13 +32,11 @@ BEGIN
         FROM jsonb_to_recordset(versions)
             v (result_id integer, task text, identity uuid, arrival bigint, displaced bigint)
         CROSS JOIN LATERAL (
-            SELECT r AS run FROM relix_store.runs r
-            WHERE (r.result_id, r.task, r.identity, r.arrival)
-                = (v.result_id, v.task, v.identity, v.arrival) OFFSET 0) own
+            SELECT r AS run FROM relix_store.versions_of(v.result_id, v.task, v.identity) r
+            WHERE r.arrival = v.arrival OFFSET 0) own
         LEFT JOIN LATERAL (
-            SELECT r AS run FROM relix_store.runs r
-            WHERE (r.result_id, r.task, r.identity, r.arrival)
-                = (v.result_id, v.task, v.identity, v.displaced) OFFSET 0) before ON true)
+            SELECT r AS run FROM relix_store.versions_of(v.result_id, v.task, v.identity) r
+            WHERE r.arrival = v.displaced OFFSET 0) before ON true)
     SELECT f.source_id, count(f.withdrawn_by), max(f.withdrawn_by),
            count(*) FILTER (WHERE f.outranked), min(losses.columns)::json
     FROM fates f LEFT JOIN (
@@ -57,13 +53,11 @@ BEGIN
     RETURN QUERY
     SELECT r.source_id
     FROM jsonb_populate_recordset(NULL::relix_store.runs, versions) v,
-    LATERAL (SELECT * FROM relix_store.runs
-             WHERE (result_id, task, identity, arrival) = (v.result_id, v.task, v.identity, v.arrival)
-             OFFSET 0) r
+    LATERAL (SELECT * FROM relix_store.versions_of(v.result_id, v.task, v.identity)
+             WHERE arrival = v.arrival OFFSET 0) r
     WHERE EXISTS (
-        SELECT FROM relix_store.runs other
-        WHERE (other.result_id, other.task, other.trial, other.condition)
-            = (r.result_id, r.task, r.trial, r.condition)
+        SELECT FROM relix_store.versions_of(r.result_id, r.task) other
+        WHERE (other.trial, other.condition) = (r.trial, r.condition)
           AND (other.variant, other.batch, other.agent_version)
               IS NOT DISTINCT FROM (r.variant, r.batch, r.agent_version)
           AND other.is_current AND other.identity <> r.identity AND other.source_id <> r.source_id

@@ -4,11 +4,13 @@
 CREATE OR REPLACE FUNCTION relix_store.describe_format1_versions(versions jsonb)
 RETURNS void LANGUAGE plpgsql SET enable_seqscan = off AS $$
 BEGIN
-    UPDATE relix_store.runs r SET details_id = d.id, agent_version = d.details ->> 'version'
-    FROM jsonb_populate_recordset(NULL::relix_store.runs, versions) v
-    JOIN relix_store.agent_details d ON (d.result_id, d.id) = (v.result_id, v.details_id)
-    WHERE (r.result_id, r.task, r.identity, r.arrival) = (v.result_id, v.task, v.identity, v.arrival)
-      AND NOT d.details ? 'versions'; -- an export of format 1 knows no better
+    WITH described AS MATERIALIZED (
+        SELECT v.result_id, v.task, v.identity, v.arrival, d.id, d.details ->> 'version' AS version
+        FROM jsonb_populate_recordset(NULL::relix_store.runs, versions) v
+        JOIN relix_store.agent_details d ON (d.result_id, d.id) = (v.result_id, v.details_id)
+        WHERE NOT d.details ? 'versions') -- an export of format 1 knows no better
+    UPDATE relix_store.runs r SET details_id = d.id, agent_version = d.version FROM described d
+    WHERE (r.result_id, r.task, r.identity, r.arrival) = (d.result_id, d.task, d.identity, d.arrival);
     PERFORM relix_store.derive_details(result_id)
     FROM (SELECT DISTINCT result_id FROM jsonb_populate_recordset(NULL::relix_store.runs, versions)) v;
 END $$;

@@ -130,8 +130,7 @@ CREATE OR REPLACE FUNCTION relix_store.forget_annotations(result_ids integer[])
 RETURNS void LANGUAGE sql AS $$
     DELETE FROM relix_store.annotations a
     WHERE result_id = ANY (result_ids) AND NOT EXISTS (
-        SELECT FROM relix_store.runs r
-        WHERE (r.result_id, r.task, r.identity) = (a.result_id, a.task, a.identity));
+        SELECT FROM relix_store.versions_of(a.result_id, a.task, a.identity));
     DELETE FROM relix_store.annotated_values v
     WHERE result_id = ANY (result_ids) AND NOT EXISTS (
         SELECT FROM relix_store.annotations a
@@ -182,9 +181,7 @@ BEGIN
             FROM new
             WHERE (run_arrival IS NOT NULL OR ordinality IN (SELECT ordinality FROM news WHERE differs))
               AND EXISTS (
-                  SELECT FROM relix_store.runs r
-                  WHERE (r.result_id, r.task, r.identity) = (new.result_id, new.task, new.identity)
-                  OFFSET 0)
+                  SELECT FROM relix_store.versions_of(new.result_id, new.task, new.identity) OFFSET 0)
             ORDER BY ordinality
             RETURNING result_id, task, identity
         )

@@ -31,7 +31,7 @@ RETURNS bigint[] LANGUAGE sql STABLE AS $$
         GROUP BY 1, 2
     ), shared AS (
         SELECT DISTINCT r.source_id AS first, p.later
-        FROM repeated p JOIN relix_store.runs r ON r.result_id = p.result_id
+        FROM repeated p JOIN relix_store.versions r ON r.result_id = p.result_id
         WHERE p.arrivals @> r.arrival
     )
     SELECT array_agg(id ORDER BY id) FROM (
@@ -44,32 +44,42 @@ $$;
 
 -- The results that these sources gave runs or transcripts to, or repeated runs of.
 CREATE OR REPLACE FUNCTION relix_store.results_of_sources(ids bigint[])
-RETURNS integer[] LANGUAGE sql STABLE AS $$
-    SELECT ARRAY(
-        SELECT result_id FROM relix_store.runs WHERE source_id IN (SELECT unnest(ids))
+RETURNS integer[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM relix_store.await_commits();
+    RETURN ARRAY(
+        SELECT DISTINCT result_id FROM relix_store.runs WHERE source_id IN (SELECT unnest(ids))
         UNION
-        SELECT result_id FROM relix_store.transcripts WHERE source_id IN (SELECT unnest(ids))
+        SELECT DISTINCT result_id FROM relix_store.transcripts WHERE source_id IN (SELECT unnest(ids))
         UNION
         SELECT result_id FROM relix_store.repeats WHERE source_id IN (SELECT unnest(ids)));
-$$;
+END $$;
 
 -- The results that hold runs of a retraction's batch, within its agent and benchmark.
 CREATE OR REPLACE FUNCTION relix_store.results_of_batch(x relix_store.retractions)
-RETURNS integer[] LANGUAGE sql STABLE AS $$
-    SELECT ARRAY(
+RETURNS integer[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    named integer[] := ARRAY(
         SELECT n.id FROM relix_store.named_results n
         WHERE (x.agent IS NULL OR x.agent IN (n.agent, n.logged_agent))
-          AND (x.benchmark IS NULL OR x.benchmark IN (n.benchmark, n.logged_benchmark))
-          AND EXISTS (SELECT FROM relix_store.runs WHERE result_id = n.id AND batch = x.batch));
-$$;
+          AND (x.benchmark IS NULL OR x.benchmark IN (n.benchmark, n.logged_benchmark)));
+BEGIN
+    PERFORM relix_store.await_commits(named);
+    RETURN ARRAY(SELECT DISTINCT result_id FROM relix_store.runs
+                 WHERE result_id = ANY (named) AND batch = x.batch);
+END $$;
 
 -- The next three take locks in the order that an ingest does, and return the results locked.
 
 CREATE OR REPLACE FUNCTION relix_store.lock_results(ids integer[])
-RETURNS integer[] LANGUAGE sql AS $$
-    SELECT ARRAY(SELECT id FROM relix_store.results WHERE id IN (SELECT unnest(ids))
-                 ORDER BY id FOR NO KEY UPDATE);
-$$;
+RETURNS integer[] LANGUAGE plpgsql AS $$
+DECLARE
+    locked integer[] := ARRAY(SELECT id FROM relix_store.results WHERE id IN (SELECT unnest(ids))
+                              ORDER BY id FOR NO KEY UPDATE);
+BEGIN
+    PERFORM relix_store.await_commits(locked);
+    RETURN locked;
+END $$;
 
 CREATE OR REPLACE FUNCTION relix_store.lock_sources(ids bigint[])
 RETURNS integer[] LANGUAGE sql AS $$

@@ -5,7 +5,8 @@
 -- them. That includes later versions that are withdrawn only because they were.
 CREATE OR REPLACE FUNCTION relix_store.purge_versions(
     x relix_store.retractions, source_ids bigint[], touched integer[])
-RETURNS void LANGUAGE sql AS $$
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
     WITH deleted AS (
         DELETE FROM relix_store.runs
         WHERE result_id = ANY (touched)
@@ -27,14 +28,14 @@ RETURNS void LANGUAGE sql AS $$
     WHERE result_id = ANY (touched) AND (result_id, arrival) IN (
         SELECT result_id, arrival FROM relix_store.transcripts WHERE result_id = ANY (touched)
         EXCEPT SELECT result_id, arrival FROM relix_store.runs WHERE result_id = ANY (touched));
-    SELECT relix_store.forget_unused_openings(touched);
+    PERFORM relix_store.forget_unused_openings(touched);
     DELETE FROM relix_store.agent_details
     WHERE result_id = ANY (touched) AND (result_id, id) IN (
         SELECT result_id, id FROM relix_store.agent_details WHERE result_id = ANY (touched)
-        EXCEPT SELECT result_id, details_id FROM relix_store.runs WHERE result_id = ANY (touched));
-    SELECT relix_store.forget_annotations(touched);
-    SELECT relix_store.derive_details(id) FROM unnest(touched) id;
-$$;
+        EXCEPT SELECT result_id, details_id FROM relix_store.versions WHERE result_id = ANY (touched));
+    PERFORM relix_store.forget_annotations(touched);
+    PERFORM relix_store.derive_details(id) FROM unnest(touched) id;
+END $$;
 
 -- Deletes the sources with their rejects, spans, transcripts and runs. A run that another source also
 -- sent passes to that one, even if it is retracted or still being read. Returns how many did.

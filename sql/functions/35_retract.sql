@@ -7,7 +7,7 @@ RETURNS jsonb LANGUAGE sql STABLE AS $$
     SELECT jsonb_object_agg(id, (
         SELECT jsonb_build_object('standing', count(*) FILTER (WHERE NOT is_retracted),
                                   'stored', count(*))
-        FROM relix_store.runs WHERE result_id = id))
+        FROM relix_store.versions WHERE result_id = id))
     FROM unnest(touched) id;
 $$;
 
@@ -16,14 +16,14 @@ $$;
 CREATE OR REPLACE FUNCTION relix_store.apply_retraction(x relix_store.retractions, touched integer[])
 RETURNS void LANGUAGE sql AS $$
     SELECT relix_store.settle(array_agg(r.result_id), array_agg(r.task), array_agg(r.identity))
-    FROM relix_store.runs r JOIN relix_store.sources s ON s.id = r.source_id
+    FROM relix_store.versions r JOIN relix_store.sources s ON s.id = r.source_id
     WHERE r.result_id = ANY (touched)
       AND (NOT r.is_current OR s.retraction_id IS NOT NULL OR r.batch = x.batch)
     GROUP BY r.result_id;
 
     INSERT INTO relix_store.retracted_results (retraction_id, result_id, first_received_at)
     SELECT r.withdrawn_by, r.result_id, min(s.received_at)
-    FROM relix_store.runs r JOIN relix_store.sources s ON s.id = r.source_id
+    FROM relix_store.versions r JOIN relix_store.sources s ON s.id = r.source_id
     WHERE r.result_id = ANY (touched) AND r.withdrawn_by IS NOT NULL
     GROUP BY 1, 2
     ON CONFLICT DO NOTHING;
@@ -64,7 +64,7 @@ $$;
 -- How many versions that these sources sent are not withdrawn, as others sent them too.
 CREATE OR REPLACE FUNCTION relix_store.count_kept(ids bigint[], touched integer[])
 RETURNS bigint LANGUAGE sql STABLE AS $$
-    SELECT count(*) FROM relix_store.runs r LEFT JOIN (
+    SELECT count(*) FROM relix_store.versions r LEFT JOIN (
         SELECT result_id, range_agg(arrivals) AS arrivals FROM relix_store.repeats
         WHERE source_id IN (SELECT unnest(ids)) GROUP BY 1) repeated USING (result_id)
     LEFT JOIN unnest(ids) own (id) ON own.id = r.source_id
@@ -127,7 +127,7 @@ BEGIN
     SELECT max(id) INTO same FROM relix_store.standing_retractions
     WHERE (batch, agent, benchmark) IS NOT DISTINCT FROM (x.batch, x.agent, x.benchmark);
     IF same IS NOT NULL AND NOT purge AND NOT EXISTS (
-        SELECT FROM relix_store.runs
+        SELECT FROM relix_store.versions
         WHERE result_id = ANY (touched) AND batch = x.batch AND NOT is_retracted) THEN
         RETURN jsonb_build_object('already', same);
     END IF;

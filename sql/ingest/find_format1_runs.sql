@@ -4,7 +4,6 @@ FROM ROWS FROM (json_to_recordset($1) AS (agent text, benchmark text, task text,
     WITH ORDINALITY k (agent, benchmark, task, identity, place)
 JOIN relix_store.results n USING (agent, benchmark)
 WHERE n.format1_arrivals > 0 AND EXISTS (
-    SELECT FROM relix_store.runs r
-    WHERE (r.result_id, r.task, r.identity) = (n.id, k.task, k.identity)
-      AND r.arrival <= n.format1_arrivals
+    SELECT FROM relix_store.versions_of(n.id, k.task, k.identity) r
+    WHERE r.arrival <= n.format1_arrivals
     OFFSET 0);

@@ -2,14 +2,14 @@
 -- $5 to $7 are a run_filter, and $8 and $9 name one run. With $10, the transcript comes too,
 -- unless the judge's answer stands. $11 and $12 are the builds and version of a run_choice.
 SELECT r.task, r.identity::text, r.arrival, r.status = 'pending', r.confidence IS NOT NULL,
-       r.actions, t.arrival IS NOT NULL, said.attempts, said.answer = said.latest,
+       r.actions, t.stored_at IS NOT NULL, said.attempts, said.answer = said.latest,
        (SELECT a.fields::text FROM relix_store.annotations a
         WHERE (a.result_id, a.task, a.identity, a.id) = (r.result_id, r.task, r.identity, said.answer)
           AND (said.answer < said.latest OR a.fields ? 'outside_confidence')),
        said.may_pass,
        CASE WHEN $10 AND said.answer = said.latest IS NOT TRUE THEN t.body END
 FROM relix_store.logged_runs r
-LEFT JOIN relix_store.whole_transcripts t ON (t.result_id, t.arrival) = (r.result_id, r.arrival),
+LEFT JOIN relix_store.transcript_of(r.result_id, r.arrival) t ON true,
 LATERAL (
     SELECT count(*) FILTER (WHERE is_same) AS attempts,
            max(a.id) FILTER (WHERE is_same AND a.unjudged IS NULL) AS answer,
@@ -19,7 +19,7 @@ LATERAL (
     FROM relix_store.annotations a
     JOIN relix_store.annotators w ON w.id = a.annotator_id AND w.name = $2,
     LATERAL (SELECT w.version = $3 AND a.run_arrival = r.arrival
-                    AND (a.saw_transcript OR t.arrival IS NULL)) same (is_same)
+                    AND (a.saw_transcript OR t.stored_at IS NULL)) same (is_same)
     WHERE (a.result_id, a.task, a.identity) = (r.result_id, r.task, r.identity)) said
 WHERE r.result_id = $1 AND r.status <> 'excluded' AND r.arrival > $4
   AND ($5::timestamptz IS NULL OR r.finished_at >= $5)

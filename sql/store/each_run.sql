@@ -9,13 +9,10 @@ SELECT source_id, line, result_id, identity, arrival, credits,
                      WHERE (d.result_id, d.id) = (r.result_id, r.details_id)), '{}')
            || coalesce((SELECT details FROM relix_store.agent_overrides WHERE agent = $2), '{}'),
            '{}')::text END,
-       CASE WHEN $8 THEN (SELECT t.body FROM relix_store.whole_transcripts t
-                          WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival))
-            WHEN $13 AND EXISTS (SELECT FROM relix_store.named_results n
-                                 JOIN relix_store.transcripts t ON t.result_id = n.id
-                                 WHERE n.benchmark = $1 AND n.agent = $2)
-            THEN (SELECT coalesce(t.signs, t.body) FROM relix_store.whole_transcripts t
-                  WHERE (t.result_id, t.arrival) = (r.result_id, r.arrival)) END,
+       CASE WHEN $8 THEN (SELECT body FROM relix_store.transcript_of(r.result_id, r.arrival))
+            WHEN $13 AND (SELECT relix_store.has_transcripts(array_agg(id))
+                          FROM relix_store.named_results WHERE benchmark = $1 AND agent = $2)
+            THEN (SELECT signs FROM relix_store.signs_of(r.result_id, r.arrival)) END,
        CASE WHEN $9::json IS NOT NULL
             THEN relix_store.build_name(batch, agent_version, finished_at, source_id) END,
        :run_columns

@@ -61,7 +61,7 @@ SELECT n.agent, n.benchmark, r.task, r.trial, r.condition, r.variant,
        r.agent_version, d.details AS agent_details, r.invalidation,
        r.withdrawn_by AS retraction_id
 FROM relix_store.named_results n
-JOIN relix_store.runs r ON r.result_id = n.id
+JOIN relix_store.versions r ON r.result_id = n.id
 LEFT JOIN relix_store.agent_details d ON (d.result_id, d.id) = (r.result_id, r.details_id)
 LEFT JOIN relix_store.sources s ON s.id = r.source_id
 WINDOW versions AS (PARTITION BY n.benchmark, n.agent, r.result_id, r.task, r.identity

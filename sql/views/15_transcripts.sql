@@ -2,11 +2,11 @@
 CREATE OR REPLACE VIEW relix.transcripts WITH (security_barrier) AS
 SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant,
        r.result_id::text || '-' || r.identity::text AS run_key,
-       t.body::jsonb -> 'messages' AS messages, t.body::jsonb ->> 'grader_notes' AS grader_notes,
-       t.body::jsonb -> 'tools' AS tools, t.stored_at
-FROM relix_store.logged_runs r JOIN relix_store.whole_transcripts t USING (result_id, arrival)
+       r.body::jsonb -> 'messages' AS messages, r.body::jsonb ->> 'grader_notes' AS grader_notes,
+       r.body::jsonb -> 'tools' AS tools, r.stored_at
+FROM relix_store.transcribed_runs r
 WHERE CASE
-    WHEN EXISTS (SELECT FROM relix_store.transcripts)
+    WHEN (SELECT relix_store.has_transcripts())
     THEN relix_store.check_transcript_role(relix_store.own_role(relix.transcript_role())) END;
 
 CALL relix_store.describe('relix.transcripts',

@@ -32,6 +32,7 @@ DECLARE
     reader regrole;
     role_name name;
 BEGIN
+    SET LOCAL citus.enable_ddl_propagation = off; -- readers never reach a worker as themselves
     FOR reader IN SELECT relix_store.other_readers() LOOP
         EXECUTE format('REVOKE ALL ON SCHEMA relix FROM %1$s;'
                        'REVOKE ALL ON ALL TABLES IN SCHEMA relix FROM %1$s;'
@@ -66,7 +67,7 @@ BEGIN
         CALL relix_store.grant_reading();
     END IF;
     chosen := coalesce(
-        CASE WHEN with_transcripts AND EXISTS (SELECT FROM relix_store.transcripts)
+        CASE WHEN with_transcripts AND relix_store.has_transcripts()
              THEN relix_store.own_role(relix.transcript_role()) END,
         relix_store.own_role(relix.reader_role()));
     IF may_log_in AND (SELECT NOT rolcanlogin FROM pg_roles WHERE oid = chosen) THEN

@@ -8,6 +8,7 @@
 #include "daemon/cli/session.h"
 #include "daemon/store/address.h"
 #include "daemon/store/migrate.h"
+#include "daemon/store/shards.h"
 #include "embedded.h"
 
 /* It does not migrate: a backup may be wanted before an upgrade, and a restore needs no tables. */
@@ -23,6 +24,33 @@ static bool connect_as_is(struct invocation *call, bool *has_relix, struct error
 
 /* Owners and grants are left out, because another server lacks the roles that they name. A newer
  * pg_dump than the server's would write a file that this server cannot restore. */
+static bool dump(struct invocation *call, FILE *file, struct error *err)
+{
+    json_auto_t *address = address_of(call->db);
+    g_autofree char *pg_dump = store_client_program(call->store, call->db, "pg_dump");
+    const char *argv[] = {pg_dump,
+                          "--format=custom",
+                          "--no-owner",
+                          "--no-privileges",
+                          "--schema=relix|relix_store|relix_shards",
+                          NULL};
+    return postgres_client_run(call, address, argv, fileno(file), err);
+}
+
+/* pg_dump sees one moment on one server, but not on several. */
+static bool dump_one_moment(struct invocation *call, FILE *file, struct error *err)
+{
+    PGconn *db = call->db;
+    bool is_distributed = false;
+
+    if (!migrate_is_distributed(db, &is_distributed, err))
+        return false;
+    if (!is_distributed)
+        return dump(call, file, err);
+    return db_end(db, db_begin(db, err) && shards_hold_writers(db, err) && dump(call, file, err),
+                  err);
+}
+
 static bool back_up(struct invocation *call, const char *path, struct error *err)
 {
     bool has_relix = false;
@@ -35,13 +63,8 @@ static bool back_up(struct invocation *call, const char *path, struct error *err
     if (!has_relix)
         return error_set(err, ERR_USAGE,
                          "relix has stored nothing in this database; check --db or --data-dir");
-    json_auto_t *address = address_of(call->db);
-    g_autofree char *pg_dump = store_client_program(call->store, call->db, "pg_dump");
-    const char *argv[] = {pg_dump,          "--format=custom",      "--no-owner", "--no-privileges",
-                          "--schema=relix", "--schema=relix_store", NULL};
     return output_open(&output, path, 0600, err) &&
-           output_close(&output,
-                        postgres_client_run(call, address, argv, fileno(output.stream), err), err);
+           output_close(&output, dump_one_moment(call, output.stream, err), err);
 }
 
 static bool finish_restoring(struct invocation *call, const char *path, struct error *err)
@@ -49,7 +72,7 @@ static bool finish_restoring(struct invocation *call, const char *path, struct e
     json_auto_t *found = db_json(call->db, sql_store_has_schema, DB_NO_ARGS, err);
     if (found && !json_is_true(found))
         return error_set(err, ERR_INPUT, "%s is not a backup of relix", path);
-    return found && migrate(call->db, err) &&
+    return found && migrate(call->db, err) && shards_forget(call->db, err) &&
            db_run(call->db, sql_store_after_restore, DB_NO_ARGS, err);
 }
 
@@ -69,7 +92,7 @@ static bool restore(struct invocation *call, const char *path, struct error *err
                           "--no-owner", "--no-privileges",
                           "--",         strcmp(path, "-") == 0 ? NULL : path,
                           NULL};
-    return migrate_check_server(call->db, err) &&
+    return migrate_check_server(call->db, err) && shards_stay_local(call->db, address, err) &&
            postgres_client_run(call, address, argv, STDOUT_FILENO, err) &&
            finish_restoring(call, path, err);
 }
@@ -100,7 +123,8 @@ const struct command command_backup = {
     .name = "backup",
     .operands = "FILE",
     .summary = "save the whole store to a file",
-    .description = "Runs pg_dump, which sees one moment and lets ingestion go on. The file holds "
+    .description = "Runs pg_dump, which sees one moment and lets ingestion go on, unless the store "
+                   "is distributed. The file holds "
                    "runs, history, settings and the hashes of tokens. A FILE of - is standard "
                    "output.",
     .example = "relix backup relix.dump",

@@ -1,0 +1,1 @@
+DROP SCHEMA relix_shards CASCADE;

@@ -1,0 +1,1 @@
+SELECT to_json(to_regnamespace('relix_shards') IS NOT NULL);
