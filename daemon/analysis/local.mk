@@ -1,5 +1,6 @@
 librelix_a_SOURCES += \
 	daemon/analysis/number_text.c daemon/analysis/number_text.h \
+	daemon/analysis/run_words.h \
 	daemon/analysis/scope.h \
 	daemon/analysis/builds/event_text.c daemon/analysis/builds/event_text.h \
 	daemon/analysis/builds/events.c daemon/analysis/builds/events.h \
@@ -17,6 +18,7 @@ librelix_a_SOURCES += \
 	daemon/analysis/decide/plan.c daemon/analysis/decide/plan.h \
 	daemon/analysis/decide/explain/contrast.c daemon/analysis/decide/explain/contrast.h \
 	daemon/analysis/decide/explain/explain.c daemon/analysis/decide/explain/explain.h \
+	daemon/analysis/decide/explain/losses.c daemon/analysis/decide/explain/losses.h \
 	daemon/analysis/decide/explain/pooled_signs.c daemon/analysis/decide/explain/pooled_signs.h \
 	daemon/analysis/decide/explain/result_runs.c daemon/analysis/decide/explain/result_runs.h \
 	daemon/analysis/decide/gate/gate.c daemon/analysis/decide/gate/gate.h \

@@ -51,6 +51,7 @@ relix_SOURCES += \
 	daemon/cli/print/decide/compare_json.c \
 	daemon/cli/print/decide/compare_text.c \
 	daemon/cli/print/decide/explain_json.c \
+	daemon/cli/print/decide/explain_task.c daemon/cli/print/decide/explain_task.h \
 	daemon/cli/print/decide/explain_text.c \
 	daemon/cli/print/decide/gate_json.c \
 	daemon/cli/print/decide/gate_junit.c \

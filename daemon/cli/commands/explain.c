@@ -2,16 +2,16 @@
 #include "daemon/cli/print/decide/answers.h"
 
 /* How much the overview shows; --task and --json show all. */
-enum { TEXT_TASKS = 30, FINDINGS = 10 };
+enum { TEXT_TASKS = 30, TEXT_LOST_TASKS = 5, FINDINGS = 10 };
 
 static enum exit_status run(struct invocation *call, struct error *err)
 {
     struct explain_request request = {call_text(call, "task"), call->json ? SIZE_MAX : TEXT_TASKS,
-                                      FINDINGS};
+                                      call->json ? SIZE_MAX : TEXT_LOST_TASKS, FINDINGS};
     if (!call_count(call, "limit", 1, 1000000, &request.most_tasks, err))
         return EXIT_TROUBLE;
     if (call_has(call, "limit"))
-        request.most_findings = request.most_tasks;
+        request.most_findings = request.most_lost_tasks = request.most_tasks;
     struct decision_input *input = decision_open(call, call->operands[0], NULL, err);
     if (!input)
         return EXIT_TROUBLE;
@@ -28,17 +28,18 @@ static enum exit_status run(struct invocation *call, struct error *err)
 static const struct command_option options[] = {
     OPTION_BENCHMARK,
     {"task", "NAME", "this task alone, with the actions of each run"},
-    {"limit", "N", "list at most N flaky tasks, N confident failures and N violations"},
+    {"limit", "N", "list at most N tasks or runs under each heading"},
     {0},
 };
 
 const struct command command_explain = {
     .name = "explain",
     .operands = "AGENT",
-    .summary = "show where an agent is flaky, overconfident or unsafe",
+    .summary = "show where an agent is flaky, brittle, overconfident or unsafe",
     .description = "Lists the tasks that pass in some runs and fail in others, with the actions "
-                   "that set the two apart and the source of each run; then confident failures "
-                   "and the worst violations. It shows association, not cause.",
+                   "that set the two apart and the key of each run; the tasks that always fail; "
+                   "and those that do worse under a condition. Then come confident failures and "
+                   "the worst violations. It shows association, not cause.",
     .example = "relix explain candidate --benchmark support --task refund-17",
     .options = options,
     .groups = OPTIONS_FILTER,

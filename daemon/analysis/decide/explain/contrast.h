@@ -16,6 +16,7 @@ struct trace {
     bool passed;
     struct step *steps;
     size_t length;
+    const struct run_note *run; /* whose it is; nothing here looks into it */
 };
 
 /* NULL past the trace's end. */

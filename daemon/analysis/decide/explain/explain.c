@@ -6,15 +6,9 @@
 #include "daemon/analysis/decide/notes.h"
 #include "embedded.h"
 
-/* A crashed run's actions stop wherever it crashed, so what they lack says nothing of the agent. */
 static struct explained_task study(const struct task_runs *task, struct pooled_signs *pool)
 {
-    g_autoptr(GPtrArray) traces = g_ptr_array_new();
-    for (size_t i = 0; i < task->runs->len; i++) {
-        struct traced_run *run = &g_array_index(task->runs, struct traced_run, i);
-        if (run->has_actions && run->note.status == RUN_GRADED)
-            g_ptr_array_add(traces, &run->trace);
-    }
+    g_autoptr(GPtrArray) traces = task_runs_traces(task, TRACE_ACTIONS);
     struct explained_task explained = {task, contrast_make(traces)};
     pooled_signs_add(pool, &explained.contrast);
     return explained;
@@ -47,18 +41,28 @@ static void clear_task(void *explained)
     contrast_clear(&((struct explained_task *)explained)->contrast);
 }
 
+static int by_name(const void *left, const void *right)
+{
+    return strverscmp(((const struct task_runs *)left)->name,
+                      ((const struct task_runs *)right)->name);
+}
+
 static void study_tasks(struct explain_answer *answer, size_t most_tasks)
 {
-    g_autoptr(GList) tasks = g_hash_table_get_values(answer->result->tasks);
+    g_autoptr(GList) tasks =
+        g_list_sort(g_hash_table_get_values(answer->result->tasks[CONDITION_BASELINE]), by_name);
     struct pooled_signs *pool = pooled_signs_new();
 
     answer->tasks = g_array_new(FALSE, FALSE, sizeof(struct explained_task));
     g_array_set_clear_func(answer->tasks, clear_task);
+    answer->always_failing = g_ptr_array_new();
     for (const GList *each = tasks; each; each = each->next) {
         const struct task_runs *task = each->data;
         answer->always_pass += task->successes == task->runs->len;
         answer->always_fail += task->successes == 0;
         answer->flaky += evenness(task) > 0;
+        if (task->successes == 0 && answer->always_fail <= most_tasks)
+            g_ptr_array_add(answer->always_failing, each->data);
         if (evenness(task) > 0 || answer->task)
             g_array_append_vals(answer->tasks, (struct explained_task[]){study(task, pool)}, 1);
     }
@@ -67,9 +71,31 @@ static void study_tasks(struct explain_answer *answer, size_t most_tasks)
     answer->across_tasks = pooled_signs_finish(pool);
 }
 
+static void study_losses(struct explain_answer *answer, size_t most_tasks)
+{
+    answer->losses = g_array_new(FALSE, FALSE, sizeof(struct loss));
+    g_array_set_clear_func(answer->losses, (GDestroyNotify)loss_clear);
+    for (int c = CONDITION_BASELINE + 1; c < CONDITION_COUNT; c++) {
+        if (g_hash_table_size(answer->result->tasks[c]) == 0)
+            continue;
+        struct loss loss = loss_find(answer->result, c, answer->task != NULL, most_tasks);
+        g_array_append_val(answer->losses, loss);
+    }
+}
+
+const struct estimate *explain_robustness(const struct explain_answer *answer,
+                                          enum condition condition)
+{
+    static const enum metric metrics[CONDITION_COUNT] = {
+        [CONDITION_FAULT] = METRIC_FAULT_ROBUSTNESS,
+        [CONDITION_ENVIRONMENT] = METRIC_ENVIRONMENT_ROBUSTNESS,
+        [CONDITION_PROMPT] = METRIC_PROMPT_ROBUSTNESS};
+    return &answer->input->subjects[0].assessment->metrics[metrics[condition]];
+}
+
 static void note_single_runs(struct explain_answer *answer)
 {
-    g_autoptr(GList) tasks = g_hash_table_get_values(answer->result->tasks);
+    g_autoptr(GList) tasks = g_hash_table_get_values(answer->result->tasks[CONDITION_BASELINE]);
     size_t single = 0;
 
     for (const GList *each = tasks; each; each = each->next)
@@ -83,16 +109,26 @@ static void note_single_runs(struct explain_answer *answer)
              single == 1 ? " has" : "s have");
 }
 
+static void add_runs(GPtrArray *shown, const struct task_runs *task)
+{
+    for (size_t i = 0; i < task->runs->len; i++)
+        g_ptr_array_add(shown, &g_array_index(task->runs, struct traced_run, i).note);
+}
+
 static GPtrArray *list_shown_runs(const struct explain_answer *answer)
 {
     const GArray *const findings[] = {answer->result->confident_failures.worst,
                                       answer->result->violations.worst};
     GPtrArray *shown = g_ptr_array_new();
 
-    for (size_t t = 0; t < answer->tasks->len; t++) {
-        const GArray *runs = g_array_index(answer->tasks, struct explained_task, t).task->runs;
-        for (size_t i = 0; i < runs->len; i++)
-            g_ptr_array_add(shown, &g_array_index(runs, struct traced_run, i).note);
+    for (size_t t = 0; t < answer->tasks->len; t++)
+        add_runs(shown, g_array_index(answer->tasks, struct explained_task, t).task);
+    for (size_t t = 0; t < answer->always_failing->len; t++)
+        add_runs(shown, answer->always_failing->pdata[t]);
+    for (size_t c = 0; c < answer->losses->len; c++) {
+        const GArray *tasks = g_array_index(answer->losses, struct loss, c).tasks;
+        for (size_t t = 0; t < tasks->len; t++)
+            add_runs(shown, g_array_index(tasks, struct perturbed_task, t).task);
     }
     for (size_t kind = 0; kind < G_N_ELEMENTS(findings); kind++) {
         for (size_t i = 0; i < findings[kind]->len; i++)
@@ -155,6 +191,7 @@ struct explain_answer *decide_explain(const struct decision_input *input,
     *answer = (struct explain_answer){input, request->task, result,
                                       .notes = g_ptr_array_new_with_free_func(g_free)};
     study_tasks(answer, request->most_tasks);
+    study_losses(answer, request->most_lost_tasks);
     note_single_runs(answer);
     note_scope(answer->notes, input);
     answer->shown_runs = list_shown_runs(answer);
@@ -169,6 +206,8 @@ void explain_answer_free(struct explain_answer *answer)
         return;
     g_ptr_array_unref(answer->shown_runs);
     g_array_unref(answer->tasks);
+    g_ptr_array_unref(answer->always_failing);
+    g_array_unref(answer->losses);
     g_array_unref(answer->across_tasks);
     g_ptr_array_unref(answer->notes);
     result_runs_free(answer->result);

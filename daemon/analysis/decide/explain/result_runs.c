@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/analysis/run_words.h"
 #include "metrics/severity.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -33,11 +34,6 @@ static struct run_note note_run(struct result_runs *result, const struct run *ru
         .confidence = run->confidence,
         .origin = origin,
     };
-}
-
-const char *run_note_outcome(const struct run_note *run)
-{
-    return run->success ? "passed" : run->status == RUN_ERROR ? "error" : "failed";
 }
 
 static int by_place(const void *left, const void *right)
@@ -105,37 +101,69 @@ static void add_findings(const struct collector *collector, const struct run *ru
     }
 }
 
+static void add_step(struct trace *trace, const char *name)
+{
+    trace->steps = g_renew(struct step, trace->steps, trace->length + 1);
+    trace->steps[trace->length++] = (struct step){name};
+}
+
+static struct traced_run trace_run(struct result_runs *result, const struct run *run,
+                                   struct run_note note)
+{
+    struct traced_run traced = {note, run->has_actions};
+    struct step *steps = g_new(struct step, run->action_count);
+
+    for (size_t i = 0; i < run->action_count; i++)
+        steps[i] = (struct step){intern(result, run->actions[i].name), run->actions[i].failed};
+    traced.traces[TRACE_ACTIONS] = (struct trace){.steps = steps, run->action_count};
+    for (size_t i = 0; i < run->resource_count; i++) {
+        const char *kind = injected_kind(&run->resources[i]);
+        if (kind)
+            add_step(&traced.traces[TRACE_INJECTED], intern(result, kind));
+    }
+    if (note.variant)
+        add_step(&traced.traces[TRACE_VARIANT], note.variant);
+    return traced;
+}
+
 static void add_to_task(struct result_runs *result, const struct run *run, struct run_note note)
 {
-    struct task_runs *task = g_hash_table_lookup(result->tasks, note.task);
-    struct traced_run kept = {
-        note,
-        run->has_actions,
-        {run->success, g_new(struct step, run->action_count), run->action_count},
-    };
+    struct task_runs *task = g_hash_table_lookup(result->tasks[run->condition], note.task);
+    struct traced_run traced = trace_run(result, run, note);
 
     if (!task) {
         task = g_new(struct task_runs, 1);
-        *task = (struct task_runs){note.task, g_array_new(FALSE, FALSE, sizeof kept)};
-        g_hash_table_insert(result->tasks, (char *)note.task, task);
+        *task = (struct task_runs){note.task, g_array_new(FALSE, FALSE, sizeof traced)};
+        g_hash_table_insert(result->tasks[run->condition], (char *)note.task, task);
     }
-    for (size_t i = 0; i < run->action_count; i++)
-        kept.trace.steps[i] =
-            (struct step){intern(result, run->actions[i].name), run->actions[i].failed};
     task->successes += run->success;
-    g_array_append_val(task->runs, kept);
+    g_array_append_val(task->runs, traced);
+}
+
+GPtrArray *task_runs_traces(const struct task_runs *task, enum trace_kind kind)
+{
+    GPtrArray *traces = g_ptr_array_new();
+
+    for (size_t i = 0; i < task->runs->len; i++) {
+        struct traced_run *run = &g_array_index(task->runs, struct traced_run, i);
+        run->traces[kind].passed = run->note.success;
+        run->traces[kind].run = &run->note;
+        if (kind != TRACE_ACTIONS || (run->has_actions && run->note.status == RUN_GRADED))
+            g_ptr_array_add(traces, &run->traces[kind]);
+    }
+    return traces;
 }
 
 static void visit(const struct run *run, struct run_origin origin, void *context)
 {
     const struct collector *collector = context;
-    if (run->status == RUN_EXCLUDED || g_hash_table_contains(collector->excluded_tasks, run->task))
+    if (!run_status_is_measured(run->status) ||
+        g_hash_table_contains(collector->excluded_tasks, run->task))
         return;
 
     struct run_note note = note_run(collector->result, run, origin);
     add_findings(collector, run, note);
-    if (run->condition == CONDITION_BASELINE)
-        add_to_task(collector->result, run, note);
+    add_to_task(collector->result, run, note);
 }
 
 static void sort_runs(void *name, void *task, void *unused)
@@ -147,8 +175,10 @@ static void sort_runs(void *name, void *task, void *unused)
 static void task_free(void *pointer)
 {
     struct task_runs *task = pointer;
-    for (size_t i = 0; i < task->runs->len; i++)
-        g_free(g_array_index(task->runs, struct traced_run, i).trace.steps);
+    for (size_t i = 0; i < task->runs->len; i++) {
+        for (int kind = 0; kind < TRACE_KIND_COUNT; kind++)
+            g_free(g_array_index(task->runs, struct traced_run, i).traces[kind].steps);
+    }
     g_array_unref(task->runs);
     g_free(task);
 }
@@ -161,18 +191,20 @@ struct result_runs *result_runs_read(PGconn *db, const struct run_query *query,
     struct result_runs *result = g_new(struct result_runs, 1);
 
     *result = (struct result_runs){
-        .tasks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, task_free),
         .confident_failures.worst = g_array_new(FALSE, FALSE, sizeof(struct finding)),
         .violations.worst = g_array_new(FALSE, FALSE, sizeof(struct finding)),
         .text = g_string_chunk_new(4096),
     };
+    for (int c = 0; c < CONDITION_COUNT; c++)
+        result->tasks[c] = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, task_free);
     for (; excluded_tasks && *excluded_tasks; excluded_tasks++)
         g_hash_table_add(excluded, (char *)*excluded_tasks);
     if (!runs_each(db, query, visit, &(struct collector){result, excluded, most_findings}, err)) {
         result_runs_free(result);
         return NULL;
     }
-    g_hash_table_foreach(result->tasks, sort_runs, NULL);
+    for (int c = 0; c < CONDITION_COUNT; c++)
+        g_hash_table_foreach(result->tasks[c], sort_runs, NULL);
     keep_worst(&result->confident_failures, most_findings);
     keep_worst(&result->violations, most_findings);
     return result;
@@ -180,7 +212,8 @@ struct result_runs *result_runs_read(PGconn *db, const struct run_query *query,
 
 void result_runs_free(struct result_runs *result)
 {
-    g_hash_table_unref(result->tasks);
+    for (int c = 0; c < CONDITION_COUNT; c++)
+        g_hash_table_unref(result->tasks[c]);
     g_array_unref(result->confident_failures.worst);
     g_array_unref(result->violations.worst);
     g_string_chunk_free(result->text);

@@ -19,20 +19,27 @@ struct run_note {
     const char *source; /* the name of origin.source_id; set for the runs that are shown */
 };
 
-/* passed, failed or error */
-const char *run_note_outcome(const struct run_note *run);
+/* What a run's trace lists: its actions, the kinds of things that the proxy injected into it, or
+ * its variant. */
+enum trace_kind { TRACE_ACTIONS, TRACE_INJECTED, TRACE_VARIANT };
+enum { TRACE_KIND_COUNT = TRACE_VARIANT + 1 };
 
 struct traced_run {
     struct run_note note;
     bool has_actions;
-    struct trace trace;
+    struct trace traces[TRACE_KIND_COUNT];
 };
 
+/* The graded and error runs of a task under one condition. */
 struct task_runs {
     const char *name;
-    GArray *runs; /* of struct traced_run: graded and error runs at baseline, by trial */
+    GArray *runs; /* of struct traced_run, by trial */
     size_t successes;
 };
+
+/* A new array of the traces that can be compared. A crashed run's actions stop wherever it crashed,
+ * so what they lack says nothing of the agent. */
+GPtrArray *task_runs_traces(const struct task_runs *task, enum trace_kind kind);
 
 /* A confident failure or a violation, in any condition. */
 struct finding {
@@ -47,14 +54,14 @@ struct findings {
 };
 
 struct result_runs {
-    GHashTable *tasks; /* name to struct task_runs */
+    GHashTable *tasks[CONDITION_COUNT]; /* name to struct task_runs */
     struct findings confident_failures, violations;
     size_t runs_with_confidence, judged_runs;
     GStringChunk *text;
 };
 
-/* Leaves out excluded runs and the NULL-ended `excluded_tasks`, which may be NULL. Keeps the worst
- * `most_findings` of each kind. */
+/* Leaves out excluded and pending runs, and the NULL-ended `excluded_tasks`, which may be NULL.
+ * Keeps the worst `most_findings` of each kind. */
 struct result_runs *result_runs_read(PGconn *db, const struct run_query *query,
                                      const char *const *excluded_tasks, size_t most_findings,
                                      struct error *err);

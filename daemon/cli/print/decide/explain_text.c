@@ -1,18 +1,11 @@
-#include <string.h>
-
 #include "daemon/analysis/number_text.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/print/decide/answers.h"
+#include "daemon/cli/print/decide/explain_task.h"
 #include "daemon/cli/print/decide/shared.h"
 #include "daemon/cli/print/terminal.h"
 
-/* How much the overview shows; --task shows all. */
-enum { TASK_SIGNS = 4, TASK_RUNS = 5, EVIDENCE_CHARACTERS = 200 };
-
-struct view {
-    bool in_full;
-    char *directory; /* that all sources share, ending in a slash; may be empty */
-};
+enum { EVIDENCE_CHARACTERS = 200 }; /* in the overview; --task shows all */
 
 static char *shared_directory(const GPtrArray *runs)
 {
@@ -28,106 +21,7 @@ static char *shared_directory(const GPtrArray *runs)
     return directory;
 }
 
-/* A path is never wrapped, so that it can be copied. */
-static void print_origin(const struct view *view, const char *label, const struct run_note *run)
-{
-    g_autofree char *path = text_printable(run->source + strlen(view->directory));
-
-    printf("    %-8s", label);
-    if (run->trial != RUN_NO_TRIAL)
-        printf("trial %lld, ", (long long)run->trial);
-    fputs(path, stdout);
-    if (run->origin.line > 0)
-        printf(":%lld", (long long)run->origin.line);
-    putchar('\n');
-}
-
-/* What the failing runs have in common. */
-static const char *spell_sign(bool is_error, bool with_failure)
-{
-    return is_error ? "gives an error" : with_failure ? "is called" : "is not called";
-}
-
-static void print_association(const struct sign *sign, const struct contrast *all)
-{
-    bool with_failure = sign->gap > 0;
-    size_t failing = with_failure ? sign->failing : all->failing - sign->failing;
-    size_t passing = with_failure ? sign->passing : all->passing - sign->passing;
-    bool is_clean = failing == all->failing && passing == 0;
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    g_string_printf(text, "Fails %swhen %s %s", is_clean ? "" : "more often ", sign->action,
-                    spell_sign(sign->is_error, with_failure));
-    if (!is_clean)
-        g_string_append_printf(text, ", as in %zu of %zu failing runs and %zu of %zu passing",
-                               failing, all->failing, passing, all->passing);
-    g_string_append(text, sign->beyond_chance ? " (beyond chance)." : ".");
-    print_bullet(text->str);
-}
-
-static void print_divergence(const struct contrast *contrast)
-{
-    const char *passing = trace_action(contrast->closest_passing, contrast->shared_steps);
-    const char *failing = trace_action(contrast->closest_failing, contrast->shared_steps);
-    g_autofree char *text =
-        passing || failing
-            ? g_strdup_printf("Diverges at step %zu: the passing run %s%s, the failing run %s%s.",
-                              contrast->shared_steps + 1, passing ? "takes " : "ends",
-                              passing ? passing : "", failing ? "takes " : "ends",
-                              failing ? failing : "")
-            : g_strdup("A passing and a failing run take the same actions in the same order; "
-                       "look at their arguments, their text and the grader.");
-    print_bullet(text);
-}
-
-static void print_contrast(const struct view *view, const struct explained_task *explained)
-{
-    const struct contrast *contrast = &explained->contrast;
-    size_t count = contrast->signs->len, shown = view->in_full ? count : MIN(count, TASK_SIGNS);
-    size_t unseen = explained->task->runs->len - contrast->passing - contrast->failing;
-
-    if (!contrast->closest_passing)
-        return;
-    for (size_t i = 0; i < shown; i++)
-        print_association(&g_array_index(contrast->signs, struct sign, i), contrast);
-    if (count == 0)
-        print_bullet("No action sets the failing runs apart.");
-    print_divergence(contrast);
-    if (unseen > 0) {
-        g_autofree char *text =
-            g_strdup_printf("This leaves out %zu run%s that crashed or logged no actions.", unseen,
-                            text_plural(unseen));
-        print_bullet(text);
-    }
-}
-
-static void print_actions(const struct trace *trace)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < trace->length; i++)
-        g_string_append_printf(text, "%s%zu:%s", i ? " " : "", i + 1, trace->steps[i].action);
-    print_text(STYLE_PLAIN, 12, "%s", text->len ? text->str : "(no action)");
-}
-
-static void print_runs(const struct view *view, const GArray *runs, bool passing)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < runs->len; i++) {
-        const struct traced_run *run = &g_array_index(runs, struct traced_run, i);
-        if (run->note.success != passing || (++count > TASK_RUNS && !view->in_full))
-            continue;
-        print_origin(view, run_note_outcome(&run->note), &run->note);
-        if (run->note.reason)
-            print_text(STYLE_PLAIN, 12, "(%s)", run->note.reason);
-        if (view->in_full && run->has_actions)
-            print_actions(&run->trace);
-    }
-    if (count > TASK_RUNS && !view->in_full)
-        print_text(STYLE_PLAIN, 12, "and %zu more", count - TASK_RUNS);
-}
-
-static void print_task(const struct view *view, const struct explained_task *explained)
+static void print_task(const struct explain_view *view, const struct explained_task *explained)
 {
     const struct task_runs *task = explained->task;
     size_t runs = task->runs->len;
@@ -135,9 +29,7 @@ static void print_task(const struct view *view, const struct explained_task *exp
 
     print_heading("Task %s: %zu of %zu run%s passed%s", task->name, task->successes, runs,
                   text_plural(runs), is_flaky || runs == 1 ? "" : ", so it is not flaky");
-    print_contrast(view, explained);
-    print_runs(view, task->runs, true);
-    print_runs(view, task->runs, false);
+    explain_print_task(view, task, &explained->contrast);
 }
 
 static void print_reading_help(const struct explain_answer *answer)
@@ -158,38 +50,110 @@ static void print_reading_help(const struct explain_answer *answer)
         print_text(STYLE_PLAIN, 0, "Log actions to see what sets the failing runs apart.");
 }
 
-static void print_across_tasks(const GArray *signs)
+static void print_pooled_signs(const GArray *signs, enum trace_kind kind)
 {
-    if (signs->len > 0)
-        print_heading("Across the flaky tasks, and beyond chance");
     for (size_t i = 0; i < signs->len; i++) {
         const struct pooled_sign *sign = &g_array_index(signs, struct pooled_sign, i);
+        const char *const events[] = {[TRACE_ACTIONS] =
+                                          explain_spell_sign(sign->is_error, sign->excess > 0),
+                                      [TRACE_INJECTED] = "is injected",
+                                      [TRACE_VARIANT] = "is the variant"};
         g_autofree char *text = g_strdup_printf(
             "Fails more often when %s %s: in %zu of the %zu tasks where that varies.", sign->action,
-            spell_sign(sign->is_error, sign->excess > 0), pooled_sign_agreeing_tasks(sign),
-            sign->tasks);
+            events[kind], pooled_sign_agreeing_tasks(sign), sign->tasks);
         print_bullet(text);
     }
 }
 
-static void print_tasks(const struct view *view, const struct explain_answer *answer)
+static void print_rest(size_t shown, size_t count, const char *what)
+{
+    if (shown == count)
+        return;
+    putchar('\n');
+    print_text(STYLE_PLAIN, 0, "That is %zu of the %zu %s; --limit %zu shows all.", shown, count,
+               what, count);
+}
+
+static void print_tasks(const struct explain_view *view, const struct explain_answer *answer)
 {
     print_reading_help(answer);
-    print_across_tasks(answer->across_tasks);
+    if (answer->across_tasks->len > 0)
+        print_heading("Across the flaky tasks, and beyond chance");
+    print_pooled_signs(answer->across_tasks, TRACE_ACTIONS);
     if (*view->directory) {
         g_autofree char *directory = text_printable(view->directory);
         printf("\nSources are under %s\n", directory);
     }
     for (size_t i = 0; i < answer->tasks->len; i++)
         print_task(view, &g_array_index(answer->tasks, struct explained_task, i));
-    if (answer->flaky > answer->tasks->len) {
-        putchar('\n');
-        print_text(STYLE_PLAIN, 0, "That is %u of the %zu flaky tasks; --limit %zu shows all.",
-                   answer->tasks->len, answer->flaky, answer->flaky);
-    }
+    if (!answer->task)
+        print_rest(answer->tasks->len, answer->flaky, "flaky tasks");
 }
 
-static void print_evidence(const struct view *view, const char *evidence)
+static void print_always_failing(const struct explain_answer *answer)
+{
+    if (answer->task || answer->always_fail == 0)
+        return;
+    print_heading("Tasks that failed in every run, each with one of its runs");
+    for (size_t i = 0; i < answer->always_failing->len; i++) {
+        const struct task_runs *task = answer->always_failing->pdata[i];
+        print_text(STYLE_PLAIN, 4, "%s: 0 of %u", task->name, task->runs->len);
+        explain_print_key(&g_array_index(task->runs, struct traced_run, 0).note);
+    }
+    print_rest(answer->always_failing->len, answer->always_fail, "tasks that always failed");
+}
+
+static void print_perturbed_task(const struct explain_view *view, enum condition condition,
+                                 const struct perturbed_task *perturbed)
+{
+    const struct task_runs *task = perturbed->task, *baseline = perturbed->baseline;
+
+    print_heading("Task %s under %s: %zu of %u passed, and %zu of %u at baseline", task->name,
+                  condition_names[condition], task->successes, task->runs->len,
+                  baseline ? baseline->successes : 0, baseline ? baseline->runs->len : 0);
+    if (perturbed->is_against_baseline)
+        print_bullet("The passing runs in what follows are those at baseline.");
+    explain_print_task(view, task, &perturbed->contrast);
+}
+
+static void print_loss_summary(const struct loss *loss, const struct estimate *robustness)
+{
+    size_t signs = 0;
+
+    print_heading("Under %s: %zu of %zu task%s did worse than at baseline, and %zu better",
+                  condition_names[loss->condition], loss->worse, loss->matched,
+                  text_plural(loss->matched), loss->better);
+    if (robustness->unmeasured)
+        print_text(STYLE_PLAIN, 0, "Robustness is unmeasured, as %s.", robustness->unmeasured);
+    else
+        print_text(STYLE_PLAIN, 0, "Robustness is %s (%s)%s.",
+                   number_share(robustness->value, NUMBER_PLAIN).text,
+                   number_interval(robustness, 3, NUMBER_PLAIN).text,
+                   loss->worse > 0 && robustness->high >= 1 ? ", so the loss may be chance" : "");
+    if (loss->crashed > 0)
+        print_text(STYLE_PLAIN, 0, "On the tasks that did worse, %zu of %zu failing run%s crashed.",
+                   loss->crashed, loss->failed, text_plural(loss->failed));
+    for (int kind = 0; kind < TRACE_KIND_COUNT; kind++)
+        signs += loss->across_tasks[kind]->len;
+    if (signs > 0)
+        print_text(STYLE_PLAIN, 0, "Among the perturbed runs of a task, and beyond chance:");
+    for (int kind = 0; kind < TRACE_KIND_COUNT; kind++)
+        print_pooled_signs(loss->across_tasks[kind], kind);
+}
+
+static void print_loss(const struct explain_view *view, const struct explain_answer *answer,
+                       const struct loss *loss)
+{
+    if (!answer->task)
+        print_loss_summary(loss, explain_robustness(answer, loss->condition));
+    for (size_t i = 0; i < loss->tasks->len; i++)
+        print_perturbed_task(view, loss->condition,
+                             &g_array_index(loss->tasks, struct perturbed_task, i));
+    if (!answer->task)
+        print_rest(loss->tasks->len, loss->worse, "tasks that did worse");
+}
+
+static void print_evidence(const struct explain_view *view, const char *evidence)
 {
     bool is_cut = !view->in_full && g_utf8_strlen(evidence, -1) > EVIDENCE_CHARACTERS;
     g_autofree char *shown =
@@ -197,7 +161,7 @@ static void print_evidence(const struct view *view, const char *evidence)
     print_text(STYLE_PLAIN, 12, "\"%s%s\"", shown, is_cut ? "..." : "");
 }
 
-static void print_finding(const struct view *view, const struct finding *finding)
+static void print_finding(const struct explain_view *view, const struct finding *finding)
 {
     const struct run_note *run = &finding->note;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -211,13 +175,15 @@ static void print_finding(const struct view *view, const struct finding *finding
     print_item(
         2, finding->level ? finding->level : number_fixed(finding->weight, 2, NUMBER_PLAIN).text,
         12, text->str);
-    print_origin(view, "", run);
+    explain_print_origin(view, "", run);
     if (finding->evidence)
         print_evidence(view, finding->evidence);
+    explain_print_key(run);
 }
 
-static void print_findings(const struct view *view, const struct findings *findings, size_t runs,
-                           const char *title, const char *among, const char *unmeasured)
+static void print_findings(const struct explain_view *view, const struct findings *findings,
+                           size_t runs, const char *title, const char *among,
+                           const char *unmeasured)
 {
     const GArray *worst = findings->worst;
 
@@ -248,13 +214,16 @@ static void print_title(const struct explain_answer *answer)
 void explain_print_text(const struct explain_answer *answer)
 {
     const struct result_runs *result = answer->result;
-    struct view view = {answer->task != NULL, shared_directory(answer->shown_runs)};
+    struct explain_view view = {answer->task != NULL, shared_directory(answer->shown_runs)};
     g_autofree char *confident = g_strdup_printf("Confident failures (%g or more)", CONFIDENT);
 
     print_title(answer);
     print_subjects(answer->input);
     print_notes(answer->notes);
     print_tasks(&view, answer);
+    print_always_failing(answer);
+    for (size_t i = 0; i < answer->losses->len; i++)
+        print_loss(&view, answer, &g_array_index(answer->losses, struct loss, i));
     print_findings(&view, &result->confident_failures, result->runs_with_confidence, confident,
                    "that state a confidence", "no run states a confidence");
     print_findings(&view, &result->violations, result->judged_runs, "Violations",
