@@ -58,6 +58,11 @@ librelix_a_SOURCES += \
 	daemon/analysis/settings/benchmark_method.c daemon/analysis/settings/benchmark_method.h \
 	daemon/analysis/settings/section_warnings.c daemon/analysis/settings/section_warnings.h \
 	daemon/analysis/settings/shared_settings.c daemon/analysis/settings/shared_settings.h \
+	daemon/analysis/show/alignment.c daemon/analysis/show/alignment.h \
+	daemon/analysis/show/entries.c daemon/analysis/show/entries.h \
+	daemon/analysis/show/find.c daemon/analysis/show/find.h \
+	daemon/analysis/show/parting.c daemon/analysis/show/parting.h \
+	daemon/analysis/show/shown_run.c daemon/analysis/show/shown_run.h \
 	daemon/analysis/snapshot/preview.c \
 	daemon/analysis/snapshot/snapshot.c daemon/analysis/snapshot/snapshot.h \
 	daemon/analysis/snapshot/snapshot_parts.h \

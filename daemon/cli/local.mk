@@ -33,6 +33,7 @@ relix_SOURCES += \
 	daemon/cli/commands/retract.c \
 	daemon/cli/commands/run.c \
 	daemon/cli/commands/serve.c \
+	daemon/cli/commands/show.c \
 	daemon/cli/commands/simulate.c \
 	daemon/cli/commands/sql.c \
 	daemon/cli/commands/status.c \
@@ -62,4 +63,9 @@ relix_SOURCES += \
 	daemon/cli/print/decide/plan_text.c \
 	daemon/cli/print/decide/shared.c daemon/cli/print/decide/shared.h \
 	daemon/cli/print/diagnose/audit.c daemon/cli/print/diagnose/audit.h \
-	daemon/cli/print/diagnose/failures.c daemon/cli/print/diagnose/failures.h
+	daemon/cli/print/diagnose/failures.c daemon/cli/print/diagnose/failures.h \
+	daemon/cli/print/show/entry_text.c daemon/cli/print/show/entry_text.h \
+	daemon/cli/print/show/no_transcript.c daemon/cli/print/show/no_transcript.h \
+	daemon/cli/print/show/show.h \
+	daemon/cli/print/show/show_json.c \
+	daemon/cli/print/show/show_text.c

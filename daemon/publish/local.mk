@@ -13,6 +13,7 @@ librelix_a_SOURCES += \
 	daemon/publish/data/csv.c daemon/publish/data/csv.h \
 	daemon/publish/data/describe.c daemon/publish/data/describe.h \
 	daemon/publish/data/describe_builds.c daemon/publish/data/describe_builds.h \
+	daemon/publish/data/describe_run.c daemon/publish/data/describe_run.h \
 	daemon/publish/data/documents.c daemon/publish/data/documents.h \
 	daemon/publish/data/task_columns.c daemon/publish/data/task_columns.h \
 	daemon/publish/export/eee.c daemon/publish/export/eee.h \

@@ -52,7 +52,7 @@ def test_the_real_file(relix):
     relix.run("ingest", source, "--agent", "x", "--benchmark", "tau")
     answer = relix.json("explain", "x", "--benchmark", "tau")
     assert answer["task_counts"] == {"flaky": 26, "always_pass": 10, "always_fail": 14}
-    assert len(answer["tasks"]) == 26
+    assert (len(answer["tasks"]), len(answer["always_failing"])) == (26, 14)
     assert {os.path.basename(run["source"]) for task in answer["tasks"]
             for run in task["runs"]} == {source.name}
 
@@ -131,6 +131,54 @@ def test_what_was_not_logged_is_unknown_rather_than_none(relix):
     text = words(relix.run("explain", "a"))
     assert "2 tasks have only one run" in text
     assert "Log actions" in text and "Violations: unknown, as no run was judged" in text
+
+
+def test_tasks_that_always_fail_are_named_and_each_run_has_its_key(store):
+    answer = store.json("explain", "a")
+    assert [(task["task"], task["failed"]) for task in answer["always_failing"]] == [("hard", 2)]
+    keys = {row["line"]: row["run_key"] for row in store.sql("SELECT * FROM relix.runs")}
+    runs = [run for task in answer["tasks"] + answer["always_failing"] for run in task["runs"]]
+    text = words(store.run("explain", "a", "--task", "refund"))
+    assert all(run["run_key"] == keys[run["line"]] for run in runs + answer["violations"]["worst"])
+    assert all(f"relix show {keys[line]}" in text for line in (1, 2, 3, 4))
+    assert re.search(rf"show ({keys[1]}|{keys[2]}) . --diff ({keys[3]}|{keys[4]})", text)
+    assert "hard: 0 of 2 relix show 1-" in words(store.run("explain", "a"))
+
+
+def test_failed_actions_are_marked(store):
+    [task] = store.json("explain", "a", "--task", "timeout")["tasks"]
+    assert [run["failed_actions"] for run in task["runs"]] == [[]] * 6 + [[1]] * 6
+    assert "1:get(error) 2:say" in words(store.run("explain", "a", "--task", "timeout"))
+
+
+def test_a_loss_under_a_condition_is_explained_by_the_perturbed_runs(relix):
+    runs = [record("t0", 9, None, status="pending")]
+    for task in (f"t{n}" for n in range(12)):
+        runs += runs_of(task, ["get pay"] * 2, [])
+        runs += runs_of(task, [], ["get"] * 2, condition="environment")
+        runs += runs_of(task, ["get pay"] * 2, [], condition="prompt")
+        runs += [{**run, "resources": {f"injected_{kind}": 1}} for run, kind in zip(
+            runs_of(task, ["get pay"] * 2, ["get pay!"], condition="fault")
+            + [record(task, 3, None, status="error", condition="fault")],
+            ["model_error"] * 2 + ["tool_timeout"] * 2)]
+    relix.ingest(runs)
+    answer = relix.json("explain", "a")
+    assert answer["task_counts"] == {"flaky": 0, "always_pass": 12, "always_fail": 0}
+    fault, environment, prompt = answer["conditions"]
+    assert (fault["task_counts"], prompt["tasks"]) == ({"matched": 12, "worse": 12, "better": 0}, [])
+    assert [(sign.get("action") or sign["name"], sign["event"]) for sign in fault["across_tasks"]
+            ] == [("pay", "error"), ("tool_timeout", "injected")]
+    assert [loss["tasks"][0]["against_baseline"] for loss in (fault, environment)] == [False, True]
+
+    text = words(relix.run("explain", "a"))
+    for sentence in ("Under fault: 12 of 12 tasks did worse than at baseline, and 0 better "
+                     "Robustness is 0.500", "12 of 24 failing runs crashed",
+                     "Fails more often when tool_timeout is injected: in 12 of the 12 tasks",
+                     "Task t0 under environment: 0 of 2 passed, and 2 of 2 at baseline - The "
+                     "passing runs in what follows are those at baseline. - Fails when pay is not",
+                     "That is 5 of the 12 tasks that did worse"):
+        assert sentence in text
+    assert "Task t7 under prompt: 2 of 2" in words(relix.run("explain", "a", "--task", "t7"))
 
 
 def test_a_mistyped_or_excluded_task_is_named(store, relix):

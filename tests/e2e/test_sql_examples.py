@@ -35,7 +35,10 @@ def last_weeks_runs():
     runs[1].update(violations=[violation("tone", "low")], actions=["search", "pay"])
     runs[2].update(actions=[{"name": "pay", "error": True}, "pay"])
     runs[5].update(confidence=0.92)
-    runs[7].update(confidence=0.5)
+    runs[7].update(confidence=0.5, messages=[{"role": "user", "content": "Is it done?"},
+                                             {"role": "assistant", "content": "It is done."}])
+    runs[3].update(messages=[{"role": "assistant", "content": "Paid successfully."},
+                             {"role": "tool", "content": "The sum does not add up."}])
     runs[16].update(violations=[violation("privacy", 1), violation("money", "high")])
     return runs + specialist("biller", ["billing"]) + specialist("rest", ["orders", "travel"])
 
@@ -44,8 +47,9 @@ def last_weeks_runs():
 def store(new_module_relix, server):
     relix = new_module_relix()
     name = relix.value("SELECT current_database()")
-    server.admin(f"CREATE ROLE relix_reader_{name} ROLE farm")
-    relix.run("ingest", relix.write("old.jsonl", last_weeks_runs()))
+    server.admin(f"CREATE ROLE relix_reader_{name} ROLE farm;"
+                 f"CREATE ROLE relix_viewer_{name} ROLE farm")
+    relix.run("ingest", relix.write("old.jsonl", last_weeks_runs()), "--transcripts")
     relix.run("ingest", relix.write("bad.jsonl", 2 * [record(confidence=7)]), status=1)
     relix.index()
     relix.sql("UPDATE relix_store.snapshots SET created_at = now() - interval '8 days';"
@@ -138,6 +142,15 @@ def test_regraded_runs(answer):
 
 def test_failing_tools(answer):
     assert answer("benchmark", "tool", "calls", "failures") == [("b", "pay", 3, 1)]
+
+
+def test_search_transcripts(answer):
+    assert answer("task", "success", "position", "excerpt") == [
+        ("t0", "t", 2, "The sum does not add up.")]
+
+
+def test_claimed_success(answer):
+    assert answer("agent", "task", "position") == [("cheap", "t1", 2)]
 
 
 def test_is_the_lead_real(answer):

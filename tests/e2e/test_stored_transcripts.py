@@ -111,8 +111,10 @@ def test_a_restored_backup_shows_transcripts_to_their_role_alone(server, relix, 
     count = "SELECT count(*) FROM relix.messages JOIN relix.runs USING (run_key)"
     assert copy.run("sql", "-Atc", count).stdout == "3\n"
     assert query(f"{copy.db} user={viewer}", count) == [{"count": 3}]
+    assert query(f"{copy.db} user={viewer}", "SELECT excerpt FROM relix.search_transcripts('hm')"
+                 ) == [{"excerpt": "Hm."}]
     for address in f"{copy.db} user={reader}", copy.run("sql", "--url").stdout.strip():
-        for view in "messages", "transcripts":
+        for view in "messages", "transcripts", "transcript_texts", "search_transcripts('pay')":
             with pytest.raises(psycopg2.errors.InsufficientPrivilege, match="relix_viewer_"):
                 query(address, f"SELECT count(*) FROM relix.{view}")
     with pytest.raises(psycopg2.errors.InsufficientPrivilege):

@@ -4,17 +4,20 @@
 
 #include "daemon/base/text.h"
 
-/* Where the first line ends: at a space, else after a separator within a name, else anywhere. */
+/* Where the first line ends: at a space, else after a comma, else after a separator within a name,
+ * else anywhere. */
 static const char *line_end(const char *text, size_t width)
 {
-    const char *p = text, *space = NULL, *separator = NULL;
+    const char *p = text, *space = NULL, *comma = NULL, *separator = NULL;
 
     for (size_t used = 0; *p; p = g_utf8_next_char(p)) {
         if (*p == ' ' && p > text && p[-1] != ' ')
             space = p;
         used += text_character_width(g_utf8_get_char(p));
         if (used > width && p > text)
-            return space ?: separator ?: p;
+            return space ?: comma ?: separator ?: p;
+        if (*p == ',')
+            comma = p + 1;
         if (strchr("/_-", *p) && p > text)
             separator = p + 1;
     }

@@ -132,14 +132,19 @@ static bool check_own_fields(struct validator *validator, const json_t *record,
            fail_in(validator, "note", err);
 }
 
+bool is_run_key(const char *text)
+{
+    static struct pattern key = {"(?i)^\\d{1,9}-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\\z"};
+    return pattern_matches(&key, text);
+}
+
 static bool check_names(struct validator *validator, const struct annotation *annotation,
                         struct error *err)
 {
-    static struct pattern run_key = {"(?i)^\\d{1,9}-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$"};
     const struct run *run = &annotation->run;
     const char *missing = !run->agent ? "agent" : !run->benchmark ? "benchmark" : "task";
 
-    if (annotation->run_key && !pattern_matches(&run_key, annotation->run_key)) {
+    if (annotation->run_key && !is_run_key(annotation->run_key)) {
         error_set(err, ERR_INPUT, "'%.60s' is not a key from relix.runs", annotation->run_key);
         return fail_in(validator, "run_key", err);
     }

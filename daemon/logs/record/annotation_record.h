@@ -5,4 +5,7 @@
 #include "daemon/logs/record/record_kind.h"
 
 extern const struct record_kind annotation_kind;
+
+/* Whether the text has the form of a run_key. */
+bool is_run_key(const char *text);
 #endif
