@@ -62,8 +62,10 @@ librelix_a_SOURCES += \
 	daemon/analysis/show/entries.c daemon/analysis/show/entries.h \
 	daemon/analysis/show/find.c daemon/analysis/show/find.h \
 	daemon/analysis/show/parting.c daemon/analysis/show/parting.h \
+	daemon/analysis/show/published.c daemon/analysis/show/published.h \
 	daemon/analysis/show/shown_run.c daemon/analysis/show/shown_run.h \
 	daemon/analysis/snapshot/preview.c \
+	daemon/analysis/snapshot/publishing.c daemon/analysis/snapshot/publishing.h \
 	daemon/analysis/snapshot/snapshot.c daemon/analysis/snapshot/snapshot.h \
 	daemon/analysis/snapshot/snapshot_parts.h \
 	daemon/analysis/stored/boards.c daemon/analysis/stored/boards.h \

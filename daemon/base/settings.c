@@ -81,6 +81,7 @@ const struct setting setting_table[] = {
 
     {"benchmark", "alias", SETTING_LIST},
     {"benchmark", "hidden", SETTING_BOOLEAN, "no"},
+    {"benchmark", "publish_transcripts", SETTING_BOOLEAN, "no"},
     {"benchmark", "resource", SETTING_LIST},
     {"benchmark", "exclude_task", SETTING_LIST},
     {"benchmark", "task_reference", SETTING_LIST},

@@ -1,9 +1,11 @@
 #include "daemon/publish/benchmark_files.h"
 
+#include "daemon/analysis/snapshot/publishing.h"
 #include "daemon/base/digest.h"
 #include "daemon/base/parallel.h"
 #include "daemon/publish/pages/pages.h"
 #include "daemon/publish/slug.h"
+#include "daemon/publish/views/grid.h"
 #include "daemon/publish/views/slices.h"
 
 struct benchmark_files {
@@ -11,7 +13,21 @@ struct benchmark_files {
     struct snapshot *snapshot;
     struct benchmark_pages pages;
     GArray **tags; /* of each result */
+    struct publishing publishing;
 };
+
+static bool write_runs(struct benchmark_files *files, const struct result *result,
+                       struct result_detail *detail, struct arena *arena, struct error *err)
+{
+    if (files->publishing.most_runs == 0)
+        return true;
+    struct published_runs *published = grid_tasks_to_publish(detail, arena);
+
+    detail->published = published;
+    return snapshot_published_runs(files->snapshot, &files->publishing, result, published, arena,
+                                   err) &&
+           pages_write_runs(files->renderer, &files->pages, result, published, err);
+}
 
 static bool write_result(struct benchmark_files *files, size_t place, struct error *err)
 {
@@ -19,7 +35,8 @@ static bool write_result(struct benchmark_files *files, size_t place, struct err
     g_autoptr(Arena) arena = arena_new();
     struct result_detail detail;
 
-    if (!snapshot_detail(files->snapshot, result, &detail, arena, err))
+    if (!snapshot_detail(files->snapshot, result, &detail, arena, err) ||
+        !write_runs(files, result, &detail, arena, err))
         return false;
     files->tags[place] = tag_slices_of(result, &detail.breakdown);
     return pages_write_result(files->renderer, &files->pages, result, &detail, err);
@@ -56,11 +73,13 @@ static bool write_all(struct benchmark_files *files, struct error *err)
 }
 
 /* Of all that the benchmark's pages show; NULL when that cannot be told. */
-static char *version_of(const struct renderer *renderer, const struct benchmark *benchmark)
+static char *version_of(const struct benchmark_files *files)
 {
-    if (!benchmark->version)
+    if (!files->pages.benchmark->version)
         return NULL;
-    json_auto_t *inputs = json_pack("[s O]", benchmark->version, renderer->site);
+    g_autofree char *runs = digest_to_text(files->publishing.version);
+    json_auto_t *inputs =
+        json_pack("[s s O]", files->pages.benchmark->version, runs, files->renderer->site);
     return digest_json(inputs);
 }
 
@@ -69,9 +88,11 @@ bool benchmark_files_write(const struct renderer *renderer, struct snapshot *sna
 {
     g_autofree char *slug = slug_of(benchmark->name);
     g_autofree char *part = g_strconcat("benchmarks/", slug, NULL);
-    g_autofree char *version = version_of(renderer, benchmark);
     struct benchmark_files files = {renderer, snapshot, {benchmark, slug}};
 
+    if (!snapshot_publishing(snapshot, benchmark, &files.publishing, err))
+        return false;
+    g_autofree char *version = version_of(&files);
     if (writer_keep_part(renderer->writer, part, version))
         return true;
     writer_begin_part(renderer->writer, part, version);

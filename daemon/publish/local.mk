@@ -29,6 +29,7 @@ librelix_a_SOURCES += \
 	daemon/publish/pages/pages.h \
 	daemon/publish/pages/pair.c \
 	daemon/publish/pages/result.c \
+	daemon/publish/pages/runs.c \
 	daemon/publish/template/format.c daemon/publish/template/format.h \
 	daemon/publish/template/node.h \
 	daemon/publish/template/parse.c \

@@ -5,6 +5,7 @@
 #include "daemon/analysis/refresh/refresh.h"
 #include "daemon/analysis/settings/section_warnings.h"
 #include "daemon/analysis/settings/shared_settings.h"
+#include "daemon/analysis/show/published.h"
 #include "daemon/publish/site.h"
 #include "daemon/server/alerts/gauges.h"
 #include "daemon/server/log.h"
@@ -23,6 +24,7 @@ struct publisher {
     bool settings_stored;
     int64_t published;       /* a snapshot, or -1 when the site must be written whatever it holds */
     int64_t builds_revision; /* that was published with it */
+    char *runs_version;      /* of the runs that were published with it */
     gint64 command_due;      /* a monotonic time, or 0 when the command is not owed */
     gint64 check_due;        /* a monotonic time */
     GPtrArray *warnings;     /* about the config's sections, as last logged */
@@ -116,14 +118,20 @@ static bool bring_up_to_date(struct publisher *publisher, struct error *err)
     if (!refresh(publisher->refresher, REFRESH_SKIP, &outcome, err))
         return false;
     publisher->stats->results_computed += outcome.samples;
+    g_autofree char *runs_version = published_runs_version(publisher->db, NULL, err);
+    if (!runs_version)
+        return false;
     /* With no snapshot yet, another daemon is making the first. */
     if (outcome.snapshot == 0 ||
         (outcome.snapshot == publisher->published &&
-         outcome.builds_revision == publisher->builds_revision && site_is_intact(publisher)))
+         outcome.builds_revision == publisher->builds_revision &&
+         g_strcmp0(runs_version, publisher->runs_version) == 0 && site_is_intact(publisher)))
         return true;
     if (!warn_of_sections(publisher, err) || !write_site(publisher, err))
         return false;
     publisher->builds_revision = outcome.builds_revision;
+    g_free(publisher->runs_version);
+    publisher->runs_version = g_steal_pointer(&runs_version);
     LOG(LOG_INFO, "published", "{sI, sI, sI}", "snapshot", (json_int_t)publisher->published,
         "results_computed", (json_int_t)outcome.samples, "ms",
         (json_int_t)(g_get_monotonic_time() - started) / 1000);
@@ -223,5 +231,6 @@ void publish_regularly(struct background *background, struct store *store,
     refresher_free(publisher.refresher);
     PQfinish(publisher.db);
     server_config_unref(publisher.config);
+    g_free(publisher.runs_version);
     g_free(publisher.trouble);
 }

@@ -1,7 +1,7 @@
 -- Who may replace the stored settings. `wanted` and `renames` are as for store_settings.
 
 -- What the wanted settings would make public, in words: runs of a hidden benchmark or, once there
--- is a site, a logged name that an alias covers.
+-- is a site, a logged name that an alias covers or a benchmark's transcripts.
 CREATE OR REPLACE FUNCTION relix_store.would_reveal(wanted jsonb, renames jsonb)
 RETURNS text LANGUAGE sql STABLE AS $$
     SELECT format('the hidden benchmark ''%s''', section.key)
@@ -15,6 +15,12 @@ RETURNS text LANGUAGE sql STABLE AS $$
     SELECT format('the logged name ''%s''', logged)
     FROM relix_store.aliases
     WHERE renames -> kind -> logged IS NULL AND EXISTS (SELECT FROM relix_store.publishes)
+    UNION ALL
+    SELECT format('the transcripts of ''%s''', section.key)
+    FROM relix_store.settings, jsonb_each(wanted -> 'benchmark') section
+    WHERE (section.value -> 'publish_transcripts')::boolean
+      AND (document -> 'benchmark' -> section.key -> 'publish_transcripts')::boolean IS NOT TRUE
+      AND EXISTS (SELECT FROM relix_store.publishes)
     ORDER BY 1 LIMIT 1;
 $$;
 

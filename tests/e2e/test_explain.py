@@ -165,7 +165,7 @@ def test_a_loss_under_a_condition_is_explained_by_the_perturbed_runs(relix):
     answer = relix.json("explain", "a")
     assert answer["task_counts"] == {"flaky": 0, "always_pass": 12, "always_fail": 0}
     fault, environment, prompt = answer["conditions"]
-    assert (fault["task_counts"], prompt["tasks"]) == ({"matched": 12, "worse": 12, "better": 0}, [])
+    assert fault["task_counts"] == {"matched": 12, "worse": 12, "better": 0} and not prompt["tasks"]
     assert [(sign.get("action") or sign["name"], sign["event"]) for sign in fault["across_tasks"]
             ] == [("pay", "error"), ("tool_timeout", "injected")]
     assert [loss["tasks"][0]["against_baseline"] for loss in (fault, environment)] == [False, True]

@@ -67,3 +67,17 @@ bool window_apply(PGconn *db, struct window window, struct run_query *query, str
         query->choice = builds_choose(listing, listing.count - window.builds, window.builds, arena);
     return true;
 }
+
+bool window_apply_in_scope(PGconn *db, struct window window, const struct scope *scope,
+                           struct run_query *query, struct arena *arena, struct error *err)
+{
+    const struct run_query *selected = scope->selected ? &scope->selected->query : NULL;
+
+    if (selected && g_str_equal(selected->benchmark, query->benchmark) &&
+        g_str_equal(selected->agent, query->agent)) {
+        *query = *selected;
+        return true;
+    }
+    query->filter = scope->filter;
+    return run_filter_is_set(&scope->filter) || window_apply(db, window, query, arena, err);
+}

@@ -1,8 +1,8 @@
 /* The setting `window`: which of a result's runs its published figures are made of. */
 #ifndef ANALYSIS_BUILDS_WINDOW_H
 #define ANALYSIS_BUILDS_WINDOW_H
+#include "daemon/analysis/scope.h"
 #include "daemon/base/arena.h"
-#include "daemon/store/runs.h"
 
 /* The latest so many builds or days of each result. With both 0 it is all runs. */
 struct window {
@@ -18,4 +18,9 @@ const char *window_describe(struct window window, struct arena *arena);
 /* Narrows the query to the window. Call it inside a transaction. */
 bool window_apply(PGconn *db, struct window window, struct run_query *query, struct arena *arena,
                   struct error *err) MUST_CHECK;
+
+/* The same, but a scope's selected build or filter stands in place of the window. */
+bool window_apply_in_scope(PGconn *db, struct window window, const struct scope *scope,
+                           struct run_query *query, struct arena *arena,
+                           struct error *err) MUST_CHECK;
 #endif

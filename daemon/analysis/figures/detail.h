@@ -11,6 +11,7 @@ enum {
     OVERVIEW_SOURCES = 20,
     OVERVIEW_TRAJECTORIES = 3,
     OVERVIEW_ACTIONS = 60,
+    OVERVIEW_GRID_RUNS = 20, /* that a card draws of one task and condition */
 };
 
 enum outcome_letter {
@@ -69,6 +70,7 @@ struct result_detail {
      * the risk curve and the tasks. */
     struct assessment breakdown;
     struct run_overview overview;
-    struct builds builds; /* none in a preview */
+    struct builds builds;                   /* none in a preview */
+    const struct published_runs *published; /* NULL unless the benchmark publishes transcripts */
 };
 #endif

@@ -8,11 +8,6 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-struct mark {
-    int64_t trial, finished_at;
-    char condition, letter;
-};
-
 struct task {
     char *name;
     GArray *marks;
@@ -56,7 +51,7 @@ static struct task *task_named(struct overview_builder *builder, const char *nam
     struct task *task = g_hash_table_lookup(builder->tasks, name);
     if (!task) {
         task = g_new(struct task, 1);
-        *task = (struct task){g_strdup(name), g_array_new(FALSE, FALSE, sizeof(struct mark))};
+        *task = (struct task){g_strdup(name), g_array_new(FALSE, FALSE, sizeof(struct run_mark))};
         g_hash_table_insert(builder->tasks, task->name, task);
     }
     return task;
@@ -72,16 +67,21 @@ static void count_source(struct overview_builder *builder, int64_t id)
     source->runs++;
 }
 
-void overview_builder_add(struct overview_builder *builder, const struct run *run,
-                          struct run_origin origin)
+struct run_mark run_mark_of(const struct run *run)
 {
     static const char letters[RUN_STATUS_COUNT] = {[RUN_GRADED] = OUTCOME_FAILED,
                                                    [RUN_ERROR] = OUTCOME_ERROR,
                                                    [RUN_EXCLUDED] = OUTCOME_EXCLUDED,
                                                    [RUN_PENDING] = OUTCOME_PENDING};
+    return (struct run_mark){run->trial, run->finished_at, (char)run->condition,
+                             run->success ? OUTCOME_PASSED : letters[run->status]};
+}
+
+void overview_builder_add(struct overview_builder *builder, const struct run *run,
+                          struct run_origin origin)
+{
     struct task *task = task_named(builder, run->task);
-    struct mark mark = {run->trial, run->finished_at, (char)run->condition,
-                        run->success ? OUTCOME_PASSED : letters[run->status]};
+    struct run_mark mark = run_mark_of(run);
 
     g_array_append_val(task->marks, mark);
     if (trajectories_take(run))
@@ -98,9 +98,9 @@ static int by_name(const void *one, const void *other)
     return strcmp(((const struct task *)one)->name, ((const struct task *)other)->name);
 }
 
-static int by_condition_and_trial(const void *one, const void *other)
+int run_marks_compare(const void *one, const void *other)
 {
-    const struct mark *a = one, *b = other;
+    const struct run_mark *a = one, *b = other;
     return COMPARE(a->condition, b->condition) ?: COMPARE(a->trial, b->trial)
            ?: COMPARE(a->finished_at, b->finished_at) ?: COMPARE(a->letter, b->letter);
 }
@@ -110,8 +110,8 @@ static struct task_outcomes outcomes_of(const struct task *task, struct arena *a
     struct task_outcomes outcomes = {task->name};
     g_autoptr(GString) letters = g_string_new(NULL);
 
-    g_array_sort(task->marks, by_condition_and_trial);
-    const struct mark *marks = (const struct mark *)task->marks->data;
+    g_array_sort(task->marks, run_marks_compare);
+    const struct run_mark *marks = (const struct run_mark *)task->marks->data;
     for (size_t i = 0; i < task->marks->len; i++) {
         g_string_append_c(letters, marks[i].letter);
         if (i + 1 < task->marks->len && marks[i + 1].condition == marks[i].condition)

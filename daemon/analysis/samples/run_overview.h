@@ -3,6 +3,14 @@
 #define ANALYSIS_SAMPLES_RUN_OVERVIEW_H
 #include "daemon/store/runs.h"
 
+/* A run's letter among its task's outcomes, and what gives it its place there. */
+struct run_mark {
+    int64_t trial, finished_at;
+    char condition, letter;
+};
+struct run_mark run_mark_of(const struct run *run);
+int run_marks_compare(const void *one, const void *other);
+
 struct overview_builder;
 
 struct overview_builder *overview_builder_new(void);

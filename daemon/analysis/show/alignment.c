@@ -10,23 +10,23 @@ enum { BLOCK = 1000 };
 /* Of A's entries, B's, and the entry of B that each of A's is matched with. */
 struct matching {
     struct entries a, b;
-    const struct entry **partners;
+    const struct run_entry **partners;
 };
 
-static bool have_same_digest(const struct entry *a, const struct entry *b)
+static bool have_same_digest(const struct run_entry *a, const struct run_entry *b)
 {
     return memcmp(&a->digest, &b->digest, sizeof a->digest) == 0;
 }
 
 /* One exact match outweighs two that share only the name. */
-static unsigned likeness(const struct entry *a, const struct entry *b)
+static unsigned likeness(const struct run_entry *a, const struct run_entry *b)
 {
     return !g_str_equal(a->name, b->name) ? 0 : have_same_digest(a, b) ? 3 : 1;
 }
 
 /* The heaviest common subsequence, with each match as early as it can be. */
-static void match_block(struct matching *matching, const struct entry *const *a, size_t n,
-                        const struct entry *const *b, size_t m)
+static void match_block(struct matching *matching, const struct run_entry *const *a, size_t n,
+                        const struct run_entry *const *b, size_t m)
 {
     g_autofree uint16_t *cells = g_new0(uint16_t, (n + 1) * (m + 1));
     uint16_t(*best)[m + 1] = (void *)cells; /* for the entries from these two places on */
@@ -48,7 +48,8 @@ static void match_block(struct matching *matching, const struct entry *const *a,
     }
 }
 
-static GPtrArray *entries_between(const struct entry *first, const struct entry *end, bool calls)
+static GPtrArray *entries_between(const struct run_entry *first, const struct run_entry *end,
+                                  bool calls)
 {
     GPtrArray *chosen = g_ptr_array_new();
     for (; first < end; first++) {
@@ -62,8 +63,8 @@ static GPtrArray *entries_between(const struct entry *first, const struct entry 
 static void match(struct matching *matching, GPtrArray *a, GPtrArray *b)
 {
     for (size_t at = 0; at < a->len && at < b->len; at += BLOCK)
-        match_block(matching, (const struct entry **)a->pdata + at, MIN(a->len - at, BLOCK),
-                    (const struct entry **)b->pdata + at, MIN(b->len - at, BLOCK));
+        match_block(matching, (const struct run_entry **)a->pdata + at, MIN(a->len - at, BLOCK),
+                    (const struct run_entry **)b->pdata + at, MIN(b->len - at, BLOCK));
     g_ptr_array_unref(a);
     g_ptr_array_unref(b);
 }
@@ -72,12 +73,12 @@ static void match(struct matching *matching, GPtrArray *a, GPtrArray *b)
  * say in where the calls part. */
 static void match_all(struct matching *matching)
 {
-    const struct entry *a = matching->a.items, *a_end = a + matching->a.count;
-    const struct entry *b = matching->b.items, *b_end = b + matching->b.count;
+    const struct run_entry *a = matching->a.items, *a_end = a + matching->a.count;
+    const struct run_entry *b = matching->b.items, *b_end = b + matching->b.count;
 
     match(matching, entries_between(a, a_end, true), entries_between(b, b_end, true));
     for (size_t i = 0; i < matching->a.count; i++) {
-        const struct entry *call = &matching->a.items[i], *partner = matching->partners[i];
+        const struct run_entry *call = &matching->a.items[i], *partner = matching->partners[i];
         if (!partner)
             continue;
         match(matching, entries_between(a, call, false), entries_between(b, partner, false));
@@ -87,7 +88,7 @@ static void match_all(struct matching *matching)
     match(matching, entries_between(a, a_end, false), entries_between(b, b_end, false));
 }
 
-static struct aligned_row row_of(const struct entry *a, const struct entry *b)
+static struct aligned_row row_of(const struct run_entry *a, const struct run_entry *b)
 {
     struct aligned_row row = {{a, b}, a && b ? 0 : DIFFERS_ALONE};
 
@@ -105,11 +106,11 @@ static struct aligned_row row_of(const struct entry *a, const struct entry *b)
 
 static size_t fill_rows(const struct matching *matching, struct aligned_row *rows)
 {
-    const struct entry *b = matching->b.items;
+    const struct run_entry *b = matching->b.items;
     size_t count = 0;
 
     for (size_t i = 0; i < matching->a.count; i++) {
-        const struct entry *partner = matching->partners[i];
+        const struct run_entry *partner = matching->partners[i];
         while (partner && b < partner)
             rows[count++] = row_of(NULL, b++);
         rows[count++] = row_of(&matching->a.items[i], partner ? b++ : NULL);
@@ -133,7 +134,7 @@ struct alignment alignment_make(const struct shown_run *a, const struct shown_ru
     }
     struct aligned_row *rows =
         ARENA_ARRAY(arena, struct aligned_row, matching.a.count + matching.b.count);
-    matching.partners = ARENA_ARRAY(arena, const struct entry *, matching.a.count);
+    matching.partners = ARENA_ARRAY(arena, const struct run_entry *, matching.a.count);
     match_all(&matching);
     alignment.rows = rows;
     alignment.count = fill_rows(&matching, rows);

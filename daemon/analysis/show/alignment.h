@@ -12,8 +12,8 @@ enum difference_kind {
 
 /* Calls of one tool, or messages of one role. */
 struct aligned_row {
-    const struct entry *entries[2]; /* one of them may be NULL */
-    unsigned differences;           /* a sum of enum difference_kind */
+    const struct run_entry *entries[2]; /* one of them may be NULL */
+    unsigned differences;               /* a sum of enum difference_kind */
 };
 
 struct alignment {

@@ -45,7 +45,7 @@ static struct digest digest_text(const char *text)
     return digest_of(text, strlen(text));
 }
 
-static void take_arguments(struct entry *entry, const char *text, struct arena *arena)
+static void take_arguments(struct run_entry *entry, const char *text, struct arena *arena)
 {
     json_auto_t *object = json_loads(*text ? text : "{}", 0, NULL);
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(struct argument));
@@ -64,22 +64,22 @@ static void take_arguments(struct entry *entry, const char *text, struct arena *
 }
 
 /* A log that only flags an error is stored with the word "error". */
-static void take_text(struct entry *entry, const struct message *message)
+static void take_text(struct run_entry *entry, const struct message *message)
 {
     entry->text = message->content;
     entry->failed = *message->error;
     entry->error = g_str_equal(message->error, "error") ? "" : message->error;
 }
 
-static struct entry call_entry(const char *tool, size_t position)
+static struct run_entry call_entry(const char *tool, size_t position)
 {
-    return (struct entry){true, position, tool, .text = "", .reasoning = "", .error = ""};
+    return (struct run_entry){true, position, tool, .text = "", .reasoning = "", .error = ""};
 }
 
-static struct entry entry_of_call(const struct conversation *conversation,
-                                  const struct tool_call *call, struct arena *arena)
+static struct run_entry entry_of_call(const struct conversation *conversation,
+                                      const struct tool_call *call, struct arena *arena)
 {
-    struct entry entry = call_entry(call->name, call->message + 1);
+    struct run_entry entry = call_entry(call->name, call->message + 1);
 
     take_arguments(&entry, call->arguments, arena);
     if (call->result) {
@@ -89,10 +89,10 @@ static struct entry entry_of_call(const struct conversation *conversation,
     return entry;
 }
 
-static struct entry entry_of_message(const struct message *message, size_t position)
+static struct run_entry entry_of_message(const struct message *message, size_t position)
 {
-    struct entry entry = {false, position, message->role, .reasoning = message->reasoning,
-                          .digest = digest_text(message->content)};
+    struct run_entry entry = {false, position, message->role, .reasoning = message->reasoning,
+                              .digest = digest_text(message->content)};
     take_text(&entry, message);
     return entry;
 }
@@ -105,8 +105,8 @@ static bool only_calls(const struct message *message)
 
 struct entries entries_of_conversation(const struct conversation *conversation, struct arena *arena)
 {
-    struct entry *items =
-        ARENA_ARRAY(arena, struct entry, conversation->message_count + conversation->call_count);
+    struct run_entry *items = ARENA_ARRAY(arena, struct run_entry,
+                                          conversation->message_count + conversation->call_count);
     g_autofree bool *is_result = g_new0(bool, conversation->message_count);
     size_t count = 0;
 
@@ -128,7 +128,7 @@ struct entries entries_of_conversation(const struct conversation *conversation, 
 
 struct entries entries_of_actions(const struct run *run, struct arena *arena)
 {
-    struct entry *items = ARENA_ARRAY(arena, struct entry, run->action_count);
+    struct run_entry *items = ARENA_ARRAY(arena, struct run_entry, run->action_count);
 
     for (size_t i = 0; i < run->action_count; i++) {
         items[i] = call_entry(arena_text(arena, run->actions[i].name), i + 1);
@@ -137,7 +137,7 @@ struct entries entries_of_actions(const struct run *run, struct arena *arena)
     return (struct entries){items, run->action_count};
 }
 
-bool *entry_changed_arguments(const struct entry *call, const struct entry *other)
+bool *entry_changed_arguments(const struct run_entry *call, const struct run_entry *other)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
     bool *changed = g_new0(bool, call->argument_count);

@@ -13,7 +13,7 @@ struct argument {
 };
 
 /* A message, or a call together with its result. Text is never NULL. */
-struct entry {
+struct run_entry {
     bool is_call;
     size_t position;  /* of its message, as in relix.messages, or else of its action; from 1 */
     const char *name; /* the role, or the tool */
@@ -28,7 +28,7 @@ struct entry {
 };
 
 struct entries {
-    const struct entry *items;
+    const struct run_entry *items;
     size_t count;
 };
 
@@ -40,5 +40,5 @@ struct entries entries_of_actions(const struct run *run, struct arena *arena);
 
 /* A new array that says, for each argument of a call, whether the other call lacks it or gives it
  * another value. With no other call, none has changed. */
-bool *entry_changed_arguments(const struct entry *call, const struct entry *other);
+bool *entry_changed_arguments(const struct run_entry *call, const struct run_entry *other);
 #endif

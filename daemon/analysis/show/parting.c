@@ -4,13 +4,13 @@
 
 enum { NAMED_ARGUMENTS = 4 };
 
-static const struct entry *either_of(const struct aligned_row *row)
+static const struct run_entry *either_of(const struct aligned_row *row)
 {
     return row->entries[0] ?: row->entries[1];
 }
 
 /* Many scaffolds let a model reason by calling a tool of this name, which does nothing. */
-static bool acts(const struct entry *entry)
+static bool acts(const struct run_entry *entry)
 {
     return entry->is_call && !g_str_equal(entry->name, "think");
 }
@@ -34,7 +34,7 @@ static const char *unit_of(const struct alignment *alignment)
 static void append_place(GString *text, const struct alignment *alignment,
                          const struct aligned_row *row)
 {
-    const struct entry *a = row->entries[0], *b = row->entries[1];
+    const struct run_entry *a = row->entries[0], *b = row->entries[1];
 
     g_string_append_printf(text, "%s %zu", unit_of(alignment), either_of(row)->position);
     if (!a || !b)
@@ -47,7 +47,7 @@ static void append_next_call(GString *text, const struct alignment *alignment, i
 {
     for (const struct aligned_row *row = alignment->parting;
          row < alignment->rows + alignment->count; row++) {
-        const struct entry *entry = row->entries[side];
+        const struct run_entry *entry = row->entries[side];
         if (entry && acts(entry)) {
             g_string_append_printf(text, "%c calls %s in %s %zu", side ? 'B' : 'A', entry->name,
                                    unit_of(alignment), entry->position);

@@ -94,6 +94,7 @@ struct snapshot *snapshot_preview(PGconn *db, const struct scope *scope, struct 
     if (!preview.snapshot)
         return NULL;
 
+    preview.snapshot->scope = *scope;
     preview.snapshot->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     preview.overall = overall_builder_new();
     bool computed = compute(&preview, err);

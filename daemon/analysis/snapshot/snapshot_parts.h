@@ -1,4 +1,4 @@
-/* What a snapshot is made of, for the two files that make one. */
+/* What a snapshot is made of, for the files that make and read one. */
 #ifndef ANALYSIS_SNAPSHOT_SNAPSHOT_PARTS_H
 #define ANALYSIS_SNAPSHOT_SNAPSHOT_PARTS_H
 #include <pthread.h>
@@ -11,6 +11,7 @@ struct snapshot {
     int64_t read_at;
     struct arena *arena;
     struct index index, public_index;
+    struct scope scope; /* of a preview */
     /* A preview holds here, as GBytes, the very cells that a stored snapshot reads on demand. A
      * benchmark's `board` and a result's `assessment` are then the place of its first cell. */
     GPtrArray *cells;

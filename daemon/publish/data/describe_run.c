@@ -5,7 +5,7 @@ static const char *unless_empty(const char *text)
     return *text ? text : NULL;
 }
 
-static json_t *describe_arguments(const struct entry *call, const struct entry *other)
+static json_t *describe_arguments(const struct run_entry *call, const struct run_entry *other)
 {
     g_autofree bool *changed = entry_changed_arguments(call, other);
     json_t *arguments = json_array();
@@ -17,7 +17,7 @@ static json_t *describe_arguments(const struct entry *call, const struct entry *
     return arguments;
 }
 
-static json_t *describe_entry(const struct entry *entry, const struct entry *other)
+static json_t *describe_entry(const struct run_entry *entry, const struct run_entry *other)
 {
     if (!entry)
         return json_null();

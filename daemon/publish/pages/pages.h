@@ -25,6 +25,10 @@ bool pages_write_benchmark(const struct renderer *renderer, const struct benchma
 bool pages_write_result(const struct renderer *renderer, const struct benchmark_pages *pages,
                         const struct result *result, const struct result_detail *detail,
                         struct error *err) MUST_CHECK;
+/* A page for each run, and one for each pair of a passing and a failing run. */
+bool pages_write_runs(const struct renderer *renderer, const struct benchmark_pages *pages,
+                      const struct result *result, const struct published_runs *published,
+                      struct error *err) MUST_CHECK;
 bool pages_write_pair(const struct renderer *renderer, const struct benchmark_pages *pages,
                       const struct pair *pair, struct error *err) MUST_CHECK;
 #endif

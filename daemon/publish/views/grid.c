@@ -3,9 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
+#include "daemon/analysis/show/published.h"
 #include "daemon/base/texts.h"
 
-enum { MOST_TASKS = 200, MOST_RUNS = 20, OPEN_TASKS = 3 };
+enum { MOST_TASKS = 200, OPEN_TASKS = 3 };
 
 enum habit { HABIT_FLAKY, HABIT_NEVER, HABIT_ALWAYS, HABIT_UNGRADED };
 enum { HABIT_COUNT = HABIT_UNGRADED + 1 };
@@ -50,7 +51,7 @@ static json_t *strip_of(json_t *made, const char *outcomes)
     size_t length = strlen(outcomes), passed = 0, counted = 0;
     json_t *runs = json_array();
     for (size_t i = 0; i < length; i++) {
-        if (i < MOST_RUNS)
+        if (i < OVERVIEW_GRID_RUNS)
             json_array_append_new(runs, json_stringn(outcomes + i, 1));
         passed += outcomes[i] == OUTCOME_PASSED;
         counted += outcomes[i] != OUTCOME_EXCLUDED && outcomes[i] != OUTCOME_PENDING;
@@ -81,17 +82,95 @@ static int compare_to_outcomes(const void *task, const void *outcomes)
     return strcmp(task, ((const struct task_outcomes *)outcomes)->task);
 }
 
-static json_t *row_of(const char *task, const struct run_overview *overview,
+static const struct task_outcomes *outcomes_of(const struct run_overview *overview,
+                                               const char *task)
+{
+    return bsearch(task, overview->outcomes, overview->task_count, sizeof *overview->outcomes,
+                   compare_to_outcomes);
+}
+
+/* A copy of a strip with `links`, which has the letter of each run and the key of each that is
+ * published; or the strip itself when none is. */
+static json_t *with_links(json_t *strip, const struct shown_run *const *cells)
+{
+    const json_t *letters = json_object_get(strip, "runs");
+    json_auto_t *links = json_array();
+    bool has_link = false;
+
+    for (size_t i = 0; i < json_array_size(letters); i++) {
+        has_link |= cells[i] != NULL;
+        json_array_append_new(
+            links, json_pack("{sO sI ss* ss*}", "letter", json_array_get(letters, i), "number",
+                             (json_int_t)i + 1, "key", cells[i] ? cells[i]->key.text : NULL,
+                             "outcome", cells[i] ? cells[i]->outcome : NULL));
+    }
+    if (!has_link)
+        return json_incref(strip);
+    json_t *linked = json_copy(strip);
+    json_object_set(linked, "links", links);
+    return linked;
+}
+
+/* The name of the task's page of two runs; NULL when it has none. */
+static json_t *pair_of(const struct published_task *task)
+{
+    return task && task->passing
+               ? json_sprintf("%s--vs--%s", task->passing->key.text, task->failing->key.text)
+               : NULL;
+}
+
+static const struct published_task *published_task(const struct result_detail *detail,
+                                                   const char *task)
+{
+    for (size_t i = 0; detail->published && i < detail->published->task_count; i++) {
+        if (strcmp(detail->published->tasks[i].outcomes->task, task) == 0)
+            return &detail->published->tasks[i];
+    }
+    return NULL;
+}
+
+static json_t *row_of(const char *task, const struct result_detail *detail,
                       const bool occurs[CONDITION_COUNT], json_t *made)
 {
-    const struct task_outcomes *own =
-        bsearch(task, overview->outcomes, overview->task_count, sizeof *own, compare_to_outcomes);
+    const struct task_outcomes *own = outcomes_of(&detail->overview, task);
+    const struct published_task *published = published_task(detail, task);
     json_t *strips = json_array();
+
     for (int c = 0; c < CONDITION_COUNT; c++) {
-        if (occurs[c])
-            json_array_append(strips, strip_of(made, own ? own->letters[c] : NULL));
+        if (!occurs[c])
+            continue;
+        json_t *strip = strip_of(made, own ? own->letters[c] : NULL);
+        json_array_append_new(strips, published ? with_links(strip, published->cells[c])
+                                                : json_incref(strip));
     }
-    return json_pack("{ss so}", "task", task, "strips", strips);
+    return json_pack("{ss so so*}", "task", task, "strips", strips, "pair", pair_of(published));
+}
+
+/* A new array of all the tasks, in the grid's order. */
+static struct entry *sort_tasks(const struct assessment *breakdown)
+{
+    struct entry *entries = g_new(struct entry, breakdown->task_stats_count + 1);
+
+    for (size_t i = 0; i < breakdown->task_stats_count; i++)
+        entries[i] = entry_of(&breakdown->task_stats[i], i);
+    qsort(entries, breakdown->task_stats_count, sizeof *entries, compare_entries);
+    return entries;
+}
+
+struct published_runs *grid_tasks_to_publish(const struct result_detail *detail,
+                                             struct arena *arena)
+{
+    g_autofree struct entry *entries = sort_tasks(&detail->breakdown);
+    size_t shown = MIN(detail->breakdown.task_stats_count, MOST_TASKS);
+    struct published_runs *published = ARENA_ARRAY(arena, struct published_runs, 1);
+
+    published->tasks = ARENA_ARRAY(arena, struct published_task, shown);
+    for (size_t i = 0; i < shown; i++) {
+        const struct task_outcomes *own = outcomes_of(&detail->overview, entries[i].task->name);
+        if (own)
+            published->tasks[published->task_count++].outcomes = own;
+    }
+    return published;
 }
 
 json_t *grid_of(const struct result_detail *detail)
@@ -99,23 +178,22 @@ json_t *grid_of(const struct result_detail *detail)
     size_t count = detail->breakdown.task_stats_count, counts[HABIT_COUNT] = {0};
     if (count == 0)
         return NULL;
-    g_autofree struct entry *entries = g_new(struct entry, count);
-    for (size_t i = 0; i < count; i++) {
-        entries[i] = entry_of(&detail->breakdown.task_stats[i], i);
+    g_autofree struct entry *entries = sort_tasks(&detail->breakdown);
+    for (size_t i = 0; i < count; i++)
         counts[entries[i].habit]++;
-    }
-    qsort(entries, count, sizeof *entries, compare_entries);
 
     bool occurs[CONDITION_COUNT];
     json_t *conditions = find_conditions(&detail->overview, occurs), *rows = json_array();
     json_auto_t *made = json_object();
     size_t shown = MIN(count, MOST_TASKS);
     for (size_t i = 0; i < shown; i++)
-        json_array_append_new(rows, row_of(entries[i].task->name, &detail->overview, occurs, made));
+        json_array_append_new(rows, row_of(entries[i].task->name, detail, occurs, made));
     json_t *grid =
         json_pack("{so so sI sI sb}", "conditions", conditions, "rows", rows, "shown",
                   (json_int_t)shown, "left_out", (json_int_t)(count - shown), "is_single",
                   json_array_size(conditions) == 1 && counts[HABIT_UNGRADED] < count);
+    json_object_set_new(grid, "has_links",
+                        json_boolean(detail->published && detail->published->run_count > 0));
     for (int h = 0; h < HABIT_COUNT; h++)
         json_object_set_new(grid, habit_names[h], json_integer((json_int_t)counts[h]));
     return grid;
@@ -167,7 +245,8 @@ json_t *grid_flaky_tasks(const struct result_detail *detail)
         if (!stats || flaky->passing.count + flaky->failing.count == 0)
             continue;
         json_array_append_new(views,
-                              json_pack("{ss sI sI so so sb}", "task", flaky->task, "runs",
+                              json_pack("{ss so* sI sI so so sb}", "task", flaky->task, "pair",
+                                        pair_of(published_task(detail, flaky->task)), "runs",
                                         (json_int_t)stats->runs[CONDITION_BASELINE], "successes",
                                         (json_int_t)stats->successes[CONDITION_BASELINE], "passing",
                                         side_of(flaky->passing), "failing", side_of(flaky->failing),

@@ -40,7 +40,7 @@ static void print_title(enum style style, const char *mark, size_t position, con
     print_line(style, 0, title);
 }
 
-static void print_outcome(const char *mark, const struct entry *entry, size_t position)
+static void print_outcome(const char *mark, const struct run_entry *entry, size_t position)
 {
     if (entry->failed || entry->is_call)
         print_title(entry->failed ? STYLE_BAD : STYLE_PLAIN, mark, position,
@@ -50,7 +50,7 @@ static void print_outcome(const char *mark, const struct entry *entry, size_t po
     entry_print_lines(mark, entry->text);
 }
 
-static void print_message_entry(const char *mark, const struct entry *entry)
+static void print_message_entry(const char *mark, const struct run_entry *entry)
 {
     g_autofree char *thinking = g_strconcat(entry->name, ", reasoning", NULL);
 
@@ -63,7 +63,8 @@ static void print_message_entry(const char *mark, const struct entry *entry)
     print_outcome(mark, entry, 0);
 }
 
-static void print_call(const char *mark, const struct entry *call, const struct entry *other)
+static void print_call(const char *mark, const struct run_entry *call,
+                       const struct run_entry *other)
 {
     g_autofree bool *changed = entry_changed_arguments(call, other);
     g_autofree char *title = g_strconcat("call ", call->name, NULL);
@@ -81,7 +82,7 @@ static void print_call(const char *mark, const struct entry *call, const struct 
         print_outcome(mark, call, call->result_position);
 }
 
-void entry_print(const char *mark, const struct entry *entry, const struct entry *other)
+void entry_print(const char *mark, const struct run_entry *entry, const struct run_entry *other)
 {
     if (entry->is_call)
         print_call(mark, entry, other);
@@ -89,7 +90,7 @@ void entry_print(const char *mark, const struct entry *entry, const struct entry
         print_message_entry(mark, entry);
 }
 
-void entry_print_briefly(const char *mark, const struct entry *entry)
+void entry_print_briefly(const char *mark, const struct run_entry *entry)
 {
     g_autoptr(GString) text = g_string_new(entry->is_call ? "call " : "");
 

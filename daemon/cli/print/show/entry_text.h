@@ -7,7 +7,7 @@
 void entry_print_lines(const char *mark, const char *text);
 
 /* With `other`, a call leaves out the arguments and the result that the two share, but no error. */
-void entry_print(const char *mark, const struct entry *entry, const struct entry *other);
+void entry_print(const char *mark, const struct run_entry *entry, const struct run_entry *other);
 /* As much as fits one line. */
-void entry_print_briefly(const char *mark, const struct entry *entry);
+void entry_print_briefly(const char *mark, const struct run_entry *entry);
 #endif

@@ -137,7 +137,7 @@ void show_print_text(const struct shown_run *run)
 
 static void print_row(const struct aligned_row *row)
 {
-    const struct entry *a = row->entries[0], *b = row->entries[1];
+    const struct run_entry *a = row->entries[0], *b = row->entries[1];
 
     if (!row->differences)
         entry_print_briefly("=", a);

@@ -1,0 +1,1 @@
+SELECT document -> 'benchmark' -> $1::text FROM relix_store.settings;
