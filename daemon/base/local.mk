@@ -8,5 +8,6 @@ librelix_a_SOURCES += \
 	daemon/base/json.c daemon/base/json.h \
 	daemon/base/parallel.c daemon/base/parallel.h \
 	daemon/base/settings.c daemon/base/settings.h \
+	daemon/base/stamp.c daemon/base/stamp.h \
 	daemon/base/text.c daemon/base/text.h \
 	daemon/base/texts.h

@@ -6,7 +6,7 @@
 
 #include "daemon/base/text.h"
 #include "daemon/cli/print/terminal.h"
-#include "daemon/store/ingest/ingest.h"
+#include "daemon/store/ingest/finished.h"
 
 enum { PROGRESS_MICROSECONDS = 200000, REJECTS_PRINTED = 50 };
 
@@ -93,25 +93,73 @@ static bool read_paths(const struct invocation *call, struct ingest *ingest, str
     return ingest_finish(ingest, read ? err : &later) && read;
 }
 
-struct receipt *loading_run(const struct invocation *call, struct committer *committer,
-                            json_t *names, struct error *err)
+static struct ingest_options options_of(const struct invocation *call)
+{
+    return (struct ingest_options){call->reading, g_get_user_name(), call_has(call, "replace"),
+                                   on_run, on_source};
+}
+
+static struct receipt *read_logs(const struct invocation *call, struct committer *committer,
+                                 struct ingest_options options, json_t *names, struct error *err)
 {
     struct progress progress = {!call->quiet && isatty(STDERR_FILENO), .names = names};
-    struct ingest *ingest =
-        ingest_new(committer, &(struct ingest_options){call->reading, g_get_user_name(),
-                                                       call_has(call, "replace"), on_run, on_source,
-                                                       &progress});
+
+    options.context = &progress;
+    struct ingest *ingest = ingest_new(committer, &options);
     struct receipt *receipt =
         read_paths(call, ingest, err) ? receipt_copy(ingest_receipt(ingest)) : NULL;
-
     ingest_free(ingest);
     if (progress.due)
         fputs("\r\033[K", stderr);
-    if (receipt)
-        loading_print_remarks(call, receipt);
-    if (receipt && !call->quiet && progress.runs == 0 && loading_status(receipt) == EXIT_DONE)
+    return receipt;
+}
+
+/* Returns the receipt, which may be NULL. */
+static struct receipt *remark_on(const struct invocation *call, struct receipt *receipt)
+{
+    if (!receipt)
+        return NULL;
+    const struct ingest_counts *counts = &receipt->counts;
+    loading_print_remarks(call, receipt);
+    if (!call->quiet &&
+        counts->accepted + counts->duplicates + counts->revised + counts->rejected == 0)
         print_message("note: no runs were found");
     return receipt;
+}
+
+struct receipt *loading_run(const struct invocation *call, struct committer *committer,
+                            json_t *names, struct error *err)
+{
+    return remark_on(call, read_logs(call, committer, options_of(call), names, err));
+}
+
+static struct receipt *store_and_record(const struct invocation *call,
+                                        const struct finished_ingest *finished, struct error *err)
+{
+    struct committer *committer = committer_start(call->store);
+    g_autoptr(Receipt) receipt = read_logs(call, committer, *finished->options, NULL, err);
+
+    committer_stop(committer);
+    return receipt && finished_ingest_record(call->db, finished, receipt, err)
+               ? g_steal_pointer(&receipt)
+               : NULL;
+}
+
+struct receipt *loading_store(const struct invocation *call, struct error *err)
+{
+    g_auto(Inventory) inventory = inventory_new();
+    struct ingest_options options = options_of(call);
+    struct finished_ingest finished = {call->operands, &options};
+
+    options.inventory = &inventory;
+    if (!finished_ingest_find(call->db, &finished, err))
+        return NULL;
+    struct receipt *receipt =
+        options.replace || call_has(call, "reread") ? NULL : finished_ingest_receipt(&finished);
+    if (!receipt)
+        receipt = store_and_record(call, &finished, err);
+    json_decref(finished.found);
+    return remark_on(call, receipt);
 }
 
 static void append_count(GString *summary, uint64_t count, const char *noun, const char *fate)

@@ -13,6 +13,10 @@ bool loading_check_paths(const struct invocation *call, struct error *err) MUST_
 struct receipt *loading_run(const struct invocation *call, struct committer *committer,
                             json_t *names, struct error *err);
 
+/* The same through a committer of its own, but it reads nothing if nothing has changed since the
+ * last time. */
+struct receipt *loading_store(const struct invocation *call, struct error *err);
+
 /* The rejects and notices of a receipt, on standard error. */
 void loading_print_remarks(const struct invocation *call, const struct receipt *receipt);
 

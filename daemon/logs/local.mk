@@ -74,6 +74,7 @@ librelix_a_SOURCES += \
 	daemon/logs/json/write.c daemon/logs/json/write.h \
 	daemon/logs/json/yaml.c daemon/logs/json/yaml.h \
 	daemon/logs/reading/format.h \
+	daemon/logs/reading/inventory.c daemon/logs/reading/inventory.h \
 	daemon/logs/reading/memory.c daemon/logs/reading/memory.h \
 	daemon/logs/reading/reading.c daemon/logs/reading/reading.h \
 	daemon/logs/reading/records.c \

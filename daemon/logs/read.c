@@ -93,7 +93,11 @@ static bool read_source(struct request *request, const char *name, const char *p
     struct sink *sink = request->sink;
     struct recognition seen;
 
-    recognise(&seen, input, path, request->root, request->options);
+    /* A watcher reads a file again for the siblings that its runs draw on, and for no others. */
+    struct source_start place = {.path = path,
+                                 .root = request->root,
+                                 .inventory = request->growing ? NULL : sink->inventory};
+    recognise(&seen, input, place, request->options);
     assume_format(request, &seen);
     struct reading reading = {
         .options = request->options,
@@ -115,6 +119,8 @@ static bool read_source(struct request *request, const char *name, const char *p
         pass_over(&reading, request, &seen);
 
     reading.source.bytes = input_digest(input, reading.source.digest);
+    if (input_has_failed(input))
+        inventory_doubt(sink->inventory);
     recognition_clear(&seen);
     input_free(input);
     return begun && !reading.sink_failed && sink->end(sink, &reading.source, request->err);
@@ -170,14 +176,32 @@ static bool read_entry(size_t index, struct sink *sink, void *context, struct er
     errno = entry->error;
     bool read = entry->error ? error_errno(err, "cannot open %s", entry->path)
                              : read_file(&request, entry->path, &opened);
+    if (!entry->error && !opened)
+        inventory_doubt(sink->inventory);
     return read || (!opened && reject_entry(&request, entry->path));
+}
+
+/* Past a link or a directory that cannot be listed, a path may lead to what no entry covers. */
+static bool list_entries(const struct walk_entry *entries, size_t count, void *context,
+                         struct error *err)
+{
+    struct inventory *inventory = context;
+
+    (void)err;
+    for (size_t i = 0; inventory && i < count; i++) {
+        inventory_add_listed(inventory, entries[i].path, &entries[i].stamp);
+        if (entries[i].follows_link || entries[i].error)
+            inventory->root = NULL;
+    }
+    return true;
 }
 
 static bool read_entries(const struct walk_entry *entries, size_t count, void *context,
                          struct error *err)
 {
     const struct request *request = context;
-    return read_in_order(count, read_entry, &(struct entry_group){request, entries}, request->sink,
+    return list_entries(entries, count, request->sink->inventory, err) &&
+           read_in_order(count, read_entry, &(struct entry_group){request, entries}, request->sink,
                          err);
 }
 
@@ -188,18 +212,43 @@ static bool finish(struct request *request, bool read)
     return read;
 }
 
+static bool read_tree(struct request *request)
+{
+    struct inventory *inventory = request->sink->inventory;
+
+    if (inventory)
+        inventory->root = request->root;
+    bool read = walk_tree(request->root, read_entries, request, request->err);
+    if (inventory)
+        inventory->root = NULL;
+    return read;
+}
+
+void logs_list_path(const char *path, struct inventory *inventory)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    bool is_lasting = !g_str_equal(path, "-") &&
+                      g_file_test(absolute, G_FILE_TEST_IS_DIR | G_FILE_TEST_IS_REGULAR);
+    struct error unused;
+
+    if (!is_lasting || !walk_tree(absolute, list_entries, inventory, &unused))
+        inventory_doubt(inventory);
+}
+
 bool logs_read_path(const char *path, const struct read_options *options, struct sink *sink,
                     struct error *err)
 {
     struct reading_memory memory = {0};
     struct request request = {options, sink, err, &memory};
     struct stat status;
-    bool opened;
+    bool opened, is_piped = g_str_equal(path, "-");
 
-    if (g_str_equal(path, "-"))
-        return logs_read_descriptor("standard input", STDIN_FILENO, options, sink, err);
-    if (stat(path, &status) != 0)
+    if (!is_piped && stat(path, &status) != 0)
         return error_errno(err, "cannot open %s", path);
+    if (sink->inventory && (is_piped || !S_ISDIR(status.st_mode)))
+        logs_list_path(path, sink->inventory);
+    if (is_piped)
+        return logs_read_descriptor("standard input", STDIN_FILENO, options, sink, err);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     if (!S_ISDIR(status.st_mode))
         return finish(&request, read_file(&request, absolute, &opened));
@@ -208,7 +257,7 @@ bool logs_read_path(const char *path, const struct read_options *options, struct
         return error_set(err, ERR_USAGE, "%s is a directory; name the files of %s", path,
                          options->kind->plural);
     request.root = absolute;
-    return finish(&request, walk_tree(absolute, read_entries, &request, err));
+    return finish(&request, read_tree(&request));
 }
 
 bool logs_read_growing(const char *path, struct resume_point from,

@@ -12,6 +12,9 @@
 bool logs_read_path(const char *path, const struct read_options *options, struct sink *sink,
                     struct error *err) MUST_CHECK;
 
+/* Adds to the inventory what logs_read_path would list there, and reads nothing. */
+void logs_list_path(const char *path, struct inventory *inventory);
+
 /* One file of a watched tree, from a resume point (zero: its start). A JSON Lines file's last line
  * waits, unread and unrejected, until it is whole. */
 bool logs_read_growing(const char *path, struct resume_point from,

@@ -152,8 +152,8 @@ bool read_in_order(size_t count, source_reader *read, void *context, struct sink
     };
     for (size_t i = 0; i < count; i++)
         all[i] = (struct ordered_sink){
-            {note_source, on_run, on_reject, on_notice, note_source, .await_earlier = await_earlier,
-             .spans = sink->spans ? on_spans : NULL},
+            {note_source, on_run, on_reject, on_notice, note_source, .inventory = sink->inventory,
+             .await_earlier = await_earlier, .spans = sink->spans ? on_spans : NULL},
             &order,
         };
     bool done = parallel_for(count, read_one, all, err);

@@ -9,8 +9,7 @@
 /* Reads at most one source into the sink, on any thread. It fails only when the sink does. */
 typedef bool source_reader(size_t index, struct sink *sink, void *context, struct error *err);
 
-/* Calls read for each index below count. After a failure nothing more reaches the sink. Its consult
- * function is not called. */
+/* Calls read for each index below count. After a failure nothing more reaches the sink. */
 bool read_in_order(size_t count, source_reader *read, void *context, struct sink *sink,
                    struct error *err) MUST_CHECK;
 #endif

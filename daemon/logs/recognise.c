@@ -140,10 +140,10 @@ static bool is_prose(const struct source_start *start)
     return start->root && start->head_size && pattern_matches(&name, start->path);
 }
 
-void recognise(struct recognition *seen, struct input *input, const char *path, const char *root,
+void recognise(struct recognition *seen, struct input *input, struct source_start place,
                const struct read_options *options)
 {
-    *seen = (struct recognition){.start = {.path = path, .root = root}};
+    *seen = (struct recognition){.start = place};
     if (!read_head(seen, input, options))
         return;
     if (!seen->is_json)

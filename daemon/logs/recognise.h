@@ -12,8 +12,8 @@ struct recognition {
     struct error fault; /* the first met in its bytes or its JSON, if any */
 };
 
-/* path and root are as in struct source_start. */
-void recognise(struct recognition *seen, struct input *input, const char *path, const char *root,
+/* Of `place`, only path, root and inventory are set. */
+void recognise(struct recognition *seen, struct input *input, struct source_start place,
                const struct read_options *options);
 void recognition_clear(struct recognition *seen);
 

@@ -17,6 +17,7 @@ struct walk {
     GHashTable *visited;
     struct walk_entry found[ENTRIES_AT_ONCE];
     size_t count;
+    bool has_met_link;
 };
 
 static bool hand_over(struct walk *walk)
@@ -27,9 +28,10 @@ static bool hand_over(struct walk *walk)
     return go_on;
 }
 
-static bool add_entry(struct walk *walk, const char *path, int error)
+static bool add_entry(struct walk *walk, const char *path, int error, struct stamp stamp)
 {
-    walk->found[walk->count++] = (struct walk_entry){g_strdup(path), error};
+    walk->found[walk->count++] =
+        (struct walk_entry){g_strdup(path), error, stamp, walk->has_met_link};
     return walk->count < ENTRIES_AT_ONCE || hand_over(walk);
 }
 
@@ -53,7 +55,8 @@ static bool is_first_visit(GHashTable *visited, const struct stat *directory)
 /* One entry that cannot be opened must not cost the rest of a tree. */
 static bool note_failure(struct walk *walk, const char *path, bool is_root)
 {
-    return is_root ? error_errno(walk->err, "cannot open %s", path) : add_entry(walk, path, errno);
+    return is_root ? error_errno(walk->err, "cannot open %s", path)
+                   : add_entry(walk, path, errno, (struct stamp){0});
 }
 
 static bool walk_path(struct walk *walk, const char *path, bool is_root);
@@ -81,9 +84,11 @@ static bool walk_path(struct walk *walk, const char *path, bool is_root)
 
     if (stat(path, &status) != 0)
         return note_failure(walk, path, is_root);
+    if (S_ISDIR(status.st_mode) && !is_root)
+        walk->has_met_link |= g_file_test(path, G_FILE_TEST_IS_SYMLINK);
     if (S_ISDIR(status.st_mode) && is_first_visit(walk->visited, &status))
         return walk_directory(walk, path, is_root);
-    return !S_ISREG(status.st_mode) || add_entry(walk, path, 0);
+    return !S_ISREG(status.st_mode) || add_entry(walk, path, 0, stamp_from(&status));
 }
 
 bool walk_tree(const char *root, walk_visit *visit, void *context, struct error *err)

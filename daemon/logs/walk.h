@@ -4,10 +4,13 @@
 #include <stddef.h>
 
 #include "daemon/base/error.h"
+#include "daemon/base/stamp.h"
 
 struct walk_entry {
     char *path;
     int error; /* the errno of an entry that could not be looked into; 0 for a file */
+    struct stamp stamp;
+    bool follows_link; /* the walk has met a link to a directory */
 };
 
 /* Gets some entries at a time, at least one, which live for the call alone. */

@@ -34,6 +34,7 @@ librelix_a_SOURCES += \
 	daemon/store/ingest/commit_transcripts.c \
 	daemon/store/ingest/committer.c daemon/store/ingest/committer.h \
 	daemon/store/ingest/counts.c daemon/store/ingest/counts.h \
+	daemon/store/ingest/finished.c daemon/store/ingest/finished.h \
 	daemon/store/ingest/ingest.c daemon/store/ingest/ingest.h \
 	daemon/store/ingest/locked_jobs.c daemon/store/ingest/locked_jobs.h \
 	daemon/store/ingest/receipt.c daemon/store/ingest/receipt.h \

@@ -53,6 +53,7 @@ $$;
 
 CREATE OR REPLACE FUNCTION relix_store.record_retraction(x relix_store.retractions)
 RETURNS integer LANGUAGE sql AS $$
+    DELETE FROM relix_store.finished_ingests; -- which are stale, and may quote what is purged
     INSERT INTO relix_store.retractions (id, source, batch, annotator, agent, benchmark, reason,
                                          made_by)
     SELECT coalesce(max(id), 0) + 1, x.source, x.batch, x.annotator, x.agent, x.benchmark, x.reason,

@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
+import hal_logs
 import harness
+from format_logs import harbor_trial, trajectory, write_trial
 from measure import RELIX, Bench, Cost, Row, run
 
 LARGE_LOG_BYTES = 1_000_000_000
@@ -159,6 +161,23 @@ def transcripts(bench: Bench) -> Iterator[Row]:
     yield Row("One of its transcripts on disk, with indexes", f"{stored['bytes']:,.0f} bytes",
               f"`zstd -3` of its run: {alone:,.0f} bytes",
               f"{ratio:.2f} times its size (target 1.5)", ratio <= 1.5)
+
+
+def unchanged(bench: Bench) -> Iterator[Row]:
+    logs = bench.directory / "unchanged"
+    hal_logs.write_results(logs / "hal", agents=15, tasks=165, runs=5)
+    for job in range(5):
+        for task in range(400):
+            write_trial(logs / f"harbor/job-{job}", harbor_trial(f"t{task}", job),
+                        trajectory("bash", "edit", "bash"))
+    for name, work in (("hal", "300 HAL files"), ("harbor", "2,000 Harbor trials")):
+        with bench.database() as db:
+            run([RELIX, "status", "--db", db])
+            first = run([RELIX, "ingest", "--db", db, logs / name])
+            again = bench.median(lambda: run([RELIX, "ingest", "--db", db, logs / name]))
+        ratio = first.seconds / again.seconds
+        yield Row(f"{work}, unchanged, ingested again", again, f"the first time: {first}",
+                  f"{ratio:.1f} times as fast (target 10)", ratio >= 10)
 
 
 def ten_million(bench: Bench) -> Iterator[Row]:

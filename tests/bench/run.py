@@ -13,7 +13,7 @@ import serving
 from measure import Bench
 
 USUAL = [computing.paper, loading.million, loading.large_log, loading.transcripts,
-         serving.posts, serving.freshness,
+         loading.unchanged, serving.posts, serving.freshness,
          computing.growth, computing.large, running.proxy_delay, running.proxy_streams,
          running.runner,
          judging.rules, judging.model_judge]

@@ -13,9 +13,7 @@
 
 static struct receipt *store_logs(struct invocation *call, struct error *err)
 {
-    struct committer *committer = committer_start(call->store);
-    g_autoptr(Receipt) receipt = loading_run(call, committer, NULL, err);
-    committer_stop(committer);
+    g_autoptr(Receipt) receipt = loading_store(call, err);
     return receipt && transcripts_expire(call->db, call->config, err) ? g_steal_pointer(&receipt)
                                                                       : NULL;
 }
@@ -159,6 +157,7 @@ const struct command command_ingest = {
             {"dry-run", NULL,
              "store nothing; show what would be stored and which metrics it allows"},
             {"replace", NULL, "make these versions of the runs current, even if seen or retracted"},
+            {"reread", NULL, "read the files even if none has changed since the last ingest"},
             {0},
         },
     .groups = OPTIONS_READING,

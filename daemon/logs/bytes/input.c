@@ -14,7 +14,7 @@ struct input {
     const char *data; /* NULL when it comes from fd */
     uint64_t size;    /* of a pipe: how much has been set aside */
     int fd, aside;
-    bool is_pipe, last_pass;
+    bool is_pipe, last_pass, has_failed;
     enum compression compression;
     XXH3_state_t *digest;
     uint64_t digested;
@@ -102,8 +102,11 @@ bool input_read_at(struct input *input, uint64_t offset, char *buffer, size_t si
         return read_pipe(input, offset, buffer, size, got, err);
     /* What is appended while we read is left for next time, so that the end stays put. */
     size = offset < input->size ? MIN(size, input->size - offset) : 0;
-    if (!input->data)
-        return read_fully(input->fd, offset, buffer, size, got, err);
+    if (!input->data) {
+        bool read = read_fully(input->fd, offset, buffer, size, got, err);
+        input->has_failed |= !read;
+        return read;
+    }
     if (size)
         memcpy(buffer, input->data + offset, size);
     *got = size;
@@ -152,6 +155,11 @@ bool input_is_plain(const struct input *input, uint64_t *size)
 {
     *size = input->size;
     return !input->is_pipe && input->compression == COMPRESSION_NONE;
+}
+
+bool input_has_failed(const struct input *input)
+{
+    return input->has_failed;
 }
 
 uint64_t input_digest(const struct input *input, char digest[INPUT_DIGEST_SIZE])

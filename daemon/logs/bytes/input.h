@@ -26,6 +26,9 @@ bool input_is_plain(const struct input *input, uint64_t *size);
 bool input_read_at(struct input *input, uint64_t offset, char *buffer, size_t size, size_t *got,
                    struct error *err) MUST_CHECK;
 
+/* Whether the system failed to give some bytes of a file. */
+bool input_has_failed(const struct input *input);
+
 enum { INPUT_DIGEST_SIZE = 48 };
 
 /* Writes "xxh128:<hex>" for the bytes that the latest stream took, and returns their count. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/logs/reading/inventory.h"
+
 static bool is_separator(char c)
 {
     return c == '/' || c == '\\';
@@ -42,15 +44,16 @@ char *path_name_swapped(const char *path, const char *ending, const char *other)
     return g_strconcat(name, other, NULL);
 }
 
-bool path_has_sibling(const char *path, const char *relative)
+bool path_has_sibling(const struct source_start *start, const char *relative)
 {
     static const char *const suffixes[] = {"", ".gz", ".zst", NULL};
 
-    if (!path)
+    if (!start->path)
         return false;
-    g_autofree char *directory = g_path_get_dirname(path);
+    g_autofree char *directory = g_path_get_dirname(start->path);
     for (const char *const *suffix = suffixes; *suffix; suffix++) {
         g_autofree char *sibling = g_strconcat(directory, "/", relative, *suffix, NULL);
+        inventory_add_sibling(start->inventory, sibling);
         if (g_file_test(sibling, G_FILE_TEST_IS_REGULAR))
             return true;
     }
@@ -62,14 +65,17 @@ static int compare_names(const void *a, const void *b)
     return g_strcmp0(*(char *const *)a, *(char *const *)b);
 }
 
-GPtrArray *path_siblings(const char *path, const char *relative, const char *glob)
+GPtrArray *path_siblings(const struct source_start *start, const char *relative, const char *glob)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *parent = path ? g_path_get_dirname(path) : NULL;
-    g_autofree char *place = parent ? g_build_filename(parent, relative, NULL) : NULL;
-    g_autoptr(GDir) directory = place ? g_dir_open(place, 0, NULL) : NULL;
+    g_autofree char *parent = start->path ? g_path_get_dirname(start->path) : NULL;
     const char *entry;
 
+    if (!parent)
+        return names;
+    g_autofree char *place = g_build_filename(parent, relative, NULL);
+    inventory_add_directory(start->inventory, place);
+    g_autoptr(GDir) directory = g_dir_open(place, 0, NULL);
     while (directory && (entry = g_dir_read_name(directory))) {
         g_autofree char *name = path_name(entry, 0);
         if (g_pattern_match_simple(glob, name))

@@ -18,6 +18,7 @@ struct source_start {
     size_t head_size;
     const char *path; /* absolute; NULL for an upload or standard input */
     const char *root; /* the directory being walked ("/" when watched); NULL for a single file */
+    struct inventory *inventory; /* may be NULL */
 };
 
 struct reading;

@@ -160,9 +160,11 @@ bool reading_scan_parquet(struct reading *reading, const struct scan_plan *plan)
     struct stream *rows =
         parquet_open(reading_open(reading), reading->options->max_expanded_bytes, &err);
 
-    if (!rows)
-        return reading_refuse(reading, "%s", err.message);
-    return scan_stream((struct pass){reading, plan}, rows, &reached);
+    bool go_on = rows ? scan_stream((struct pass){reading, plan}, rows, &reached)
+                      : reading_refuse(reading, "%s", err.message);
+    if (reading->has_rejects) /* DuckDB may be missing, or out of memory */
+        inventory_doubt(reading->sink->inventory);
+    return go_on;
 }
 
 struct archive *reading_archive(struct reading *reading)

@@ -7,20 +7,21 @@
 #include "daemon/logs/reading/reading.h"
 
 /* -1 with ERR_NONE when there is no such regular file. */
-static int open_file(struct sink *sink, const char *path, struct error *err)
+static int open_file(struct inventory *inventory, const char *path, struct error *err)
 {
     static const char *const endings[] = {"", ".gz", ".zst"};
     struct stat status;
 
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
         g_autofree char *name = g_strconcat(path, endings[i], NULL);
-        if (sink->consult)
-            sink->consult(sink, name);
+        inventory_add_sibling(inventory, name);
         if (stat(name, &status) != 0 || !S_ISREG(status.st_mode))
             continue;
         int fd = open(name, O_RDONLY | O_CLOEXEC);
-        if (fd < 0)
+        if (fd < 0) {
             error_errno(err, "cannot open");
+            inventory_doubt(inventory);
+        }
         return fd;
     }
     return -1;
@@ -59,7 +60,7 @@ static bool sibling_open(struct sibling *sibling, const struct reading *reading,
     g_autofree char *directory = g_path_get_dirname(reading->path);
     g_autofree char *path = g_build_filename(directory, relative_path, NULL);
 
-    sibling->fd = open_file(reading->sink, path, err);
+    sibling->fd = open_file(reading->sink->inventory, path, err);
     if (sibling->fd < 0)
         return err->kind && error_wrap(err, "%s", relative_path);
     sibling->input = input_from_fd(sibling->fd);
@@ -67,8 +68,10 @@ static bool sibling_open(struct sibling *sibling, const struct reading *reading,
     return true;
 }
 
-static void sibling_close(struct sibling *sibling)
+static void sibling_close(struct sibling *sibling, const struct reading *reading)
 {
+    if (input_has_failed(sibling->input))
+        inventory_doubt(reading->sink->inventory);
     stream_free(sibling->stream);
     input_free(sibling->input);
     close(sibling->fd);
@@ -82,7 +85,7 @@ static json_t *read_objects(struct reading *reading, const char *relative_path,
     if (!sibling_open(&sibling, reading, relative_path, err))
         return NULL;
     json_t *objects = scan_objects(reading, sibling.stream, shape, most, err);
-    sibling_close(&sibling);
+    sibling_close(&sibling, reading);
     if (!objects)
         error_wrap(err, "%s", relative_path);
     return objects;
@@ -106,7 +109,7 @@ char *reading_sibling_text(struct reading *reading, const char *relative_path, s
         if (text->len > LIMIT_SIBLING_TEXT)
             g_string_erase(text, (gssize)half, (gssize)(text->len - LIMIT_SIBLING_TEXT));
     }
-    sibling_close(&sibling);
+    sibling_close(&sibling, reading);
     return read ? g_utf8_make_valid(text->str, (gssize)text->len) : NULL;
 }
 

@@ -3,6 +3,7 @@
 #define LOGS_READING_SINK_H
 #include "daemon/base/json.h"
 #include "daemon/logs/bytes/input.h"
+#include "daemon/logs/reading/inventory.h"
 #include "metrics/run.h"
 
 /* One file, upload or stream. All but name are final only at sink.end. */
@@ -49,8 +50,8 @@ struct sink {
      * Those that sum up several sources come after the last end. */
     void (*notice)(struct sink *sink, const char *text);
     bool (*end)(struct sink *sink, const struct source *source, struct error *err);
-    /* Optional. The reader is about to look for this file beside the source. */
-    void (*consult)(struct sink *sink, const char *path);
+    /* Optional. The reading adds the files that it rests on. */
+    struct inventory *inventory;
     /* Optional. Returns once the sources before this one have ended. */
     void (*await_earlier)(struct sink *sink);
     /* Called in place of run under read_options.kind, with the struct of that kind. */

@@ -31,27 +31,6 @@ static void set_resume_point(json_t *row, struct resume_point resume)
     json_object_set_new(row, "resume_line", json_integer((json_int_t)resume.line));
 }
 
-/* Percent-encoded, because a path need not be UTF-8. */
-void progress_note_sibling(json_t *row, const char *path)
-{
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *key = g_uri_escape_string(absolute, "/", TRUE);
-    json_object_set_new(json_object_at(row, "siblings"), key, json_string(stamp_of(path).text));
-}
-
-static bool siblings_are_unchanged(const json_t *row)
-{
-    const char *key;
-    json_t *stamp;
-
-    json_object_foreach (json_object_get(row, "siblings"), key, stamp) {
-        g_autofree char *path = g_uri_unescape_string(key, NULL);
-        if (g_strcmp0(json_string_value(stamp), stamp_of(path).text) != 0)
-            return false;
-    }
-    return true;
-}
-
 bool progress_can_resume(const json_t *row)
 {
     return resume_point_of(row).offset > 0;
@@ -65,7 +44,8 @@ void progress_update_tree(const json_t *row, struct tree *tree, struct watched_f
     file->grows |= progress_can_resume(row);
     json_object_foreach (json_object_get(row, "siblings"), key, stamp) {
         g_autofree char *path = g_uri_unescape_string(key, NULL);
-        tree_add_dependency(tree, file, path);
+        g_autofree char *plain = g_canonicalize_filename(path, NULL);
+        tree_add_dependency(tree, file, plain);
     }
 }
 
@@ -112,7 +92,8 @@ void progress_note_start(json_t *row, const struct watched_file *file)
         compare_bytes(file->path, file->stamp.size, NULL, &alike, row, &unused);
 }
 
-void progress_note_end(json_t *row, const struct watched_file *file, struct resume_point resume)
+void progress_note_end(json_t *row, const struct watched_file *file, struct resume_point resume,
+                       const struct inventory *inventory)
 {
     struct error unused;
     bool alike = true;
@@ -122,6 +103,8 @@ void progress_note_end(json_t *row, const struct watched_file *file, struct resu
         (!compare_bytes(file->path, resume.offset, row, &alike, row, &unused) || !alike))
         json_object_del(row, "digest");
     set_resume_point(row, resume);
+    if (json_object_size(inventory->siblings) > 0)
+        json_object_update(json_object_at(row, "siblings"), inventory->siblings);
 }
 
 static json_t *new_row(const struct watched_file *file)
@@ -136,8 +119,8 @@ static json_t *new_row(const struct watched_file *file)
 bool progress_judge(const struct watched_file *file, const json_t *known, struct progress *progress,
                     struct error *err)
 {
-    bool applies =
-        json_says(known, "options", file->root->options_digest) && siblings_are_unchanged(known);
+    bool applies = json_says(known, "options", file->root->options_digest) &&
+                   inventory_siblings_are_unchanged(json_object_get(known, "siblings"));
     bool begins_alike = false;
 
     *progress = (struct progress){FILE_UNCHANGED, .row = new_row(file)};

@@ -24,10 +24,10 @@ bool progress_judge(const struct watched_file *file, const json_t *known, struct
                     struct error *err) MUST_CHECK;
 
 /* The steps of a reading. The bytes are hashed before their runs are read, so that a rewrite
- * meanwhile shows the next time. A sibling is a file that the reader is about to look for. */
+ * meanwhile shows the next time. */
 void progress_note_start(json_t *row, const struct watched_file *file);
-void progress_note_end(json_t *row, const struct watched_file *file, struct resume_point resume);
-void progress_note_sibling(json_t *row, const char *path);
+void progress_note_end(json_t *row, const struct watched_file *file, struct resume_point resume,
+                       const struct inventory *inventory);
 
 bool progress_can_resume(const json_t *row);
 

@@ -30,22 +30,6 @@ struct tree {
     GHashTable *complaints; /* a set of the warnings given, so that each is given once */
 };
 
-static struct stamp stamp_from(const struct stat *status)
-{
-    struct stamp stamp = {.inode = status->st_ino, .size = (uint64_t)status->st_size};
-    snprintf(stamp.text, sizeof stamp.text, "%jx %jx.%lx %jx.%lx", (uintmax_t)status->st_size,
-             (uintmax_t)status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
-             (uintmax_t)status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
-    return stamp;
-}
-
-struct stamp stamp_of(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? stamp_from(&status)
-                                                               : (struct stamp){0};
-}
-
 static void log_failure(struct tree *tree, const char *what, const char *place)
 {
     struct error err;

@@ -4,14 +4,8 @@
 #define SERVER_WATCH_TREE_H
 #include <stdint.h>
 
+#include "daemon/base/stamp.h"
 #include "daemon/server/server_config.h"
-
-/* What shows that a file has changed, without reading it. */
-struct stamp {
-    char text[72]; /* empty when there is no such regular file */
-    uint64_t inode, size;
-};
-struct stamp stamp_of(const char *path);
 
 /* Times are monotonic. */
 struct watched_file {

@@ -93,13 +93,8 @@ static bool on_end(struct sink *sink, const struct source *source, struct error 
         file_sink->item->result = WATCH_UNFINISHED;
         drop_held(file_sink);
     }
-    progress_note_end(file_sink->row, file_sink->item->file, source->resume);
+    progress_note_end(file_sink->row, file_sink->item->file, source->resume, sink->inventory);
     return pass_held(file_sink, err) && file_sink->next->end(file_sink->next, source, err);
-}
-
-static void on_consult(struct sink *sink, const char *path)
-{
-    progress_note_sibling(((struct file_sink *)sink)->row, path);
 }
 
 static void note_unreadable(struct watch_item *item, const struct error *why)
@@ -116,13 +111,14 @@ static bool read_file(const struct watch_reader *reader, struct watch_item *item
                       struct error *err)
 {
     const struct watched_file *file = item->file;
-    struct file_sink file_sink = {
-        {on_begin, on_run, on_reject, on_notice, on_end, on_consult, .spans = on_spans},
-        ingest_sink(output->ingest),
-        reader,
-        item,
-        progress->row,
-        output->trials};
+    g_auto(Inventory) inventory = inventory_new();
+    struct file_sink file_sink = {{on_begin, on_run, on_reject, on_notice, on_end,
+                                   .inventory = &inventory, .spans = on_spans},
+                                  ingest_sink(output->ingest),
+                                  reader,
+                                  item,
+                                  progress->row,
+                                  output->trials};
     bool read =
         logs_read_growing(file->path, progress->from, file->root->options, &file_sink.sink, err);
 

@@ -192,6 +192,7 @@ static bool on_spans(struct sink *sink, const struct span_group *group, struct e
     struct ingest *ingest = (struct ingest *)sink;
     PGconn *db = await_commit(ingest, err) ? committer_begin_beside(ingest->committer, err) : NULL;
 
+    inventory_doubt(sink->inventory); /* spans that wait for their root do not last */
     return db &&
            committer_end_beside(ingest->committer, db, join_spans(ingest, db, group, err), err) &&
            (!ingest->source_state->id || open_part(ingest, err));
@@ -223,7 +224,8 @@ struct ingest *ingest_new(struct committer *committer, const struct ingest_optio
 {
     struct ingest *ingest = g_new(struct ingest, 1);
     *ingest = (struct ingest){
-        .sink = {on_begin, on_run, on_reject, on_notice, on_end, .spans = on_spans},
+        .sink = {on_begin, on_run, on_reject, on_notice, on_end, options->inventory,
+                 .spans = on_spans},
         .committer = committer,
         .options = *options,
         .is_limited = options->reading->only_benchmark != NULL,

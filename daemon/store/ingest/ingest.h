@@ -14,6 +14,7 @@ struct ingest_options {
     void (*on_run)(const struct run *run, void *context);
     void (*on_source)(const struct source *source, void *context);
     void *context;
+    struct inventory *inventory; /* optional; gets the files that the ingest rests on */
 };
 
 struct ingest;

@@ -88,6 +88,7 @@ void receipt_conclude(struct receipt *receipt)
 {
     const struct ingest_counts *counts = &receipt->counts;
 
+    receipt->reader_notices = json_array_size(receipt->notices);
     notice_if(receipt, counts->withdrawn,
               "%" PRIu64 " run%s under a retraction and in no metric, as the log or batch was "
               "retracted; only 'relix retract --undo %d' or 'relix ingest --replace' brings back "
@@ -107,6 +108,30 @@ void receipt_conclude(struct receipt *receipt)
               "--purge, and ingest the log again");
 }
 
+struct receipt *receipt_of_repeat(const struct receipt *receipt)
+{
+    const struct ingest_counts *counts = &receipt->counts;
+    uint64_t stored = counts->accepted + counts->revised;
+
+    if (stored > 0 && (counts->withdrawn || counts->outranked || counts->superseded))
+        return NULL;
+    struct receipt *repeat = g_memdup2(receipt, sizeof *receipt);
+    repeat->counts = (struct ingest_counts){
+        .duplicates = counts->duplicates + stored,
+        .rejected = counts->rejected,
+        .withdrawn = counts->withdrawn,
+        .retraction = counts->retraction,
+        .superseded = counts->superseded,
+        .under_former_names = counts->under_former_names,
+    };
+    json_incref(repeat->rejects);
+    repeat->notices = json_array();
+    for (size_t i = 0; i < receipt->reader_notices; i++)
+        json_array_append(repeat->notices, json_array_get(receipt->notices, i));
+    receipt_conclude(repeat);
+    return repeat;
+}
+
 json_t *receipt_to_json(const struct receipt *receipt)
 {
     const struct ingest_counts *counts = &receipt->counts;
@@ -117,4 +142,17 @@ json_t *receipt_to_json(const struct receipt *receipt)
                      (json_int_t)receipt->sources, "skipped", (json_int_t)receipt->skipped,
                      "notices", receipt->notices, "withdrawn", (json_int_t)counts->withdrawn,
                      "transcripts", (json_int_t)counts->transcripts);
+}
+
+struct receipt *receipt_from_json(const json_t *described)
+{
+    return receipt_copy(&(struct receipt){
+        .counts = {.duplicates = json_count_at(described, "duplicates"),
+                   .rejected = json_count_at(described, "rejected_count"),
+                   .withdrawn = json_count_at(described, "withdrawn")},
+        .sources = json_count_at(described, "sources"),
+        .skipped = json_count_at(described, "skipped"),
+        .rejects = json_object_get(described, "rejected"),
+        .notices = json_object_get(described, "notices"),
+    });
 }

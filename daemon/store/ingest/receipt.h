@@ -12,6 +12,7 @@ struct receipt {
     bool over_limit;           /* a whole source was refused for its size */
     json_t *rejects;           /* [{source, line, field, message}] */
     json_t *notices;           /* distinct texts */
+    size_t reader_notices;     /* how many of them came before receipt_conclude */
 };
 
 struct receipt receipt_new(void);
@@ -28,6 +29,11 @@ void receipt_add_notice(struct receipt *receipt, const char *text);
 /* Adds the notices that only the final counts can give. */
 void receipt_conclude(struct receipt *receipt);
 
+/* The receipt of the same logs if they were read again at once, or NULL if only that can tell. */
+struct receipt *receipt_of_repeat(const struct receipt *receipt);
+
 /* The public form; a new reference. */
 json_t *receipt_to_json(const struct receipt *receipt);
+/* For one that stored nothing. */
+struct receipt *receipt_from_json(const json_t *described);
 #endif

@@ -145,7 +145,7 @@ static bool is_companion(const struct source_start *start)
         parts ? g_strdup_printf("../../../../../%s.%s.json", parts[2], parts[1]) : NULL;
 
     return parts &&
-           (!g_str_has_prefix(parts[3], "report.json") || path_has_sibling(start->path, summary));
+           (!g_str_has_prefix(parts[3], "report.json") || path_has_sibling(start, summary));
 }
 
 const struct format format_swe_bench = {

@@ -127,9 +127,9 @@ static bool is_companion(const struct source_start *start)
 
     if (parts)
         return !g_str_has_prefix(parts[3], "results.json") ||
-               path_has_sibling(start->path, "../../results.json");
+               path_has_sibling(start, "../../results.json");
     return path_name_is(start->path, 0, LIST("run_metadata.json", "tb.lock", "run.log")) &&
-           path_has_sibling(start->path, "run_metadata.json");
+           path_has_sibling(start, "run_metadata.json");
 }
 
 const struct format format_terminal_bench = {

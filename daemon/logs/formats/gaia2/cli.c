@@ -56,17 +56,17 @@ static json_t *common_fields(struct reading *reading)
 }
 
 /* Where a scenario's files are, relative to a result.json or results.jsonl; NULL if nowhere. */
-static char *scenario_directory(const char *path, const json_t *result)
+static char *scenario_directory(const struct source_start *start, const json_t *result)
 {
     const char *scenario = pick_text(result, "scenario_id");
     g_autofree char *split = path_name(pick_text(result, "scenario_file"), 1);
 
-    if (path_name_is(path, 0, LIST("result.json")))
+    if (path_name_is(start->path, 0, LIST("result.json")))
         return g_strdup(".");
     for (int nested = 0; nested <= is_plain_name(split) && is_plain_name(scenario); nested++) {
         g_autofree char *directory = g_build_filename(nested ? split : ".", scenario, NULL);
         g_autofree char *file = g_build_filename(directory, "result.json", NULL);
-        if (path_has_sibling(path, file))
+        if (path_has_sibling(start, file))
             return g_steal_pointer(&directory);
     }
     return NULL;
@@ -95,7 +95,7 @@ static bool read_result(struct reading *reading, const struct record *record, vo
 {
     const json_t *result = record->value;
     json_auto_t *run = json_copy(common);
-    g_autofree char *directory = scenario_directory(reading->path, result);
+    g_autofree char *directory = scenario_directory(reading->start, result);
     g_autofree char *split = path_name(pick_text(result, "scenario_file"), 1);
 
     if (!has_members(result, LIST("scenario_id", "success")))
@@ -128,12 +128,12 @@ static bool recognises(const struct source_start *start)
             (!pick(record, "success") && pick(record, "error")));
 }
 
-static bool is_in_run(const char *path)
+static bool is_in_run(const struct source_start *start)
 {
     g_autoptr(GString) relative = g_string_new("run_config.json");
 
     for (int up = 0; up < MOST_LEVELS; up++, g_string_prepend(relative, "../")) {
-        if (path_has_sibling(path, relative->str))
+        if (path_has_sibling(start, relative->str))
             return true;
     }
     return false;
@@ -144,7 +144,7 @@ static bool is_companion(const struct source_start *start)
     const char *path = start->path;
 
     if (recognises(start) && start->root && path_name_is(path, 0, LIST("results.jsonl"))) {
-        g_autofree char *directory = scenario_directory(path, start->record);
+        g_autofree char *directory = scenario_directory(start, start->record);
         return directory != NULL;
     }
     return path_name_is(path, 0,
@@ -152,7 +152,7 @@ static bool is_companion(const struct source_start *start)
                              "index.html", "agent_response.txt", "daemon_status.json",
                              "daemon_judgments.jsonl", "notifications.jsonl", "user_details.json",
                              "eventd.log", "entrypoint.log", "openclaw.log", "faketime.rc")) &&
-           !pick_first(start->record, LIST("task", "score")) && is_in_run(path);
+           !pick_first(start->record, LIST("task", "score")) && is_in_run(start);
 }
 
 const struct format format_gaia2_cli = {

@@ -189,7 +189,7 @@ static bool is_read_with_another(const struct source_start *start)
 
     if (!g_str_has_prefix(home, start->root) || !g_str_has_suffix(name, ".json"))
         return false;
-    if (path_name_is(start->path, 1, LIST("lite")) && path_has_sibling(start->path, twin))
+    if (path_name_is(start->path, 1, LIST("lite")) && path_has_sibling(start, twin))
         return true;
     return stat(output, &status) == 0 && S_ISREG(status.st_mode) &&
            status.st_size < MOST_SEARCHED && g_file_get_contents(output, &rows, NULL, NULL) &&

@@ -320,9 +320,9 @@ static bool recognises(const struct source_start *start)
 }
 
 /* Below a trial lies whatever the agent and its tests wrote, which must never be taken for runs. */
-static bool is_below_trial(const char *path)
+static bool is_below_trial(const struct source_start *start)
 {
-    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    g_auto(GStrv) parts = g_strsplit(start->path, "/", -1);
     g_autoptr(GString) up = g_string_new("../");
 
     for (int at = (int)g_strv_length(parts) - 2; at > 0; at--, g_string_append(up, "../")) {
@@ -331,7 +331,7 @@ static bool is_below_trial(const char *path)
             continue;
         g_autofree char *result = g_strconcat(up->str, "result.json", NULL);
         g_autofree char *config = g_strconcat(up->str, "config.json", NULL);
-        if (path_has_sibling(path, result) || path_has_sibling(path, config))
+        if (path_has_sibling(start, result) || path_has_sibling(start, config))
             return true;
     }
     return false;
@@ -348,8 +348,8 @@ static bool is_companion(const struct source_start *start)
         return true;
     if (path_name_is(path, 0,
                      LIST("config.json", "lock.json", "job.log", "trial.log", "exception.txt")))
-        return path_has_sibling(path, "result.json") || path_has_sibling(path, "config.json");
-    return path && is_below_trial(path);
+        return path_has_sibling(start, "result.json") || path_has_sibling(start, "config.json");
+    return path && is_below_trial(start);
 }
 
 /* Moving or deleting a whole job is no retry: its errors must go on counting. */

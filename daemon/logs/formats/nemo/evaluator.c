@@ -178,7 +178,7 @@ static bool is_companion(const struct source_start *start)
         return true;
     if (path_name_is(start->path, 0,
                      LIST("run_config.yaml", "runtime_stats.json", "failure_analysis.json")))
-        return path_has_sibling(start->path, "results.jsonl");
+        return path_has_sibling(start, "results.jsonl");
     return path_name_is(start->path, 0, LIST("full_config.yaml")) ||
            has_members(record, LIST("run_id", "config_hash", "sdk_version")) ||
            has_members(record, LIST("_type", "config_hash")) ||

@@ -11,7 +11,7 @@
  * this is the first bundle of the latest configuration. */
 json_t *evaluator_bundle(struct reading *reading, const char *directory)
 {
-    g_autoptr(GPtrArray) names = path_siblings(reading->path, directory, BUNDLES);
+    g_autoptr(GPtrArray) names = path_siblings(reading->start, directory, BUNDLES);
     json_t *chosen = NULL;
 
     for (guint i = 0; i < names->len; i++) {
@@ -29,7 +29,7 @@ json_t *evaluator_bundle(struct reading *reading, const char *directory)
 
 struct headline evaluator_headline(struct reading *reading)
 {
-    g_autoptr(GPtrArray) names = path_siblings(reading->path, "", BUNDLES);
+    g_autoptr(GPtrArray) names = path_siblings(reading->start, "", BUNDLES);
     json_auto_t *latest = names->len ? read_beside(reading, names->pdata[names->len - 1],
                                                    LIST("n_results", "benchmark.scores.*.value"))
                                      : NULL;
@@ -72,7 +72,7 @@ static void add_shard(struct reading *reading, const char *directory, json_t *ru
 /* <benchmark>/results.jsonl is merged from shard_<N>/<benchmark>/results.jsonl. */
 json_t *evaluator_shard_run_ids(struct reading *reading)
 {
-    g_autoptr(GPtrArray) shards = path_siblings(reading->path, "..", "shard_*");
+    g_autoptr(GPtrArray) shards = path_siblings(reading->start, "..", "shard_*");
     g_autofree char *benchmark = path_name(reading->path, 1);
     json_t *run_ids = json_object();
 

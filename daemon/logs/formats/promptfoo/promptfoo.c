@@ -191,7 +191,7 @@ static bool is_companion(const struct source_start *start)
     g_autofree char *lines = path_name_swapped(start->path, ".csv", ".jsonl");
 
     return json && start->root && is_csv(start) &&
-           (path_has_sibling(start->path, json) || path_has_sibling(start->path, lines));
+           (path_has_sibling(start, json) || path_has_sibling(start, lines));
 }
 
 const struct format format_promptfoo = {
