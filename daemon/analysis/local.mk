@@ -2,6 +2,7 @@ librelix_a_SOURCES += \
 	daemon/analysis/number_text.c daemon/analysis/number_text.h \
 	daemon/analysis/run_words.h \
 	daemon/analysis/scope.h \
+	daemon/analysis/builds/build_samples.c daemon/analysis/builds/build_samples.h \
 	daemon/analysis/builds/event_text.c daemon/analysis/builds/event_text.h \
 	daemon/analysis/builds/events.c daemon/analysis/builds/events.h \
 	daemon/analysis/builds/listing.c daemon/analysis/builds/listing.h \

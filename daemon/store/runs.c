@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/store/annotations/labellings.h"
+#include "daemon/store/each_row.h"
 #include "daemon/store/row.h"
 #include "daemon/store/unlisted.h"
 #include "embedded.h"
@@ -52,25 +53,6 @@ struct run_key run_key_of(struct run_origin origin)
     return key;
 }
 
-/* A failure to send shows when the results are read. */
-static void send_query(PGconn *db, const struct run_query *query, bool is_annotated)
-{
-    g_autofree char *tasks = query->tasks ? json_to_text(query->tasks) : NULL;
-    g_autofree char *keys = query->keys ? json_to_text(query->keys) : NULL;
-    g_autofree char *builds = run_choice_builds(&query->choice);
-    struct db_args args =
-        DB_ARGS(query->benchmark, query->agent, query->filter.since, query->filter.until,
-                query->filter.batch, tasks, query->details ? "true" : "false",
-                query->transcripts ? "true" : "false", builds, query->choice.version,
-                query->choice.from, keys, query->signs ? "true" : "false");
-    g_autoptr(GString) statement = g_string_new(sql_store_each_run);
-
-    g_string_replace(statement, ":runs", is_annotated ? "counted_runs" : "unannotated_runs", 0);
-    g_autofree char *sql = row_name_columns(statement->str);
-    PQsendQueryParams(db, sql, args.count, NULL, args.values, NULL, NULL, 1);
-    PQsetSingleRowMode(db);
-}
-
 static struct run_origin origin_of(const PGresult *row)
 {
     struct run_origin origin = {wire_integer(row, 0, SOURCE_ID, 0), wire_integer(row, 0, LINE, 0),
@@ -81,56 +63,84 @@ static struct run_origin origin_of(const PGresult *row)
     return origin;
 }
 
-static bool visit_stored(PGconn *db, const struct run_query *query, struct listings *listings,
-                         run_visitor *visit, void *context, struct error *err)
+struct reader {
+    const struct run_query *query;
+    run_visitor *visit;
+    void *context;
+    struct run run;
+    struct row_lists *lists;
+    struct credit_names names;
+    struct labellings labellings;
+    struct listings listings;
+};
+
+static bool visit_row(const PGresult *row, void *context, struct error *err)
 {
-    struct credit_names names = {0};
-    struct labellings labellings = {0};
+    struct reader *reader = context;
+    struct run *run = &reader->run;
+    struct run_origin origin = origin_of(row);
+    (void)err;
 
-    if (!db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err) ||
-        (!query->as_logged && !credit_names_load(&names, db, query->benchmark, query->agent, err)))
-        return false;
-    if (names.annotators && !query->keys &&
-        !labellings_load(&labellings, db, query->benchmark, query->agent, err)) {
-        credit_names_clear(&names);
-        return false;
-    }
-    struct run run = {.agent = query->agent, .benchmark = query->benchmark};
-    struct row_lists *lists = row_lists_new();
-    PGresult *row;
+    row_decode(row, FIRST_RUN_COLUMN, reader->lists, run);
+    run->agent_details = wire_text(row, 0, DETAILS);
+    run->transcript = wire_text(row, 0, TRANSCRIPT);
+    if (reader->names.annotators)
+        credit_names_decode(&reader->names, wire_array(row, 0, CREDITS), run);
+    if (reader->labellings.found)
+        labellings_apply(&reader->labellings, origin, &reader->names, run);
+    if (run->task_count && !reader->query->only_stored)
+        listings_add(&reader->listings, run, origin);
+    reader->visit(run, origin, reader->context);
+    return true;
+}
 
-    send_query(db, query, names.annotators);
-    while (PQresultStatus(row = PQgetResult(db)) == PGRES_SINGLE_TUPLE) {
-        row_decode(row, FIRST_RUN_COLUMN, lists, &run);
-        run.agent_details = wire_text(row, 0, DETAILS);
-        run.transcript = wire_text(row, 0, TRANSCRIPT);
-        if (names.annotators)
-            credit_names_decode(&names, wire_array(row, 0, CREDITS), &run);
-        if (labellings.found)
-            labellings_apply(&labellings, origin_of(row), &names, &run);
-        if (run.task_count && !query->only_stored)
-            listings_add(listings, &run, origin_of(row));
-        visit(&run, origin_of(row), context);
-        PQclear(row);
-    }
-    row_lists_free(lists);
-    labellings_clear(&labellings);
-    credit_names_clear(&names);
+static bool load_annotators(struct reader *reader, PGconn *db, struct error *err)
+{
+    const struct run_query *query = reader->query;
+    if (query->as_logged)
+        return true;
+    return credit_names_load(&reader->names, db, query->benchmark, query->agent, err) &&
+           (!reader->names.annotators || query->keys ||
+            labellings_load(&reader->labellings, db, query->benchmark, query->agent, err));
+}
 
-    g_autoptr(PGresult) end = db_checked(db, row, err);
-    struct error after_failure;
-    return db_await(db, end ? err : &after_failure) && end &&
-           db_run(db, sql_store_prefer_nothing, DB_NO_ARGS, err);
+static bool visit_stored(struct reader *reader, PGconn *db, struct error *err)
+{
+    const struct run_query *query = reader->query;
+    g_autofree char *tasks = query->tasks ? json_to_text(query->tasks) : NULL;
+    g_autofree char *keys = query->keys ? json_to_text(query->keys) : NULL;
+    g_autofree char *builds = run_choice_builds(&query->choice);
+    g_autoptr(GString) statement = g_string_new(sql_store_each_run);
+
+    g_string_replace(statement, ":runs",
+                     reader->names.annotators ? "counted_runs" : "unannotated_runs", 0);
+    g_autofree char *sql = row_name_columns(statement->str);
+    return db_each_row(db, sql,
+                       DB_ARGS(query->benchmark, query->agent, query->filter.since,
+                               query->filter.until, query->filter.batch, tasks,
+                               query->details ? "t" : "f", query->transcripts ? "t" : "f", builds,
+                               query->choice.version, query->choice.from, keys,
+                               query->signs ? "t" : "f", query->names_builds ? "t" : "f"),
+                       visit_row, reader, err);
 }
 
 bool runs_each(PGconn *db, const struct run_query *query, run_visitor *visit, void *context,
                struct error *err)
 {
-    struct listings listings = {0};
-    bool visited = visit_stored(db, query, &listings, visit, context, err) &&
-                   listings_visit_unlisted(&listings, db, query, visit, context, err);
+    struct reader reader = {query,
+                            visit,
+                            context,
+                            {.agent = query->agent, .benchmark = query->benchmark},
+                            row_lists_new()};
+    bool visited = db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err) &&
+                   load_annotators(&reader, db, err) && visit_stored(&reader, db, err) &&
+                   db_run(db, sql_store_prefer_nothing, DB_NO_ARGS, err) &&
+                   listings_visit_unlisted(&reader.listings, db, query, visit, context, err);
 
-    listings_clear(&listings);
+    listings_clear(&reader.listings);
+    labellings_clear(&reader.labellings);
+    credit_names_clear(&reader.names);
+    row_lists_free(reader.lists);
     return visited;
 }
 

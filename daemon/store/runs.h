@@ -40,13 +40,14 @@ struct run_query {
     const json_t *keys; /* an array of the run_keys of some runs of `tasks`; NULL for all */
     /* As `transcripts`, but where a transcript's signs are stored, they come in its place. */
     bool signs;
+    bool names_builds; /* give each run the name of its build */
 };
 
 struct run_origin {
     int64_t source_id, line;
     int32_t result_id; /* with the task and the identity, what the store knows the run by */
     struct digest identity;
-    const char *build; /* only where the query chooses builds; it lives as long as the run */
+    const char *build; /* only under names_builds; it lives as long as the run */
     int64_t arrival;   /* of its version */
 };
 

@@ -29,6 +29,29 @@ RETURNS SETOF relix_store.wanted_samples LANGUAGE sql STABLE AS $$
     WHERE s.version IS DISTINCT FROM w.version OR s.formula_version <> formula;
 $$;
 
+-- The retractions in force that withdrew runs of each result.
+CREATE OR REPLACE VIEW relix_store.result_retractions AS
+SELECT n.benchmark, n.agent, x.id, t.first_received_at
+FROM relix_store.named_results n
+JOIN relix_store.retracted_results t ON t.result_id = n.id
+JOIN relix_store.retractions x ON x.id = t.retraction_id AND x.restored_at IS NULL;
+
+-- What sampling a result starts from; no row unless it is stale.
+CREATE OR REPLACE FUNCTION relix_store.begin_sample(of_benchmark text, of_agent text, formula text)
+RETURNS TABLE (version text, section text, earlier_listing bytea, retractions text)
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY
+    SELECT w.version, w.section::text,
+           (SELECT s.build_listing FROM relix_store.samples s
+            WHERE (s.benchmark, s.agent, s.formula_version) = (of_benchmark, of_agent, formula)),
+           ARRAY(SELECT DISTINCT x.id FROM relix_store.result_retractions x
+                 WHERE (x.benchmark, x.agent) = (of_benchmark, of_agent) ORDER BY 1)::text
+    FROM relix_store.stale_results(formula) w
+    WHERE w.benchmark = of_benchmark AND w.agent = of_agent;
+END $$;
+CALL relix_store.plan_once('relix_store.begin_sample');
+
 -- A benchmark is stale while its newest board has another key than this, or another formula.
 CREATE OR REPLACE VIEW relix_store.wanted_boards AS
 SELECT s.benchmark,

@@ -1,4 +1,4 @@
--- The run's origin, its details if $7, its transcript if $8 and its build if $9. The variable stands
+-- The run's origin, its details if $7, its transcript if $8 and its build if $14. The variable stands
 -- for the columns of daemon/store/row.c. Where details differ the later ones hold, so they come in
 -- their order.
 -- With $13, the transcript's signs come in its place once they are stored.
@@ -13,8 +13,7 @@ SELECT source_id, line, result_id, identity, arrival, credits,
             WHEN $13 AND (SELECT relix_store.has_transcripts(array_agg(id))
                           FROM relix_store.named_results WHERE benchmark = $1 AND agent = $2)
             THEN (SELECT signs FROM relix_store.signs_of(r.result_id, r.arrival)) END,
-       CASE WHEN $9::json IS NOT NULL
-            THEN relix_store.build_name(batch, agent_version, finished_at, source_id) END,
+       CASE WHEN $14 THEN relix_store.build_name(batch, agent_version, finished_at, source_id) END,
        :run_columns
 FROM relix_store.:runs r
 WHERE benchmark = $1 AND agent = $2

@@ -154,7 +154,11 @@ def test_the_daemon_looks_at_a_short_build_once_it_has_gone_quiet(relix):
     try:
         wait_for(lambda: daemon.events("published"))
         assert len(entries(daemon.site)) == 1
+        [followed] = relix.sql("SELECT extract(epoch FROM due_at - now()) AS seconds "
+                               "FROM relix_store.followed_results")
+        assert 900 < followed["seconds"] < 1000
         relix.sql("UPDATE relix_store.sources SET received_at = received_at - interval '1000 s';"
+                  "UPDATE relix_store.samples SET version = '';"
                   "UPDATE relix_store.followed_results SET due_at = due_at - interval '1000 s'")
         wait_for(lambda: len(entries(daemon.site)) == 2)
     finally:

@@ -16,10 +16,10 @@ static void layout_listed_build(struct codec *row, void *item)
     codec_count(row, &build->pending_runs);
     codec_text(row, &build->digest);
     codec_texts(row, &build->versions);
-    codec_real(row, &build->quiet_seconds);
+    codec_real(row, &build->received_at);
 }
 
-static void layout_listing(struct codec *row, void *item)
+void layout_build_listing(struct codec *row, void *item)
 {
     struct build_listing *listing = item;
     CODEC_ROWS(row, layout_listed_build, listing->items, listing->count);
@@ -30,15 +30,12 @@ bool builds_list(PGconn *db, const struct run_query *query, struct build_listing
 {
     const struct run_filter *filter = &query->filter;
     g_autofree char *builds = run_choice_builds(&query->choice);
-    if (!db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err))
-        return false;
     g_autoptr(PGresult) row =
         db_query_binary(db, sql_builds_list,
                         DB_ARGS(query->benchmark, query->agent, filter->since, filter->until,
                                 filter->batch, builds, query->choice.version, query->choice.from),
                         NULL, err);
-    return row && stored_decode(layout_listing, out, row, 0, 0, arena, err) &&
-           db_run(db, sql_store_prefer_nothing, DB_NO_ARGS, err);
+    return row && stored_decode(layout_build_listing, out, row, 0, 0, arena, err);
 }
 
 struct run_choice builds_choose(struct build_listing listing, size_t first, size_t count,

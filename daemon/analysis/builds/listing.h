@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_BUILDS_LISTING_H
 #define ANALYSIS_BUILDS_LISTING_H
 #include "daemon/analysis/figures/builds.h"
-#include "daemon/base/arena.h"
+#include "daemon/analysis/stored/codec.h"
 #include "daemon/store/runs.h"
 
 struct listed_build {
@@ -13,13 +13,15 @@ struct listed_build {
     size_t runs, pending_runs;
     const char *digest; /* of its runs */
     const char *const *versions;
-    double quiet_seconds; /* since a run of it was last received */
+    double received_at; /* when a run of it last was, in seconds since 1970 */
 };
 
 struct build_listing {
     const struct listed_build *items; /* oldest first */
     size_t count;
 };
+
+codec_layout layout_build_listing;
 
 /* Of the query's result, under its filter and its choice. */
 bool builds_list(PGconn *db, const struct run_query *query, struct build_listing *out,

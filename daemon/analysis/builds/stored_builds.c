@@ -1,6 +1,6 @@
 #include "daemon/analysis/builds/stored_builds.h"
 
-#include "daemon/analysis/builds/listing.h"
+#include "daemon/analysis/builds/build_samples.h"
 #include "daemon/analysis/stored/boards.h"
 #include "daemon/analysis/stored/layouts.h"
 #include "embedded.h"
@@ -12,9 +12,8 @@ struct updater {
     const struct builds_request *request;
     struct arena *arena;
     struct build_listing listing;
-    struct build *builds;   /* one for each that is listed */
-    GHashTable *stored;     /* a name to its struct build from before */
-    GHashTable *unfinished; /* a name to its struct sample_builder, for builds that were read */
+    struct build *builds;        /* one for each that is listed */
+    GHashTable *stored;          /* a name to its struct build from before */
     struct bootstrap *bootstrap; /* made when it is first needed */
 };
 
@@ -26,16 +25,6 @@ bool builds_load(PGconn *db, const char *benchmark, const char *agent, struct bu
     return row && stored_decode(layout_builds, out, row, 0, 0, arena, err);
 }
 
-/* Leaves *sample NULL when there is no row, or its bytes are of another version. */
-static bool query_sample(PGconn *db, const char *sql, struct db_args args, struct sample **sample,
-                         struct error *err)
-{
-    g_autoptr(PGresult) row = db_query_binary(db, sql, args, NULL, err);
-    if (row && PQntuples(row) > 0)
-        *sample = sample_decode(PQgetvalue(row, 0, 0), (size_t)PQgetlength(row, 0, 0));
-    return row != NULL;
-}
-
 /* NULL when the build is new, or its runs or the settings have changed. */
 static const struct build *still_stored(const struct updater *updater, size_t place)
 {
@@ -44,52 +33,10 @@ static const struct build *still_stored(const struct updater *updater, size_t pl
     return stored && g_str_equal(stored->key, build->key) ? stored : NULL;
 }
 
-static void add_to_build(const struct run *run, struct run_origin origin, void *builders)
+static struct sample *sample_of(const struct updater *updater, size_t place, struct error *err)
 {
-    sample_builder_add(g_hash_table_lookup(builders, origin.build), run);
-}
-
-/* Any reading goes through all the result's runs, so it takes in every build from `first` on that
- * will be needed. */
-static bool read_runs(struct updater *updater, size_t first, struct error *err)
-{
-    const char **names = ARENA_ARRAY(updater->arena, const char *, updater->listing.count - first);
-    struct run_query query = {updater->request->benchmark, updater->request->agent,
-                              .choice.builds = names};
-
-    for (size_t place = first; place < updater->listing.count; place++) {
-        if (place > first && still_stored(updater, place))
-            continue;
-        *names++ = updater->builds[place].name;
-        g_hash_table_replace(updater->unfinished, (char *)updater->builds[place].name,
-                             sample_builder_new());
-    }
-    return runs_each(updater->db, &query, add_to_build, updater->unfinished, err);
-}
-
-/* A result's only build has the sample that the result has. */
-static struct sample *sample_of(struct updater *updater, size_t place, struct error *err)
-{
-    const struct builds_request *request = updater->request;
-    const char *name = updater->builds[place].name;
-    struct sample *sample = NULL;
-    void *builder;
-    bool asked = true;
-
-    if (still_stored(updater, place))
-        asked = query_sample(updater->db, sql_builds_load_sample,
-                             DB_ARGS(request->benchmark, request->agent, name), &sample, err);
-    else if (updater->listing.count == 1)
-        asked = query_sample(
-            updater->db, sql_builds_load_pooled_sample,
-            DB_ARGS(request->benchmark, request->agent, request->version, formula_version), &sample,
-            err);
-    if (sample || !asked)
-        return sample;
-    if (!g_hash_table_contains(updater->unfinished, name) && !read_runs(updater, place, err))
-        return NULL;
-    g_hash_table_steal_extended(updater->unfinished, name, NULL, &builder);
-    return sample_builder_finish(builder);
+    return build_sample_load(updater->db, updater->request->benchmark, updater->request->agent,
+                             updater->builds[place].name, err);
 }
 
 static void measure(struct updater *updater, const struct sample *sample, struct build *build)
@@ -119,7 +66,6 @@ static bool look_at(struct updater *updater, struct change_monitor *monitor, siz
     if (!sample)
         return false;
 
-    g_autoptr(GBytes) bytes = stored ? g_bytes_new_static("", 0) : sample_encode(sample);
     if (stored)
         *build = *stored;
     else
@@ -132,7 +78,7 @@ static bool look_at(struct updater *updater, struct change_monitor *monitor, siz
     g_autoptr(PGresult) saved =
         db_query_binary(updater->db, sql_builds_save,
                         DB_ARGS(request->benchmark, request->agent, DB_INTEGER(place + 1)),
-                        (GBytes *[]){row, bytes, NULL}, err);
+                        (GBytes *[]){row, NULL}, err);
     return saved != NULL;
 }
 
@@ -176,11 +122,11 @@ static void outline_builds(struct updater *updater, double *due_in)
                                 arena_printf(updater->arena, "%s %s %s %s", listed->digest,
                                              listed->ended_at, request->settings, formula_version),
                                 .progress = BUILD_COMPLETE};
+        double quiet_seconds = request->now - listed->received_at;
         settled_runs[i] = listed->runs - listed->pending_runs;
-        if (i + 1 == count && listed->quiet_seconds < request->timeout)
+        if (i + 1 == count && quiet_seconds < request->timeout)
             build->progress = build_progress(settled_runs, count);
-        *due_in =
-            build->progress == BUILD_COMPLETE ? NAN : request->timeout - listed->quiet_seconds;
+        *due_in = build->progress == BUILD_COMPLETE ? NAN : request->timeout - quiet_seconds;
     }
 }
 
@@ -218,14 +164,10 @@ bool builds_update(PGconn *db, const struct builds_request *request, struct buil
                    struct arena *arena, struct error *err)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) unfinished =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)sample_builder_free);
-    struct updater updater = {db, request, arena, .stored = by_name, .unfinished = unfinished};
+    struct updater updater = {db, request, arena, request->listing, .stored = by_name};
     struct builds stored;
 
-    if (!builds_load(db, request->benchmark, request->agent, &stored, arena, err) ||
-        !builds_list(db, &(struct run_query){request->benchmark, request->agent}, &updater.listing,
-                     arena, err))
+    if (!builds_load(db, request->benchmark, request->agent, &stored, arena, err))
         return false;
     for (size_t i = 0; i < stored.count; i++)
         g_hash_table_insert(by_name, (char *)stored.items[i].name, (void *)&stored.items[i]);

@@ -1,9 +1,7 @@
-/* Keeps a result's stored builds in step with its runs. Call these inside a transaction. */
+/* Keeps a result's stored builds in step with their samples. Call these inside a transaction. */
 #ifndef ANALYSIS_BUILDS_STORED_BUILDS_H
 #define ANALYSIS_BUILDS_STORED_BUILDS_H
-#include "daemon/analysis/figures/builds.h"
-#include "daemon/base/arena.h"
-#include "daemon/store/db.h"
+#include "daemon/analysis/builds/listing.h"
 
 bool builds_load(PGconn *db, const char *benchmark, const char *agent, struct builds *out,
                  struct arena *arena, struct error *err) MUST_CHECK;
@@ -11,10 +9,9 @@ bool builds_load(PGconn *db, const char *benchmark, const char *agent, struct bu
 struct builds_request {
     const char *benchmark, *agent;
     const struct method *method;
-    const char *settings; /* a digest of those that the method comes from */
-    /* Of the result's runs, as in wanted_samples. NULL when its stored sample has not all of them.
-     */
-    const char *version;
+    const char *settings;         /* a digest of those that the method comes from */
+    struct build_listing listing; /* as it was stored with the samples */
+    double now;                   /* by the database's clock, in seconds since 1970 */
     double timeout; /* the seconds without a new run after which a build is complete */
 };
 
@@ -25,7 +22,7 @@ struct builds_update {
     double due_in;    /* the seconds until the latest build times out; NAN when it is complete */
 };
 
-/* It reads the runs of a build only when they or the settings have changed. */
+/* It measures a build only when its runs or the settings have changed. */
 bool builds_update(PGconn *db, const struct builds_request *request, struct builds_update *out,
                    struct arena *arena, struct error *err) MUST_CHECK;
 #endif

@@ -1,6 +1,5 @@
 #include "daemon/analysis/builds/window.h"
 
-#include "daemon/analysis/builds/listing.h"
 #include "daemon/base/texts.h"
 
 enum { LARGEST = 100000 };
@@ -54,6 +53,16 @@ static const char *start_of_days(struct build_listing listing, size_t days, stru
                         g_date_time_get_month(start), g_date_time_get_day_of_month(start));
 }
 
+struct run_choice window_choice(struct window window, struct build_listing listing,
+                                struct arena *arena)
+{
+    if (window.days && listing.count > 0)
+        return (struct run_choice){.from = start_of_days(listing, window.days, arena)};
+    if (window.builds && listing.count > window.builds)
+        return builds_choose(listing, listing.count - window.builds, window.builds, arena);
+    return (struct run_choice){0};
+}
+
 bool window_apply(PGconn *db, struct window window, struct run_query *query, struct arena *arena,
                   struct error *err)
 {
@@ -61,10 +70,7 @@ bool window_apply(PGconn *db, struct window window, struct run_query *query, str
 
     if ((window.builds || window.days) && !builds_list(db, query, &listing, arena, err))
         return false;
-    if (window.days && listing.count > 0)
-        query->choice.from = start_of_days(listing, window.days, arena);
-    else if (listing.count > window.builds)
-        query->choice = builds_choose(listing, listing.count - window.builds, window.builds, arena);
+    query->choice = window_choice(window, listing, arena);
     return true;
 }
 

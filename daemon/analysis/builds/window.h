@@ -1,8 +1,8 @@
 /* The setting `window`: which of a result's runs its published figures are made of. */
 #ifndef ANALYSIS_BUILDS_WINDOW_H
 #define ANALYSIS_BUILDS_WINDOW_H
+#include "daemon/analysis/builds/listing.h"
 #include "daemon/analysis/scope.h"
-#include "daemon/base/arena.h"
 
 /* The latest so many builds or days of each result. With both 0 it is all runs. */
 struct window {
@@ -14,6 +14,10 @@ bool window_parse(const char *text, struct window *out, struct error *err) MUST_
 
 /* The sentence that states it, or NULL for all runs. */
 const char *window_describe(struct window window, struct arena *arena);
+
+/* The runs within it, given all the result's builds. */
+struct run_choice window_choice(struct window window, struct build_listing listing,
+                                struct arena *arena);
 
 /* Narrows the query to the window. Call it inside a transaction. */
 bool window_apply(PGconn *db, struct window window, struct run_query *query, struct arena *arena,

@@ -8,10 +8,11 @@
 #include "daemon/store/wire.h"
 #include "embedded.h"
 
-/* The columns of sql/builds/begin.sql. */
+/* The columns of relix_store.begin_builds. */
 enum {
     KEY,
-    RUNS_VERSION,
+    LISTING,
+    NOW,
     SETTINGS,
     METHOD_SECTION,
     BENCHMARK_SECTION,
@@ -52,16 +53,17 @@ static bool update_builds(struct follower *follower, struct error *err)
     if (!configured)
         return false;
 
-    bool is_windowed = configured->window.builds || configured->window.days;
     struct builds_request request = {
         .benchmark = events->benchmark,
         .agent = events->agent,
         .method = &configured->method,
         .settings = wire_text(follower->start, 0, SETTINGS),
-        .version = is_windowed ? NULL : wire_text(follower->start, 0, RUNS_VERSION),
+        .now = wire_float8(follower->start, 0, NOW),
         .timeout = configured->build_timeout,
     };
-    bool updated = builds_update(events->db, &request, &follower->update, events->arena, err);
+    bool updated = stored_decode(layout_build_listing, &request.listing, follower->start, 0,
+                                 LISTING, events->arena, err) &&
+                   builds_update(events->db, &request, &follower->update, events->arena, err);
     benchmark_method_free(configured);
     return updated;
 }
@@ -114,7 +116,6 @@ static bool finish(const struct follower *follower, struct error *err)
     return saved != NULL;
 }
 
-/* The key is read before the runs, so that a run which arrives meanwhile leaves it stale. */
 bool step_builds(PGconn *db, struct refresh_subject subject, struct refresh_outcome *made,
                  struct error *err)
 {

@@ -70,12 +70,12 @@ static bool read_runs(struct benchmark_samples *loaded, PGconn *db, const PGresu
 
     if (is_selected(scope, query.benchmark) &&
         g_str_equal(scope->selected->query.agent, query.agent))
-        return reduce(db, &scope->selected->query, excluded, out, err);
+        return reduce(db, &scope->selected->query, excluded, NULL, out, err);
     if (run_filter_is_set(&scope->filter))
-        return reduce(db, &query, excluded, out, err);
+        return reduce(db, &query, excluded, NULL, out, err);
     return (has_stored_settings(loaded, rows) && read_stored(rows, row, out)) ||
            (window_apply(db, loaded->configured->window, &query, loaded->arena, err) &&
-            reduce(db, &query, excluded, out, err));
+            reduce(db, &query, excluded, NULL, out, err));
 }
 
 static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,

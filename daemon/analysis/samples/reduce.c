@@ -10,6 +10,7 @@ struct reducer {
     struct overview_builder *overview;
     struct diagnosis_builder *diagnosis;
     json_t *unstored_signs;
+    struct build_sampler *builds;
     int64_t runs;
 };
 
@@ -21,6 +22,8 @@ static void take_run(const struct run *run, struct run_origin origin, void *cont
     sample_builder_add(reducer->builder, run);
     overview_builder_add(reducer->overview, run, origin);
     diagnosis_builder_add(reducer->diagnosis, run, origin, signs);
+    if (reducer->builds)
+        build_sampler_add(run, origin, reducer->builds);
     reducer->runs++;
 }
 
@@ -37,15 +40,16 @@ static char *digest_reduction(const struct reduction *reduction)
 }
 
 bool reduce(PGconn *db, const struct run_query *query, const char *const *excluded_tasks,
-            struct reduction *out, struct error *err)
+            struct build_sampler *builds, struct reduction *out, struct error *err)
 {
     struct reducer reducer = {sample_builder_new(), overview_builder_new(),
-                              diagnosis_builder_new(excluded_tasks), json_object()};
-    struct run_query with_signs = *query;
+                              diagnosis_builder_new(excluded_tasks), json_object(), builds};
+    struct run_query wider = *query;
 
-    with_signs.signs = true;
+    wider.signs = true;
+    wider.names_builds = builds != NULL;
     *out = (struct reduction){.unstored_signs = reducer.unstored_signs};
-    if (runs_each(db, &with_signs, take_run, &reducer, err))
+    if (runs_each(db, &wider, take_run, &reducer, err))
         out->run_overview = overview_builder_finish(reducer.overview, db, query, err);
     overview_builder_free(reducer.overview);
     out->diagnosis = diagnosis_builder_finish(reducer.diagnosis);

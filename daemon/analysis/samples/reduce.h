@@ -1,8 +1,7 @@
 /* One result's runs, read from the store and reduced to all that later steps need. */
 #ifndef ANALYSIS_SAMPLES_REDUCE_H
 #define ANALYSIS_SAMPLES_REDUCE_H
-#include "daemon/store/runs.h"
-#include "metrics/sample/sample.h"
+#include "daemon/analysis/builds/build_samples.h"
 
 struct reduction {
     int64_t runs;
@@ -15,9 +14,10 @@ struct reduction {
 };
 
 /* Call it inside a transaction. Clear *out afterwards, whatever it returns. Only the diagnosis
- * leaves out the excluded tasks, which may be NULL. */
+ * leaves out the excluded tasks, which may be NULL. `builds`, which may be NULL too, is given each
+ * run as well. */
 bool reduce(PGconn *db, const struct run_query *query, const char *const *excluded_tasks,
-            struct reduction *out, struct error *err) MUST_CHECK;
+            struct build_sampler *builds, struct reduction *out, struct error *err) MUST_CHECK;
 void reduction_clear(struct reduction *reduction);
 
 /* The sample alone, which is empty when no run passes. NULL on failure. */

@@ -22,10 +22,23 @@ CREATE TABLE relix_store.builds (
     name text COLLATE "C" NOT NULL,
     place integer NOT NULL, -- in the order of time, from 1
     build relix_store.build NOT NULL,
-    sample bytea NOT NULL,
     PRIMARY KEY (benchmark, agent, name)
 );
-ALTER TABLE relix_store.builds ALTER sample SET STORAGE EXTERNAL;
+
+-- What a result's builds are made from, as it was when its sample was made.
+ALTER TABLE relix_store.samples
+    ADD build_listing bytea NOT NULL DEFAULT '',
+    ADD retractions integer[] NOT NULL DEFAULT '{}'; -- of its runs, in force
+
+CREATE TABLE relix_store.build_samples (
+    benchmark text COLLATE "C" NOT NULL,
+    agent text COLLATE "C" NOT NULL,
+    name text COLLATE "C" NOT NULL,
+    bytes bytea NOT NULL,
+    PRIMARY KEY (benchmark, agent, name),
+    FOREIGN KEY (benchmark, agent) REFERENCES relix_store.samples ON DELETE CASCADE
+);
+ALTER TABLE relix_store.build_samples ALTER bytes SET STORAGE EXTERNAL;
 
 -- What a result was like when its builds and events were last brought up to date.
 CREATE TABLE relix_store.followed_results (
