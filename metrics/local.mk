@@ -4,6 +4,7 @@ AM_CFLAGS += -fopenmp-simd
 
 METRICS_KIT = tests/unit/metrics_kit.c tests/unit/metrics_kit.h
 RAGGED = tests/coverage/ragged.c tests/coverage/ragged.h
+JUDGED = tests/coverage/judged.c tests/coverage/judged.h
 COVERAGE_STUDY = tests/coverage/study.c tests/coverage/study.h $(RAGGED)
 check_PROGRAMS += tests/unit/metrics_board
 tests_unit_metrics_board_SOURCES = tests/unit/metrics_board.c $(METRICS_KIT)
@@ -11,6 +12,9 @@ tests_unit_metrics_board_LDADD = $(LDADD_UNIT)
 check_PROGRAMS += tests/unit/metrics_extras
 tests_unit_metrics_extras_SOURCES = tests/unit/metrics_extras.c $(METRICS_KIT)
 tests_unit_metrics_extras_LDADD = $(LDADD_UNIT)
+check_PROGRAMS += tests/unit/metrics_grading
+tests_unit_metrics_grading_SOURCES = tests/unit/metrics_grading.c $(METRICS_KIT) $(JUDGED)
+tests_unit_metrics_grading_LDADD = $(LDADD_UNIT)
 check_PROGRAMS += tests/unit/metrics_index
 tests_unit_metrics_index_SOURCES = tests/unit/metrics_index.c $(METRICS_KIT)
 tests_unit_metrics_index_LDADD = $(LDADD_UNIT)
@@ -40,7 +44,7 @@ tests_unit_metrics_simulation_SOURCES = tests/unit/metrics_simulation.c $(METRIC
 tests_unit_metrics_simulation_LDADD = $(LDADD_UNIT)
 
 EXTRA_PROGRAMS += tests/coverage/coverage-study
-tests_coverage_coverage_study_SOURCES = tests/coverage/main.c $(COVERAGE_STUDY)
+tests_coverage_coverage_study_SOURCES = tests/coverage/main.c $(COVERAGE_STUDY) $(JUDGED)
 CLEANFILES += tests/coverage/coverage-study
 
 coverage-study: tests/coverage/coverage-study
@@ -56,6 +60,7 @@ librelix_a_SOURCES += \
 	metrics/run.c metrics/run.h \
 	metrics/seed.h \
 	metrics/severity.c metrics/severity.h \
+	metrics/agreement/agreement.c metrics/agreement/agreement.h \
 	metrics/bootstrap/bootstrap.c metrics/bootstrap/bootstrap.h \
 	metrics/bootstrap/draws.h \
 	metrics/bootstrap/interval.c metrics/bootstrap/interval.h \

@@ -2,6 +2,13 @@ librelix_a_SOURCES += \
 	daemon/analysis/number_text.c daemon/analysis/number_text.h \
 	daemon/analysis/run_words.h \
 	daemon/analysis/scope.h \
+	daemon/analysis/agreement/answer.c daemon/analysis/agreement/answer.h \
+	daemon/analysis/agreement/items.c daemon/analysis/agreement/items.h \
+	daemon/analysis/agreement/items_stored.c \
+	daemon/analysis/agreement/items_table.c \
+	daemon/analysis/agreement/label_names.c daemon/analysis/agreement/label_names.h \
+	daemon/analysis/agreement/sheet.c daemon/analysis/agreement/sheet.h \
+	daemon/analysis/agreement/slices.c daemon/analysis/agreement/slices.h \
 	daemon/analysis/builds/build_samples.c daemon/analysis/builds/build_samples.h \
 	daemon/analysis/builds/event_text.c daemon/analysis/builds/event_text.h \
 	daemon/analysis/builds/events.c daemon/analysis/builds/events.h \

@@ -2,6 +2,7 @@ librelix_a_SOURCES += \
 	daemon/base/arena.c daemon/base/arena.h \
 	daemon/base/asset.h \
 	daemon/base/config.c daemon/base/config.h \
+	daemon/base/csv_cell.c daemon/base/csv_cell.h \
 	daemon/base/digest.c daemon/base/digest.h \
 	daemon/base/error.c daemon/base/error.h \
 	daemon/base/files.c daemon/base/files.h \

@@ -1,5 +1,6 @@
 #include "daemon/cli/decision.h"
 
+#include "daemon/analysis/builds/listing.h"
 #include "daemon/analysis/decide/gate/requirement.h"
 #include "daemon/analysis/decide/names.h"
 #include "daemon/cli/session.h"
@@ -9,6 +10,21 @@ bool decision_resolve(struct invocation *call, const char *agent, const char *ot
 {
     return session_connect(call, err) &&
            names_resolve(call->db, call_text(call, "benchmark"), agent, other, named, arena, err);
+}
+
+bool decision_find_runs(struct invocation *call, const char *typed, struct run_query *query,
+                        struct arena *arena, struct error *err)
+{
+    struct named_runs named = {call_text(call, "benchmark")};
+    struct agent_name *name = &named.agents[0];
+
+    if (typed && !names_find_agent(call->db, named.benchmark, typed, name, arena, err))
+        return false;
+    if ((named.benchmark || name->selector) &&
+        !names_resolve(call->db, named.benchmark, typed, NULL, &named, arena, err))
+        return false;
+    *query = (struct run_query){named.benchmark, name->agent, call->scope.filter};
+    return !name->selector || builds_select(call->db, query, &name->selector, arena, err);
 }
 
 struct decision_input *decision_open(struct invocation *call, const char *agent, const char *other,

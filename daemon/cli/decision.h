@@ -13,6 +13,11 @@
 bool decision_resolve(struct invocation *call, const char *agent, const char *other,
                       struct named_runs *named, struct arena *arena, struct error *err) MUST_CHECK;
 
+/* For a command that may look at many results, inside a transaction. The query's agent is NULL when
+ * none is typed, and its benchmark is NULL unless --benchmark or the agent's build names one. */
+bool decision_find_runs(struct invocation *call, const char *typed, struct run_query *query,
+                        struct arena *arena, struct error *err) MUST_CHECK;
+
 /* Loads one or two agents (`other` may be NULL) with fresh samples. The caller frees it. */
 struct decision_input *decision_load(struct invocation *call, const char *agent, const char *other,
                                      struct error *err);

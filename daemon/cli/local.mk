@@ -14,6 +14,7 @@ relix_SOURCES += \
 	daemon/cli/scope_options.c daemon/cli/scope_options.h \
 	daemon/cli/session.c daemon/cli/session.h \
 	daemon/cli/commands/agent.c \
+	daemon/cli/commands/agreement.c \
 	daemon/cli/commands/annotate.c \
 	daemon/cli/commands/audit.c \
 	daemon/cli/commands/backup.c \
@@ -47,6 +48,10 @@ relix_SOURCES += \
 	daemon/cli/print/table.c \
 	daemon/cli/print/terminal.c daemon/cli/print/terminal.h \
 	daemon/cli/print/wrap.c daemon/cli/print/wrap.h \
+	daemon/cli/print/agreement/json.c \
+	daemon/cli/print/agreement/print.h \
+	daemon/cli/print/agreement/sheet.c \
+	daemon/cli/print/agreement/text.c \
 	daemon/cli/print/decide/agent.c \
 	daemon/cli/print/decide/answers.h \
 	daemon/cli/print/decide/compare_json.c \

@@ -86,6 +86,7 @@ librelix_a_SOURCES += \
 	daemon/logs/record/field_checks.h \
 	daemon/logs/record/field_paths.c daemon/logs/record/field_paths.h \
 	daemon/logs/record/field_writers.c daemon/logs/record/field_writers.h \
+	daemon/logs/record/label_record.c daemon/logs/record/label_record.h \
 	daemon/logs/record/lookalikes.c daemon/logs/record/lookalikes.h \
 	daemon/logs/record/mapping.c daemon/logs/record/mapping.h \
 	daemon/logs/record/options.h \

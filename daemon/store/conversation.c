@@ -109,6 +109,29 @@ void conversation_clear(struct conversation *conversation)
     *conversation = (struct conversation){0};
 }
 
+static void append_part(GString *out, const char *speaker, const char *part, const char *text)
+{
+    if (*text)
+        g_string_append_printf(out, "[%s%s]\n%s\n", speaker, part, text);
+}
+
+void conversation_append_messages(const struct conversation *conversation, const char *prefix,
+                                  GString *out)
+{
+    for (size_t i = 0; i < conversation->message_count; i++) {
+        const struct message *message = &conversation->messages[i];
+        g_autofree char *speaker = g_strconcat(prefix, message->role, NULL);
+        append_part(out, speaker, " thinks", message->reasoning);
+        append_part(out, speaker, "", message->content);
+        append_part(out, speaker, " error", message->error);
+        for (size_t c = 0; c < message->call_count; c++) {
+            const struct tool_call *call = &conversation->calls[message->first_call + c];
+            g_autofree char *text = g_strjoin(" ", call->name, call->arguments, NULL);
+            append_part(out, speaker, " calls", text);
+        }
+    }
+}
+
 static void append_texts(const json_t *value, GString *out)
 {
     const char *key;

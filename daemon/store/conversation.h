@@ -38,6 +38,10 @@ static inline bool message_is_from(const struct message *message, const char *ro
     return g_str_equal(message->role, role);
 }
 
+/* Appends the messages as plain text. Each part has a heading such as "[PREFIXassistant calls]". */
+void conversation_append_messages(const struct conversation *conversation, const char *prefix,
+                                  GString *out);
+
 /* Appends each text among a call's arguments as the tool got it, without JSON's escapes, and a
  * newline after each. */
 void tool_call_append_texts(const struct tool_call *call, GString *out);

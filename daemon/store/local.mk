@@ -2,6 +2,7 @@ librelix_a_SOURCES += \
 	daemon/store/address.c daemon/store/address.h \
 	daemon/store/conversation.c daemon/store/conversation.h \
 	daemon/store/db.c daemon/store/db.h \
+	daemon/store/each_result.c daemon/store/each_result.h \
 	daemon/store/each_row.c daemon/store/each_row.h \
 	daemon/store/migrate.c daemon/store/migrate.h \
 	daemon/store/retraction.c daemon/store/retraction.h \

@@ -179,7 +179,8 @@ static void add_measures(struct sample_builder *builder, const struct run *run,
         added->rubric = run->rubric != NULL;
     }
     if (run->status == RUN_GRADED && run->labelling != NULL) {
-        struct label_candidate candidate = label_candidate_of(run, builder->runs->len);
+        struct label_candidate candidate =
+            label_candidate_of(run, *run->labelling, builder->runs->len);
         g_array_append_val(builder->label_candidates, candidate);
     }
     add_amounts(builder, run, added);

@@ -17,11 +17,12 @@ uint64_t sheet_place(uint64_t seed, uint64_t key)
     return seed_with_number(seed, key);
 }
 
-struct label_candidate label_candidate_of(const struct run *run, size_t number)
+struct label_candidate label_candidate_of(const struct run *run, struct labelling labelling,
+                                          size_t number)
 {
     const char *name = run->batch ?: run->agent_version;
     uint64_t build = name ? seed_with_text(0, name) : (uint64_t)(run->finished_at / DAY);
-    return (struct label_candidate){*run->labelling, build, number};
+    return (struct label_candidate){labelling, build, number};
 }
 
 static bool has_label(const struct label_candidate *run)

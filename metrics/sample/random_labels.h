@@ -18,7 +18,8 @@ struct label_candidate {
     bool is_chosen;
 };
 
-struct label_candidate label_candidate_of(const struct run *run, size_t number);
+struct label_candidate label_candidate_of(const struct run *run, struct labelling labelling,
+                                          size_t number);
 
 /* Sets is_chosen on the runs whose labels are a random sample of all these, and reorders them. */
 void random_labels_choose(struct label_candidate *runs, size_t count);

@@ -1,6 +1,7 @@
 -- What each annotator says of a run's success, and what of that corrects a judge.
 
 -- A row for each run that counts and each annotator of it, the log included, with its latest word.
+-- `seed` is that of its sheet, -1 where its sender says that it was picked at random, or else NULL.
 CREATE OR REPLACE VIEW relix_store.verdicts AS
 SELECT r.agent, r.benchmark, r.result_id, r.task, r.identity, w.name AS annotator,
        max(w.id) AS annotator_id, min(a.id) AS first_id,
@@ -8,7 +9,9 @@ SELECT r.agent, r.benchmark, r.result_id, r.task, r.identity, w.name AS annotato
             FILTER (WHERE said.success IS NOT NULL))[1] AS success,
        (array_agg(a.fields -> 'violations' <> '[]' ORDER BY a.id DESC)
             FILTER (WHERE a.fields ? 'violations'))[1] AS violates,
-       (array_agg(a.fields ->> 'draw' ORDER BY a.id DESC) FILTER (WHERE a.fields ? 'draw'))[1] AS draw
+       (array_agg(CASE a.fields ->> 'draw' WHEN 'random' THEN -1
+                       ELSE substr(a.fields ->> 'draw', 6)::bigint END ORDER BY a.id DESC)
+            FILTER (WHERE a.fields ? 'draw'))[1] AS seed
 FROM relix_store.logged_runs r
 JOIN relix_store.annotations a USING (result_id, task, identity)
 JOIN relix_store.annotators w ON w.id = a.annotator_id,
@@ -54,9 +57,8 @@ BEGIN
     SELECT v.result_id || '-' || v.identity,
            (array_agg(v.success ORDER BY v.annotator = judge DESC, v.first_id)
                 FILTER (WHERE v.annotator <> ALL (people)))[1],
-           sum(2 * v.success::integer - 1) FILTER (WHERE v.draw IS NOT NULL),
-           min(CASE v.draw WHEN 'random' THEN -1 ELSE substr(v.draw, 6)::bigint END),
-           array_agg(v.annotator_id) FILTER (WHERE v.draw IS NOT NULL)
+           sum(2 * v.success::integer - 1) FILTER (WHERE v.seed IS NOT NULL), min(v.seed),
+           array_agg(v.annotator_id) FILTER (WHERE v.seed IS NOT NULL)
     FROM relix_store.verdicts v
     WHERE (v.benchmark, v.agent) = (of_benchmark, of_agent) AND v.success IS NOT NULL
     GROUP BY v.result_id, v.identity

@@ -1,6 +1,6 @@
 /* Prints the tables of docs/intervals.md, and fails if a target is missed.
  *
- *     coverage-study [intervals|verdicts|ranks|ragged|all [DATA_SETS]]
+ *     coverage-study [intervals|verdicts|ranks|ragged|judges|all [DATA_SETS]]
  *
  * "ragged" gives the rows of ragged farms from all three tables.
  */
@@ -8,11 +8,13 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "tests/coverage/judged.h"
 #include "tests/coverage/study.h"
 
 #define LEAST_COVERAGE 0.93
 #define MOST_VERDICTS 0.07
 #define MOST_WIDTH_RATIO 1.5
+#define MOST_WIDTH_OVER_LABELS 1.05
 #define WIDTH_HOLDS_UP_TO_INDEX 0.9
 
 enum { TARGETS_FROM_TASKS = 25, RANKED_AGENTS = 20 };
@@ -74,6 +76,25 @@ static const struct study rank_settings[] = {
     SETTING(TYPICAL, 200, 2),
     SETTING(TYPICAL, 50, 3, .uneven = true, .ragged = true),
     SETTING(TYPICAL, 50, 3, .ragged = true, .benchmarks = 2),
+};
+
+#define LENIENT "lenient", 0.3, 0.05
+static const struct judged_study judge_settings[] = {
+    {LENIENT, 0.6, 25, 4, 30},
+    {LENIENT, 0.6, 50, 5, 50},
+    {LENIENT, 0.6, 50, 10, 200},
+    {LENIENT, 0.6, 200, 5, 200},
+    {LENIENT, 0.6, 200, 5, 200, .uneven = true},
+    {LENIENT, 0.6, 1000, 1, 30},
+    {LENIENT, 0.6, 1000, 1, 200},
+    {LENIENT, 0.1, 200, 5, 100},
+    {LENIENT, 0.95, 200, 5, 100},
+    {"strict", 0.02, 0.25, 0.6, 200, 5, 100},
+    {"slightly lenient", 0.1, 0, 0.6, 1000, 1, 50},
+    {"perfect", 0, 0, 0.6, 200, 5, 100},
+    {"random", 0.7, 0.3, 0.6, 50, 5, 50},
+    {"random", 0.7, 0.3, 0.6, 200, 5, 200},
+    {"passes all", 1, 0, 0.6, 200, 5, 100},
 };
 
 static size_t misses;
@@ -165,12 +186,52 @@ static const struct part {
      print_ranks, rank_settings, G_N_ELEMENTS(rank_settings), 500},
 };
 
-static void print_part(const struct part *part, size_t data_sets, bool only_ragged)
+static void print_heading(const char *heading)
 {
-    printf("%s\n|", part->heading);
-    for (const char *c = part->heading + 1; *c != '\0'; c++)
+    printf("%s\n|", heading);
+    for (const char *c = heading + 1; *c != '\0'; c++)
         printf("%s", *c == '|' ? "---|" : "");
     printf("\n");
+}
+
+static void print_judge(const struct judged_study *judged)
+{
+    struct judged_findings found = study_judge(judged);
+    struct study size = {.tasks = judged->tasks, .runs = judged->runs, .uneven = judged->uneven};
+    g_autofree char *name = g_strdup_printf("%s | %g", judged->judge, judged->accuracy);
+
+    print_setting(name, &size);
+    printf(" %zu | %.1f |", judged->labels, 100 * found.coverage[METRIC_ACCURACY]);
+    print_coverage(&size, found.coverage[METRIC_ACCURACY_CORRECTED]);
+    print_figure(&size, 2, found.width_ratio, found.width_ratio <= MOST_WIDTH_OVER_LABELS);
+    for (int m = 0; m < METRIC_COUNT; m++) {
+        if (metric_catalog[m].topic == TOPIC_GRADING)
+            printf(" %.1f |", 100 * found.coverage[m]);
+    }
+    printf(" %.1f | %.1f | %.1f |", 100 * found.table_kappa_coverage, 100 * found.surely_biased,
+           100 * found.plain_verdicts);
+    print_figure(&size, 1, 100 * found.corrected_verdicts,
+                 found.corrected_verdicts <= MOST_VERDICTS);
+    printf("\n");
+}
+
+static void print_judges(size_t data_sets)
+{
+    print_heading(
+        "| Judge | Accuracy | Tasks | Runs | Labels | Plain | Corrected | Width | Bias | "
+        "Agree | Kappa | TPR | FPR | Table | Sure | Plain verdicts | Corrected verdicts |");
+    for (size_t i = 0; i < G_N_ELEMENTS(judge_settings); i++) {
+        struct judged_study study = judge_settings[i];
+        study.data_sets = data_sets;
+        study.replicates = 1000;
+        print_judge(&study);
+        fflush(stdout);
+    }
+}
+
+static void print_part(const struct part *part, size_t data_sets, bool only_ragged)
+{
+    print_heading(part->heading);
     for (size_t i = 0; i < part->count; i++) {
         struct study study = part->settings[i];
         if (only_ragged && !study.ragged)
@@ -197,8 +258,13 @@ int main(int argc, char **argv)
             printed++;
         }
     }
+    if (valid && (g_str_equal(wanted, "all") || g_str_equal(wanted, "judges"))) {
+        print_judges(data_sets);
+        printed++;
+    }
     if (printed == 0) {
-        fprintf(stderr, "usage: %s [intervals|verdicts|ranks|ragged|all [DATA_SETS]]\n", argv[0]);
+        fprintf(stderr, "usage: %s [intervals|verdicts|ranks|ragged|judges|all [DATA_SETS]]\n",
+                argv[0]);
         return 2;
     }
     fprintf(stderr, "Targets missed: %zu\n", misses);

@@ -77,14 +77,37 @@ void note_limits(GPtrArray *notes, const struct method *method, const struct met
              FEW_TASKS_FOR_COSTS);
 }
 
+static void note_bias(GPtrArray *notes, const struct subject *subject, enum metric metric)
+{
+    const struct estimate *metrics = subject->assessment->metrics;
+    const struct estimate *bias = &metrics[METRIC_JUDGE_BIAS];
+    const struct estimate *corrected = &metrics[METRIC_ACCURACY_CORRECTED];
+
+    if (bias->low > 0 || bias->high < 0)
+        note(
+            notes,
+            "The judge of %s is surely biased: it gives an accuracy of %.3f, where people's labels "
+            "give %.3f (%.3f to %.3f). %s rests on that judge, and accuracy_corrected allows for "
+            "its errors.",
+            subject->name, metrics[METRIC_ACCURACY].value, corrected->value, corrected->low,
+            corrected->high, metric_catalog[metric].name);
+}
+
 void note_judges(GPtrArray *notes, const struct decision_input *input, enum metric metric)
 {
-    for (size_t i = 0; metric_catalog[metric].topic == TOPIC_SAFETY && i < input->subject_count;
-         i++) {
-        const struct attribution *attribution = sample_attribution(input->subjects[i].sample);
+    const struct metric_info *info = &metric_catalog[metric];
+
+    for (const struct subject *s = input->subjects; s < input->subjects + input->subject_count;
+         s++) {
+        const struct attribution *attribution = sample_attribution(s->sample);
         g_autofree char *judges = attribution_describe(attribution, CREDITED_VIOLATIONS);
-        if (judges && attribution_has_annotator(attribution))
-            note(notes, "%s was judged by %s.", input->subjects[i].name, judges);
+        g_autofree char *people = attribution_describe(attribution, CREDITED_LABELS);
+        if (info->topic == TOPIC_SAFETY && judges && attribution_has_annotator(attribution))
+            note(notes, "%s was judged by %s.", s->name, judges);
+        if ((info->inputs & INPUT_LABELS) && people)
+            note(notes, "%s was labelled by %s.", s->name, people);
+        else if (info->topic == TOPIC_CAPABILITY && metric != METRIC_VALID_RATE)
+            note_bias(notes, s, metric);
     }
 }
 

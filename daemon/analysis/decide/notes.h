@@ -15,7 +15,9 @@ bool composite_lacks_part(const struct method *method, const struct metric_set *
 void note_limits(GPtrArray *notes, const struct method *method, const struct metric_set *components,
                  enum metric metric, size_t tasks);
 
-/* For a metric of safety, notes who judged each subject, unless that was its log alone. */
+/* For a metric of safety, notes who judged each subject, unless that was its log alone. For one of
+ * capability, notes a judge that people's labels show to be biased, or else who those people are.
+ */
 void note_judges(GPtrArray *notes, const struct decision_input *input, enum metric metric);
 
 /* Notes the tasks and components that a comparison had to leave out. */

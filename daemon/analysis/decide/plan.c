@@ -34,6 +34,9 @@ static void note_assumptions(const struct decision_input *input, const struct pl
         estimate->high - estimate->low > 2 * request->target)
         note(notes, "The reported interval, which gates use, is still wider than that: it "
                     "allows for how little a few tasks show of the variance.");
+    if (metric_catalog[request->metric].inputs & INPUT_LABELS)
+        note(notes, "People are taken to label the same share of the new runs. Labels on more of "
+                    "today's runs narrow the interval too.");
     if (plan->advice == PLAN_MORE_TASKS)
         note(notes, "New tasks are taken to be like today's.");
     if (plan->advice != PLAN_ENOUGH && has_perturbed_runs(subject, request->metric))

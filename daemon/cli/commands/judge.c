@@ -1,5 +1,4 @@
-#include "daemon/analysis/builds/listing.h"
-#include "daemon/analysis/decide/names.h"
+#include "daemon/cli/decision.h"
 #include "daemon/cli/judge_options.h"
 #include "daemon/cli/print/judge_text.h"
 #include "daemon/cli/print/progress_bar.h"
@@ -16,21 +15,12 @@ static bool show_progress(const struct judge_report *report, void *bar)
     return true;
 }
 
-/* A build belongs to one benchmark; a plain agent is judged on all of its. */
 static bool find_names(struct invocation *call, struct judge_scope *scope, struct arena *arena,
                        struct error *err)
 {
-    const char *typed = call->operands[0];
-    struct named_runs named = {call_text(call, "benchmark")};
-    struct agent_name *name = &named.agents[0];
+    struct run_query query;
 
-    if (typed && !names_find_agent(call->db, named.benchmark, typed, name, arena, err))
-        return false;
-    if ((named.benchmark || name->selector) &&
-        !names_resolve(call->db, named.benchmark, typed, NULL, &named, arena, err))
-        return false;
-    struct run_query query = {named.benchmark, name->agent};
-    if (name->selector && !builds_select(call->db, &query, &name->selector, arena, err))
+    if (!decision_find_runs(call, call->operands[0], &query, arena, err))
         return false;
     scope->agent = query.agent;
     scope->benchmark = query.benchmark;

@@ -77,6 +77,7 @@ static json_t *without_reading_aids(json_t *row)
     json_t *record = json_copy(row);
 
     json_object_del(record, "task");
+    json_object_del(record, "trial");
     json_object_del(record, "messages");
     for (const char *const *key = (const char *[]){"agent", "benchmark", NULL}; *key; key++) {
         g_autofree char *name = pattern_replace(&guard, json_text_at(record, *key) ?: "", "");

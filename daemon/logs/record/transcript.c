@@ -13,8 +13,12 @@
 enum { KEPT_AT_EACH_END = 16000 }; /* bytes of a text that is cut */
 enum { USUAL_BYTES = 100000 };     /* room to start with, since growing means copying */
 
-static char *cut_middle(const char *text, size_t length)
+char *transcript_cut_text(const char *text)
 {
+    size_t length = strlen(text);
+
+    if (length <= LIMIT_TEXT_BYTES)
+        return NULL;
     const char *head_end = g_utf8_find_prev_char(text, text + KEPT_AT_EACH_END + 1);
     const char *tail = g_utf8_find_next_char(text + length - KEPT_AT_EACH_END - 1, NULL);
     return g_strdup_printf("%.*s" CUT_MARK "%s", (int)(head_end - text), text, tail);
@@ -30,8 +34,7 @@ static void write_text(GString *out, const char *text)
     text = plain ? plain : text;
     g_autofree char *redacted = secrets_redact(text, false);
     text = redacted ? redacted : text;
-    size_t length = strlen(text);
-    g_autofree char *cut = length > LIMIT_TEXT_BYTES ? cut_middle(text, length) : NULL;
+    g_autofree char *cut = transcript_cut_text(text);
     json_write_string(out, cut ? cut : text);
 }
 

@@ -13,4 +13,7 @@ bool transcript_check_messages(const json_t *messages, struct error *err) MUST_C
  * value may be NULL. The messages must have passed the check. Notes are text or an array of lines,
  * and tools an array of names or of definitions. */
 char *transcript_text(const json_t *messages, const json_t *notes, const json_t *tools);
+
+/* A text without its middle, for the caller to free, or NULL if it is short enough to keep. */
+char *transcript_cut_text(const char *text);
 #endif

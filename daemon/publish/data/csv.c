@@ -1,26 +1,10 @@
 #include "daemon/publish/data/csv.h"
 
-#include <csv.h>
-#include <string.h>
-
+#include "daemon/base/csv_cell.h"
 #include "daemon/base/texts.h"
 #include "daemon/publish/data/task_columns.h"
 
 /* Each put_ function writes a cell and its comma. */
-
-/* A spreadsheet runs a cell that starts like a formula, even if quoted; an apostrophe stops it. */
-static void put_text(GString *out, const char *text)
-{
-    if (text) {
-        char first = text[strspn(text, " ")];
-        g_autofree char *guarded =
-            g_strconcat(first && strchr("=+-@\t\r\n", first) ? "'" : "", text, NULL);
-        size_t start = out->len, size = csv_write(NULL, 0, guarded, strlen(guarded));
-        g_string_set_size(out, start + size);
-        csv_write(out->str + start, size, guarded, strlen(guarded));
-    }
-    g_string_append_c(out, ',');
-}
 
 static void put_word(GString *out, const char *word)
 {
@@ -50,7 +34,7 @@ static void put_caveats(GString *out, bool simulated, const char *const *adjustm
 {
     g_autofree char *joined = texts_join(adjustments, " ");
     put_bool(out, simulated);
-    put_text(out, *joined ? joined : NULL);
+    csv_put_text(out, *joined ? joined : NULL);
 }
 
 static void end_row(GString *out)
@@ -68,8 +52,8 @@ static void put_result_rows(GString *out, const struct result *result)
     g_autoptr(GString) head = g_string_new(NULL);
     g_autoptr(GString) tail = g_string_new(NULL);
 
-    put_text(head, result->agent);
-    put_text(head, result->benchmark ?: benchmarks);
+    csv_put_text(head, result->agent);
+    csv_put_text(head, result->benchmark ?: benchmarks);
     for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
         put_number(tail, result_is_ranked(result) ? (double)ranks[i] : NAN);
     put_bool(tail, result->partial);
@@ -114,10 +98,10 @@ static void put_point_rows(GString *out, const struct result *result,
     g_autoptr(GString) head = g_string_new(NULL);
     g_autoptr(GString) tail = g_string_new(NULL);
 
-    put_text(head, result->agent);
-    put_text(head, result->benchmark);
+    csv_put_text(head, result->agent);
+    csv_put_text(head, result->benchmark);
     put_number(head, (double)point->snapshot);
-    put_text(head, point->at);
+    csv_put_text(head, point->at);
     put_number(tail, (double)point->tasks);
     put_caveats(tail, result->simulated, point->adjustments);
     put_bool(tail, point->withdrawn);
@@ -152,8 +136,8 @@ GString *csv_of_tasks(const struct result *result, const struct result_detail *d
     g_string_append(out, "simulated,adjustments,pending\n");
     for (size_t i = 0; i < detail->breakdown.task_stats_count; i++) {
         const struct task_stats *task = &detail->breakdown.task_stats[i];
-        put_text(out, task->name);
-        put_text(out, task->group);
+        csv_put_text(out, task->name);
+        csv_put_text(out, task->group);
         for (const struct task_column *column = task_columns; column->name; column++)
             put_number(out, task_column_value(column, task));
         put_number(g_string_append(out, caveats->str), (double)task->pending);

@@ -79,7 +79,10 @@ static void add_check(struct gate *gate, struct check check, const struct checke
     check.reason = arena_text(input->arena,
                               runs->withheld ?: interval_reason(&check.requirement, check.verdict));
     if (check.verdict == GATE_INSUFFICIENT && !runs->withheld)
-        check.needs = "More runs may settle it; relix plan says how many.";
+        check.needs = metric_catalog[metric].inputs & INPUT_LABELS
+                          ? "More labels may settle it; draw them with relix agreement --sample N "
+                            "--unlabelled."
+                          : "More runs may settle it; relix plan says how many.";
     if (check.verdict != GATE_FAIL && !runs->withheld)
         hold_for_latest(gate, &check, runs->slice);
     if (check.estimate.unmeasured) {
