@@ -29,8 +29,8 @@ class Coordinator(harness.Server):
     """Each of its new databases is on all the nodes, and has Citus and the workers."""
 
     @classmethod
-    def create(cls, durable=False):
-        coordinator = super().create(durable, SETTINGS)
+    def create(cls, durable=False, settings="citus.recover_2pc_interval = 1s"):
+        coordinator = super().create(durable, SETTINGS + settings)
         coordinator.admin("CREATE DATABASE citus")
         harness.query(coordinator.conninfo("citus"), "CREATE EXTENSION citus")
         coordinator.crash()  # Citus's own session would keep the template from being copied

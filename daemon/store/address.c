@@ -40,6 +40,11 @@ static void set(json_t *address, const char *key, const char *value)
     json_object_set_new(address, key, json_string_nocheck(value));
 }
 
+bool address_is_replica(const PGconn *db)
+{
+    return g_strcmp0(PQparameterStatus(db, "in_hot_standby"), "on") == 0;
+}
+
 json_t *address_of(PGconn *db)
 {
     PQconninfoOption *options = PQconninfo(db);

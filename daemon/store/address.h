@@ -4,6 +4,8 @@
 #define STORE_ADDRESS_H
 #include "daemon/store/db.h"
 
+bool address_is_replica(const PGconn *db);
+
 /* A new address with the rights of this connection. It holds no password. */
 json_t *address_of(PGconn *db);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "daemon/store/address.h"
 #include "embedded.h"
 
 const char *db_integer_text(char text[static 24], int64_t number)
@@ -42,10 +43,12 @@ PGconn *db_connect(const char *conninfo, struct error *err)
     return db;
 }
 
+#define READ_ONLY "25006"
+
 /* Connection trouble, a deadlock, no disk or memory, a shutdown, a standby after a failover. */
 static bool may_pass(const char *sqlstate)
 {
-    static const char *const classes[] = {"08", "40", "53", "57", "25006"};
+    static const char *const classes[] = {"08", "40", "53", "57", READ_ONLY};
     for (size_t i = 0; sqlstate && i < G_N_ELEMENTS(classes); i++) {
         if (g_str_has_prefix(sqlstate, classes[i]))
             return true;
@@ -67,11 +70,13 @@ PGresult *db_checked(PGconn *db, PGresult *result, struct error *err)
         return result;
 
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    fail_with_first_line(kind_of(PQresultErrorField(result, PG_DIAG_SQLSTATE)),
-                         message ? message : PQerrorMessage(db), err);
+    const char *sqlstate = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    fail_with_first_line(kind_of(sqlstate), message ? message : PQerrorMessage(db), err);
     if (strstr(err->message, ".so: undefined symbol"))
         error_set(err, err->kind, "%s; PostgreSQL was upgraded while it ran, so restart it",
                   err->message);
+    if (g_strcmp0(sqlstate, READ_ONLY) == 0 && address_is_replica(db))
+        error_set(err, err->kind, "%s; this server is a replica, so name the primary", err->message);
     PQclear(result);
     return NULL;
 }

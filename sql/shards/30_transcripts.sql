@@ -11,8 +11,13 @@ END $$;
 CREATE OR REPLACE FUNCTION relix_store.signs_of(result integer, of_arrival bigint)
 RETURNS TABLE (signs text) LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    RETURN QUERY SELECT coalesce(t.signs, t.body) FROM relix_store.whole_transcripts t
-    WHERE result_id = result AND arrival = of_arrival;
+    -- Citus keeps the plan of a query that names one table.
+    SELECT t.signs INTO signs FROM relix_store.transcripts t
+    WHERE result_id = result AND arrival = of_arrival AND rest IS NOT NULL;
+    IF FOUND THEN
+        signs := coalesce(signs, (SELECT body FROM relix_store.transcript_of(result, of_arrival)));
+        RETURN NEXT;
+    END IF;
 END $$;
 
 CREATE OR REPLACE VIEW relix_store.transcribed_runs AS

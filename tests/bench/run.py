@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import computing
+import distributed
 import harness
 import judging
 import loading
@@ -17,13 +18,14 @@ USUAL = [computing.paper, loading.million, loading.large_log, loading.transcript
          computing.growth, computing.large, running.proxy_delay, running.proxy_streams,
          running.runner,
          judging.rules, judging.model_judge]
-BENCHMARKS = {case.__name__: case for case in [*USUAL, serving.two_daemons, loading.ten_million]}
+BENCHMARKS = {case.__name__: case for case in [*USUAL, serving.two_daemons, loading.ten_million,
+                                               distributed.on_citus]}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=BENCHMARKS,
-                        help="two_daemons and ten_million run only when named")
+                        help="two_daemons, ten_million and on_citus run only when named")
     parser.add_argument("--peer", metavar="COMMAND",
                         help="analyses the directory of HAL results that is added to it")
     parser.add_argument("--repeats", type=int, default=3, help="of which the median is shown")

@@ -113,7 +113,7 @@ def test_a_purge_takes_the_later_versions_of_its_withdrawn_runs(relix):
 def test_a_retraction_holds_up_only_the_results_that_it_touches(relix):
     for option in "--source", "--batch":
         store(relix, option[2:], [record(batch=option[2:])])
-        with holding(relix, "SELECT FROM relix_store.runs FOR UPDATE"):
+        with holding(relix, "LOCK relix_store.retracted_results IN SHARE MODE"):
             retraction = relix.start("retract", option, option[2:], stdout=subprocess.DEVNULL)
             wait_for(lambda: relix.value("""SELECT count(*) FROM pg_stat_activity
                 WHERE datname = current_database() AND wait_event_type = 'Lock'"""))

@@ -12,6 +12,7 @@ import tempfile
 import threading
 import time
 
+import citus
 from harness import Relix, Server, wait_for
 from serving import serving
 from soak.client import Client, assert_counted, persist
@@ -33,6 +34,10 @@ def kill_database(dice, server, daemons):
     server.start()
 
 
+def kill_worker(dice, server, daemons):
+    kill_database(dice, dice.choice(server.workers), daemons)
+
+
 def kill_backend(dice, server, daemons):
     """PostgreSQL then ends all its other processes, and recovers."""
     backends = wait_for(lambda: persist(
@@ -49,7 +54,8 @@ def inflict(kills, dice, server, clients, working):
     def uploads():
         return sum(client.done["post"] + client.done["annotate"] for client in clients)
 
-    order = [*[kill_daemon] * 8, kill_database, kill_backend] * (kills // 10)
+    usual = [kill_worker] * 6 if isinstance(server, citus.Coordinator) else [kill_daemon] * 6
+    order = [*usual, kill_daemon, kill_daemon, kill_database, kill_backend] * (kills // 10)
     dice.shuffle(order)
     for kill in order:
         before = uploads()
@@ -83,7 +89,7 @@ def check(relix, clean, daemon, clients):
 
 def soak(server, directory, kills, seed):
     """Returns how often each thing was done."""
-    relix, clean = (Relix(directory, server.new_database()) for _ in range(2))
+    relix, clean = (Relix(directory, server.new_store()) for _ in range(2))
     logs = relix.directory / "logs"
     logs.mkdir()
     enough = threading.Event()
@@ -107,8 +113,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=1000, help="a multiple of 10")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--citus", action="store_true", help="distribute the store, and kill workers")
     options = parser.parse_args()
-    server, started = Server.create(), time.monotonic()
+    server, started = (citus.Coordinator if options.citus else Server).create(), time.monotonic()
     try:
         with tempfile.TemporaryDirectory() as directory:
             done = soak(server, directory, options.kills, options.seed)

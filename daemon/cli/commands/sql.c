@@ -79,9 +79,21 @@ static bool run_psql(struct invocation *call, json_t *address, struct error *err
     return postgres_client_run(call, address, (const char *const *)argv, STDOUT_FILENO, err);
 }
 
+static bool refresh_unless_replica(struct invocation *call, struct error *err)
+{
+    if (!session_connect(call, err))
+        return false;
+    if (!address_is_replica(call->db))
+        return session_refresh(call, err);
+    if (!call->quiet)
+        print_message("note: this server is a replica, so its metrics are those that were last "
+                      "computed on the primary");
+    return true;
+}
+
 static enum exit_status run(struct invocation *call, struct error *err)
 {
-    if (!check_usage(call, err) || !session_refresh(call, err))
+    if (!check_usage(call, err) || !refresh_unless_replica(call, err))
         return EXIT_TROUBLE;
 
     g_autofree char *role = NULL;

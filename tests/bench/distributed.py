@@ -1,0 +1,59 @@
+"""The same work on one server and on Citus with two workers, for docs/scaling.md."""
+import time
+from typing import Iterator
+
+import citus
+import harness
+from measure import RELIX, Bench, Row, run
+
+TRANSCRIPTS = 10_000
+QUERIES = {"One task's runs, in SQL": "SELECT * FROM relix.runs WHERE benchmark = 'sim-support' "
+                                      "AND agent = 'sim-aspen' AND task = 'task-050'",
+           "Counting all runs, in SQL": "SELECT count(*) FROM relix.runs",
+           "Counting all messages, in SQL": "SELECT count(*) FROM relix.messages"}
+
+
+def talkative_runs(bench: Bench) -> object:
+    path = bench.directory / "talk.jsonl"
+    path.write_text(harness.jsonl(
+        harness.record(f"t{number % 100}", number // 100, number % 3 > 0, agent=f"a{number % 4}",
+                       messages=[{"role": "user", "content": f"{number} {turn} " * 100}
+                                 for turn in range(10)])
+        for number in range(TRANSCRIPTS)))
+    return path
+
+
+def seconds_of_work(bench: Bench, db: str) -> dict[str, float]:
+    logs = bench.simulate(agents=10, benchmarks=4, tasks=250, trials=5)
+    notes = bench.directory / "notes.jsonl"
+    notes.write_text(harness.jsonl(
+        {"agent": "a0", "benchmark": "b", "task": f"t{number % 100}", "trial": number // 100,
+         "confidence": 0.5} for number in range(0, TRANSCRIPTS, 4)))
+    commands = {
+        "Ingesting 200,000 runs": ["ingest", logs],
+        "Ingesting them again": ["ingest", logs, "--replace"],
+        "Computing their index": ["report"],
+        "Ingesting 10,000 runs with transcripts": ["ingest", talkative_runs(bench), "--transcripts"],
+        "Computing the index with those": ["report"],
+        "Annotating 2,500 runs": ["annotate", notes, "--annotator", "someone"],
+        "Retracting 10,000 runs": ["retract", "--source", talkative_runs(bench)],
+        "Taking that back": ["retract", "--undo", 1],
+        "A backup": ["backup", bench.directory / "relix.dump"]}
+    seconds = {work: run([RELIX, *command, "--db", db]).seconds for work, command in commands.items()}
+    for work, sql in QUERIES.items():
+        started = time.monotonic()
+        harness.query(db, "SET jit = off; " + sql)
+        seconds[work] = time.monotonic() - started
+    return seconds
+
+
+def on_citus(bench: Bench) -> Iterator[Row]:
+    with bench.database() as db:
+        alone = seconds_of_work(bench, db)
+    coordinator = citus.Coordinator.create(durable=True)
+    try:
+        for work, seconds in seconds_of_work(bench, coordinator.new_store()).items():
+            yield Row(work, f"{seconds:.2f} s on Citus", f"{alone[work]:.2f} s on one server",
+                      f"{seconds / alone[work]:.1f} times the time")
+    finally:
+        coordinator.remove()
