@@ -71,3 +71,16 @@ class Coordinator(harness.Server):
         db = self.new_database()
         harness.Relix(self.directory, db).run("distribute", "--shards", SHARDS)
         return db
+
+
+class Relix(harness.Relix):
+    """Distributes its store after the first command that sets it up. Until then, a fixture can
+    restore a backup into the database, or create its roles."""
+    is_distributed = False
+
+    def run(self, *arguments, **options):
+        done = super().run(*arguments, **options)
+        if not self.is_distributed and self.value("SELECT to_regclass('relix_store.versions')"):
+            self.is_distributed = True
+            super().run("distribute", "--shards", SHARDS)
+        return done

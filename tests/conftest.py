@@ -12,7 +12,8 @@ import harness
 
 EMPTY_STORE = (harness.SOURCE / "tests/empty_store.sql").read_text()
 # `make check-citus` sets it, so that the tests run on distributed stores.
-Server = citus.Coordinator if os.environ.get("TEST_ON_CITUS") else harness.Server
+Server, ModuleRelix = ((citus.Coordinator, citus.Relix) if os.environ.get("TEST_ON_CITUS")
+                       else (harness.Server, harness.Relix))
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=15,
@@ -38,12 +39,15 @@ def spare_databases():
     return []
 
 
-def stores(server, directory, spares=None, is_fresh=False):
+def stores(server, directory, spares=None, kind=harness.Relix):
     made = []
 
     def make():
-        db = spares.pop() if spares else server.new_database() if is_fresh else server.new_store()
-        made.append(harness.Relix(tempfile.mkdtemp(dir=directory), db))
+        if spares is None:
+            db = server.new_database()
+        else:
+            db = spares.pop() if spares else server.new_store()
+        made.append(kind(tempfile.mkdtemp(dir=directory), db))
         return made[-1]
 
     yield make
@@ -60,13 +64,13 @@ def stores(server, directory, spares=None, is_fresh=False):
 def new_relix(request, server, tmp_path, spare_databases):
     """Makes a relix with an empty store and directory each time that it is called."""
     is_fresh = request.node.get_closest_marker("fresh_database")
-    yield from stores(server, tmp_path, None if is_fresh else spare_databases, is_fresh)
+    yield from stores(server, tmp_path, None if is_fresh else spare_databases)
 
 
 @pytest.fixture(scope="module")
 def new_module_relix(server, tmp_path_factory):
     """The same, for a store that a module's tests share."""
-    yield from stores(server, tmp_path_factory.mktemp("module"))
+    yield from stores(server, tmp_path_factory.mktemp("module"), kind=ModuleRelix)
 
 
 @pytest.fixture

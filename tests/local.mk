@@ -42,7 +42,7 @@ check-local: relix $(check_PROGRAMS)
 	$(RUN_TEST_SCRIPT) -m pytest $(abs_srcdir)/tests $(PYTEST_FLAGS)
 
 # The tests of the store, on stores that Citus distributes. It needs Citus to be installed.
-check-citus: relix
+check-citus: relix $(check_PROGRAMS)
 	TEST_ON_CITUS=1 $(RUN_TEST_SCRIPT) -m pytest $(abs_srcdir)/tests/e2e $(PYTEST_FLAGS)
 
 bench: relix

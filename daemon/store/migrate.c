@@ -57,13 +57,20 @@ static bool run_file(PGconn *db, const struct asset *file, struct error *err)
            error_wrap(err, "cannot set up the database (%s)", file->path);
 }
 
-static bool run_folder(PGconn *db, const char *folder, struct error *err)
+static bool stay_local(PGconn *db, bool stays, struct error *err)
 {
+    return db_run(db, sql_store_stay_local, DB_ARGS(stays ? "true" : "false"), err);
+}
+
+bool migrate_define(PGconn *db, const char *folder, struct error *err)
+{
+    if (!stay_local(db, true, err))
+        return false;
     for (const struct asset *file = assets; file->path; file++) {
         if (g_str_has_prefix(file->path, folder) && !run_file(db, file, err))
             return false;
     }
-    return true;
+    return stay_local(db, false, err);
 }
 
 static json_t *catalog_rows(void)
@@ -104,23 +111,11 @@ static bool write_catalog(PGconn *db, const json_t *catalog, struct error *err)
                   err);
 }
 
-static bool stay_local(PGconn *db, bool stays, struct error *err)
-{
-    return db_run(db, sql_store_stay_local, DB_ARGS(stays ? "true" : "false"), err);
-}
-
 bool migrate_is_distributed(PGconn *db, bool *is_distributed, struct error *err)
 {
     json_auto_t *answer = db_json(db, sql_distribute_is_distributed, DB_NO_ARGS, err);
     *is_distributed = json_is_true(answer);
     return answer != NULL;
-}
-
-bool migrate_definitions(PGconn *db, bool is_distributed, struct error *err)
-{
-    return stay_local(db, true, err) && run_folder(db, "sql/functions/", err) &&
-           run_folder(db, "sql/views/", err) &&
-           (!is_distributed || run_folder(db, "sql/shards/", err)) && stay_local(db, false, err);
 }
 
 static bool apply_migrations(PGconn *db, int64_t after, struct error *err)
@@ -133,7 +128,8 @@ static bool apply_migrations(PGconn *db, int64_t after, struct error *err)
         if (migration_number(file) > after && !run_file(db, file, err))
             return false;
     }
-    return migrate_definitions(db, is_distributed, err);
+    return migrate_define(db, "sql/functions/", err) && migrate_define(db, "sql/views/", err) &&
+           (!is_distributed || migrate_define(db, "sql/shards/", err));
 }
 
 static bool apply_missing(PGconn *db, const json_t *catalog, struct error *err)

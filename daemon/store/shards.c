@@ -23,9 +23,9 @@ static bool check_citus(PGconn *db, struct error *err)
 /* The views let go of the tables first, or Citus would copy them to the workers. */
 static bool move_tables(PGconn *db, size_t shards, struct error *err)
 {
-    return shards_hold_writers(db, err) &&
+    return db_run(db, sql_distribute_hold_refreshes, DB_NO_ARGS, err) && shards_hold_writers(db, err) &&
            db_run(db, sql_distribute_create_schema, DB_NO_ARGS, err) &&
-           migrate_definitions(db, true, err) &&
+           migrate_define(db, "sql/shards/", err) &&
            db_run(db, sql_distribute_move_runs, DB_ARGS(DB_INTEGER((int64_t)shards)), err) &&
            db_run(db, sql_distribute_move_rest, DB_NO_ARGS, err);
 }
@@ -66,7 +66,7 @@ bool shards_hold_writers(PGconn *db, struct error *err)
 
 static bool drop_schema(PGconn *db, struct error *err)
 {
-    return migrate_definitions(db, false, err) &&
+    return migrate_define(db, "sql/functions/", err) && migrate_define(db, "sql/views/", err) &&
            db_run(db, sql_distribute_drop_schema, DB_NO_ARGS, err);
 }
 

@@ -54,7 +54,7 @@ def after_distributing(relix):
 
 
 def contents(relix):
-    return figures(relix.index()), [sorted(map(repr, relix.sql(sql))) for sql in QUERIES]
+    return figures(relix.index()), [sorted(map(repr, relix.sql(f"SET jit = off; {sql}"))) for sql in QUERIES]
 
 
 @pytest.fixture(scope="module")
@@ -158,7 +158,7 @@ def test_analysts_read_every_view_on_a_replica(tmp_path, request):
     relix.sql("SELECT pg_switch_wal()")
     wait_for(lambda: on_replica.value("SELECT pg_last_wal_replay_lsn() >= %s", [position]))
     views = relix.sql("SELECT viewname FROM pg_views WHERE schemaname = 'relix'")
-    every_view = " UNION ALL ".join(
+    every_view = "SET jit = off; " + " UNION ALL ".join(
         f"SELECT v::text FROM relix.{view['viewname']} v" for view in views) + " ORDER BY 1"
     assert query(f"{on_replica.db} user=analyst", every_view) == relix.sql(every_view)
     with pytest.raises(psycopg2.errors.InsufficientPrivilege):
