@@ -43,7 +43,8 @@ check-local: relix $(check_PROGRAMS)
 
 # The tests of the store, on stores that Citus distributes. It needs Citus to be installed.
 check-citus: relix $(check_PROGRAMS)
-	TEST_ON_CITUS=1 $(RUN_TEST_SCRIPT) -m pytest $(abs_srcdir)/tests/e2e $(PYTEST_FLAGS)
+	TEST_ON_CITUS=1 $(RUN_TEST_SCRIPT) -m pytest $(abs_srcdir)/tests/e2e \
+		-m 'not one_server' $(PYTEST_FLAGS)
 
 bench: relix
 	$(srcdir)/build-aux/install-packages bench

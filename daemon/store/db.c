@@ -76,7 +76,8 @@ PGresult *db_checked(PGconn *db, PGresult *result, struct error *err)
         error_set(err, err->kind, "%s; PostgreSQL was upgraded while it ran, so restart it",
                   err->message);
     if (g_strcmp0(sqlstate, READ_ONLY) == 0 && address_is_replica(db))
-        error_set(err, err->kind, "%s; this server is a replica, so name the primary", err->message);
+        error_set(err, err->kind, "%s; this server is a replica, so name the primary",
+                  err->message);
     PQclear(result);
     return NULL;
 }

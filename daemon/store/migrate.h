@@ -4,9 +4,9 @@
 #include "daemon/store/db.h"
 
 /* Applies, in one transaction and under a lock, the numbered migrations that the database lacks,
- * and then sql/functions, sql/views and, in a distributed store, sql/shards again; so a change to those needs a new migration number.
- * Writes the metric catalogue whenever it differs. Refuses a database that a newer relix has
- * migrated. */
+ * and then sql/functions, sql/views and, in a distributed store, sql/shards again; so a change to
+ * those needs a new migration number. Writes the metric catalogue whenever it differs. Refuses a
+ * database that a newer relix has migrated. */
 bool migrate(PGconn *db, struct error *err) MUST_CHECK;
 
 /* Runs the files of a folder of definitions, such as "sql/views/", in the caller's transaction.

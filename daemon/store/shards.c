@@ -23,7 +23,8 @@ static bool check_citus(PGconn *db, struct error *err)
 /* The views let go of the tables first, or Citus would copy them to the workers. */
 static bool move_tables(PGconn *db, size_t shards, struct error *err)
 {
-    return db_run(db, sql_distribute_hold_refreshes, DB_NO_ARGS, err) && shards_hold_writers(db, err) &&
+    return db_run(db, sql_distribute_hold_refreshes, DB_NO_ARGS, err) &&
+           shards_hold_writers(db, err) &&
            db_run(db, sql_distribute_create_schema, DB_NO_ARGS, err) &&
            migrate_define(db, "sql/shards/", err) &&
            db_run(db, sql_distribute_move_runs, DB_ARGS(DB_INTEGER((int64_t)shards)), err) &&

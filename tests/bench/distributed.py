@@ -1,5 +1,6 @@
 """The same work on one server and on Citus with two workers, for docs/scaling.md."""
 import time
+from pathlib import Path
 from typing import Iterator
 
 import citus
@@ -13,7 +14,7 @@ QUERIES = {"One task's runs, in SQL": "SELECT * FROM relix.runs WHERE benchmark 
            "Counting all messages, in SQL": "SELECT count(*) FROM relix.messages"}
 
 
-def talkative_runs(bench: Bench) -> object:
+def talkative_runs(bench: Bench) -> Path:
     path = bench.directory / "talk.jsonl"
     path.write_text(harness.jsonl(
         harness.record(f"t{number % 100}", number // 100, number % 3 > 0, agent=f"a{number % 4}",
@@ -25,6 +26,7 @@ def talkative_runs(bench: Bench) -> object:
 
 def seconds_of_work(bench: Bench, db: str) -> dict[str, float]:
     logs = bench.simulate(agents=10, benchmarks=4, tasks=250, trials=5)
+    talk = talkative_runs(bench)
     notes = bench.directory / "notes.jsonl"
     notes.write_text(harness.jsonl(
         {"agent": "a0", "benchmark": "b", "task": f"t{number % 100}", "trial": number // 100,
@@ -33,13 +35,14 @@ def seconds_of_work(bench: Bench, db: str) -> dict[str, float]:
         "Ingesting 200,000 runs": ["ingest", logs],
         "Ingesting them again": ["ingest", logs, "--replace"],
         "Computing their index": ["report"],
-        "Ingesting 10,000 runs with transcripts": ["ingest", talkative_runs(bench), "--transcripts"],
+        "Ingesting 10,000 runs with transcripts": ["ingest", talk, "--transcripts"],
         "Computing the index with those": ["report"],
         "Annotating 2,500 runs": ["annotate", notes, "--annotator", "someone"],
-        "Retracting 10,000 runs": ["retract", "--source", talkative_runs(bench)],
+        "Retracting 10,000 runs": ["retract", "--source", talk],
         "Taking that back": ["retract", "--undo", 1],
         "A backup": ["backup", bench.directory / "relix.dump"]}
-    seconds = {work: run([RELIX, *command, "--db", db]).seconds for work, command in commands.items()}
+    seconds = {work: run([RELIX, *command, "--db", db]).seconds
+               for work, command in commands.items()}
     for work, sql in QUERIES.items():
         started = time.monotonic()
         harness.query(db, "SET jit = off; " + sql)

@@ -54,7 +54,8 @@ def after_distributing(relix):
 
 
 def contents(relix):
-    return figures(relix.index()), [sorted(map(repr, relix.sql(f"SET jit = off; {sql}"))) for sql in QUERIES]
+    rows = [sorted(map(repr, relix.sql(f"SET jit = off; {sql}"))) for sql in QUERIES]
+    return figures(relix.index()), rows
 
 
 @pytest.fixture(scope="module")
@@ -75,8 +76,8 @@ def test_a_distributed_store_and_its_backup_give_the_results_of_one_server(distr
     assert after_distributing(plain) == distributed.said
     expected = contents(plain)
     assert all(expected[1]) and contents(distributed) == expected
-    on_workers = distributed.sql("SELECT nodename FROM run_command_on_placements("
-                                 "'relix_store.runs', 'SELECT count(*) FROM %s') WHERE result <> '0'")
+    on_workers = distributed.sql("""SELECT nodename FROM run_command_on_placements(
+        'relix_store.runs', 'SELECT count(*) FROM %s') WHERE result <> '0'""")
     assert len({row["nodename"] for row in on_workers}) == 2
     assert distributed.value("SELECT pg_relation_size('relix_store.runs')") == 0
 
@@ -112,7 +113,8 @@ def test_workers_that_die_between_the_phases_of_a_commit_lose_and_double_nothing
     total = distributed.value("SELECT count(*) FROM relix.runs")
     hold_commits(coordinator, True)
     ingest = distributed.start("ingest", log, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    wait_for(lambda: coordinator.admin("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'SyncRep'"))
+    wait_for(lambda: coordinator.admin(
+        "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'SyncRep'"))
     for worker in coordinator.workers:
         worker.crash()
     hold_commits(coordinator, False)
@@ -127,16 +129,15 @@ def test_workers_that_die_between_the_phases_of_a_commit_lose_and_double_nothing
         assert daemon.post(log.read_text()).status == 503
         assert "a Citus worker has yet to finish" in report.communicate()[1]
 
-        assert query(f"{distributed.db} user=admin", "SELECT recover_prepared_transactions() n") == [
-            {"n": 1}]
+        assert query(f"{distributed.db} user=admin",
+                     "SELECT recover_prepared_transactions() AS count") == [{"count": 1}]
         assert daemon.post(log.read_text()).counts() == (200, 0, 1, 0)
         wait_for(lambda: daemon.events("published"))
         daemon.wait_for_runs(total + 1)
 
 
-def test_distributing_needs_citus(relix, server):
-    if isinstance(server, citus.Coordinator):
-        pytest.skip("this server has Citus")
+@pytest.mark.one_server
+def test_distributing_needs_citus(relix):
     assert "this database has no Citus" in relix.run("distribute", status=2).stderr
 
 
@@ -151,7 +152,8 @@ def test_analysts_read_every_view_on_a_replica(tmp_path, request):
     request.addfinalizer(replica.remove)
     on_replica = harness.Relix(tmp_path, relix.db.replace(primary.directory, replica.directory))
 
-    primary.admin(f"CREATE ROLE analyst LOGIN IN ROLE {relix.value('SELECT relix.transcript_role()')}")
+    role = relix.value("SELECT relix.transcript_role()")
+    primary.admin(f"CREATE ROLE analyst LOGIN IN ROLE {role}")
     after_distributing(relix)
     relix.index()
     position = relix.value("SELECT pg_current_wal_insert_lsn()")

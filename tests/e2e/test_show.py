@@ -198,6 +198,7 @@ def test_the_printed_command_adds_a_transcript_and_no_run(relix):
 
 
 @pytest.mark.unsanitized
+@pytest.mark.one_server
 def test_a_key_is_found_by_the_index(store):
     find = (harness.SOURCE / "sql/show/find_run.sql").read_text().replace("$1", "%(key)s")
     prefer = (harness.SOURCE / "sql/store/prefer_indexes.sql").read_text()

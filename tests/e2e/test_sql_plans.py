@@ -3,7 +3,7 @@ import pytest
 
 from bench.sql_latency import QUERIES
 
-pytestmark = pytest.mark.unsanitized
+pytestmark = [pytest.mark.unsanitized, pytest.mark.one_server]
 
 
 @pytest.fixture(scope="module", params=["", "ANALYZE"], ids=["unanalyzed", "analyzed"])

@@ -113,7 +113,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=1000, help="a multiple of 10")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--citus", action="store_true", help="distribute the store, and kill workers")
+    parser.add_argument("--citus", action="store_true", help="on Citus, whose workers die too")
     options = parser.parse_args()
     server, started = (citus.Coordinator if options.citus else Server).create(), time.monotonic()
     try:
