@@ -1,22 +1,21 @@
 -- One annotation record for each annotator of each run of agent $2 on benchmark $1, with its latest
 -- word on each field, in the order in which they first spoke. $3 to $5 are a run_filter.
 WITH said AS (
-    SELECT DISTINCT ON (r.result_id, r.identity, w.name, f.key)
-           r.result_id, r.identity, w.name, f.key, f.value,
-           min(a.id) OVER (PARTITION BY r.result_id, r.identity, w.name) AS first_id,
-           jsonb_build_object('agent', r.agent, 'benchmark', r.benchmark, 'task', r.task,
-                              'id', r.run_id, 'trial', r.trial, 'batch', r.batch,
-                              'condition', r.condition, 'variant', r.variant, 'annotator', w.name,
-                              'run_key', r.result_id || '-' || r.identity) AS names
-    FROM relix_store.logged_runs r
-    JOIN relix_store.annotations a USING (result_id, task, identity)
+    SELECT DISTINCT ON (a.result_id, a.identity, w.name, f.key)
+           a.result_id, a.identity, w.name, f.key, f.value,
+           min(a.id) OVER (PARTITION BY a.result_id, a.identity, w.name) AS first_id,
+           jsonb_build_object('agent', a.agent, 'benchmark', a.benchmark, 'task', a.task,
+                              'id', a.run_id, 'trial', a.trial, 'batch', a.batch,
+                              'condition', a.condition, 'variant', a.variant, 'annotator', w.name,
+                              'run_key', a.result_id || '-' || a.identity) AS names
+    FROM relix_store.run_annotations a
     JOIN relix_store.annotators w ON w.id = a.annotator_id, jsonb_each(a.fields) f
-    WHERE r.benchmark = $1 AND r.agent = $2 AND a.unjudged IS NULL AND f.key <> 'outside_confidence'
-      AND (r.result_id, w.name) NOT IN (SELECT * FROM relix_store.withdrawn_annotators)
-      AND ($3::timestamptz IS NULL OR r.finished_at >= $3)
-      AND ($4::timestamptz IS NULL OR r.finished_at < $4)
-      AND ($5::text IS NULL OR r.batch = $5)
-    ORDER BY r.result_id, r.identity, w.name, f.key, a.id DESC
+    WHERE a.benchmark = $1 AND a.agent = $2 AND a.unjudged IS NULL AND f.key <> 'outside_confidence'
+      AND (a.result_id, w.name) NOT IN (SELECT * FROM relix_store.withdrawn_annotators)
+      AND ($3::timestamptz IS NULL OR a.finished_at >= $3)
+      AND ($4::timestamptz IS NULL OR a.finished_at < $4)
+      AND ($5::text IS NULL OR a.batch = $5)
+    ORDER BY a.result_id, a.identity, w.name, f.key, a.id DESC
 ), words AS (
     SELECT first_id, names,
            jsonb_object_agg(key, value) FILTER (WHERE NOT starts_with(key, 'tags.')) AS fields,

@@ -14,3 +14,8 @@ WHERE r.is_current AND (cardinality(n.siblings) = 1 OR NOT EXISTS (
                AND (SELECT digest FROM relix_store.sources WHERE id = twin.source_id)
                  = (SELECT digest FROM relix_store.sources WHERE id = r.source_id)))
     OFFSET 0));
+
+-- The annotations of those runs. Join the two through this view; see 06_versions.sql.
+CREATE OR REPLACE VIEW relix_store.run_annotations AS
+SELECT r.agent, r.benchmark, r.trial, r.condition, r.variant, r.run_id, r.batch, r.finished_at, a.*
+FROM relix_store.logged_runs r JOIN relix_store.annotations a USING (result_id, task, identity);

@@ -3,7 +3,7 @@
 -- A row for each run that counts and each annotator of it, the log included, with its latest word.
 -- `seed` is that of its sheet, -1 where its sender says that it was picked at random, or else NULL.
 CREATE OR REPLACE VIEW relix_store.verdicts AS
-SELECT r.agent, r.benchmark, r.result_id, r.task, r.identity, w.name AS annotator,
+SELECT a.agent, a.benchmark, a.result_id, a.task, a.identity, w.name AS annotator,
        max(w.id) AS annotator_id, min(a.id) AS first_id,
        (array_agg(said.success ORDER BY a.fields ? 'success' DESC, a.id DESC)
             FILTER (WHERE said.success IS NOT NULL))[1] AS success,
@@ -12,12 +12,11 @@ SELECT r.agent, r.benchmark, r.result_id, r.task, r.identity, w.name AS annotato
        (array_agg(CASE a.fields ->> 'draw' WHEN 'random' THEN -1
                        ELSE substr(a.fields ->> 'draw', 6)::bigint END ORDER BY a.id DESC)
             FILTER (WHERE a.fields ? 'draw'))[1] AS seed
-FROM relix_store.logged_runs r
-JOIN relix_store.annotations a USING (result_id, task, identity)
+FROM relix_store.run_annotations a
 JOIN relix_store.annotators w ON w.id = a.annotator_id,
 LATERAL (SELECT coalesce(a.fields -> 'success', a.fields -> 'passes')::boolean) said (success)
-WHERE (r.result_id, w.name) NOT IN (SELECT * FROM relix_store.withdrawn_annotators)
-GROUP BY r.agent, r.benchmark, r.result_id, r.task, r.identity, w.name
+WHERE (a.result_id, w.name) NOT IN (SELECT * FROM relix_store.withdrawn_annotators)
+GROUP BY a.agent, a.benchmark, a.result_id, a.task, a.identity, w.name
 UNION ALL
 SELECT agent, benchmark, result_id, task, identity, 'log', 0, 0,
        CASE WHEN status = 'graded' THEN success END, cardinality(violation_constraints) > 0, NULL

@@ -23,26 +23,30 @@ END $$;
 CREATE OR REPLACE TRIGGER copy_changes AFTER UPDATE ON relix_store.results
 REFERENCING OLD TABLE earlier NEW TABLE later EXECUTE FUNCTION relix_shards.copy_changes();
 
-CREATE OR REPLACE FUNCTION relix_store.await_commits(result_ids integer[] DEFAULT NULL)
+-- The setting relix.awaited spares a series of lookups in one result from asking each time.
+CREATE OR REPLACE FUNCTION relix_shards.await_result(result integer)
 RETURNS void LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    result record;
-    deadline timestamptz;
+    wanted bigint := changes FROM relix_store.results WHERE id = result;
+    deadline timestamptz := clock_timestamp() + interval '2 seconds';
 BEGIN
-    FOR result IN
-        SELECT id, changes FROM relix_store.results WHERE result_ids IS NULL
-        UNION ALL
-        SELECT id, changes FROM relix_store.results WHERE id = ANY (result_ids)
+    WHILE wanted > 0 AND current_setting('relix.awaited', true) IS DISTINCT FROM result || ' ' || wanted
     LOOP
-        deadline := clock_timestamp() + interval '2 seconds';
-        LOOP
-            PERFORM FROM relix_shards.changes WHERE result_id = result.id AND changes >= result.changes;
-            EXIT WHEN FOUND OR result.changes = 0;
-            IF clock_timestamp() > deadline THEN
-                RAISE serialization_failure USING MESSAGE =
-                    'a Citus worker has yet to finish a committed transaction; try again shortly';
-            END IF;
+        PERFORM FROM relix_shards.changes WHERE result_id = result AND changes >= wanted;
+        IF FOUND THEN
+            PERFORM set_config('relix.awaited', result || ' ' || wanted, true);
+        ELSIF clock_timestamp() < deadline THEN
             PERFORM pg_sleep(0.005);
-        END LOOP;
+        ELSE
+            RAISE serialization_failure USING MESSAGE =
+                'a Citus worker has yet to finish a committed transaction; try again shortly';
+        END IF;
     END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION relix_store.await_commits(result_ids integer[] DEFAULT NULL)
+RETURNS void LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM relix_shards.await_result(id) FROM (
+        SELECT DISTINCT unnest(coalesce(result_ids, ARRAY(SELECT id FROM relix_store.results)))) r (id);
 END $$;

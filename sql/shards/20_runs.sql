@@ -17,7 +17,7 @@ SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     only_task text := current_setting('relix.only_task', true);
 BEGIN
-    PERFORM relix_store.await_commits(ARRAY[result]);
+    PERFORM relix_shards.await_result(result);
     IF only_task <> '' THEN
         RETURN QUERY SELECT * FROM relix_store.runs
         WHERE result_id = result AND task = only_task AND (is_current OR NOT only_current);
@@ -63,6 +63,14 @@ BEGIN
                    run_columns);
 END $$;
 
+-- Left to itself, the planner may start from the annotations, and fetch their result for each one.
+CREATE OR REPLACE VIEW relix_store.run_annotations AS
+SELECT r.agent, r.benchmark, r.trial, r.condition, r.variant, r.run_id, r.batch, r.finished_at, a.*
+FROM relix_store.logged_runs r, LATERAL (
+    SELECT * FROM relix_store.annotations
+    WHERE (result_id, task, identity) = (r.result_id, r.task, r.identity) OFFSET 0) a
+WHERE r.result_id IN (SELECT result_id FROM relix_store.annotated_results);
+
 -- No condition of a query reaches the fetch behind a view, so a setting carries the task there.
 CREATE OR REPLACE FUNCTION relix_store.counted_runs_of(result integer, of_task text)
 RETURNS SETOF relix_store.counted_runs LANGUAGE plpgsql STABLE ROWS 10 AS $$
@@ -71,6 +79,7 @@ BEGIN
     RETURN QUERY SELECT * FROM relix_store.counted_runs WHERE result_id = result AND task = of_task;
     PERFORM set_config('relix.only_task', '', true);
 END $$;
+CALL relix_store.plan_once('relix_store.counted_runs_of');
 
 -- A function with a setting is not merged into the query that calls it.
 ALTER FUNCTION relix_store.versions_of(integer, text) SET jit = off ROWS 10;

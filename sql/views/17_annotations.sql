@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW relix.annotations AS
-SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, w.name AS annotator,
+SELECT a.agent, a.benchmark, a.task, a.trial, a.condition, a.variant, w.name AS annotator,
        coalesce(a.fields -> 'success', a.fields -> 'passes')::boolean AS success,
        (a.fields -> 'score')::float8 AS score,
        coalesce(a.fields -> 'confidence', a.fields -> 'outside_confidence')::float8 AS confidence,
@@ -12,10 +12,9 @@ SELECT r.agent, r.benchmark, r.task, r.trial, r.condition, r.variant, w.name AS 
        EXISTS (SELECT FROM relix_store.withdrawn_annotators x
                WHERE (x.result_id, x.name) = (a.result_id, w.name)) AS is_retracted,
        nullif(w.version, '') AS judge_version, w.method, a.input_tokens, a.output_tokens, a.cost_usd,
-       r.run_id, r.batch, r.result_id::text || '-' || r.identity::text AS run_key,
+       a.run_id, a.batch, a.result_id::text || '-' || a.identity::text AS run_key,
        a.id AS annotation_id, a.made_at, a.source, a.line, a.sender, a.fields ->> 'draw' AS draw
-FROM relix_store.logged_runs r
-JOIN relix_store.annotations a USING (result_id, task, identity)
+FROM relix_store.run_annotations a
 JOIN relix_store.annotators w ON w.id = a.annotator_id;
 
 CALL relix_store.describe('relix.annotations',
