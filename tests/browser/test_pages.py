@@ -11,6 +11,7 @@ from selenium.webdriver.support.select import Select
 import sites
 from harness import SOURCE, wait_for
 from serving import Daemon
+from transcripts import refunds, say
 
 pytestmark = pytest.mark.unsanitized
 BENCHMARK = "benchmarks/sim-support/index.html"
@@ -237,3 +238,21 @@ def test_picking_two_agents_opens_their_paired_differences(browser, visit, daemo
         check_figure(cell, pair["metrics"][metric])
         assert ("B is" in verdict, "A is" in verdict) == tuple(
             pair["metrics"][metric]["verdict"] == word for word in ("better", "worse"))
+
+
+def test_the_grid_leads_to_a_run_and_to_two_side_by_side(browser, visit, relix):
+    runs = refunds(grader_notes=sites.MARKUP * 9)
+    runs[1]["messages"] += say("assistant", sites.MARKUP, reasoning="Hm.")
+    relix.ingest(runs, "--transcripts")
+    relix.run("publish", "--site", "site", "--config",
+              relix.write("c", "[benchmark b]\npublish_transcripts = yes\n"))
+    axe = SOURCE / "node_modules/axe-core/axe.min.js"
+    for link, words in ("[aria-label='Run 2: failed']", "Failed"), (".versus", "They part here"):
+        visit("benchmarks/b/agents/a.html", width=375, root=(relix.directory / "site").as_uri())
+        find(browser, link).click()
+        text = wait_for(lambda: browser.find_elements("css selector", "main:has(.entry)"))[0].text
+        assert words in text and "amount does not add up" in text and sites.MARKUP in text
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= 375
+        if axe.exists():
+            browser.execute_script(axe.read_text())
+            assert browser.execute_async_script(AXE, {}) == []
