@@ -74,14 +74,17 @@ bool window_apply(PGconn *db, struct window window, struct run_query *query, str
     return true;
 }
 
+bool scope_selects(const struct scope *scope, const char *benchmark, const char *agent)
+{
+    return scope->selected && g_str_equal(scope->selected->query.benchmark, benchmark) &&
+           g_str_equal(scope->selected->query.agent, agent);
+}
+
 bool window_apply_in_scope(PGconn *db, struct window window, const struct scope *scope,
                            struct run_query *query, struct arena *arena, struct error *err)
 {
-    const struct run_query *selected = scope->selected ? &scope->selected->query : NULL;
-
-    if (selected && g_str_equal(selected->benchmark, query->benchmark) &&
-        g_str_equal(selected->agent, query->agent)) {
-        *query = *selected;
+    if (scope_selects(scope, query->benchmark, query->agent)) {
+        *query = scope->selected->query;
         return true;
     }
     query->filter = scope->filter;

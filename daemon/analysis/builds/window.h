@@ -23,7 +23,10 @@ struct run_choice window_choice(struct window window, struct build_listing listi
 bool window_apply(PGconn *db, struct window window, struct run_query *query, struct arena *arena,
                   struct error *err) MUST_CHECK;
 
-/* The same, but a scope's selected build or filter stands in place of the window. */
+/* Whether the scope narrows this result to a build. */
+bool scope_selects(const struct scope *scope, const char *benchmark, const char *agent);
+
+/* As window_apply(), but a scope's selected build or filter stands in place of the window. */
 bool window_apply_in_scope(PGconn *db, struct window window, const struct scope *scope,
                            struct run_query *query, struct arena *arena,
                            struct error *err) MUST_CHECK;

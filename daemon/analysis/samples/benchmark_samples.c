@@ -60,22 +60,20 @@ static bool has_stored_settings(const struct benchmark_samples *loaded, const PG
     return same;
 }
 
-/* A filter or a selected build stands in place of the window. */
 static bool read_runs(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,
                       const struct scope *scope, struct reduction *out, struct error *err)
 {
     struct run_query query = {loaded->benchmark, wire_text(rows, row, AGENT), scope->filter,
                               loaded->tasks};
     const char *const *excluded = loaded->configured->method.excluded_tasks;
+    bool is_narrowed =
+        run_filter_is_set(&scope->filter) || scope_selects(scope, query.benchmark, query.agent);
 
-    if (is_selected(scope, query.benchmark) &&
-        g_str_equal(scope->selected->query.agent, query.agent))
-        return reduce(db, &scope->selected->query, excluded, NULL, out, err);
-    if (run_filter_is_set(&scope->filter))
-        return reduce(db, &query, excluded, NULL, out, err);
-    return (has_stored_settings(loaded, rows) && read_stored(rows, row, out)) ||
-           (window_apply(db, loaded->configured->window, &query, loaded->arena, err) &&
-            reduce(db, &query, excluded, NULL, out, err));
+    if (!is_narrowed && has_stored_settings(loaded, rows) && read_stored(rows, row, out))
+        return true;
+    return window_apply_in_scope(db, loaded->configured->window, scope, &query, loaded->arena,
+                                 err) &&
+           reduce(db, &query, excluded, NULL, out, err);
 }
 
 static bool add_agent(struct benchmark_samples *loaded, PGconn *db, const PGresult *rows, int row,

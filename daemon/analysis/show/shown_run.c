@@ -100,7 +100,6 @@ char *shown_run_spell_place(const struct shown_run *run)
 struct loading {
     struct arena *arena;
     struct shown_run *shown;
-    int64_t source_id;
 };
 
 static void take_run(const struct run *run, struct run_origin origin, void *context)
@@ -112,54 +111,53 @@ static void take_run(const struct run *run, struct run_origin origin, void *cont
     loading->shown = shown_run_make(run, origin, loading->arena);
     loading->shown->record = arena_json(loading->arena, json_loads(record->str, 0, NULL));
     loading->shown->line = origin.line;
-    loading->source_id = origin.source_id;
 }
 
-static bool add_source_and_annotations(PGconn *db, const struct loading *loading, struct error *err)
+/* Planning the queries takes longer than running them, so a run without annotations is spared those
+ * that look for any. */
+static struct shown_run *load_found(PGconn *db, const PGresult *found, struct arena *arena,
+                                    struct error *err)
 {
-    enum { SOURCE, OPTIONS, ANNOTATIONS };
-    struct shown_run *shown = loading->shown;
-    g_autoptr(PGresult) row = db_query(db, sql_show_source_and_annotations,
-                                       DB_ARGS(DB_INTEGER(loading->source_id), shown->benchmark,
-                                               shown->agent, shown->task, shown->key.text),
-                                       err);
-    if (!row)
-        return false;
-    shown->source = arena_text(loading->arena, PQgetvalue(row, 0, SOURCE));
-    shown->reading_options =
-        arena_json(loading->arena, json_loads(PQgetvalue(row, 0, OPTIONS), 0, NULL));
-    shown->annotations =
-        arena_json(loading->arena, json_loads(PQgetvalue(row, 0, ANNOTATIONS), 0, NULL));
-    return true;
+    enum { BENCHMARK, AGENT, TASK, KEY, SOURCE, OPTIONS, IS_ANNOTATED };
+    const char *task = PQgetvalue(found, 0, TASK), *key = PQgetvalue(found, 0, KEY);
+    bool is_annotated = *PQgetvalue(found, 0, IS_ANNOTATED) == 't';
+    json_auto_t *tasks = json_pack("[s]", task), *keys = json_pack("[s]", key);
+    struct run_query query = {.benchmark = PQgetvalue(found, 0, BENCHMARK),
+                              .agent = PQgetvalue(found, 0, AGENT),
+                              .tasks = tasks,
+                              .keys = keys,
+                              .details = true,
+                              .transcripts = true,
+                              .only_stored = true,
+                              .as_logged = !is_annotated};
+    struct loading loading = {arena};
+
+    if (!runs_each(db, &query, take_run, &loading, err))
+        return NULL;
+    json_t *annotations = is_annotated
+                              ? db_json(db, sql_show_annotations,
+                                        DB_ARGS(query.benchmark, query.agent, task, key), err)
+                              : json_array();
+    if (!annotations)
+        return NULL;
+    loading.shown->annotations = arena_json(arena, annotations);
+    loading.shown->source = arena_text(arena, PQgetvalue(found, 0, SOURCE));
+    loading.shown->reading_options =
+        arena_json(arena, json_loads(PQgetvalue(found, 0, OPTIONS), 0, NULL));
+    return loading.shown;
 }
 
 struct shown_run *shown_run_load(PGconn *db, const char *key, struct arena *arena,
                                  struct error *err)
 {
-    enum { BENCHMARK, AGENT, TASK, KEY };
-    g_autoptr(PGresult) found = db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err)
-                                    ? db_query(db, sql_show_find_run, DB_ARGS(key), err)
-                                    : NULL;
-    if (!found)
+    if (!db_run(db, sql_store_prefer_indexes, DB_NO_ARGS, err))
         return NULL;
-    if (PQntuples(found) == 0) {
+    g_autoptr(PGresult) found = db_query(db, sql_show_find_run, DB_ARGS(key), err);
+    if (found && PQntuples(found) > 0)
+        return load_found(db, found, arena, err);
+    if (found)
         error_set(err, ERR_USAGE,
                   "no run that counts has the key %s; it may be retracted, or of another store",
                   key);
-        return NULL;
-    }
-
-    json_auto_t *tasks = json_pack("[s]", PQgetvalue(found, 0, TASK));
-    json_auto_t *keys = json_pack("[s]", PQgetvalue(found, 0, KEY));
-    struct run_query query = {PQgetvalue(found, 0, BENCHMARK),
-                              PQgetvalue(found, 0, AGENT),
-                              .tasks = tasks,
-                              .keys = keys,
-                              .details = true,
-                              .transcripts = true,
-                              .only_stored = true};
-    struct loading loading = {arena};
-    bool loaded = runs_each(db, &query, take_run, &loading, err) &&
-                  add_source_and_annotations(db, &loading, err);
-    return loaded ? loading.shown : NULL;
+    return NULL;
 }
