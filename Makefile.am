@@ -19,7 +19,8 @@ CLEANFILES = embedded.c embedded.h
 EMBEDDED = $(shell cd $(srcdir) && find schema/migrations sql web -type f \
 	! -path 'sql/examples/*' ! -name '*.md' 2>/dev/null | LC_ALL=C sort)
 nodist_librelix_a_SOURCES = embedded.c embedded.h
-BUILT_SOURCES = embedded.h
+# Not BUILT_SOURCES, which only `all` makes first, by a second make that races with other goals.
+$(librelix_a_OBJECTS) $(relix_OBJECTS): | embedded.h
 
 embedded.c: $(addprefix $(srcdir)/,$(EMBEDDED) build-aux/embed)
 	$(AM_V_GEN)$(srcdir)/build-aux/embed $(srcdir) $(EMBEDDED)

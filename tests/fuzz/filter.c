@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "daemon/logs/limits.h"
+#include "tests/fuzz/fuzz.h"
 #include "tests/tools/scan_text.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static json_t *scan_with(const uint8_t *data, size_t size, const char *const *lines)
 {

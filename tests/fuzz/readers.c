@@ -4,8 +4,7 @@
 
 #include "daemon/logs/read.h"
 #include "daemon/logs/record/write.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/fuzz/checking_sink.h"
 
 enum { MOST_EXPANDED = 1 << 20 };
 
@@ -13,12 +12,6 @@ struct collector {
     struct sink sink;
     GString *records;
 };
-
-static bool pass_source(struct sink *sink, const struct source *source, struct error *err)
-{
-    (void)sink, (void)source, (void)err;
-    return true;
-}
 
 static bool collect(struct sink *sink, const struct run *run, uint64_t line, struct error *err)
 {
@@ -31,23 +24,9 @@ static bool collect(struct sink *sink, const struct run *run, uint64_t line, str
     return true;
 }
 
-static void check_text(struct sink *sink, const char *text)
-{
-    (void)sink;
-    g_assert(*text && g_utf8_validate(text, -1, NULL));
-}
-
-static bool check_reject(struct sink *sink, const struct reject *reject, struct error *err)
-{
-    (void)err;
-    check_text(sink, reject->message);
-    return true;
-}
-
 static GString *records_of(const void *data, size_t size, const struct read_options *options)
 {
-    struct collector collector = {{pass_source, collect, check_reject, check_text, pass_source},
-                                  g_string_new(NULL)};
+    struct collector collector = {checking_sink(collect), g_string_new(NULL)};
     struct error err;
     bool read = logs_read_buffer("fuzz", data, size, options, &collector.sink, &err);
 
