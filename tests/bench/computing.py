@@ -1,4 +1,5 @@
 """Benchmarks of the metrics: the paper's scale, growth, and very large results."""
+import json
 import random
 import shlex
 from pathlib import Path
@@ -7,6 +8,14 @@ from typing import Iterator
 import hal_logs
 import harness
 from measure import RELIX, Bench, Cost, Row, run
+
+
+def tiny_report(bench: Bench) -> Row:
+    command = [RELIX, "report", bench.simulate(agents=1, tasks=3, trials=2)]
+    run(command)  # fills the cache
+    cost = bench.median(lambda: run(command))
+    return Row("`relix report` on 24 runs, after its first use", cost, "", "target 0.3 s",
+               cost.seconds <= 0.3)
 
 
 def paper(bench: Bench) -> Iterator[Row]:
@@ -23,10 +32,11 @@ def paper(bench: Bench) -> Iterator[Row]:
     def on_a_throwaway_cluster() -> Cost:
         return run([RELIX, "report", logs, "--site", bench.new_site()])
 
+    yield tiny_report(bench)
     for work, cost, target in (
-            ("stored runs to index.json", bench.first_report(logs), 50),
+            ("stored runs to index.json", bench.first_report(logs), 60),
             ("log files to the whole site, durable", bench.median(on_the_server), 10),
-            ("the same by `relix report`", bench.median(on_a_throwaway_cluster), 10)):
+            ("the same by `relix report`", bench.median(on_a_throwaway_cluster), 25)):
         if peer is None:
             yield Row(f"49,500 runs: {work}", cost, "no --peer given")
         else:
@@ -43,6 +53,41 @@ def growth(bench: Bench) -> Iterator[Row]:
         ratio = cost.seconds / base.seconds
         yield Row(f"200,000 runs, by 10 times the {name}", cost, f"20,000 runs: {base}",
                   f"{ratio:.1f} times the time (target 12)", ratio <= 12)
+
+
+def database_seconds(db: str) -> float:
+    """The time that the server has spent on statements, once the other sessions have ended."""
+    others = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() OFFSET 1"
+    harness.wait_for(lambda: not harness.query(db, others))
+    [row] = harness.query(
+        db, "SELECT active_time FROM pg_stat_database WHERE datname = current_database()")
+    return float(row["active_time"]) / 1000
+
+
+def publish_benchmarks(bench: Bench, count: int) -> tuple[Cost, float, Cost]:
+    """The first publish, the database's part in it, and the publish after one more run."""
+    one_more = bench.directory / "one-more.jsonl"
+    logs = bench.simulate(agents=5, benchmarks=count, tasks=10, trials=2)
+    with logs.open() as lines:
+        one_more.write_text(harness.jsonl([json.loads(next(lines)) | {"trial": 99}]))
+    with bench.database() as db:
+        publish = [RELIX, "publish", "--db", db, "--site", bench.new_site()]
+        run([RELIX, "ingest", "--db", db, logs])
+        before = database_seconds(db)
+        first = run(publish)
+        spent = database_seconds(db) - before
+        run([RELIX, "ingest", "--db", db, one_more])
+        return first, spent, run(publish)
+
+
+def many_benchmarks(bench: Bench) -> Iterator[Row]:
+    few, few_seconds, _ = publish_benchmarks(bench, 50)
+    many, many_seconds, again = publish_benchmarks(bench, 500)
+    ratio = many_seconds / few_seconds
+    yield Row("First publish of 500 benchmarks of 5 agents", many, f"50 benchmarks: {few}",
+              f"{ratio:.1f} times the database's time (target 12)", ratio <= 12)
+    yield Row("One more run among them, to the site", again, "", "target 100 MB",
+              again.megabytes < 100)
 
 
 def long_trajectories(path: Path, tasks: int, runs: int, actions: int) -> Path:

@@ -15,6 +15,7 @@ from measure import Bench
 
 USUAL = [computing.paper, loading.million, loading.large_log, loading.transcripts,
          loading.unchanged, serving.posts, serving.freshness,
+         computing.many_benchmarks,
          computing.growth, computing.large, running.proxy_delay, running.proxy_streams,
          running.runner,
          judging.rules, judging.model_judge]

@@ -130,8 +130,8 @@ def freshness(bench: Bench) -> Iterator[Row]:
     small, large = delay(bench, 1), delay(bench, 10)
     ratio = large.seconds / small.seconds
     yield Row("One new run to the site, among 1,000,000 in 200 results", large,
-              f"among 100,000 in 20: {small}", f"{ratio:.2f} times its time (target 2, and 3 s)",
-              ratio <= 2 and large.seconds < 3)
+              f"among 100,000 in 20: {small}", f"{ratio:.2f} times its time (target 2, and 1 s)",
+              ratio <= 2 and large.seconds < 1)
 
 
 def two_daemons(bench: Bench) -> Iterator[Row]:
