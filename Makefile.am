@@ -11,8 +11,8 @@ librelix_a_SOURCES =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 EXTRA_DIST = build-aux/check-layers build-aux/embed build-aux/install-packages \
-	build-aux/sql-reference build-aux/sql-reference.sql quickstart docs schema sql web \
-	.npmrc eslint.config.mjs package.json package-lock.json
+	build-aux/python-env build-aux/sql-reference build-aux/sql-reference.sql quickstart docs \
+	schema sql web .npmrc eslint.config.mjs package.json package-lock.json
 CLEANFILES = embedded.c embedded.h
 
 # Queries, migrations and templates are compiled into the program.

@@ -44,3 +44,7 @@ def everything_stored(relix: Relix) -> str:
 def need_duckdb() -> None:
     if not shutil.which("duckdb"):
         pytest.skip("Parquet needs the program duckdb, which Debian does not package")
+
+
+def values(result, *names):
+    return [result["metrics"][name]["value"] for name in names]

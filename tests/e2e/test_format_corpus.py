@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from format_checks import ingest, messages, refusals, runs
+from format_checks import ingest, messages, refusals, runs, values
 from harness import corpus
 
 TOTALS = """
@@ -14,10 +14,6 @@ TOTALS = """
            coalesce(sum(cardinality(actions)), 0) AS actions,
            count(*) FILTER (WHERE status = 'error' OR reason = 'cancelled') AS errored
     FROM relix.runs WHERE agent = %s"""
-
-
-def values(result, *names):
-    return [result["metrics"][name]["value"] for name in names]
 
 
 @pytest.mark.unsanitized

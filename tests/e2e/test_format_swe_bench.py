@@ -4,7 +4,7 @@ import json
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from format_checks import ingest, refusals, runs
+from format_checks import ingest, refusals, runs, values
 from format_logs import write
 from harness import corpus, record
 
@@ -13,10 +13,6 @@ NAMES = ["--agent", "a", "--task-count"]
 
 def leaderboard_report(solved):
     return {"no_generation": [], "no_logs": [], "resolved": [f"lab__tool-{n}" for n in solved]}
-
-
-def values(result, *names):
-    return [result["metrics"][name]["value"] for name in names]
 
 
 def test_three_real_runs_give_their_published_figures(relix):

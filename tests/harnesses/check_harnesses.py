@@ -35,14 +35,6 @@ def run(*command, **options):
     subprocess.run(command, check=True, **options)
 
 
-def uv(*arguments):
-    """It installs in seconds what takes pip minutes."""
-    if not (HOME / "uv/bin/uv").exists():
-        run(sys.executable, "-m", "venv", HOME / "uv")
-        run(HOME / "uv/bin/pip", "install", "--quiet", "uv")
-    run(HOME / "uv/bin/uv", "--quiet", "--native-tls", "--no-python-downloads", *arguments)
-
-
 def install(name):
     """Returns the directory of its programs."""
     program, *packages = RELEASES[name]
@@ -50,9 +42,7 @@ def install(name):
         if not (HOME / name / "node_modules").exists():
             run("npm", "install", "--silent", "--no-audit", "--prefix", HOME / name, *packages)
         return HOME / name / "node_modules/.bin"
-    if not (HOME / name).exists():
-        uv("venv", "--python", program, HOME / name)
-    uv("pip", "install", "--python", HOME / name, *packages)
+    run(SOURCE / "build-aux/python-env", program, HOME / name, *packages)
     return HOME / name / "bin"
 
 
