@@ -126,10 +126,10 @@ static void print_loss_summary(const struct loss *loss, const struct estimate *r
     if (robustness->unmeasured)
         print_text(STYLE_PLAIN, 0, "Robustness is unmeasured, as %s.", robustness->unmeasured);
     else
-        print_text(STYLE_PLAIN, 0, "Robustness is %s (%s)%s.",
+        print_text(STYLE_PLAIN, 0, "Robustness is %s (%s).%s",
                    number_share(robustness->value, NUMBER_PLAIN).text,
                    number_interval(robustness, 3, NUMBER_PLAIN).text,
-                   loss->worse > 0 && robustness->high >= 1 ? ", so the loss may be chance" : "");
+                   loss->worse > 0 ? " Any one task can do worse by luck." : "");
     if (loss->crashed > 0)
         print_text(STYLE_PLAIN, 0, "On the tasks that did worse, %zu of %zu failing run%s crashed.",
                    loss->crashed, loss->failed, text_plural(loss->failed));
