@@ -73,22 +73,22 @@ BEGIN
         ORDER BY r.arrival) v;
 END $$;
 
--- Records what an ingest did. `done` has the rows of sources, rejects, repeats, details and
+-- Records what an ingest did. Beside its sources, `done` has the rows of rejects, repeats, details and
 -- results; the ids of the sources that have ended and stored nothing; and the format-1 versions
 -- whose own details or whose tasks' dates have come.
-CREATE OR REPLACE FUNCTION relix_store.close_ingest(done jsonb)
+CREATE OR REPLACE FUNCTION relix_store.close_ingest(new_sources jsonb, done jsonb)
 RETURNS void LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     known bigint[] := '{}';
 BEGIN
     IF done ? 'empty_sources' THEN
-        known := relix_store.known_readings(done -> 'sources');
+        known := relix_store.known_readings(new_sources);
     END IF;
     INSERT INTO relix_store.sources AS s (id, name, format, options, digest, bytes, sender, replaces,
                                           accepted, duplicates, revised, rejected, transcripts)
     SELECT id, name, format, options, digest, bytes, sender, replaces,
            accepted, duplicates, revised, rejected, transcripts
-    FROM jsonb_populate_recordset(NULL::relix_store.sources, done -> 'sources')
+    FROM jsonb_populate_recordset(NULL::relix_store.sources, new_sources)
     WHERE id NOT IN (SELECT unnest(known))
     ON CONFLICT (id) DO UPDATE SET
         format = excluded.format, digest = excluded.digest, bytes = excluded.bytes,

@@ -1,1 +1,1 @@
-SELECT relix_store.close_ingest($1);
+SELECT relix_store.close_ingest($1, $2);

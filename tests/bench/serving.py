@@ -93,8 +93,8 @@ def posts(bench: Bench) -> Iterator[Row]:
     rounds = [(*post_load(bench), pgbench_rate(bench)) for _ in range(bench.repeats)]
     rate, health, megabytes, floor = (statistics.median(figures) for figures in zip(*rounds))
     yield Row("Single-run POSTs from 32 connections, durable", f"{rate:,.0f}/s, {megabytes:.0f} MB",
-              f"`pgbench`: {floor:,.0f}/s", f"{rate / floor:.2f} of its rate (target 0.5)",
-              rate >= floor / 2)
+              f"`pgbench`: {floor:,.0f}/s", f"{rate / floor:.2f} of its rate (target 0.7)",
+              rate >= 0.7 * floor)
     yield Row("`/healthz` meanwhile, 99th percentile", f"{health:.1f} ms", "", "target 20 ms",
               health < 20)
 

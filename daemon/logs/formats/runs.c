@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "daemon/logs/reading/reading.h"
+#include "daemon/logs/record/mapping.h"
 #include "daemon/logs/record/record_kind.h"
 #include "daemon/logs/record/run_fields.h"
 
@@ -126,14 +127,29 @@ static void read_listed(struct reading *reading)
         reading_refuse(reading, "--records %s leads to no record", typed);
 }
 
+/* Making it takes longer than reading an upload of one run, so all readings share one. */
+static const struct shape *usual_shape(const struct reading *reading)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct shape *shape;
+
+    pthread_mutex_lock(&lock);
+    if (!shape)
+        shape = shape_of_records(reading, "");
+    pthread_mutex_unlock(&lock);
+    return shape;
+}
+
 static void read_runs(struct reading *reading)
 {
     if (reading->options->records) {
         read_listed(reading);
         return;
     }
-    g_autoptr(shape_t) shape = shape_of_records(reading, "");
-    reading_scan(reading, &(struct scan_plan){shape, take_record});
+    const struct read_options *options = reading->options;
+    bool is_usual = !options->kind && !options->transcripts && !mapping_applies(options);
+    g_autoptr(shape_t) own = is_usual ? NULL : shape_of_records(reading, "");
+    reading_scan(reading, &(struct scan_plan){own ? own : usual_shape(reading), take_record});
 }
 
 const struct format format_runs = {

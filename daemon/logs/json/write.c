@@ -39,6 +39,13 @@ void json_write_string(GString *out, const char *text)
     }
 }
 
+void json_write_count(GString *out, uint64_t count)
+{
+    if (count >= 10)
+        json_write_count(out, count / 10);
+    g_string_append_c(out, (char)('0' + count % 10));
+}
+
 GString *json_write_key(GString *out, const char *key)
 {
     if (out->str[out->len - 1] != '{')

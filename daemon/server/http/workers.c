@@ -10,7 +10,8 @@ struct workers {
     struct store *store;
     pthread_t *threads;
     size_t count;
-    struct event *wakeup; /* wakes the loop when `finished` stops being empty */
+    struct event *wakeup;   /* wakes the loop when `finished` stops being empty */
+    struct event *dispatch; /* wakes a worker once the loop has submitted all that it has read */
 
     pthread_mutex_t lock; /* over all below */
     pthread_cond_t submitted;
@@ -92,15 +93,25 @@ static void *work(void *context)
     return NULL;
 }
 
+static void dispatch(int fd, short what, void *context)
+{
+    struct workers *workers = context;
+    (void)fd, (void)what;
+
+    pthread_mutex_lock(&workers->lock);
+    bool needed = needs_a_worker(workers);
+    pthread_mutex_unlock(&workers->lock);
+    if (needed)
+        pthread_cond_signal(&workers->submitted);
+}
+
 void workers_submit(struct workers *workers, struct job *job)
 {
     job->workers = workers;
     pthread_mutex_lock(&workers->lock);
     g_queue_push_tail(&workers->waiting, job);
-    bool needed = needs_a_worker(workers);
     pthread_mutex_unlock(&workers->lock);
-    if (needed)
-        pthread_cond_signal(&workers->submitted);
+    event_active(workers->dispatch, EV_TIMEOUT, 0);
 }
 
 struct workers *workers_start(struct event_base *base, struct store *store, size_t count)
@@ -113,6 +124,7 @@ struct workers *workers_start(struct event_base *base, struct store *store, size
         .threads = g_new(pthread_t, count),
         .count = count,
         .wakeup = event_new(base, wakeup, EV_READ | EV_PERSIST, finish_jobs, workers),
+        .dispatch = event_new(base, -1, 0, dispatch, workers),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .submitted = PTHREAD_COND_INITIALIZER,
         .finished = g_ptr_array_new(),
@@ -141,6 +153,7 @@ void workers_free(struct workers *workers)
 
     finish_jobs(wakeup, 0, workers);
     event_free(workers->wakeup);
+    event_free(workers->dispatch);
     close(wakeup);
     g_ptr_array_unref(workers->finished);
     g_free(workers->threads);

@@ -1,5 +1,6 @@
 #include "daemon/store/ingest/commit.h"
 
+#include "daemon/logs/json/write.h"
 #include "daemon/store/ingest/commit_steps.h"
 #include "embedded.h"
 
@@ -30,17 +31,23 @@ static void start_afresh(struct commit *commit, const struct run_buffer *buffer)
         ((struct buffered_result *)buffer->results->pdata[i])->locked = NULL;
 }
 
+static void write_source(GString *out, const struct buffered_source *source)
+{
+    const struct ingest_counts *counts = &source->counts;
+
+    g_string_append(out, source->row->str);
+    json_write_count(json_write_key(out, "id"), (uint64_t)source->next.id);
+    json_write_count(json_write_key(out, "accepted"), counts->accepted);
+    json_write_count(json_write_key(out, "duplicates"), counts->duplicates);
+    json_write_count(json_write_key(out, "revised"), counts->revised);
+    json_write_count(json_write_key(out, "rejected"), counts->rejected);
+    json_write_count(json_write_key(out, "transcripts"), counts->transcripts);
+    g_string_append_c(out, '}');
+}
+
 static void describe_source(json_t *done, struct buffered_source *source)
 {
     const struct ingest_counts *counts = &source->counts;
-    json_t *row =
-        json_pack("{sI, sI, sI, sI, sI, sI}", "id", (json_int_t)source->next.id, "accepted",
-                  (json_int_t)counts->accepted, "duplicates", (json_int_t)counts->duplicates,
-                  "revised", (json_int_t)counts->revised, "rejected", (json_int_t)counts->rejected,
-                  "transcripts", (json_int_t)counts->transcripts);
-    json_object_update(row, source->row);
-    json_array_append_new(json_array_at(done, "sources"), row);
-
     size_t i;
     json_t *reject;
     json_array_foreach (source->rejects, i, reject) {
@@ -48,14 +55,19 @@ static void describe_source(json_t *done, struct buffered_source *source)
         json_array_append(json_array_at(done, "rejects"), reject);
     }
     source->next.stored_something |= counts->accepted || counts->revised || counts->transcripts;
-    if (!source->next.stored_something && json_text_at(row, "digest"))
+    if (!source->next.stored_something && source->has_ended)
         json_array_append_new(json_array_at(done, "empty_sources"), json_integer(source->next.id));
 }
 
 static bool close_ingest(struct commit *commit, struct error *err)
 {
-    for (size_t i = 0; i < commit->sources->len; i++)
+    g_autoptr(GString) sources = g_string_new("[");
+
+    for (size_t i = 0; i < commit->sources->len; i++) {
+        write_source(i ? g_string_append_c(sources, ',') : sources, commit->sources->pdata[i]);
         describe_source(commit->done, commit->sources->pdata[i]);
+    }
+    g_string_append_c(sources, ']');
     for (size_t i = 0; i < commit->results->len; i++) {
         const struct locked_result *result = commit->results->pdata[i];
         if (result->changed)
@@ -65,7 +77,7 @@ static bool close_ingest(struct commit *commit, struct error *err)
                                             result->has_task_dates));
     }
     g_autofree char *done = json_to_text(commit->done);
-    return db_run(commit->db, sql_ingest_close, DB_ARGS(done), err);
+    return db_run(commit->db, sql_ingest_close, DB_ARGS(sources->str, done), err);
 }
 
 bool commit_write(PGconn *db, struct run_buffer *const *buffers, size_t count, struct error *err)

@@ -43,7 +43,7 @@ static bool write_group(struct committer *committer, const struct commit_job *jo
     return db_end(db, begin(committer, db, err) && commit_write(db, buffers, count, err), err);
 }
 
-static void finish_job(const struct commit_job *job, const struct error *failure)
+static void answer_job(const struct commit_job *job, const struct error *failure)
 {
     struct ingest_counts counts = {0};
     for (size_t i = 0; !failure && i < job->buffer->sources->len; i++) {
@@ -52,6 +52,11 @@ static void finish_job(const struct commit_job *job, const struct error *failure
         ingest_counts_add(&counts, &source->counts);
     }
     job->done(&counts, failure, job->context);
+}
+
+static void finish_job(const struct commit_job *job, const struct error *failure)
+{
+    answer_job(job, failure);
     run_buffer_free(job->buffer);
 }
 
@@ -95,9 +100,12 @@ static void commit_group(struct committer *committer, struct commit_job *jobs, s
     /* One buffer that PostgreSQL refuses or holds up must not take its neighbours with it. */
     bool apart = !committed && err.kind != ERR_UNAVAILABLE;
 
+    /* All are answered first, so that their senders send again while the buffers are freed. */
+    for (size_t i = 0; !apart && i < count; i++)
+        answer_job(&jobs[i], committed ? NULL : &err);
     for (size_t i = 0; i < count; i++) {
         if (!apart)
-            finish_job(&jobs[i], committed ? NULL : &err);
+            run_buffer_free(jobs[i].buffer);
         else if (!put_behind_lock(committer, &jobs[i]))
             commit_alone(committer, &jobs[i]);
     }

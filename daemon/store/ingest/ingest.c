@@ -4,6 +4,7 @@
 #include <semaphore.h>
 #include <unistd.h>
 
+#include "daemon/logs/json/write.h"
 #include "daemon/store/ingest/spans.h"
 
 enum {
@@ -17,7 +18,7 @@ struct ingest {
     struct committer *committer;
     struct ingest_options options;
     bool is_limited; /* to one benchmark */
-    json_t *common;  /* the columns that all its sources share */
+    char *common;    /* the columns that all its sources share, as a JSON object left open */
     struct receipt receipt;
 
     struct run_buffer *buffer;
@@ -27,7 +28,7 @@ struct ingest {
     ingest_done *done;
     void *done_context;
 
-    json_t *source_row;
+    char *source_name;
     struct source_state *source_state;
     struct buffered_source *source_part; /* NULL until the source has something in this buffer */
     uint64_t source_rejects;
@@ -96,15 +97,17 @@ static bool open_part(struct ingest *ingest, struct error *err)
         ingest->buffer = run_buffer_new(ingest->options.replace, ingest->is_limited);
         ingest->buffer_started = g_get_monotonic_time();
     }
-    if (!ingest->source_part)
+    if (!ingest->source_part) {
         ingest->source_part =
-            run_buffer_add_source(ingest->buffer, ingest->source_row, ingest->source_state);
+            run_buffer_add_source(ingest->buffer, ingest->common, ingest->source_state);
+        json_write_string(json_write_key(ingest->source_part->row, "name"), ingest->source_name);
+    }
     return true;
 }
 
 static void forget_source(struct ingest *ingest)
 {
-    g_clear_pointer(&ingest->source_row, json_decref);
+    g_clear_pointer(&ingest->source_name, g_free);
     g_clear_pointer(&ingest->source_state, g_atomic_rc_box_release);
     ingest->source_part = NULL;
     ingest->source_rejects = 0;
@@ -115,8 +118,7 @@ static bool on_begin(struct sink *sink, const struct source *source, struct erro
     struct ingest *ingest = (struct ingest *)sink;
     (void)err;
     forget_source(ingest);
-    ingest->source_row = json_pack("{ss}", "name", source->name);
-    json_object_update(ingest->source_row, ingest->common);
+    ingest->source_name = g_strdup(source->name);
     ingest->source_state = g_atomic_rc_box_new0(struct source_state);
     return true;
 }
@@ -142,7 +144,7 @@ static bool on_reject(struct sink *sink, const struct reject *reject, struct err
     ingest->source_part->counts.rejected++;
     if (ingest->source_rejects++ < RECEIPT_MAX_REJECTS)
         run_buffer_keep_reject(ingest->buffer, ingest->source_part, reject);
-    receipt_add_reject(&ingest->receipt, json_text_at(ingest->source_row, "name"), reject);
+    receipt_add_reject(&ingest->receipt, ingest->source_name, reject);
     return true;
 }
 
@@ -203,6 +205,15 @@ static void on_notice(struct sink *sink, const char *text)
     receipt_add_notice(&((struct ingest *)sink)->receipt, text);
 }
 
+static void end_part(struct buffered_source *part, const struct source *source)
+{
+    if (source->format)
+        json_write_string(json_write_key(part->row, "format"), source->format);
+    json_write_string(json_write_key(part->row, "digest"), source->digest);
+    json_write_count(json_write_key(part->row, "bytes"), source->bytes);
+    part->has_ended = true;
+}
+
 /* A buffer is flushed only ahead of a record, so a source's last record is still here. One that
  * gave neither a run nor a reject leaves no row. */
 static bool on_end(struct sink *sink, const struct source *source, struct error *err)
@@ -211,13 +222,24 @@ static bool on_end(struct sink *sink, const struct source *source, struct error 
     ingest->receipt.skipped += source->companion;
     ingest->receipt.sources += !source->companion;
     if (ingest->source_part)
-        json_object_update_new(ingest->source_part->row,
-                               json_pack("{ss?, ss, sI}", "format", source->format, "digest",
-                                         source->digest, "bytes", (json_int_t)source->bytes));
+        end_part(ingest->source_part, source);
     if (ingest->options.on_source)
         ingest->options.on_source(source, ingest->options.context);
     (void)err;
     return true;
+}
+
+static char *common_columns(const struct ingest_options *options)
+{
+    json_auto_t *described = read_options_describe(options->reading);
+    g_autofree char *reading = json_to_text(described);
+    GString *row = g_string_new("{");
+
+    g_string_append(json_write_key(row, "options"), reading);
+    g_string_append(json_write_key(row, "replaces"), options->replace ? "true" : "false");
+    if (options->sender)
+        json_write_string(json_write_key(row, "sender"), options->sender);
+    return g_string_free(row, FALSE);
 }
 
 struct ingest *ingest_new(struct committer *committer, const struct ingest_options *options)
@@ -229,8 +251,7 @@ struct ingest *ingest_new(struct committer *committer, const struct ingest_optio
         .committer = committer,
         .options = *options,
         .is_limited = options->reading->only_benchmark != NULL,
-        .common = json_pack("{sb, so, ss?}", "replaces", options->replace, "options",
-                            read_options_describe(options->reading), "sender", options->sender),
+        .common = common_columns(options),
         .receipt = receipt_new(),
     };
     sem_init(&ingest->idle, 0, 1);
@@ -244,7 +265,7 @@ void ingest_free(struct ingest *ingest)
     forget_source(ingest);
     run_buffer_free(ingest->buffer);
     receipt_clear(&ingest->receipt);
-    json_decref(ingest->common);
+    g_free(ingest->common);
     g_free(ingest);
 }
 

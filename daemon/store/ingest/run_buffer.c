@@ -5,7 +5,7 @@
 static void free_source(void *item)
 {
     struct buffered_source *source = item;
-    json_decref(source->row);
+    g_string_free(source->row, TRUE);
     json_decref(source->rejects);
     g_atomic_rc_box_release(source->state);
     g_free(source);
@@ -79,12 +79,12 @@ void run_buffer_free(struct run_buffer *buffer)
     g_free(buffer);
 }
 
-struct buffered_source *run_buffer_add_source(struct run_buffer *buffer, const json_t *row,
+struct buffered_source *run_buffer_add_source(struct run_buffer *buffer, const char *row,
                                               struct source_state *state)
 {
     struct buffered_source *source = g_new(struct buffered_source, 1);
-    *source =
-        (struct buffered_source){json_deep_copy(row), json_array(), g_atomic_rc_box_acquire(state)};
+    *source = (struct buffered_source){g_string_new(row), .rejects = json_array(),
+                                       g_atomic_rc_box_acquire(state)};
     g_ptr_array_add(buffer->sources, source);
     return source;
 }

@@ -16,7 +16,8 @@ struct source_state {
 
 /* The part of one source that is in this buffer. */
 struct buffered_source {
-    json_t *row;                /* columns of relix_store.sources; "digest" once it has ended */
+    GString *row;               /* columns of relix_store.sources, as a JSON object left open */
+    bool has_ended;             /* and so the row has a digest */
     json_t *rejects;            /* rows of relix_store.rejects */
     struct source_state *state; /* shared by the source's buffers; counted with g_atomic_rc_box */
     struct source_state next;   /* what state becomes if the commit succeeds */
@@ -78,7 +79,7 @@ struct run_buffer *run_buffer_new(bool replace, bool is_limited);
 void run_buffer_free(struct run_buffer *buffer);
 
 /* Copies row, and takes a reference to state. */
-struct buffered_source *run_buffer_add_source(struct run_buffer *buffer, const json_t *row,
+struct buffered_source *run_buffer_add_source(struct run_buffer *buffer, const char *row,
                                               struct source_state *state);
 void run_buffer_add_run(struct run_buffer *buffer, struct buffered_source *source,
                         const struct run *run, uint64_t line);
