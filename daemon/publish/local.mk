@@ -21,8 +21,9 @@ librelix_a_SOURCES += \
 	daemon/publish/export/records.c daemon/publish/export/records.h \
 	daemon/publish/files/manifest.c daemon/publish/files/manifest.h \
 	daemon/publish/files/writer.c daemon/publish/files/writer.h \
+	daemon/publish/pages/agents.c \
 	daemon/publish/pages/benchmark.c \
-	daemon/publish/pages/feed.c daemon/publish/pages/feed.h \
+	daemon/publish/pages/feed.c \
 	daemon/publish/pages/front.c \
 	daemon/publish/pages/method.c \
 	daemon/publish/pages/missing.c daemon/publish/pages/missing.h \
@@ -38,8 +39,11 @@ librelix_a_SOURCES += \
 	daemon/publish/views/badge.c daemon/publish/views/badge.h \
 	daemon/publish/views/builds.c daemon/publish/views/builds.h \
 	daemon/publish/views/captions.c daemon/publish/views/captions.h \
+	daemon/publish/views/contest.c daemon/publish/views/contest.h \
+	daemon/publish/views/events.c daemon/publish/views/events.h \
 	daemon/publish/views/figure.c daemon/publish/views/figure.h \
 	daemon/publish/views/grid.c daemon/publish/views/grid.h \
 	daemon/publish/views/leaderboard.c daemon/publish/views/leaderboard.h \
+	daemon/publish/views/overall.c daemon/publish/views/overall.h \
 	daemon/publish/views/scorecard.c daemon/publish/views/scorecard.h \
 	daemon/publish/views/slices.c daemon/publish/views/slices.h

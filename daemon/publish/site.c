@@ -4,7 +4,9 @@
 #include "daemon/publish/benchmark_files.h"
 #include "daemon/publish/data/csv.h"
 #include "daemon/publish/data/documents.h"
-#include "daemon/publish/pages/feed.h"
+#include "daemon/publish/pages/pages.h"
+
+enum { LATEST_EVENTS = 100 };
 
 /* Those of the program's files whose paths start so. */
 static GString *joined_files(const char *start)
@@ -65,14 +67,16 @@ static bool write_site(const struct renderer *renderer, struct snapshot *snapsho
                        struct error *err)
 {
     const struct index *index = renderer->index;
+    g_autoptr(Arena) arena = arena_new();
+    struct events events;
 
     for (size_t b = 0; b < index->benchmark_count; b++) {
         if (!benchmark_files_write(renderer, snapshot, &index->benchmarks[b], err))
             return false;
     }
     writer_begin_part(renderer->writer, "front", NULL);
-    return write_assets(renderer, err) && feed_write(renderer, snapshot, err) &&
-           pages_write_front(renderer, err) &&
+    return write_assets(renderer, err) && snapshot_public_events(snapshot, LATEST_EVENTS, &events, arena, err) && pages_write_feed(renderer, events, err) &&
+           pages_write_front(renderer, events, err) &&
            render_text(renderer, csv_of_index(index), err, "index.csv") &&
            render_text(renderer, csv_of_overall(index), err, "overall.csv") &&
            render_json(renderer, document_of_index(index), err, "index.json");

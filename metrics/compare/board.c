@@ -2,7 +2,7 @@
 #include "metrics/compare/sufficiency.h"
 #include "metrics/measure/measure.h"
 
-const struct metric_set INDEX_ONLY = {.has[METRIC_RELIABILITY] = true};
+static const struct metric_set INDEX_ONLY = {.has[METRIC_RELIABILITY] = true};
 
 static void free_view(void *item)
 {

@@ -29,6 +29,8 @@ const char *board_unranked(struct board *board, size_t agent);
 
 /* The caller frees it. */
 struct ranking *board_rank(struct board *board);
+/* The same by accuracy, which needs no repeated runs. NULL when under two agents have enough. */
+struct ranking *board_rank_by_accuracy(struct board *board);
 
 /* One agent's figure, and whether it may be held against a bar. */
 struct checked_figure {

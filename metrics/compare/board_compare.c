@@ -142,16 +142,18 @@ void board_compare(struct board *board, size_t a, size_t b, const struct metric_
     board_compare_slice(board, a, b, NULL, wanted, out);
 }
 
-struct lead board_lead(struct board *board, size_t a, size_t b, double least)
+struct lead board_lead(struct board *board, size_t a, size_t b, enum metric metric, double least)
 {
     struct match match = {board, {b, a}};
+    struct metric_set wanted = {0};
+    wanted.has[metric] = true;
     match_start(&match);
-    match_evaluate(&match, &INDEX_ONLY, NULL);
-    double difference = pairing_index_difference(&match.of[0], &match.of[1]);
+    match_evaluate(&match, &wanted, NULL);
+    double difference = pairing_value_difference(&match.of[0], &match.of[1], metric);
     struct lead lead = {(float)difference, VERDICT_INCONCLUSIVE};
     if (fabs(difference) > least) {
-        match_evaluate(&match, &INDEX_ONLY, board->bootstrap);
-        lead.verdict = judge(&match, METRIC_RELIABILITY).verdict;
+        match_evaluate(&match, &wanted, board->bootstrap);
+        lead.verdict = judge(&match, metric).verdict;
     }
     match_end(&match);
     return lead;

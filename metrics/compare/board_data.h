@@ -29,8 +29,6 @@ struct board {
     bool screened; /* each agent's `unranked` and leaves are set */
 };
 
-extern const struct metric_set INDEX_ONLY;
-
 void board_screen(struct board *board);
 struct view *board_view(struct board *board, size_t agent, const char *const *resources);
 /* Owned by the view, and good until it is asked for a metric that this one lacks. */
@@ -51,5 +49,5 @@ const char *slice_unmeasured(const struct slice_name *slice, enum metric metric)
 
 /* A's lead over B, as board_compare() gives it. The verdict takes replicates, so it is left
  * inconclusive unless the difference is larger than `least`. */
-struct lead board_lead(struct board *board, size_t a, size_t b, double least);
+struct lead board_lead(struct board *board, size_t a, size_t b, enum metric metric, double least);
 #endif

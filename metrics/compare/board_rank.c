@@ -1,6 +1,7 @@
 /* The profiles of a board's agents, and their ranks. */
 #include "metrics/bootstrap/interval.h"
 #include "metrics/compare/board_data.h"
+#include "metrics/compare/sufficiency.h"
 #include "metrics/sample/pair.h"
 #include "metrics/seed.h"
 
@@ -44,37 +45,45 @@ static void form_groups(struct board *board)
 }
 
 /* No rank is sure by under 1.96 standard errors, so closer pairs need no verdict. */
-static void find_leads(struct board *board)
+static void find_leads(struct board *board, struct profile *const *profiles)
 {
     for (size_t a = 0; a < board->count; a++) {
         for (size_t b = 0; b < a; b++) {
-            struct profile *x = board->agents[a].profile, *y = board->agents[b].profile;
+            struct profile *x = profiles[a], *y = profiles[b];
             if (!profiles_are_ranked_together(x, y))
                 continue;
-            x->leads[b] = board_lead(board, a, b, Z_95 * profile_difference_se(x, y));
+            x->leads[b] = board_lead(board, a, b, x->ranked_by, Z_95 * profile_difference_se(x, y));
             y->leads[a] = (struct lead){-x->leads[b].size, verdict_reversed(x->leads[b].verdict)};
         }
     }
+}
+
+static struct profile *new_profile(struct board *board, size_t agent, const char *unranked)
+{
+    struct metric_set wanted = profile_metrics();
+    const struct evaluation *evaluation = board_evaluate(board, own_view(board, agent), &wanted);
+    struct profile *profile = profile_of(evaluation, agent, board->count);
+    g_strlcpy(profile->unranked, unranked != NULL ? unranked : "", sizeof profile->unranked);
+    return profile;
+}
+
+/* They take much memory. */
+static void drop_views(struct board *board)
+{
+    for (size_t agent = 0; agent < board->count; agent++)
+        g_ptr_array_set_size(board->agents[agent].views, 0);
 }
 
 static void make_profiles(struct board *board)
 {
     if (board->count == 0 || board->agents->profile != NULL)
         return;
-    struct metric_set wanted = profile_metrics();
-    board_screen(board);
-    for (size_t agent = 0; agent < board->count; agent++) {
-        const struct evaluation *evaluation =
-            board_evaluate(board, own_view(board, agent), &wanted);
-        struct profile *profile = profile_of(evaluation, agent, board->count);
-        const char *unranked = board->agents[agent].unranked;
-        g_strlcpy(profile->unranked, unranked != NULL ? unranked : "", sizeof profile->unranked);
-        board->agents[agent].profile = profile;
-    }
+    g_autofree struct profile **profiles = g_new(struct profile *, board->count);
+    for (size_t agent = 0; agent < board->count; agent++)
+        board->agents[agent].profile = profiles[agent] = new_profile(board, agent, board_unranked(board, agent));
     form_groups(board);
-    find_leads(board);
-    for (size_t agent = 0; agent < board->count; agent++) /* they take much memory */
-        g_ptr_array_set_size(board->agents[agent].views, 0);
+    find_leads(board, profiles);
+    drop_views(board);
 }
 
 struct profile *board_profile(struct board *board, size_t agent)
@@ -90,4 +99,42 @@ struct ranking *board_rank(struct board *board)
     for (size_t agent = 0; agent < board->count; agent++)
         profiles[agent] = board->agents[agent].profile;
     return ranking_of_profiles(profiles, board->count);
+}
+
+/* Sets why each agent gets no rank by accuracy, and returns how many get one. */
+static size_t screen_by_accuracy(struct board *board, const char **reasons)
+{
+    g_autofree size_t *tasks = g_new(size_t, board->count);
+    size_t most = 0, ranked = 0;
+    for (size_t i = 0; i < board->count; i++) {
+        const struct selection *whole = &own_view(board, i)->selection;
+        tasks[i] = selection_count_tasks(whole, INPUT_OUTCOME);
+        reasons[i] = board_keep_reason(board, sufficiency_for_accuracy_rank(whole, tasks[i]));
+        most = reasons[i] == NULL ? MAX(most, tasks[i]) : most;
+    }
+    for (size_t i = 0; i < board->count; i++) {
+        if (reasons[i] == NULL)
+            reasons[i] = board_keep_reason(board, sufficiency_of_share(tasks[i], most, board->method));
+        ranked += reasons[i] == NULL;
+    }
+    return ranked;
+}
+
+struct ranking *board_rank_by_accuracy(struct board *board)
+{
+    g_autofree const char **reasons = g_new(const char *, board->count);
+    if (board->count < 2 || screen_by_accuracy(board, reasons) < 2)
+        return NULL;
+    g_autofree struct profile **profiles = g_new(struct profile *, board->count);
+    for (size_t agent = 0; agent < board->count; agent++) {
+        profiles[agent] = new_profile(board, agent, reasons[agent]);
+        profiles[agent]->ranked_by = METRIC_ACCURACY;
+        profiles[agent]->basis = 0; /* one group, whatever their components */
+    }
+    find_leads(board, profiles);
+    drop_views(board);
+    struct ranking *ranking = ranking_of_profiles((const struct profile *const *)profiles, board->count);
+    for (size_t agent = 0; agent < board->count; agent++)
+        profile_free(profiles[agent]);
+    return ranking;
 }

@@ -158,10 +158,10 @@ struct difference pairing_difference(const struct evaluation *a, const struct ev
     return difference;
 }
 
-double pairing_index_difference(const struct evaluation *a, const struct evaluation *b)
+double pairing_value_difference(const struct evaluation *a, const struct evaluation *b, enum metric metric)
 {
     struct sides sides = sides_of(a, b);
-    struct composite mean = composite_for(METRIC_RELIABILITY, &sides.usable, a->weights);
+    struct composite mean = composite_for(metric, &sides.usable, a->weights);
     double difference = mean.count > 0 ? 0 : NAN;
     for (int i = 0; i < mean.count; i++) {
         enum metric leaf = mean.leaves[i];

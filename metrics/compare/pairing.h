@@ -12,6 +12,7 @@ struct difference pairing_difference(const struct evaluation *a, const struct ev
 /* Fills the counts of tasks, and the moves. */
 void pairing_describe_tasks(const struct selection_pair *pair, struct comparison *out);
 
-/* B's index minus A's on their shared components, or NAN when they share none. */
-double pairing_index_difference(const struct evaluation *a, const struct evaluation *b);
+/* B's value minus A's on their shared components, or NAN when they share none. The metric is the
+ * index, or a leaf that both have. */
+double pairing_value_difference(const struct evaluation *a, const struct evaluation *b, enum metric metric);
 #endif

@@ -19,6 +19,7 @@ struct metric_set profile_metrics(void)
 struct profile *profile_new(size_t replicates, size_t place, size_t agents)
 {
     struct profile *profile = g_atomic_rc_box_new0(struct profile);
+    profile->ranked_by = METRIC_RELIABILITY;
     profile->replicates = replicates;
     profile->place = place;
     profile->agents = agents;

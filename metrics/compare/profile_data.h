@@ -19,13 +19,14 @@ struct replicated {
         *series[SERIES_KIND_COUNT]; /* each may be NULL; the plain one only when it is unmeasured */
 };
 
-/* One agent against another on the index, on equal terms. */
+/* One agent against another on what they are ranked by, on equal terms. */
 struct lead {
     float size; /* NAN when they were not compared */
     uint8_t verdict;
 };
 
 struct profile {
+    enum metric ranked_by; /* the index, but in board_rank_by_accuracy(); it is not encoded */
     size_t replicates;
     struct metric_set components;
     bool partial;
@@ -63,7 +64,7 @@ static inline bool profiles_are_ranked_together(const struct profile *a, const s
     return profile_is_ranked(a) && profile_is_ranked(b) && a->basis == b->basis;
 }
 
-/* Of the difference of their own indexes; 0 for a pair that cannot be told apart. */
+/* Of the difference of their own figures; 0 for a pair that cannot be told apart. */
 double profile_difference_se(const struct profile *a, const struct profile *b);
 
 /* The profiles are all those of one board or overall, by place. */

@@ -25,15 +25,16 @@ static const struct profile *profile_at(const struct group *group, size_t member
     return group->profiles[agent_at(group, member)];
 }
 
-static const struct replicated *index_of(const struct group *group, size_t member)
+static const struct replicated *figure_of(const struct group *group, size_t member)
 {
-    return &profile_at(group, member)->metrics[METRIC_RELIABILITY];
+    const struct profile *profile = profile_at(group, member);
+    return &profile->metrics[profile->ranked_by];
 }
 
 WIDE double profile_difference_se(const struct profile *a, const struct profile *b)
 {
-    const struct replicated *of_a = &a->metrics[METRIC_RELIABILITY];
-    const struct replicated *of_b = &b->metrics[METRIC_RELIABILITY];
+    const struct replicated *of_a = &a->metrics[a->ranked_by];
+    const struct replicated *of_b = &b->metrics[b->ranked_by];
     if (MIN(of_a->units, of_b->units) < 2)
         return 0;
     const float *x = of_a->series[SERIES_PLAIN], *y = of_b->series[SERIES_PLAIN];
@@ -53,11 +54,11 @@ WIDE double profile_difference_se(const struct profile *a, const struct profile 
 WIDE static double critical_value(const struct group *group, size_t a)
 {
     g_autofree double *largest = g_new0(double, group->replicates);
-    const float *x = index_of(group, a)->series[SERIES_PLAIN];
+    const float *x = figure_of(group, a)->series[SERIES_PLAIN];
     for (size_t b = 0; b < group->size; b++) {
         if (group->se[a * group->size + b] == 0)
             continue;
-        const float *y = index_of(group, b)->series[SERIES_PLAIN];
+        const float *y = figure_of(group, b)->series[SERIES_PLAIN];
         double scale = 1 / group->se[a * group->size + b];
 #pragma omp simd
         for (size_t i = 0; i < group->replicates; i++) {
@@ -74,7 +75,7 @@ static bool leads_by(const struct group *group, size_t a, size_t b, double margi
 {
     struct lead lead = profile_at(group, a)->leads[agent_at(group, b)];
     return lead.verdict == VERDICT_BETTER && lead.size > margin &&
-           index_of(group, a)->value - index_of(group, b)->value > margin;
+           figure_of(group, a)->value - figure_of(group, b)->value > margin;
 }
 
 static void rank_member(const struct group *group, size_t a, struct ranking *ranking)
@@ -83,12 +84,12 @@ static void rank_member(const struct group *group, size_t a, struct ranking *ran
     *rank = (struct rank){1, 1, group->size, ranking->group_count, group->size};
     double critical = critical_value(group, a), units = 0, bar = 0;
     for (size_t b = 0; b < group->size; b++) {
-        rank->value += index_of(group, b)->value > index_of(group, a)->value + ROUNDING;
+        rank->value += figure_of(group, b)->value > figure_of(group, a)->value + ROUNDING;
         double se = group->se[a * group->size + b];
         if (se == 0)
             continue;
-        if (units != MIN(index_of(group, a)->units, index_of(group, b)->units)) {
-            units = MIN(index_of(group, a)->units, index_of(group, b)->units);
+        if (units != MIN(figure_of(group, a)->units, figure_of(group, b)->units)) {
+            units = MIN(figure_of(group, a)->units, figure_of(group, b)->units);
             bar = interval_widened(critical, units);
         }
         bool better = leads_by(group, a, b, bar * se);

@@ -139,6 +139,17 @@ static char *low_accuracy(double accuracy, double limit)
                            rounded >= limit ? "just under " : "", MIN(rounded, limit), limit);
 }
 
+static char *few_for_rank(size_t tasks, size_t needed)
+{
+    return g_strdup_printf("it has %zu task%s, and a rank needs %zu", tasks, plural(tasks), needed);
+}
+
+char *sufficiency_for_accuracy_rank(const struct selection *selection, size_t tasks)
+{
+    size_t needed = MAX(selection->method->rank_min_tasks, 1);
+    return tasks < needed ? few_for_rank(tasks, needed) : any_lost_runs(selection, METRIC_ACCURACY, NULL);
+}
+
 char *sufficiency_for_rank(const struct selection *selection, const struct evaluation *evaluation)
 {
     const struct method *method = selection->method;
@@ -146,8 +157,7 @@ char *sufficiency_for_rank(const struct selection *selection, const struct evalu
     struct demand demand = {evaluation, evaluation, "a rank", "task",
                             MIN(method->rank_min_tasks, METHOD_MIN_TASKS)};
     if (accuracy->covered < method->rank_min_tasks)
-        return g_strdup_printf("it has %zu task%s, and a rank needs %zu", accuracy->covered,
-                               plural(accuracy->covered), method->rank_min_tasks);
+        return few_for_rank(accuracy->covered, method->rank_min_tasks);
     if (accuracy->unmeasured == NULL && accuracy->series[0] < method->rank_min_accuracy - ROUNDING)
         return low_accuracy(accuracy->series[0], method->rank_min_accuracy);
     char *lost = any_lost_runs(selection, METRIC_RELIABILITY, NULL);

@@ -17,6 +17,9 @@ char *sufficiency_of_tasks(const struct evaluation *a, const struct evaluation *
  * components, and the method's limits. The evaluation must have the index. */
 char *sufficiency_for_rank(const struct selection *selection, const struct evaluation *evaluation);
 
+/* The same for a rank by accuracy, of a result that has this many tasks. */
+char *sufficiency_for_accuracy_rank(const struct selection *selection, size_t tasks);
+
 /* Too few tasks for a rank beside an agent that has `most`. */
 char *sufficiency_of_share(size_t tasks, size_t most, const struct method *method);
 #endif

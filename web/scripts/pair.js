@@ -27,20 +27,25 @@ function negate(figure) {
     .replace(/[+\u2212]/g, (sign) => sign === "+" ? "\u2212" : "+");
 }
 
-/** Each element of class a trades its content with the next of class b. */
+/** @type {(one: Element, other: Element) => void} */
+function tradeContent(one, other) {
+  const content = [...one.childNodes];
+  one.replaceChildren(...other.childNodes);
+  other.replaceChildren(...content);
+}
+
+/** Elements of the classes a and b come in pairs. */
 function swapAgents() {
   const others = document.querySelectorAll(".b");
-  document.querySelectorAll(".a").forEach((one, place) => {
-    const content = [...one.childNodes];
-    one.replaceChildren(...others[place].childNodes);
-    others[place].replaceChildren(...content);
-  });
+  const [worse, better] = document.querySelectorAll(".sure ul");
+  document.querySelectorAll(".a").forEach((one, place) => tradeContent(one, others[place]));
+  tradeContent(worse, better);
   for (const row of document.querySelectorAll(".differences :is(.better, .worse)")) {
     row.classList.toggle("worse");
     const verdict = row.classList.toggle("better") ? "better" : "worse";
     row.querySelector("td")?.replaceChildren(`B is ${verdict}`);
   }
-  document.querySelectorAll(".change :is(b, small)").forEach(negate);
+  document.querySelectorAll(".drawn :is(b, small)").forEach(negate);
   document.body.classList.add("swapped");
 }
 

@@ -15,6 +15,8 @@ struct computation {
     struct standings *standings;
     struct result *results; /* in the samples' order */
     struct ranking *ranking;
+    struct ranking *by_accuracy; /* NULL unless no agent has a rank on the index */
+    const size_t *order;         /* of display */
     char *method_digest;
     const struct assessment_store *store;
     pthread_mutex_t store_mutex;
@@ -81,7 +83,7 @@ static bool make_assessment(struct computation *c, size_t agent, const char *key
 static struct pair compare_pair(const struct benchmark_samples *loaded, struct board *board,
                                 size_t a, size_t b)
 {
-    struct metric_set wanted = metric_set_headline();
+    struct metric_set wanted = metric_set_all();
     struct comparison comparison;
 
     board_compare(board, a, b, &wanted, &comparison);
@@ -106,7 +108,7 @@ static bool is_always_compared(const struct benchmark_samples *loaded, size_t ag
 
 static void compare_pairs(struct computation *c, struct board *board)
 {
-    const size_t *order = c->ranking->order;
+    const size_t *order = c->order;
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(struct pair));
 
     for (size_t i = 0; i < c->loaded->count; i++) {
@@ -132,8 +134,10 @@ static void set_side_by_side(struct computation *c)
     for (size_t i = 0; i < loaded->count; i++)
         board_name_agent(board, i, loaded->agents[i].name);
     c->ranking = board_rank(board);
+    c->by_accuracy = c->ranking->group_count == 0 ? board_rank_by_accuracy(board) : NULL;
+    c->order = (c->by_accuracy ?: c->ranking)->order;
     for (size_t i = 0; i < loaded->count; i++)
-        c->standings->profiles[i] = board_profile(board, c->ranking->order[i]);
+        c->standings->profiles[i] = board_profile(board, c->order[i]);
     compare_pairs(c, board);
 }
 
@@ -153,19 +157,28 @@ static bool run_job(size_t index, size_t worker, void *context, struct error *er
     return find_assessment(c, agent, key) || make_assessment(c, agent, key, err);
 }
 
+/* The ranking may be NULL. */
+static const char **list_beaten(const struct computation *c, const struct ranking *ranking, size_t agent)
+{
+    size_t count = ranking ? ranking->count : 0;
+    const char **beaten = ARENA_ARRAY(c->standings->arena, const char *, count), **next = beaten;
+
+    for (size_t i = 0; i < count; i++) {
+        if (ranking->surely_better[agent * count + c->order[i]])
+            *next++ = c->loaded->agents[c->order[i]].name;
+    }
+    return beaten;
+}
+
 static void list_sure_leads(const struct computation *c)
 {
     size_t count = c->loaded->count;
-    const size_t *order = c->ranking->order;
     struct sure_leads *leads = ARENA_ARRAY(c->standings->arena, struct sure_leads, count);
 
     for (size_t i = 0; i < count; i++) {
-        const char **beaten = ARENA_ARRAY(c->standings->arena, const char *, count);
-        leads[i] = (struct sure_leads){c->loaded->agents[order[i]].name, beaten};
-        for (size_t j = 0; j < count; j++) {
-            if (c->ranking->surely_better[order[i] * count + order[j]])
-                *beaten++ = c->loaded->agents[order[j]].name;
-        }
+        size_t agent = c->order[i];
+        leads[i] = (struct sure_leads){c->loaded->agents[agent].name, list_beaten(c, c->ranking, agent),
+                                       list_beaten(c, c->by_accuracy, agent)};
     }
     c->standings->comparisons.leads = leads;
     c->standings->comparisons.lead_count = count;
@@ -177,13 +190,15 @@ static void list_results(const struct computation *c)
     struct result *results = ARENA_ARRAY(c->standings->arena, struct result, c->loaded->count);
 
     for (size_t i = 0; i < c->loaded->count; i++) {
-        size_t agent = c->ranking->order[i];
+        size_t agent = c->order[i];
         results[i] = c->results[agent];
         results[i].details = c->loaded->agents[agent].details;
         results[i].simulated = agent_is_simulated(&results[i].details);
         results[i].adjustments = benchmark->adjustments;
         results[i].resources = benchmark->resources;
         results[i].rank = c->ranking->ranks[agent];
+        if (c->by_accuracy)
+            results[i].accuracy_rank = c->by_accuracy->ranks[agent];
         benchmark->tasks = MAX(benchmark->tasks, results[i].tasks);
     }
     benchmark->agents = c->loaded->count;
@@ -200,7 +215,7 @@ struct standings *standings_compute(const struct benchmark_samples *loaded,
     g_autofree struct result *results = g_new(struct result, loaded->count);
     g_autofree char *digest = digest_method(&loaded->method);
     struct computation c = {
-        loaded, standings, results, NULL, digest, store, PTHREAD_MUTEX_INITIALIZER};
+        loaded, standings, results, .method_digest = digest, store, PTHREAD_MUTEX_INITIALIZER};
 
     *standings = (struct standings){loaded->description, .arena = arena_new()};
     standings->profiles = ARENA_ARRAY(standings->arena, struct profile *, loaded->count);
@@ -210,7 +225,8 @@ struct standings *standings_compute(const struct benchmark_samples *loaded,
     } else {
         g_clear_pointer(&standings, standings_free);
     }
-    g_clear_pointer(&c.ranking, ranking_free);
+    ranking_free(c.ranking);
+    ranking_free(c.by_accuracy);
     return standings;
 }
 

@@ -12,12 +12,13 @@ struct pair {
     struct metric_set components;
     enum verdict verdict;                    /* on reliability */
     const char *withheld;                    /* why that has no verdict, or NULL */
-    struct difference metrics[METRIC_COUNT]; /* b minus a; only headline metrics are measured */
+    struct difference metrics[METRIC_COUNT]; /* b minus a */
 };
 
 struct sure_leads {
     const char *agent;
-    const char *const *over; /* the agents that it surely beats */
+    const char *const *over; /* the agents that it surely beats on the index */
+    const char *const *over_on_accuracy; /* the same where results have an accuracy_rank */
 };
 
 struct comparisons {

@@ -42,8 +42,8 @@ char **result_credits(const struct result *result)
 
 bool results_share_group(const struct result *a, const struct result *b)
 {
-    return result_is_ranked(a) == result_is_ranked(b) &&
-           (!result_is_ranked(a) || a->rank.group == b->rank.group);
+    const struct rank *x = result_place(a), *y = result_place(b);
+    return (x->value > 0) == (y->value > 0) && (x->value == 0 || x->group == y->group);
 }
 
 int result_most_repeats(const struct result *result)

@@ -21,6 +21,7 @@ struct result {
     bool simulated;
     const char *const *adjustments; /* sentences to show wherever its figures are */
     struct rank rank;
+    struct rank accuracy_rank; /* zeros unless no result of its benchmark has a rank */
     struct attribution attribution; /* empty in overall */
 
     /* The rest is as in struct assessment. */
@@ -71,7 +72,20 @@ static inline bool result_is_in_first_group(const struct result *result)
     return result_is_ranked(result) && result->rank.group == 0;
 }
 
-/* Whether both are ranked in one group, or both are unranked. */
+/* Whether their order is that of accuracy_rank. */
+static inline bool results_go_by_accuracy(struct results results)
+{
+    return results.count > 0 && results.items->accuracy_rank.value > 0;
+}
+
+/* The rank that decides its place on its board. */
+static inline const struct rank *result_place(const struct result *result)
+{
+    const struct rank *other = &result->accuracy_rank;
+    return other->value > 0 || *other->unranked ? other : &result->rank;
+}
+
+/* Whether both have a place in one group, or neither has one. */
 bool results_share_group(const struct result *a, const struct result *b);
 /* Whether an earlier group of its benchmark has the same components, so that only the variants of
  * their perturbed runs set the two apart. */

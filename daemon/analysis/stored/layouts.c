@@ -175,6 +175,7 @@ void layout_result(struct codec *row, void *item)
     codec_bool(row, &result->simulated);
     codec_texts(row, &result->adjustments);
     codec_row(row, layout_rank, &result->rank);
+    codec_row(row, layout_rank, &result->accuracy_rank);
     codec_row(row, layout_attribution, &result->attribution);
     codec_integer(row, &result->assessment);
     codec_count(row, &result->tasks);
@@ -273,6 +274,7 @@ static void layout_sure_leads(struct codec *row, void *item)
     struct sure_leads *leads = item;
     codec_text(row, &leads->agent);
     codec_texts(row, &leads->over);
+    codec_texts(row, &leads->over_on_accuracy);
 }
 
 void layout_comparisons(struct codec *row, void *item)

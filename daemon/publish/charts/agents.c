@@ -169,17 +169,20 @@ static int count_without(struct results results, measure *wanted)
     return count;
 }
 
-json_t *charts_of_agents(struct results results, const struct trend *trend)
+json_t *charts_of_agents(struct results all, const struct trend *trend)
 {
+    struct results results = {all.items};
+    while (results.count < all.count && result_is_ranked(&all.items[results.count]))
+        results.count++;
     if (results.count < 2 || isnan(range_of(results, reliability, accuracy).least))
         return NULL;
     struct range costs = range_of(results, cost, reliability);
     struct axis prices = axis_of_amounts("Cost per run, USD", costs.least, costs.most);
-    return json_pack("{so* so* so* so* si si}", "accuracy",
+    return json_pack("{so* so* so* so* si si sI}", "accuracy",
                      scatter(results, axis_of_shares("Accuracy"), accuracy), "release",
                      release_chart(results, trend), "cost", scatter(results, prices, cost), "gap",
                      describe_gap(trend), "undated", count_without(results, release), "unpriced",
-                     count_without(results, cost));
+                     count_without(results, cost), "unranked", (json_int_t)(all.count - results.count));
 }
 
 static json_t *repeats_panel(const GPtrArray *shown, const struct result *result, int most)

@@ -77,6 +77,8 @@ json_t *describe_result(const struct result *result)
         json_texts(result->adjustments), "rank", describe_rank(&result->rank), "unranked",
         result_is_ranked(result) ? NULL : result->rank.unranked);
     json_object_update_new(described, describe_assessed(result));
+    if (result->accuracy_rank.value > 0)
+        json_object_set_new(described, "accuracy_rank", describe_rank(&result->accuracy_rank));
     if (result->benchmark)
         json_object_set_new(described, "attribution", describe_attribution(&result->attribution));
     else
@@ -206,6 +208,9 @@ json_t *document_of_comparisons(const struct benchmark *benchmark,
     for (size_t i = 0; i < comparisons->lead_count; i++)
         json_object_set_new(leads, comparisons->leads[i].agent,
                             json_texts(comparisons->leads[i].over));
+    for (size_t i = 0; i < comparisons->lead_count && results_go_by_accuracy(benchmark->results); i++)
+        json_object_set_new(json_object_at(document, "surely_more_accurate"), comparisons->leads[i].agent,
+                            json_texts(comparisons->leads[i].over_on_accuracy));
     return document;
 }
 

@@ -4,7 +4,6 @@
 #include "daemon/publish/charts/agents.h"
 #include "daemon/publish/data/csv.h"
 #include "daemon/publish/data/documents.h"
-#include "daemon/publish/slug.h"
 #include "daemon/publish/views/captions.h"
 #include "daemon/publish/views/figure.h"
 #include "daemon/publish/views/leaderboard.h"
@@ -45,6 +44,11 @@ static json_t *heat_table(struct results results)
                      "unmeasured", scorecard_unmeasured_by_all(results));
 }
 
+static bool beats(const struct sure_leads *leads, const char *agent)
+{
+    return texts_contain(leads->over, agent) || texts_contain(leads->over_on_accuracy, agent);
+}
+
 static json_t *matrix_cell(const struct benchmark_pages *pages, size_t row, size_t column)
 {
     if (row == column)
@@ -52,11 +56,11 @@ static json_t *matrix_cell(const struct benchmark_pages *pages, size_t row, size
     const struct result *a = &pages->benchmark->results.items[row];
     const struct result *b = &pages->benchmark->results.items[column];
     const struct sure_leads *leads = pages->comparisons.leads;
-    g_autofree char *slug = slug_of_pair(a->agent, b->agent);
-    return json_pack("{ss sb sb sb}", "slug", slug, "better",
-                     texts_contain(leads[row].over, b->agent), "worse",
-                     texts_contain(leads[column].over, a->agent), "together",
-                     result_is_ranked(a) && results_share_group(a, b));
+    g_autofree char *page = pair_page_address(a->agent, b->agent, row < column);
+    return json_pack("{ss sb sb sb}", "page", page, "better",
+                     beats(&leads[row], b->agent), "worse",
+                     beats(&leads[column], a->agent), "together",
+                     result_place(a)->value > 0 && results_share_group(a, b));
 }
 
 static json_t *matrix_of(const struct benchmark_pages *pages)
@@ -73,7 +77,7 @@ static json_t *matrix_of(const struct benchmark_pages *pages)
         json_array_append_new(rows, json_pack("{so so}", "result",
                                               result_caption(&results.items[r]), "cells", cells));
     }
-    return json_pack("{so sI}", "rows", rows, "left_out", (json_int_t)(results.count - count));
+    return json_pack("{so sb sI}", "rows", rows, "by_accuracy", results_go_by_accuracy(results), "left_out", (json_int_t)(results.count - count));
 }
 
 /* When a result last changed; NULL in a preview. */
@@ -94,7 +98,7 @@ static json_t *benchmark_view(const struct benchmark_pages *pages, GArray *const
     return json_pack("{ss so sb ss? so so* so so* so* so}", "title", benchmark->name, "entry",
                      benchmark_caption(benchmark), "simulated",
                      results_count_simulated(results) > 0, "changed_at",
-                     last_change(&pages->history), "board", leaderboard_of(results), "charts",
+                     last_change(&pages->history), "board", leaderboard_of(results, SIZE_MAX), "charts",
                      charts_of_agents(results, &benchmark->trend.fit), "heat", heat_table(results),
                      "repeats", charts_of_repeats(results), "matrix", matrix_of(pages), "slices",
                      slices_across(results, tags));

@@ -1,10 +1,8 @@
-#include "daemon/publish/pages/feed.h"
+#include "daemon/publish/pages/pages.h"
 
 #include <string.h>
 
 #include "daemon/base/digest.h"
-
-enum { MOST_ENTRIES = 100 };
 
 static const char *updated_at(const struct event *event)
 {
@@ -23,14 +21,9 @@ static json_t *entry_of(const struct event *event, const char *site)
                      "benchmark", event->benchmark, "agent", event->agent);
 }
 
-bool feed_write(const struct renderer *renderer, struct snapshot *snapshot, struct error *err)
+bool pages_write_feed(const struct renderer *renderer, struct events events, struct error *err)
 {
     const char *site = renderer->url ?: renderer->title, *updated = NULL;
-    g_autoptr(Arena) arena = arena_new();
-    struct events events;
-    if (!snapshot_public_events(snapshot, MOST_ENTRIES, &events, arena, err))
-        return false;
-
     json_auto_t *identity = json_string(site);
     g_autofree char *id = digest_json_uuid(identity);
     json_t *entries = json_array();

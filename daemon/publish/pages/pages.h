@@ -14,9 +14,15 @@ struct benchmark_pages {
     struct diagnosis diagnosis;
 };
 
-/* index.html, the method and data pages, and a page for each agent across benchmarks. */
-bool pages_write_front(const struct renderer *renderer, struct error *err) MUST_CHECK;
+/* index.html, and the other pages that span benchmarks. The events are the latest. */
+bool pages_write_front(const struct renderer *renderer, struct events events, struct error *err) MUST_CHECK;
+bool pages_write_feed(const struct renderer *renderer, struct events events, struct error *err) MUST_CHECK;
 bool pages_write_method(const struct renderer *renderer, struct error *err) MUST_CHECK;
+
+/* A list for each agent, of its results. The caller unrefs it. */
+GPtrArray *results_by_agent(const struct index *index);
+/* A page for each of those agents, and one that lists them. */
+bool pages_write_agents(const struct renderer *renderer, const GPtrArray *agents, struct error *err) MUST_CHECK;
 
 /* `tags` holds tag_slices_of() each result. */
 bool pages_write_benchmark(const struct renderer *renderer, const struct benchmark_pages *pages,
@@ -31,4 +37,6 @@ bool pages_write_runs(const struct renderer *renderer, const struct benchmark_pa
                       struct error *err) MUST_CHECK;
 bool pages_write_pair(const struct renderer *renderer, const struct benchmark_pages *pages,
                       const struct pair *pair, struct error *err) MUST_CHECK;
+/* Within the folder compare/, of a pair's page that shows `first` as A. The caller frees it. */
+char *pair_page_address(const char *first, const char *second, bool first_is_a);
 #endif

@@ -96,9 +96,9 @@ static json_t *rivals_of(const struct comparisons *comparisons, const char *agen
         const char *a = comparisons->pairs[i].a, *b = comparisons->pairs[i].b;
         if (strcmp(a, agent) != 0 && strcmp(b, agent) != 0)
             continue;
-        g_autofree char *slug = slug_of_pair(a, b);
-        json_array_append_new(
-            rivals, json_pack("{ss ss}", "agent", strcmp(a, agent) ? a : b, "slug", slug));
+        bool is_a = strcmp(a, agent) == 0;
+        g_autofree char *page = pair_page_address(agent, is_a ? b : a, is_a);
+        json_array_append_new(rivals, json_pack("{ss ss}", "agent", is_a ? b : a, "page", page));
     }
     return rivals;
 }

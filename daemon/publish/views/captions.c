@@ -3,23 +3,34 @@
 #include "daemon/publish/data/describe.h"
 #include "daemon/publish/views/figure.h"
 
+/* NULL without a rank. */
 static json_t *rank_caption(const struct rank *rank)
 {
+    if (rank->value == 0)
+        return NULL;
     json_t *range = rank->low != rank->high ? json_sprintf("%zu\u2013%zu", rank->low, rank->high)
                                             : json_string(rank->group_size > 1 ? "sure" : "alone");
     return json_pack("{sI sI so}", "value", (json_int_t)rank->value, "group_size",
                      (json_int_t)rank->group_size, "range", range);
 }
 
+json_t *result_name(const struct result *result)
+{
+    return json_pack("{ss ss* sb}", "agent", result->agent, "benchmark", result->benchmark,
+                     "simulated", result->simulated);
+}
+
 json_t *result_caption(const struct result *result)
 {
-    return json_pack("{ss ss* sb sb sb so* ss so sI so so}", "agent", result->agent, "benchmark",
-                     result->benchmark, "simulated", result->simulated, "has_index",
-                     result_has(result, METRIC_RELIABILITY), "partial", result->partial, "rank",
-                     result_is_ranked(result) ? rank_caption(&result->rank) : NULL, "unranked",
-                     result->rank.unranked, "why_unranked", linked_sentence(result->rank.unranked),
-                     "tasks", (json_int_t)result->tasks, "runs", describe_counts(&result->runs),
-                     "adjustments", json_texts(result->adjustments));
+    json_t *caption = result_name(result);
+    json_object_update_new(caption,
+        json_pack("{sb sb so* so* ss so sI so so}", "has_index", result_has(result, METRIC_RELIABILITY),
+                  "partial", result->partial, "rank", rank_caption(&result->rank), "place",
+                  rank_caption(result_place(result)), "unranked", result->rank.unranked,
+                  "why_unranked", linked_sentence(result->rank.unranked), "tasks",
+                  (json_int_t)result->tasks, "runs", describe_counts(&result->runs), "adjustments",
+                  json_texts(result->adjustments)));
+    return caption;
 }
 
 json_t *benchmark_caption(const struct benchmark *benchmark)

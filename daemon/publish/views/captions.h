@@ -3,8 +3,10 @@
 #define PUBLISH_VIEWS_CAPTIONS_H
 #include "daemon/analysis/figures/index.h"
 
-/* {agent, benchmark, simulated, has_index, partial, rank: {value, group_size, range}, unranked,
- *  why_unranked (the same, linked), tasks, runs, adjustments} */
+/* {agent, benchmark, simulated}, which is enough for a link. */
+json_t *result_name(const struct result *result);
+/* The same with {has_index, partial, rank, place, unranked, why_unranked, tasks, runs, adjustments}.
+ * The rank and result_place() are {value, group_size, range}; why_unranked is linked text. */
 json_t *result_caption(const struct result *result);
 /* {name, adjustments, resources, resources_pinned, excluded_tasks} */
 json_t *benchmark_caption(const struct benchmark *benchmark);

@@ -7,7 +7,7 @@ bool metric_is_share(const struct metric_info *metric)
     return metric->min == 0 && metric->max == 1;
 }
 
-static struct number_text value_text(enum metric metric, double value)
+struct number_text value_text(enum metric metric, double value)
 {
     if (metric == METRIC_SEVERE_RATE)
         return number_percent(value, NUMBER_TYPESET);
@@ -29,6 +29,25 @@ struct figure_text figure_text(enum metric metric, const struct estimate *estima
     g_strlcpy(figure.range, end_text(metric, estimate->low, 0).text, sizeof figure.range);
     g_strlcat(figure.range, estimate->low >= 0 ? "\u2013" : " to ", sizeof figure.range);
     g_strlcat(figure.range, end_text(metric, estimate->high, 1).text, sizeof figure.range);
+    return figure;
+}
+
+static struct number_text change_text(enum metric metric, double change)
+{
+    unsigned style = NUMBER_TYPESET | NUMBER_SIGNED;
+    if (!isfinite(change))
+        return change < 0 ? (struct number_text){"\u2212\u221e"} : (struct number_text){"+\u221e"};
+    if (metric == METRIC_SEVERE_RATE)
+        return number_percent(change, style);
+    return (metric_catalog[metric].unit ? number_amount : number_change)(change, style);
+}
+
+struct figure_text figure_text_of_change(enum metric metric, const struct estimate *change)
+{
+    struct figure_text figure = {change_text(metric, change->value)};
+    g_strlcpy(figure.range, change_text(metric, fmax(change->low, -INFINITY)).text, sizeof figure.range);
+    g_strlcat(figure.range, " to ", sizeof figure.range);
+    g_strlcat(figure.range, change_text(metric, change->high).text, sizeof figure.range);
     return figure;
 }
 

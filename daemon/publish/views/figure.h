@@ -8,12 +8,17 @@
 /* Whether it runs from 0 to 1. */
 bool metric_is_share(const struct metric_info *metric);
 
+/* "0.420", "4.2%" or "12.5", as suits the metric. */
+struct number_text value_text(enum metric metric, double value);
+
 /* "0.420" and "0.310–0.532", of a measured estimate. */
 struct figure_text {
     struct number_text value;
     char range[2 * sizeof(struct number_text)];
 };
 struct figure_text figure_text(enum metric metric, const struct estimate *estimate);
+/* "+0.031" and "−0.010 to +0.072", of a measured difference. */
+struct figure_text figure_text_of_change(enum metric metric, const struct estimate *change);
 
 /* {value, range} as text, with `unit`, `tasks` and, from 0 to 1, the estimate as `bar` and its
  * tenth as `heat`. It is null when unmeasured. */

@@ -1,10 +1,13 @@
 #include "daemon/publish/views/leaderboard.h"
 
+#include "daemon/base/texts.h"
 #include "daemon/publish/charts/chart.h"
 #include "daemon/publish/views/captions.h"
+#include "daemon/publish/views/contest.h"
 #include "daemon/publish/views/figure.h"
 
 enum { LONG_BOARD = 25 }; /* rows, past which a table scrolls in its frame */
+enum { MOST_NAMED = 12 }; /* of the benchmarks of a mean, past which they are only counted */
 
 static const enum metric standard[] = {
     METRIC_RELIABILITY,    METRIC_ACCURACY, METRIC_CONSISTENCY, METRIC_ROBUSTNESS,
@@ -30,6 +33,10 @@ static struct columns choose_columns(struct results results)
         if (results_count_measured(results, standard[i]) > 0)
             columns.metrics[columns.count++] = standard[i];
     }
+    if (results_go_by_accuracy(results) && columns.metrics[0] == METRIC_RELIABILITY) {
+        columns.metrics[0] = METRIC_ACCURACY;
+        columns.metrics[1] = METRIC_RELIABILITY;
+    }
     if (columns.count > 3)
         return columns;
     columns.drawn = 2;
@@ -43,18 +50,19 @@ static struct columns choose_columns(struct results results)
     return columns;
 }
 
-/* Intervals are often too short to see on the whole range. One agent alone keeps it. */
+/* Intervals are often too short to see on the whole range. One agent alone keeps it, and one
+ * with no place does not widen it. */
 static struct axis axis_for(struct results results, enum metric metric)
 {
-    if (results.count < 2)
+    if (!results_have_contest(results))
         return axis_of_shares(NULL);
     double least = 1, most = 0;
-    for (size_t i = 0; i < results.count; i++) {
+    for (size_t i = 0; i < results.count && result_place(&results.items[i])->value > 0; i++) {
         struct quantity quantity = quantity_of(&results.items[i].metrics[metric]);
         least = fmin(least, quantity.low);
         most = fmax(most, quantity.high);
     }
-    return axis_of_shares_between(NULL, least, most);
+    return least <= most ? axis_of_shares_between(NULL, least, most) : axis_of_shares(NULL);
 }
 
 static json_t *headings(const struct columns *columns)
@@ -64,55 +72,89 @@ static json_t *headings(const struct columns *columns)
         json_t *view = metric_view(columns->metrics[c]);
         if (columns->metrics[c] == METRIC_SEVERE_RATE)
             json_object_set_new(view, "title", json_string("Severe violations"));
-        if (c < columns->drawn)
+        if (c < columns->drawn && metric_is_share(&metric_catalog[columns->metrics[c]]))
             json_object_set_new(view, "scale", axis_scale(&columns->axes[c]));
         json_array_append_new(views, view);
     }
     return views;
 }
 
+/* A figure beyond its axis gets no bar. */
+static json_t *cell_of(const struct result *result, const struct columns *columns, size_t column)
+{
+    enum metric metric = columns->metrics[column];
+    json_t *figure = figure_in(result->metrics, metric);
+    bool is_wide = column < columns->drawn && metric_is_share(&metric_catalog[metric]);
+    const struct axis *axis = is_wide ? &columns->axes[column] : NULL;
+    struct quantity quantity = quantity_of(&result->metrics[metric]);
+
+    json_object_del(figure, "bar");
+    if (axis && quantity.value >= axis->min && quantity.value <= axis->max)
+        json_object_set_new(figure, "bar", axis_bar(axis, quantity.value, quantity.low, quantity.high));
+    return json_pack("{so sb}", "figure", figure, "is_wide", is_wide);
+}
+
+/* Where no result has an index, their group's heading says so for all. */
+static const char *reason_of(const struct result *result)
+{
+    const struct rank *place = result_place(result);
+    if (place->value == 0)
+        return place->unranked;
+    return result_has(result, METRIC_RELIABILITY) ? result->rank.unranked : NULL;
+}
+
 static json_t *row_of(const struct result *result, const struct columns *columns)
 {
     json_t *cells = json_array();
-    for (size_t c = 0; c < columns->count; c++) {
-        enum metric metric = columns->metrics[c];
-        json_t *figure = figure_in(result->metrics, metric);
-        struct quantity quantity = quantity_of(&result->metrics[metric]);
-        json_object_del(figure, "bar");
-        if (c < columns->drawn && metric_is_share(&metric_catalog[metric]))
-            json_object_set_new(
-                figure, "bar",
-                axis_bar(&columns->axes[c], quantity.value, quantity.low, quantity.high));
-        json_array_append_new(cells, figure);
-    }
+    for (size_t c = 0; c < columns->count; c++)
+        json_array_append_new(cells, cell_of(result, columns, c));
     size_t index_tasks = result->metrics[METRIC_RELIABILITY].tasks;
-    return json_pack("{so so so*}", "result", result_caption(result), "cells", cells, "index_tasks",
-                     result_index_has_fewer_tasks(result) ? json_integer((json_int_t)index_tasks)
-                                                          : NULL);
+    return json_pack("{so so so sI}", "result", result_caption(result), "reason",
+                     linked_sentence(reason_of(result)), "cells", cells, "index_tasks",
+                     (json_int_t)(result_index_has_fewer_tasks(result) ? index_tasks : 0));
 }
 
 /* Takes over the rows. */
 static json_t *group_led_by(struct results results, const struct result *result, json_t *rows)
 {
     bool is_first = result == results.items;
-    bool ranked = result_is_ranked(result);
-    return json_pack("{sb sb sb sb so so so}", "ranked", ranked, "other_variants",
+    size_t benchmarks = texts_count(result->benchmarks);
+    return json_pack("{sb sb sb sb sb so sI so so}", "ranked", result_is_ranked(result), "placed",
+                     result_place(result)->value > 0, "other_variants",
                      results_group_has_other_variants(results, result), "partial", result->partial,
-                     "headed", !ranked || result->partial || !is_first || !result->benchmark,
-                     "components", linked_titles(&result->components), "benchmarks",
-                     json_texts(result->benchmarks), "rows", rows);
+                     "headed", !result_is_ranked(result) || result->partial || !is_first || !result->benchmark,
+                     "components", linked_titles(&result->components), "benchmark_count",
+                     (json_int_t)benchmarks, "benchmarks",
+                     json_texts(benchmarks <= MOST_NAMED ? result->benchmarks : NULL), "rows", rows);
 }
 
-static json_t *groups_of(struct results results, const struct columns *columns)
+static double accuracy_if_unplaced(const struct result *result)
 {
+    return result_place(result)->value > 0 ? INFINITY : fmax(result->metrics[METRIC_ACCURACY].value, -1);
+}
+
+/* The results with no place, which come last, go by accuracy. The sort is stable. */
+static int by_row(const void *one, const void *other)
+{
+    double a = accuracy_if_unplaced(*(const struct result *const *)one);
+    double b = accuracy_if_unplaced(*(const struct result *const *)other);
+    return (a < b) - (a > b);
+}
+
+static json_t *groups_of(struct results results, size_t shown, const struct columns *columns)
+{
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
     json_t *groups = json_array(), *rows = NULL;
-    for (size_t i = 0; i < results.count; i++) {
-        const struct result *result = &results.items[i];
-        if (i == 0 || !results_share_group(result, result - 1)) {
+
+    for (size_t i = 0; i < results.count; i++)
+        g_ptr_array_add(order, (void *)&results.items[i]);
+    g_ptr_array_sort(order, by_row);
+    for (size_t i = 0; i < shown; i++) {
+        if (i == 0 || !results_share_group(order->pdata[i], order->pdata[i - 1])) {
             rows = json_array();
-            json_array_append_new(groups, group_led_by(results, result, rows));
+            json_array_append_new(groups, group_led_by(results, order->pdata[i], rows));
         }
-        json_array_append_new(rows, row_of(result, columns));
+        json_array_append_new(rows, row_of(order->pdata[i], columns));
     }
     return groups;
 }
@@ -126,30 +168,15 @@ static json_t *missing_dimensions(struct results results)
     return linked_titles(&missing);
 }
 
-/* Who the data allow to be first. NULL without a contest. */
-static json_t *contest_of(struct results results)
+json_t *leaderboard_of(struct results results, size_t most_rows)
 {
-    const struct result *leader = results.items;
-    if (leader->rank.group_size < 2)
-        return NULL;
-    int contenders = 0;
-    for (size_t i = 0; i < results.count; i++)
-        contenders += result_is_in_first_group(&results.items[i]) && results.items[i].rank.low == 1;
-    return json_pack("{so sb si}", "leader", result_caption(leader), "sure", leader->rank.high == 1,
-                     "rivals", contenders - 1);
-}
-
-json_t *leaderboard_of(struct results results)
-{
+    size_t shown = MIN(results.count, most_rows);
     struct columns columns = choose_columns(results);
     for (size_t c = 0; c < MIN(columns.drawn, columns.count); c++)
         columns.axes[c] = axis_for(results, columns.metrics[c]);
-    json_t *groups = groups_of(results, &columns);
-    g_auto(GStrv) left_out = results_left_out(results);
-    return json_pack("{so so so sb so so* sI sb sI}", "left_out",
-                     json_texts((const char *const *)left_out), "columns", headings(&columns),
-                     "groups", groups, "is_divided", json_array_size(groups) > 1, "missing",
-                     missing_dimensions(results), "contest", contest_of(results), "span",
-                     (json_int_t)columns.count + 3, "is_long", results.count > LONG_BOARD, "count",
-                     (json_int_t)results.count);
+    json_t *groups = groups_of(results, shown, &columns);
+    return json_pack("{so so sb so so* sI sb sI sb}", "columns", headings(&columns), "groups", groups,
+                     "is_divided", json_array_size(groups) > 1, "missing", missing_dimensions(results),
+                     "contest", contest_of(results), "span", (json_int_t)columns.count + 3, "is_long",
+                     shown > LONG_BOARD, "count", (json_int_t)results.count, "is_cut", shown < results.count);
 }

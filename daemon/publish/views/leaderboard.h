@@ -5,5 +5,5 @@
 
 /* Of one benchmark's results, or of the overall ones. A column that no row could fill is left out,
  * and named under `missing`. */
-json_t *leaderboard_of(struct results results);
+json_t *leaderboard_of(struct results results, size_t most_rows);
 #endif

@@ -27,7 +27,8 @@ CREATE TYPE relix_store.left_out AS (benchmark text, reason text);
 CREATE TYPE relix_store.result AS (
     agent text, benchmark text, benchmarks text[], left_out relix_store.left_out[],
     resources text[], details json, simulated boolean,
-    adjustments text[], rank relix_store.rank, attribution relix_store.attribution,
+    adjustments text[], rank relix_store.rank, accuracy_rank relix_store.rank,
+    attribution relix_store.attribution,
     assessment bigint, tasks bigint, runs relix_store.run_counts, runs_of_excluded_tasks bigint,
     components text[], partial boolean, has_partial_scores boolean, figures relix_store.figure[]);
 
@@ -58,7 +59,7 @@ CREATE TYPE relix_store.pair AS (
     a text, b text, tasks bigint, components text[], verdict text, withheld text,
     differences relix_store.difference[]);
 
-CREATE TYPE relix_store.sure_leads AS (agent text, beaten text[]);
+CREATE TYPE relix_store.sure_leads AS (agent text, beaten text[], beaten_on_accuracy text[]);
 
 CREATE TYPE relix_store.comparisons AS (pairs relix_store.pair[], leads relix_store.sure_leads[]);
 
