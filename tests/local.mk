@@ -58,6 +58,14 @@ check-harnesses: relix
 	$(RUN_TEST_SCRIPT) -m pytest -q $(abs_srcdir)/tests/harnesses/check_harnesses.py $(HARNESS_FLAGS)
 .PHONY: check-harnesses
 
+# The browser tests in Firefox, and in Chromium behind nginx. Debian 12 has no geckodriver.
+check-browsers: relix
+	$(srcdir)/build-aux/install-packages browsers
+	@command -v geckodriver >/dev/null || { echo "Put Mozilla's geckodriver on PATH." >&2; exit 1; }
+	RELIX_BROWSER=firefox $(RUN_TEST_SCRIPT) -m pytest -q $(abs_srcdir)/tests/browser
+	RELIX_NGINX=1 $(RUN_TEST_SCRIPT) -m pytest -q $(abs_srcdir)/tests/browser
+.PHONY: check-browsers
+
 list-unit-tests:
 	@echo $(filter tests/unit/%,$(check_PROGRAMS))
 

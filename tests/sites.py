@@ -34,6 +34,10 @@ def load(path):
     return json.loads(path.read_text())
 
 
+def text_of(path):
+    return html.unescape(re.sub(r"<[^>]*>", "", path.read_text()))
+
+
 def odd_runs():
     """Full, partial and unranked results, with odd text in every field that a page shows."""
     draw = random.Random(1)

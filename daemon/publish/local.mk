@@ -44,6 +44,7 @@ librelix_a_SOURCES += \
 	daemon/publish/views/figure.c daemon/publish/views/figure.h \
 	daemon/publish/views/grid.c daemon/publish/views/grid.h \
 	daemon/publish/views/leaderboard.c daemon/publish/views/leaderboard.h \
+	daemon/publish/views/opening.c daemon/publish/views/opening.h \
 	daemon/publish/views/overall.c daemon/publish/views/overall.h \
 	daemon/publish/views/scorecard.c daemon/publish/views/scorecard.h \
 	daemon/publish/views/slices.c daemon/publish/views/slices.h

@@ -1,6 +1,5 @@
 """What the published files say. tests/browser has what needs a browser."""
 import csv
-import html
 import re
 import xml.etree.ElementTree as xml
 
@@ -8,6 +7,7 @@ import pytest
 
 import sites
 from harness import TAU_BENCH, corpus, record, records
+from sites import text_of
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 ADJUSTMENT = "Weights other than 1: consistency 2."
@@ -27,10 +27,6 @@ def site(new_module_relix):
 def rows(path):
     with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
-
-
-def text_of(path):
-    return html.unescape(re.sub(r"<[^>]*>", "", path.read_text()))
 
 
 def entries(site):
@@ -105,7 +101,29 @@ def test_the_method_page_explains_every_metric(site):
     page = sites.Page((site / "method.html").read_text())
     result = sites.load(site / "index.json")["results"][0]
     assert {*result["metrics"], *result["unmeasured"]} <= set(page.ids)
-    assert ADJUSTMENT in text_of(site / "method.html")
+    text = (site / "method.html").read_text()
+    assert re.findall('<section id="(.*?)"', text)[-4:] == ["overall", "metrics", "sources",
+                                                            "settings"]
+    assert ADJUSTMENT in text and not re.search(r'class="formula">\s*<', text)
+
+
+def test_a_heading_that_names_a_metric_links_to_its_definition(site):
+    titles = re.findall(r"<dt>(?:<span.*?</span>)*(.*?) <code>", (site / "method.html").read_text())
+    assert len(titles) > 40
+    bare = re.compile(rf"<(th|dt)\b[^>]*>({'|'.join(map(re.escape, titles))}) ?[<{{]", re.I)
+    for path in set(site.rglob("*.html")) - {site / "method.html"}:
+        assert not bare.search(path.read_text()), path
+
+
+def test_the_csv_files_hold_overall_and_the_run_counts(site):
+    index = sites.load(site / "index.json")
+    for name, results in ("index.csv", index["results"]), ("overall.csv", index["overall"]):
+        found = [row for row in rows(site / name) if row["metric"] == "accuracy"]
+        assert [float(row["value"]) for row in found] == [
+            result["metrics"]["accuracy"]["value"] for result in results]
+    assert [[int(row[f"{kind}runs"]) for kind in ("", "graded_", "error_", "excluded_", "pending_")]
+            for row in rows(site / "index.csv") if row["metric"] == "accuracy"] == [
+        list(result["runs"].values()) for result in index["results"]]
 
 
 def test_the_feed_links_to_each_new_agent(site):
@@ -156,12 +174,16 @@ def test_a_filtered_preview_says_so_on_every_page(relix):
 
 
 @pytest.mark.unsanitized
-def test_the_front_page_stays_small(relix):
-    runs = relix.simulate(agents=20, benchmarks=3, tasks=10, trials=2)
-    relix.ingest(runs.replace('"name":"sim-', '"name":"some-scaffold-2/a-long-simulated-name-'))
+def test_the_front_page_stays_small_with_500_benchmarks(relix):
+    names = [f"Some Lab/A Long Benchmark Name, Part {number}" for number in range(500)]
+    relix.ingest([record(benchmark=name, agent=f"Scaffold/a long name of model {number}")
+                  for number, name in enumerate(names)]
+                 + [run for name in names[-6:] for agent in range(13) for run in
+                    records(["PP", "PF"] * 5, benchmark=name, agent=f"Scaffold/rival {agent}")])
     relix.run("publish", "--site", "site", "--replicates", 100)
-    front = (relix.directory / "site/index.html").read_bytes()
-    assert front.count(b'<th scope="row"') == 80 and len(front) < 200_000
+    front = (relix.directory / "site/index.html").read_text()
+    assert all(f">{name}</a>" in front for name in names) and 'id="overall"' in front
+    assert len(front.encode()) < 150_000
 
 
 def test_a_large_result_gets_a_card_of_bounded_size(relix):

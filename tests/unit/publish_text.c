@@ -79,6 +79,9 @@ static void test_figures(void **state)
            "0.00123 0.500 45.6 1,234,567 1e+300");
     expect("{{#each this}}{{this|signed}} {{/each}}", "[0.031, -0.0001, -1e-17]",
            "+0.031 \u22120.000 0.000");
+    expect("{{this|amount}}", "1.06e-5", "0.0000106");
+    expect("{{#each this}}{{this|operand}} {{/each}}", "[\"a/b-1\", \"$(x)\", \"-y\"]",
+           "a/b-1 &#39;$(x)&#39; -- -y");
     expect("{{this|time}}", "\"2025-01-31T23:30:00-01:00\"", "2025-02-01 00:30 UTC");
 }
 

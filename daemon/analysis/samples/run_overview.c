@@ -11,6 +11,7 @@
 struct task {
     char *name;
     GArray *marks;
+    size_t runs, successes;  /* graded and error runs at baseline */
     size_t passing, failing; /* baseline runs with actions */
 };
 
@@ -84,6 +85,10 @@ void overview_builder_add(struct overview_builder *builder, const struct run *ru
     struct run_mark mark = run_mark_of(run);
 
     g_array_append_val(task->marks, mark);
+    if (run->condition == CONDITION_BASELINE && (run->status == RUN_GRADED || run->status == RUN_ERROR)) {
+        task->runs++;
+        task->successes += mark.letter == OUTCOME_PASSED;
+    }
     if (trajectories_take(run))
         *(run->success ? &task->passing : &task->failing) += 1;
     count_source(builder, origin.source_id);
@@ -134,10 +139,16 @@ static void list_outcomes(const struct overview_builder *builder, struct run_ove
         outcomes[overview->task_count++] = outcomes_of(t->data, arena);
 }
 
+/* How far from an even split; a card's grid has the same order. */
+static double lean_of(const struct task *task)
+{
+    return task->runs ? fabs(2.0 * task->successes - task->runs) / task->runs : INFINITY;
+}
+
 static int by_evenness(const void *one, const void *other)
 {
     const struct task *a = one, *b = other;
-    return COMPARE(MIN(b->passing, b->failing), MIN(a->passing, a->failing)) ?: by_name(a, b);
+    return COMPARE(lean_of(a), lean_of(b)) ?: by_name(a, b);
 }
 
 static size_t choose_flaky_tasks(const struct overview_builder *builder, struct flaky_task *flaky)

@@ -72,11 +72,17 @@ static json_t *summary_of(const struct listed *listed)
                      "accuracy", has_first ? figure_in(first->metrics, METRIC_ACCURACY) : NULL);
 }
 
+/* Whether the first of two or more is the only one with a contest, or else with enough tasks. */
+static bool stands_out(const struct listed *list)
+{
+    return list[0].has_contest ? !list[1].has_contest : list[0].has_enough_tasks && !list[1].has_enough_tasks;
+}
+
 static void add_benchmarks(json_t *view, const struct index *index, bool has_overall)
 {
     g_autofree struct listed *list = list_benchmarks(index);
     size_t count = index->benchmark_count, runs = 0;
-    bool leads_alone = !has_overall && count > 0 && (count == 1 || (list[0].has_contest && !list[1].has_contest));
+    bool leads_alone = !has_overall && count > 0 && (count == 1 || stands_out(list));
 
     if (leads_alone)
         json_object_set_new(view, "main", board_view(list->benchmark));

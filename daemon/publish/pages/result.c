@@ -12,6 +12,7 @@
 #include "daemon/publish/views/captions.h"
 #include "daemon/publish/views/figure.h"
 #include "daemon/publish/views/grid.h"
+#include "daemon/publish/views/opening.h"
 #include "daemon/publish/views/scorecard.h"
 #include "daemon/publish/views/slices.h"
 
@@ -109,6 +110,8 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
     const struct assessment *breakdown = &detail->breakdown;
     g_autoptr(GArray) tags = tag_slices_of(result, breakdown);
     g_auto(GStrv) credits = result_credits(result);
+    json_t *rivals = rivals_of(&pages->comparisons, result->agent);
+    size_t others = pages->benchmark->results.count - 1;
     const struct {
         const char *key;
         json_t *value;
@@ -121,6 +124,7 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
         {"metrics", describe_measured(result->metrics)},
         {"has_partial_scores", json_boolean(result->has_partial_scores)},
         {"credits", json_texts((const char *const *)credits)},
+        {"opening", opening_of(pages->benchmark, result, detail, diagnosis_failures(&pages->diagnosis, result->agent))},
         {"headline", headline_of(result)},
         {"components", linked_titles(&result->components)},
         {"measured", scorecard_measured(result)},
@@ -139,7 +143,9 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
         {"history", history_of(history_of_agent(&pages->history, result->agent))},
         {"composition", composition_of(&result->details)},
         {"provenance", provenance_of(result, detail)},
-        {"rivals", rivals_of(&pages->comparisons, result->agent)},
+        {"rivals", rivals},
+        {"has_rivals", json_boolean(others > 0)},
+        {"has_unpaired", json_boolean(json_array_size(rivals) < others)},
     };
     json_t *view = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)

@@ -114,6 +114,21 @@ static void format_short(GString *out, const json_t *value)
     g_string_append_printf(out, "%.12s", json_is_string(value) ? json_string_value(value) : "");
 }
 
+static void format_shell(GString *out, const json_t *value)
+{
+    const char *word = json_is_string(value) ? json_string_value(value) : "";
+    bool is_plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-./:@_")];
+    g_autofree char *quoted = is_plain ? NULL : g_shell_quote(word);
+    g_string_append(out, quoted ?: word);
+}
+
+static void format_operand(GString *out, const json_t *value)
+{
+    if (json_is_string(value) && *json_string_value(value) == '-')
+        g_string_append(out, "-- ");
+    format_shell(out, value);
+}
+
 static const struct {
     const char *name;
     formatter *format;
@@ -123,6 +138,7 @@ static const struct {
     {"position", format_position}, {"at", format_at},         {"plural", format_plural},
     {"slug", format_slug},         {"date", format_date},     {"time", format_time},
     {"sentence", format_sentence}, {"short", format_short},   {"capital", format_capital},
+    {"shell", format_shell}, {"operand", format_operand},
 };
 
 formatter *format_find(const char *name)

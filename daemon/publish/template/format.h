@@ -7,7 +7,8 @@
  *   plural    "s" unless the number is 1           slug     a name as slug.h spells it
  *   date      2025-01-31                           time     2025-01-31 14:05 UTC
  *   sentence  with a capital and a full stop       short    the start of a digest
- *   capital   with a capital
+ *   capital   with a capital                       shell    one word of a shell command
+ *   operand   the same, which no command takes for an option
  *
  * No share or percentage is rounded to none or to all: "<0.001" is not "0.000". */
 #ifndef PUBLISH_TEMPLATE_FORMAT_H

@@ -39,6 +39,18 @@ static json_t *change_of(const struct build *build)
                      (json_int_t)change->compared_builds, "moves", moves, "tasks", tasks);
 }
 
+/* The last build's change; with none, `earlier` is the latest one before it. */
+static json_t *last_of(struct builds builds)
+{
+    const struct build *last = &builds.items[builds.count - 1], *changed = last;
+    while (changed > builds.items && changed->change.verdict == VERDICT_INCONCLUSIVE)
+        changed--;
+    json_t *change = changed->change.verdict == VERDICT_INCONCLUSIVE ? NULL : change_of(changed);
+    return json_pack("{ss sb sb sI so*}", "name", last->name, "incomplete", last->progress != BUILD_COMPLETE,
+                     "compared", last->change.compared_builds > 0, "critical_runs",
+                     (json_int_t)last->change.critical_runs, changed == last ? "change" : "earlier", change);
+}
+
 json_t *builds_view(struct builds builds)
 {
     if (builds.count < 2)
@@ -55,7 +67,7 @@ json_t *builds_view(struct builds builds)
             json_array_append_new(changes, change_of(build));
     }
     return json_pack(
-        "{sI so* so so}", "count", (json_int_t)builds.count, "chart",
+        "{sI so so* so so}", "count", (json_int_t)builds.count, "last", last_of(builds), "chart",
         chart_of_builds((struct builds){builds.items + builds.count - charted, charted}), "rows",
         rows, "changes", changes);
 }

@@ -4,6 +4,6 @@
 #include "daemon/analysis/figures/builds.h"
 #include "daemon/base/json.h"
 
-/* {count, chart, rows, changes} for web/parts/card-builds.html; NULL with under two builds. */
+/* {count, last, chart, rows, changes} for the card; NULL with under two builds. */
 json_t *builds_view(struct builds builds);
 #endif

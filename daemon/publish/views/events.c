@@ -29,18 +29,30 @@ static json_t *event_view(const struct event *event, const struct result *result
                      "is_critical", event->kind == EVENT_CRITICAL, "build", event->build, "moves", moves);
 }
 
+/* Changes are chosen first, and new agents last. */
+static int precedence_of(const struct event *event)
+{
+    return event->move_count > 0 ? 0 : event->kind != EVENT_NEW ? 1 : 2;
+}
+
 json_t *events_view(const struct index *index, struct events events)
 {
-    const struct event *end = events.items + events.count;
+    g_autofree const struct result **chosen = g_new0(const struct result *, events.count + 1);
+    g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
     json_t *views = json_array();
-    int room_for_new = MOST_EVENTS;
 
-    for (const struct event *event = events.items; event < end; event++)
-        room_for_new -= event->kind != EVENT_NEW && !event->withdrawn_at;
-    for (const struct event *event = events.items; event < end && json_array_size(views) < MOST_EVENTS; event++) {
-        const struct result *result = event->withdrawn_at ? NULL : result_of(index, event);
-        if (result && (event->kind != EVENT_NEW || room_for_new-- > 0))
-            json_array_append_new(views, event_view(event, result));
+    for (int precedence = 0; precedence < 3; precedence++) {
+        for (size_t i = 0; i < events.count && g_hash_table_size(results) < MOST_EVENTS; i++) {
+            const struct event *event = &events.items[i];
+            bool is_due = precedence_of(event) == precedence && !event->withdrawn_at;
+            const struct result *result = is_due ? result_of(index, event) : NULL;
+            if (result && g_hash_table_add(results, (void *)result))
+                chosen[i] = result;
+        }
+    }
+    for (size_t i = 0; i < events.count; i++) {
+        if (chosen[i])
+            json_array_append_new(views, event_view(&events.items[i], chosen[i]));
     }
     return views;
 }

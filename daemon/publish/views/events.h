@@ -4,6 +4,6 @@
 #include "daemon/analysis/figures/builds.h"
 #include "daemon/analysis/figures/index.h"
 
-/* A few for web/parts/events.html, newest first. New agents get the room that others leave. */
+/* A few for web/parts/events.html, newest first, and at most one of each result. */
 json_t *events_view(const struct index *index, struct events events);
 #endif

@@ -6,7 +6,7 @@
 #include "daemon/analysis/show/published.h"
 #include "daemon/base/texts.h"
 
-enum { MOST_TASKS = 200, OPEN_TASKS = 3 };
+enum { MOST_TASKS = 200, OPEN_TASKS = 1 };
 
 enum habit { HABIT_FLAKY, HABIT_NEVER, HABIT_ALWAYS, HABIT_UNGRADED };
 enum { HABIT_COUNT = HABIT_UNGRADED + 1 };
