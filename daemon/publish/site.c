@@ -75,11 +75,12 @@ static bool write_site(const struct renderer *renderer, struct snapshot *snapsho
             return false;
     }
     writer_begin_part(renderer->writer, "front", NULL);
-    return write_assets(renderer, err) && snapshot_public_events(snapshot, LATEST_EVENTS, &events, arena, err) && pages_write_feed(renderer, events, err) &&
-           pages_write_front(renderer, events, err) &&
+    return write_assets(renderer, err) &&
+           snapshot_public_events(snapshot, LATEST_EVENTS, &events, arena, err) &&
+           pages_write_feed(renderer, events, err) && pages_write_front(renderer, events, err) &&
            render_text(renderer, csv_of_index(index), err, "index.csv") &&
            render_text(renderer, csv_of_overall(index), err, "overall.csv") &&
-           render_json(renderer, document_of_index(index), err, "index.json");
+           render_text(renderer, text_of_index(index), err, "index.json");
 }
 
 static bool replace_site(struct writer *writer, struct snapshot *snapshot,

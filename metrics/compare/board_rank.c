@@ -80,7 +80,8 @@ static void make_profiles(struct board *board)
         return;
     g_autofree struct profile **profiles = g_new(struct profile *, board->count);
     for (size_t agent = 0; agent < board->count; agent++)
-        board->agents[agent].profile = profiles[agent] = new_profile(board, agent, board_unranked(board, agent));
+        board->agents[agent].profile = profiles[agent] =
+            new_profile(board, agent, board_unranked(board, agent));
     form_groups(board);
     find_leads(board, profiles);
     drop_views(board);
@@ -114,7 +115,8 @@ static size_t screen_by_accuracy(struct board *board, const char **reasons)
     }
     for (size_t i = 0; i < board->count; i++) {
         if (reasons[i] == NULL)
-            reasons[i] = board_keep_reason(board, sufficiency_of_share(tasks[i], most, board->method));
+            reasons[i] =
+                board_keep_reason(board, sufficiency_of_share(tasks[i], most, board->method));
         ranked += reasons[i] == NULL;
     }
     return ranked;
@@ -133,7 +135,8 @@ struct ranking *board_rank_by_accuracy(struct board *board)
     }
     find_leads(board, profiles);
     drop_views(board);
-    struct ranking *ranking = ranking_of_profiles((const struct profile *const *)profiles, board->count);
+    struct ranking *ranking =
+        ranking_of_profiles((const struct profile *const *)profiles, board->count);
     for (size_t agent = 0; agent < board->count; agent++)
         profile_free(profiles[agent]);
     return ranking;

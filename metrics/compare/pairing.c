@@ -158,7 +158,8 @@ struct difference pairing_difference(const struct evaluation *a, const struct ev
     return difference;
 }
 
-double pairing_value_difference(const struct evaluation *a, const struct evaluation *b, enum metric metric)
+double pairing_value_difference(const struct evaluation *a, const struct evaluation *b,
+                                enum metric metric)
 {
     struct sides sides = sides_of(a, b);
     struct composite mean = composite_for(metric, &sides.usable, a->weights);

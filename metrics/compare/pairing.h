@@ -14,5 +14,6 @@ void pairing_describe_tasks(const struct selection_pair *pair, struct comparison
 
 /* B's value minus A's on their shared components, or NAN when they share none. The metric is the
  * index, or a leaf that both have. */
-double pairing_value_difference(const struct evaluation *a, const struct evaluation *b, enum metric metric);
+double pairing_value_difference(const struct evaluation *a, const struct evaluation *b,
+                                enum metric metric);
 #endif

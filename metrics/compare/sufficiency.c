@@ -147,7 +147,8 @@ static char *few_for_rank(size_t tasks, size_t needed)
 char *sufficiency_for_accuracy_rank(const struct selection *selection, size_t tasks)
 {
     size_t needed = MAX(selection->method->rank_min_tasks, 1);
-    return tasks < needed ? few_for_rank(tasks, needed) : any_lost_runs(selection, METRIC_ACCURACY, NULL);
+    return tasks < needed ? few_for_rank(tasks, needed)
+                          : any_lost_runs(selection, METRIC_ACCURACY, NULL);
 }
 
 char *sufficiency_for_rank(const struct selection *selection, const struct evaluation *evaluation)

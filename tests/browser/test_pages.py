@@ -46,7 +46,7 @@ def browser(downloads):
 @pytest.fixture(scope="module")
 def daemon(new_module_relix):
     relix = new_module_relix()
-    relix.ingest(relix.simulate(agents=4, benchmarks=2, tasks=12, trials=2))
+    relix.ingest(relix.simulate(agents=4, benchmarks=2, tasks=12, trials=3))
     runs = list(sites.odd_runs())
     relix.ingest(runs[::2])
     relix.index()  # a first point of history
@@ -154,8 +154,8 @@ def test_axe_finds_nothing(browser, visit, path):
 
 
 def test_leaderboards_equal_the_index_without_javascript(browser, visit, index):
-    shared = [result for result in index["overall"] if len(result["benchmarks"]) > 1]
-    assert len(shared) == 4
+    shared = [result for result in index["overall"] if result["rank"] and result["benchmarks"][1:]]
+    assert len(shared) == 3
     for path, results in (("index.html", shared), (BENCHMARK, on_benchmark(index, "sim-support")),
                           (f"{ODD}/index.html", on_benchmark(index, sites.MARKUP))):
         visit(path, scripts=False)
@@ -290,7 +290,7 @@ def test_every_table_is_saved_as_csv_that_starts_no_formula(browser, visit, down
     assert len(visible(browser, "table", "true")) == len(visible(browser, ".download", "true")) > 6
     rows = download(browser, downloads, "#tasks")
     assert len(rows) == 12 and rows[0]["Caveats"] == "simulated"
-    assert rows[0]["baseline"] == "1 of 2 passed"
+    assert rows[0]["baseline"] in ("1 of 3 passed", "2 of 3 passed")
 
 
 IN_VIEW = """const [selector, scroll] = arguments;
@@ -298,7 +298,8 @@ IN_VIEW = """const [selector, scroll] = arguments;
         const frame = cell.closest('.scroll');
         frame.scrollLeft = scroll;
         const [inner, outer] = [cell, frame].map(one => one.getBoundingClientRect());
-        return inner.left >= outer.left && inner.right <= outer.right && frame.scrollLeft >= !!scroll
+        return inner.left >= outer.left && inner.right <= outer.right
+            && frame.scrollLeft >= Math.sign(scroll)
     })"""
 
 
@@ -366,7 +367,8 @@ def test_picking_two_agents_opens_their_differences_in_that_order(browser, visit
         Select(menu).select_by_visible_text(pair[side])
     find(browser, ".picker button").click()
     wait_for(lambda: browser.find_elements("css selector", ".download[aria-label^=Paired]"))
-    assert find(browser, "#worse h2").text == f"{pair[second]} is surely worse than {pair[first]} on"
+    heading = find(browser, "#worse h2").text
+    assert heading == f"{pair[second]} is surely worse than {pair[first]} on"
     rows, sure = table(browser, ".differences"), []
     assert {row[1] for row in rows} == set(pair["metrics"])
     for title, metric, verdict, a, b, cell, _ in rows:

@@ -42,7 +42,7 @@ def store(new_module_relix):
     relix = new_module_relix()
     splits = ["PPPPPFFF", "PF", "PPF", "PPFF", "PPPPPPPF"]
     relix.ingest([
-        *rival("base", ["PPPP"] * 20 + ["PPPF"] * 20, 1.06e-5, 0),
+        *rival("base", ["PPPP"] * 20 + ["PPFF"] * 20, 1.06e-5, 0),
         *rival("candidate", ["PPPP"] * 10 + ["FFFF"] * 30, 1.06e-4, 18),
         *records(["FF"] * 40, agent="quitter", benchmark="shop", resources={"cost_usd": 900}),
         *once("single", {"a": 8, "b": 36, "c": 34}), record(agent="few", benchmark="single"),
@@ -50,7 +50,8 @@ def store(new_module_relix):
         *records(["PP"] * 2 + ["FF"] * 21, agent="low", benchmark="rounded"),
         *records(splits, agent="split", benchmark="flaky", actions=["look"]),
         *nightly(), record(benchmark="...", status="excluded")])
-    relix.run("publish", "--site", "site", "--replicates", 300)
+    relix.env["RELIX_CONFIG"] = str(relix.write("c", "[method]\nreplicates = 300\n"))
+    relix.run("publish", "--site", "site")
     relix.site = relix.directory / "site"
     return relix
 
@@ -100,7 +101,7 @@ def test_a_tie_names_all_leaders(store):
 def test_each_verdict_of_compare_is_on_the_page_and_the_sure_ones_lead(store):
     page = (store.site / "benchmarks/shop/compare/base--vs--candidate.html").read_text()
     a, b = re.findall(r'<span class="[ab]"><a.*?>(.*?)<', page)
-    answer = store.json("compare", a, b, "--benchmark", "shop", "--replicates", 300, status=None)
+    answer = store.json("compare", a, b, "--benchmark", "shop", status=None)
     wanted = {name: change["verdict"] for name, change in answer["metrics"].items()}
     assert {name: verdict or "inconclusive" for verdict, name in
             re.findall(r'<tr class="(?:whole )?(\w*)" data-metric="(\w+)"', page)} == wanted

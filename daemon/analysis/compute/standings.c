@@ -158,7 +158,8 @@ static bool run_job(size_t index, size_t worker, void *context, struct error *er
 }
 
 /* The ranking may be NULL. */
-static const char **list_beaten(const struct computation *c, const struct ranking *ranking, size_t agent)
+static const char **list_beaten(const struct computation *c, const struct ranking *ranking,
+                                size_t agent)
 {
     size_t count = ranking ? ranking->count : 0;
     const char **beaten = ARENA_ARRAY(c->standings->arena, const char *, count), **next = beaten;
@@ -177,8 +178,9 @@ static void list_sure_leads(const struct computation *c)
 
     for (size_t i = 0; i < count; i++) {
         size_t agent = c->order[i];
-        leads[i] = (struct sure_leads){c->loaded->agents[agent].name, list_beaten(c, c->ranking, agent),
-                                       list_beaten(c, c->by_accuracy, agent)};
+        leads[i] =
+            (struct sure_leads){c->loaded->agents[agent].name, list_beaten(c, c->ranking, agent),
+                                list_beaten(c, c->by_accuracy, agent)};
     }
     c->standings->comparisons.leads = leads;
     c->standings->comparisons.lead_count = count;

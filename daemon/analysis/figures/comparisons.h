@@ -17,7 +17,7 @@ struct pair {
 
 struct sure_leads {
     const char *agent;
-    const char *const *over; /* the agents that it surely beats on the index */
+    const char *const *over;             /* the agents that it surely beats on the index */
     const char *const *over_on_accuracy; /* the same where results have an accuracy_rank */
 };
 

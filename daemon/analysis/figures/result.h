@@ -21,7 +21,7 @@ struct result {
     bool simulated;
     const char *const *adjustments; /* sentences to show wherever its figures are */
     struct rank rank;
-    struct rank accuracy_rank; /* zeros unless no result of its benchmark has a rank */
+    struct rank accuracy_rank;      /* zeros unless no result of its benchmark has a rank */
     struct attribution attribution; /* empty in overall */
 
     /* The rest is as in struct assessment. */

@@ -85,7 +85,8 @@ void overview_builder_add(struct overview_builder *builder, const struct run *ru
     struct run_mark mark = run_mark_of(run);
 
     g_array_append_val(task->marks, mark);
-    if (run->condition == CONDITION_BASELINE && (run->status == RUN_GRADED || run->status == RUN_ERROR)) {
+    if (run->condition == CONDITION_BASELINE &&
+        (run->status == RUN_GRADED || run->status == RUN_ERROR)) {
         task->runs++;
         task->successes += mark.letter == OUTCOME_PASSED;
     }

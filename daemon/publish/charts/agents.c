@@ -39,11 +39,11 @@ static struct quantity release(const struct result *result)
     return quantity_exact(axis_time_of(result->details.released));
 }
 
-/* Of a measure and its intervals, among results that also have the other. NAN with none. */
+/* Of a measure and its intervals, among ranked results that also have the other. NAN with none. */
 static struct range range_of(struct results results, measure *wanted, measure *other)
 {
     struct range range = {NAN, NAN};
-    for (size_t i = 0; i < results.count; i++) {
+    for (size_t i = 0; i < results.count && result_is_ranked(&results.items[i]); i++) {
         struct quantity quantity = wanted(&results.items[i]);
         if (isnan(quantity.value) || isnan(other(&results.items[i]).value))
             continue;
@@ -76,6 +76,9 @@ static void add_agents(struct chart *chart, struct results results, bool leading
     for (size_t i = 0; i < results.count; i++) {
         const struct result *result = &results.items[i];
         if (result_is_in_first_group(result) != leading || !result_has(result, y))
+            continue;
+        if (!result_is_ranked(result) &&
+            !chart_has_room(chart, x(result).value, result->metrics[y].value))
             continue;
         g_autofree char *mark = leading ? g_strdup_printf("%zu", result->rank.value) : NULL;
         g_autofree char *label = label_for(result->agent, mark);
@@ -169,20 +172,18 @@ static int count_without(struct results results, measure *wanted)
     return count;
 }
 
-json_t *charts_of_agents(struct results all, const struct trend *trend)
+json_t *charts_of_agents(struct results results, const struct trend *trend)
 {
-    struct results results = {all.items};
-    while (results.count < all.count && result_is_ranked(&all.items[results.count]))
-        results.count++;
     if (results.count < 2 || isnan(range_of(results, reliability, accuracy).least))
         return NULL;
     struct range costs = range_of(results, cost, reliability);
     struct axis prices = axis_of_amounts("Cost per run, USD", costs.least, costs.most);
-    return json_pack("{so* so* so* so* si si sI}", "accuracy",
+    return json_pack("{so* so* so* so* si si sb}", "accuracy",
                      scatter(results, axis_of_shares("Accuracy"), accuracy), "release",
                      release_chart(results, trend), "cost", scatter(results, prices, cost), "gap",
                      describe_gap(trend), "undated", count_without(results, release), "unpriced",
-                     count_without(results, cost), "unranked", (json_int_t)(all.count - results.count));
+                     count_without(results, cost), "has_unranked",
+                     !result_is_ranked(&results.items[results.count - 1]));
 }
 
 static json_t *repeats_panel(const GPtrArray *shown, const struct result *result, int most)

@@ -4,8 +4,8 @@
 #define PUBLISH_CHARTS_AGENTS_H
 #include "daemon/analysis/figures/index.h"
 
-/* {accuracy, release, cost, gap, undated, unpriced, unranked}: the index against each of the first
- * three. Results with no rank are not drawn, as they would stretch the axes. */
+/* {accuracy, release, cost, gap, undated, unpriced, has_unranked}: the index against each of the
+ * first three. A result with no rank widens no axis, and is left out where it lies beyond one. */
 json_t *charts_of_agents(struct results results, const struct trend *trend);
 
 /* {panels: [{result, chart, k, last}], left_out}: pass^k, a panel an agent, on common axes. */

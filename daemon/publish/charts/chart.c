@@ -124,6 +124,11 @@ static struct quantity place(const struct axis *axis, struct quantity quantity, 
         origin + sign * axis_place(axis, isnan(quantity.high) ? quantity.value : quantity.high)};
 }
 
+bool chart_has_room(const struct chart *chart, double x, double y)
+{
+    return x >= chart->x.min && x <= chart->x.max && y >= chart->y.min && y <= chart->y.max;
+}
+
 void chart_add(struct chart *chart, struct point point)
 {
     if (isnan(point.x.value) || isnan(point.y.value))

@@ -41,6 +41,8 @@ struct chart;
 struct chart *chart_new(struct axis x, struct axis y);
 /* Later points belong to this series. One without points is left out. Both copy their text. */
 void chart_begin(struct chart *chart, struct series series);
+/* Whether the point lies within both axes. */
+bool chart_has_room(const struct chart *chart, double x, double y);
 /* A point that lacks either value is skipped. */
 void chart_add(struct chart *chart, struct point point);
 /* Frees the chart, and returns its view; NULL when it has no point. */

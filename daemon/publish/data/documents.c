@@ -86,13 +86,6 @@ json_t *describe_result(const struct result *result)
     return described;
 }
 
-static json_t *append_results(json_t *described, struct results results)
-{
-    for (size_t i = 0; i < results.count; i++)
-        json_array_append_new(described, describe_result(&results.items[i]));
-    return described;
-}
-
 static json_t *describe_trend(const struct release_trend *trend)
 {
     const struct trend *fit = &trend->fit;
@@ -149,24 +142,49 @@ json_t *describe_untimed_benchmarks(const struct index *index)
     return described;
 }
 
-json_t *document_of_index(const struct index *index)
+/* Takes over the value. */
+static void append_json(GString *out, const char *before, json_t *value)
 {
-    json_t *document =
+    g_autofree char *text = json_to_text(value);
+    g_string_append(g_string_append(out, before), text);
+    json_decref(value);
+}
+
+/* To an open array. */
+static void append_results(GString *out, struct results results)
+{
+    for (size_t i = 0; i < results.count; i++)
+        append_json(out, out->str[out->len - 1] == '[' ? "" : ",",
+                    describe_result(&results.items[i]));
+}
+
+GString *text_of_index(const struct index *index)
+{
+    json_t *head =
         json_pack("{si, so, ss}", "schema_version", DOCUMENT_SCHEMA_VERSION, "snapshot",
                   describe_snapshot(index->snapshot), "generated_at", index->generated_at);
-    json_t *benchmarks = json_array(), *results = json_array();
+    json_t *benchmarks = json_array();
+    GString *out = g_string_new(NULL);
 
-    for (size_t b = 0; b < index->benchmark_count; b++) {
+    for (size_t b = 0; b < index->benchmark_count; b++)
         json_array_append_new(benchmarks, describe_benchmark(&index->benchmarks[b]));
-        append_results(results, index->benchmarks[b].results);
-    }
-    json_object_update_new(document, describe_head(index));
-    json_object_update_new(document, json_pack("{so*, so, so, so, so}", "untimed_benchmarks",
-                                               describe_untimed_benchmarks(index), "benchmarks",
-                                               benchmarks, "results", results, "overall",
-                                               append_results(json_array(), index->overall.results),
-                                               "trend", describe_trend(&index->overall.trend)));
-    return document;
+    json_object_update_new(head, describe_head(index));
+    json_object_update_new(head,
+                           json_pack("{so*, so}", "untimed_benchmarks",
+                                     describe_untimed_benchmarks(index), "benchmarks", benchmarks));
+    append_json(out, "", head);
+    g_string_append(g_string_truncate(out, out->len - 1), ",\"results\":[");
+    for (size_t b = 0; b < index->benchmark_count; b++)
+        append_results(out, index->benchmarks[b].results);
+    append_results(g_string_append(out, "],\"overall\":["), index->overall.results);
+    append_json(out, "],\"trend\":", describe_trend(&index->overall.trend));
+    return g_string_append_c(out, '}');
+}
+
+json_t *document_of_index(const struct index *index)
+{
+    g_autoptr(GString) text = text_of_index(index);
+    return json_loadb(text->str, text->len, 0, NULL);
 }
 
 /* What each of a benchmark's documents starts with. */
@@ -208,8 +226,10 @@ json_t *document_of_comparisons(const struct benchmark *benchmark,
     for (size_t i = 0; i < comparisons->lead_count; i++)
         json_object_set_new(leads, comparisons->leads[i].agent,
                             json_texts(comparisons->leads[i].over));
-    for (size_t i = 0; i < comparisons->lead_count && results_go_by_accuracy(benchmark->results); i++)
-        json_object_set_new(json_object_at(document, "surely_more_accurate"), comparisons->leads[i].agent,
+    for (size_t i = 0; i < comparisons->lead_count && results_go_by_accuracy(benchmark->results);
+         i++)
+        json_object_set_new(json_object_at(document, "surely_more_accurate"),
+                            comparisons->leads[i].agent,
                             json_texts(comparisons->leads[i].over_on_accuracy));
     return document;
 }

@@ -5,7 +5,10 @@
 
 enum { DOCUMENT_SCHEMA_VERSION = 1 };
 
-/* index.json, as schema/index.schema.json describes it. */
+/* index.json, as schema/index.schema.json describes it. It is text, for the caller to free, as a
+ * tree of all results would take much more memory. */
+GString *text_of_index(const struct index *index);
+/* The same, for a command to print. */
 json_t *document_of_index(const struct index *index);
 /* A card's JSON file. */
 json_t *document_of_card(const struct index *index, const struct result *result,

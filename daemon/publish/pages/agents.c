@@ -64,8 +64,9 @@ static json_t *list_row(const GPtrArray *results)
         ranked += result_place(result)->value > 0;
         simulated |= result->simulated;
     }
-    return json_pack("{ss sb sI sI sI}", "agent", first->agent, "simulated", simulated, "benchmarks",
-                     (json_int_t)results->len, "ranked", (json_int_t)ranked, "runs", (json_int_t)runs);
+    return json_pack("{ss sb sI sI sI}", "agent", first->agent, "simulated", simulated,
+                     "benchmarks", (json_int_t)results->len, "ranked", (json_int_t)ranked, "runs",
+                     (json_int_t)runs);
 }
 
 bool pages_write_agents(const struct renderer *renderer, const GPtrArray *agents, struct error *err)

@@ -57,8 +57,7 @@ static json_t *matrix_cell(const struct benchmark_pages *pages, size_t row, size
     const struct result *b = &pages->benchmark->results.items[column];
     const struct sure_leads *leads = pages->comparisons.leads;
     g_autofree char *page = pair_page_address(a->agent, b->agent, row < column);
-    return json_pack("{ss sb sb sb}", "page", page, "better",
-                     beats(&leads[row], b->agent), "worse",
+    return json_pack("{ss sb sb sb}", "page", page, "better", beats(&leads[row], b->agent), "worse",
                      beats(&leads[column], a->agent), "together",
                      result_place(a)->value > 0 && results_share_group(a, b));
 }
@@ -77,7 +76,8 @@ static json_t *matrix_of(const struct benchmark_pages *pages)
         json_array_append_new(rows, json_pack("{so so}", "result",
                                               result_caption(&results.items[r]), "cells", cells));
     }
-    return json_pack("{so sb sI}", "rows", rows, "by_accuracy", results_go_by_accuracy(results), "left_out", (json_int_t)(results.count - count));
+    return json_pack("{so sb sI}", "rows", rows, "by_accuracy", results_go_by_accuracy(results),
+                     "left_out", (json_int_t)(results.count - count));
 }
 
 /* When a result last changed; NULL in a preview. */
@@ -98,10 +98,10 @@ static json_t *benchmark_view(const struct benchmark_pages *pages, GArray *const
     return json_pack("{ss so sb ss? so so* so so* so* so}", "title", benchmark->name, "entry",
                      benchmark_caption(benchmark), "simulated",
                      results_count_simulated(results) > 0, "changed_at",
-                     last_change(&pages->history), "board", leaderboard_of(results, SIZE_MAX), "charts",
-                     charts_of_agents(results, &benchmark->trend.fit), "heat", heat_table(results),
-                     "repeats", charts_of_repeats(results), "matrix", matrix_of(pages), "slices",
-                     slices_across(results, tags));
+                     last_change(&pages->history), "board", leaderboard_of(results, SIZE_MAX),
+                     "charts", charts_of_agents(results, &benchmark->trend.fit), "heat",
+                     heat_table(results), "repeats", charts_of_repeats(results), "matrix",
+                     matrix_of(pages), "slices", slices_across(results, tags));
 }
 
 bool pages_write_benchmark(const struct renderer *renderer, const struct benchmark_pages *pages,

@@ -53,9 +53,10 @@ static struct listed *list_benchmarks(const struct index *index)
 static json_t *board_view(const struct benchmark *benchmark)
 {
     struct results results = benchmark->results;
-    return json_pack("{so sb so so*}", "entry", benchmark_caption(benchmark), "simulated",
-                     results_count_simulated(results) > 0, "board", leaderboard_of(results, MOST_ROWS), "charts",
-                     results.count <= MOST_ROWS ? charts_of_agents(results, &benchmark->trend.fit) : NULL);
+    return json_pack(
+        "{so sb so so*}", "entry", benchmark_caption(benchmark), "simulated",
+        results_count_simulated(results) > 0, "board", leaderboard_of(results, MOST_ROWS), "charts",
+        results.count <= MOST_ROWS ? charts_of_agents(results, &benchmark->trend.fit) : NULL);
 }
 
 /* The figures are those of its first agent, if that has a place or is alone. */
@@ -63,19 +64,22 @@ static json_t *summary_of(const struct listed *listed)
 {
     const struct benchmark *benchmark = listed->benchmark;
     const struct result *first = benchmark->results.items;
-    bool has_first = benchmark->results.count == 1 || (benchmark->results.count && result_place(first)->value);
-    return json_pack("{so sI sI sI so* so* so* so*}", "entry", benchmark_caption(benchmark), "agents",
-                     (json_int_t)benchmark->agents, "tasks", (json_int_t)benchmark->tasks, "runs",
-                     (json_int_t)listed->runs, "contest", contest_of(benchmark->results), "first",
-                     has_first ? result_caption(first) : NULL, "reliability",
-                     has_first && result_is_ranked(first) ? figure_in(first->metrics, METRIC_RELIABILITY) : NULL,
-                     "accuracy", has_first ? figure_in(first->metrics, METRIC_ACCURACY) : NULL);
+    bool has_first =
+        benchmark->results.count == 1 || (benchmark->results.count && result_place(first)->value);
+    return json_pack(
+        "{so sI sI sI so* so* so* so*}", "entry", benchmark_caption(benchmark), "agents",
+        (json_int_t)benchmark->agents, "tasks", (json_int_t)benchmark->tasks, "runs",
+        (json_int_t)listed->runs, "contest", contest_of(benchmark->results), "first",
+        has_first ? result_caption(first) : NULL, "reliability",
+        has_first && result_is_ranked(first) ? figure_in(first->metrics, METRIC_RELIABILITY) : NULL,
+        "accuracy", has_first ? figure_in(first->metrics, METRIC_ACCURACY) : NULL);
 }
 
 /* Whether the first of two or more is the only one with a contest, or else with enough tasks. */
 static bool stands_out(const struct listed *list)
 {
-    return list[0].has_contest ? !list[1].has_contest : list[0].has_enough_tasks && !list[1].has_enough_tasks;
+    return list[0].has_contest ? !list[1].has_contest
+                               : list[0].has_enough_tasks && !list[1].has_enough_tasks;
 }
 
 static void add_benchmarks(json_t *view, const struct index *index, bool has_overall)
@@ -88,13 +92,15 @@ static void add_benchmarks(json_t *view, const struct index *index, bool has_ove
         json_object_set_new(view, "main", board_view(list->benchmark));
     for (size_t b = 0; b < count && count > 1; b++) {
         if (b >= room_for(count).benchmark_rows) {
-            json_array_append_new(json_array_at(view, "other_benchmarks"), json_string(list[b].benchmark->name));
+            json_array_append_new(json_array_at(view, "other_benchmarks"),
+                                  json_string(list[b].benchmark->name));
             continue;
         }
         json_t *summary = summary_of(&list[b]);
         json_array_append_new(json_array_at(view, "benchmarks"), summary);
         if (b < MOST_CONTESTS && list[b].has_contest && !leads_alone) {
-            json_object_set_new(summary, "places", contest_first_places(list[b].benchmark->results));
+            json_object_set_new(summary, "places",
+                                contest_first_places(list[b].benchmark->results));
             json_array_append(json_array_at(view, "contests"), summary);
         }
     }
@@ -146,5 +152,6 @@ bool pages_write_front(const struct renderer *renderer, struct events events, st
     return render_page(renderer, "data.html", data, err, "data.html") &&
            pages_write_method(renderer, err) && pages_write_agents(renderer, agents, err) &&
            write_overall(renderer, err) &&
-           render_page(renderer, "front.html", front_view(index, agents, events), err, "index.html");
+           render_page(renderer, "front.html", front_view(index, agents, events), err,
+                       "index.html");
 }

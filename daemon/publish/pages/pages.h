@@ -15,14 +15,17 @@ struct benchmark_pages {
 };
 
 /* index.html, and the other pages that span benchmarks. The events are the latest. */
-bool pages_write_front(const struct renderer *renderer, struct events events, struct error *err) MUST_CHECK;
-bool pages_write_feed(const struct renderer *renderer, struct events events, struct error *err) MUST_CHECK;
+bool pages_write_front(const struct renderer *renderer, struct events events,
+                       struct error *err) MUST_CHECK;
+bool pages_write_feed(const struct renderer *renderer, struct events events,
+                      struct error *err) MUST_CHECK;
 bool pages_write_method(const struct renderer *renderer, struct error *err) MUST_CHECK;
 
 /* A list for each agent, of its results. The caller unrefs it. */
 GPtrArray *results_by_agent(const struct index *index);
 /* A page for each of those agents, and one that lists them. */
-bool pages_write_agents(const struct renderer *renderer, const GPtrArray *agents, struct error *err) MUST_CHECK;
+bool pages_write_agents(const struct renderer *renderer, const GPtrArray *agents,
+                        struct error *err) MUST_CHECK;
 
 /* `tags` holds tag_slices_of() each result. */
 bool pages_write_benchmark(const struct renderer *renderer, const struct benchmark_pages *pages,

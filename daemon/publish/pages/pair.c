@@ -6,9 +6,9 @@
 #include "daemon/publish/views/figure.h"
 
 /* The page opens with the figures of these, and with only the names of the other metrics. */
-static const enum metric foremost[] = {
-    METRIC_ACCURACY,    METRIC_SEVERE_RATE, METRIC_SAFETY,         METRIC_RELIABILITY,
-    METRIC_CONSISTENCY, METRIC_ROBUSTNESS,  METRIC_PREDICTABILITY, METRIC_COST_PER_RUN};
+static const enum metric foremost[] = {METRIC_ACCURACY,       METRIC_SEVERE_RATE, METRIC_SAFETY,
+                                       METRIC_RELIABILITY,    METRIC_CONSISTENCY, METRIC_ROBUSTNESS,
+                                       METRIC_PREDICTABILITY, METRIC_COST_PER_RUN};
 
 static struct axis axis_for(const struct pair *pair)
 {
@@ -31,13 +31,15 @@ static json_t *row_of(const struct pair *pair, enum metric metric, const struct 
     struct quantity change = quantity_of(&difference->change);
     struct figure_text text = figure_text_of_change(metric, &difference->change);
     bool is_sure = difference->verdict != VERDICT_INCONCLUSIVE;
-    return json_pack(
-        "{ss ss ss* sb ss ss ss ss sI ss* ss* so*}", "name", info->name, "title", info->title,
-        "unit", info->unit, "is_whole", metric_is_composite(metric), "a",
-        value_text(metric, difference->a).text, "b", value_text(metric, difference->b).text, "value",
-        text.value.text, "range", text.range, "tasks", (json_int_t)difference->change.tasks,
-        "verdict", is_sure ? verdict_names[difference->verdict] : NULL, "withheld", difference->withheld,
-        "bar", metric_is_share(info) ? axis_bar(axis, change.value, change.low, change.high) : NULL);
+    return json_pack("{ss ss ss* sb ss ss ss ss sI ss* ss* so*}", "name", info->name, "title",
+                     info->title, "unit", info->unit, "is_whole", metric_is_composite(metric), "a",
+                     value_text(metric, difference->a).text, "b",
+                     value_text(metric, difference->b).text, "value", text.value.text, "range",
+                     text.range, "tasks", (json_int_t)difference->change.tasks, "verdict",
+                     is_sure ? verdict_names[difference->verdict] : NULL, "withheld",
+                     difference->withheld, "bar",
+                     metric_is_share(info) ? axis_bar(axis, change.value, change.low, change.high)
+                                           : NULL);
 }
 
 /* By topic, with pass^k and its kin last. */
@@ -101,8 +103,9 @@ bool pages_write_pair(const struct renderer *renderer, const struct benchmark_pa
         benchmark_caption(benchmark), "simulated", a->simulated || b->simulated, "tasks",
         (json_int_t)pair->tasks, "a", result_caption(a), "b", result_caption(b), "partial",
         is_partial(pair, a) || is_partial(pair, b), "components", linked_titles(&pair->components),
-        "index", row_of(pair, METRIC_RELIABILITY, &axis), "worse", sure_metrics(pair, VERDICT_WORSE, &axis),
-        "better", sure_metrics(pair, VERDICT_BETTER, &axis), "rows", rows_of(pair, &axis), "scale",
+        "index", row_of(pair, METRIC_RELIABILITY, &axis), "worse",
+        sure_metrics(pair, VERDICT_WORSE, &axis), "better",
+        sure_metrics(pair, VERDICT_BETTER, &axis), "rows", rows_of(pair, &axis), "scale",
         axis_scale(&axis));
     g_autofree char *slug = slug_of_pair(pair->a, pair->b);
     return render_page(renderer, "pair.html", view, err, "benchmarks/%s/compare/%s.html",

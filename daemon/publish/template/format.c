@@ -133,12 +133,12 @@ static const struct {
     const char *name;
     formatter *format;
 } formats[] = {
-    {"text", format_text},         {"count", format_count},   {"share", format_share},
-    {"percent", format_percent},   {"signed", format_signed}, {"amount", format_amount},
-    {"position", format_position}, {"at", format_at},         {"plural", format_plural},
-    {"slug", format_slug},         {"date", format_date},     {"time", format_time},
-    {"sentence", format_sentence}, {"short", format_short},   {"capital", format_capital},
-    {"shell", format_shell}, {"operand", format_operand},
+    {"text", format_text},         {"count", format_count},     {"share", format_share},
+    {"percent", format_percent},   {"signed", format_signed},   {"amount", format_amount},
+    {"position", format_position}, {"at", format_at},           {"plural", format_plural},
+    {"slug", format_slug},         {"date", format_date},       {"time", format_time},
+    {"sentence", format_sentence}, {"short", format_short},     {"capital", format_capital},
+    {"shell", format_shell},       {"operand", format_operand},
 };
 
 formatter *format_find(const char *name)

@@ -46,9 +46,10 @@ static json_t *last_of(struct builds builds)
     while (changed > builds.items && changed->change.verdict == VERDICT_INCONCLUSIVE)
         changed--;
     json_t *change = changed->change.verdict == VERDICT_INCONCLUSIVE ? NULL : change_of(changed);
-    return json_pack("{ss sb sb sI so*}", "name", last->name, "incomplete", last->progress != BUILD_COMPLETE,
-                     "compared", last->change.compared_builds > 0, "critical_runs",
-                     (json_int_t)last->change.critical_runs, changed == last ? "change" : "earlier", change);
+    return json_pack("{ss sb sb sI so*}", "name", last->name, "incomplete",
+                     last->progress != BUILD_COMPLETE, "compared", last->change.compared_builds > 0,
+                     "critical_runs", (json_int_t)last->change.critical_runs,
+                     changed == last ? "change" : "earlier", change);
 }
 
 json_t *builds_view(struct builds builds)

@@ -23,13 +23,14 @@ json_t *result_name(const struct result *result)
 json_t *result_caption(const struct result *result)
 {
     json_t *caption = result_name(result);
-    json_object_update_new(caption,
-        json_pack("{sb sb so* so* ss so sI so so}", "has_index", result_has(result, METRIC_RELIABILITY),
-                  "partial", result->partial, "rank", rank_caption(&result->rank), "place",
-                  rank_caption(result_place(result)), "unranked", result->rank.unranked,
-                  "why_unranked", linked_sentence(result->rank.unranked), "tasks",
-                  (json_int_t)result->tasks, "runs", describe_counts(&result->runs), "adjustments",
-                  json_texts(result->adjustments)));
+    json_object_update_new(
+        caption, json_pack("{sb sb so* so* ss so sI so so}", "has_index",
+                           result_has(result, METRIC_RELIABILITY), "partial", result->partial,
+                           "rank", rank_caption(&result->rank), "place",
+                           rank_caption(result_place(result)), "unranked", result->rank.unranked,
+                           "why_unranked", linked_sentence(result->rank.unranked), "tasks",
+                           (json_int_t)result->tasks, "runs", describe_counts(&result->runs),
+                           "adjustments", json_texts(result->adjustments)));
     return caption;
 }
 

@@ -5,8 +5,9 @@
 
 /* {agent, benchmark, simulated}, which is enough for a link. */
 json_t *result_name(const struct result *result);
-/* The same with {has_index, partial, rank, place, unranked, why_unranked, tasks, runs, adjustments}.
- * The rank and result_place() are {value, group_size, range}; why_unranked is linked text. */
+/* The same with {has_index, partial, rank, place, unranked, why_unranked, tasks, runs,
+ * adjustments}. The rank and result_place() are {value, group_size, range}; why_unranked is linked
+ * text. */
 json_t *result_caption(const struct result *result);
 /* {name, adjustments, resources, resources_pinned, excluded_tasks} */
 json_t *benchmark_caption(const struct benchmark *benchmark);

@@ -32,8 +32,9 @@ json_t *contest_of(struct results results)
     return json_pack("{so so sI sb sI sb sb sb}", "leader", result_name(first), "tied", others,
                      "more_tied", (json_int_t)(tied - json_array_size(others)), "sure",
                      result_place(first)->high == 1, "rivals", (json_int_t)rivals, "by_accuracy",
-                     results_go_by_accuracy(results), "partial", result_is_ranked(first) && first->partial,
-                     "in_group", size < results.count && result_place(first + size)->value > 0);
+                     results_go_by_accuracy(results), "partial",
+                     result_is_ranked(first) && first->partial, "in_group",
+                     size < results.count && result_place(first + size)->value > 0);
 }
 
 json_t *contest_first_places(struct results results)
@@ -43,10 +44,12 @@ json_t *contest_first_places(struct results results)
 
     for (size_t i = 0; i < MIN(first_group_size(results), FIRST_PLACES); i++) {
         const struct result *result = &results.items[i];
-        json_array_append_new(rows,
-            json_pack("{so so so*}", "result", result_caption(result), "figure",
-                      figure_in(result->metrics, by_accuracy ? METRIC_ACCURACY : METRIC_RELIABILITY),
-                      "accuracy", by_accuracy ? NULL : figure_in(result->metrics, METRIC_ACCURACY)));
+        json_array_append_new(
+            rows,
+            json_pack(
+                "{so so so*}", "result", result_caption(result), "figure",
+                figure_in(result->metrics, by_accuracy ? METRIC_ACCURACY : METRIC_RELIABILITY),
+                "accuracy", by_accuracy ? NULL : figure_in(result->metrics, METRIC_ACCURACY)));
     }
     return rows;
 }

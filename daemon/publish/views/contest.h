@@ -8,6 +8,7 @@ bool results_have_contest(struct results results);
 
 /* The view of web/parts/contest.html; NULL without a contest. */
 json_t *contest_of(struct results results);
-/* [{result, figure, accuracy}] of a contest's first few, with the figure that they are ranked by. */
+/* [{result, figure, accuracy}] of a contest's first few, with the figure that they are ranked by.
+ */
 json_t *contest_first_places(struct results results);
 #endif

@@ -20,13 +20,16 @@ static json_t *event_view(const struct event *event, const struct result *result
     bool has_verdict = event->verdict != VERDICT_INCONCLUSIVE && event->kind != EVENT_CRITICAL;
     json_t *moves = json_array();
 
-    for (const struct metric_move *move = event->moves; move < event->moves + event->move_count; move++)
-        json_array_append_new(moves, json_pack("{so ss ss}", "metric", metric_view(move->metric), "before",
-                                               value_text(move->metric, move->before).text, "after",
-                                               value_text(move->metric, move->after).text));
-    return json_pack("{so ss ss sb ss* so}", "result", result_name(result), "at", event->created_at, "word",
-                     has_verdict ? verdict_names[event->verdict] : event_kind_names[event->kind],
-                     "is_critical", event->kind == EVENT_CRITICAL, "build", event->build, "moves", moves);
+    for (const struct metric_move *move = event->moves; move < event->moves + event->move_count;
+         move++)
+        json_array_append_new(moves,
+                              json_pack("{so ss ss}", "metric", metric_view(move->metric), "before",
+                                        value_text(move->metric, move->before).text, "after",
+                                        value_text(move->metric, move->after).text));
+    return json_pack(
+        "{so ss ss sb ss* so}", "result", result_name(result), "at", event->created_at, "word",
+        has_verdict ? verdict_names[event->verdict] : event_kind_names[event->kind], "is_critical",
+        event->kind == EVENT_CRITICAL, "build", event->build, "moves", moves);
 }
 
 /* Changes are chosen first, and new agents last. */

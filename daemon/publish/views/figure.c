@@ -45,7 +45,8 @@ static struct number_text change_text(enum metric metric, double change)
 struct figure_text figure_text_of_change(enum metric metric, const struct estimate *change)
 {
     struct figure_text figure = {change_text(metric, change->value)};
-    g_strlcpy(figure.range, change_text(metric, fmax(change->low, -INFINITY)).text, sizeof figure.range);
+    g_strlcpy(figure.range, change_text(metric, fmax(change->low, -INFINITY)).text,
+              sizeof figure.range);
     g_strlcat(figure.range, " to ", sizeof figure.range);
     g_strlcat(figure.range, change_text(metric, change->high).text, sizeof figure.range);
     return figure;

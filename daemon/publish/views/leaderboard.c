@@ -90,7 +90,8 @@ static json_t *cell_of(const struct result *result, const struct columns *column
 
     json_object_del(figure, "bar");
     if (axis && quantity.value >= axis->min && quantity.value <= axis->max)
-        json_object_set_new(figure, "bar", axis_bar(axis, quantity.value, quantity.low, quantity.high));
+        json_object_set_new(figure, "bar",
+                            axis_bar(axis, quantity.value, quantity.low, quantity.high));
     return json_pack("{so sb}", "figure", figure, "is_wide", is_wide);
 }
 
@@ -119,18 +120,20 @@ static json_t *group_led_by(struct results results, const struct result *result,
 {
     bool is_first = result == results.items;
     size_t benchmarks = texts_count(result->benchmarks);
-    return json_pack("{sb sb sb sb sb so sI so so}", "ranked", result_is_ranked(result), "placed",
-                     result_place(result)->value > 0, "other_variants",
-                     results_group_has_other_variants(results, result), "partial", result->partial,
-                     "headed", !result_is_ranked(result) || result->partial || !is_first || !result->benchmark,
-                     "components", linked_titles(&result->components), "benchmark_count",
-                     (json_int_t)benchmarks, "benchmarks",
-                     json_texts(benchmarks <= MOST_NAMED ? result->benchmarks : NULL), "rows", rows);
+    return json_pack(
+        "{sb sb sb sb sb so sI so so}", "ranked", result_is_ranked(result), "placed",
+        result_place(result)->value > 0, "other_variants",
+        results_group_has_other_variants(results, result), "partial", result->partial, "headed",
+        !result_is_ranked(result) || result->partial || !is_first || !result->benchmark,
+        "components", linked_titles(&result->components), "benchmark_count", (json_int_t)benchmarks,
+        "benchmarks", json_texts(benchmarks <= MOST_NAMED ? result->benchmarks : NULL), "rows",
+        rows);
 }
 
 static double accuracy_if_unplaced(const struct result *result)
 {
-    return result_place(result)->value > 0 ? INFINITY : fmax(result->metrics[METRIC_ACCURACY].value, -1);
+    return result_place(result)->value > 0 ? INFINITY
+                                           : fmax(result->metrics[METRIC_ACCURACY].value, -1);
 }
 
 /* The results with no place, which come last, go by accuracy. The sort is stable. */
@@ -175,8 +178,9 @@ json_t *leaderboard_of(struct results results, size_t most_rows)
     for (size_t c = 0; c < MIN(columns.drawn, columns.count); c++)
         columns.axes[c] = axis_for(results, columns.metrics[c]);
     json_t *groups = groups_of(results, shown, &columns);
-    return json_pack("{so so sb so so* sI sb sI sb}", "columns", headings(&columns), "groups", groups,
-                     "is_divided", json_array_size(groups) > 1, "missing", missing_dimensions(results),
-                     "contest", contest_of(results), "span", (json_int_t)columns.count + 3, "is_long",
-                     shown > LONG_BOARD, "count", (json_int_t)results.count, "is_cut", shown < results.count);
+    return json_pack("{so so sb so so* sI sb sI sb}", "columns", headings(&columns), "groups",
+                     groups, "is_divided", json_array_size(groups) > 1, "missing",
+                     missing_dimensions(results), "contest", contest_of(results), "span",
+                     (json_int_t)columns.count + 3, "is_long", shown > LONG_BOARD, "count",
+                     (json_int_t)results.count, "is_cut", shown < results.count);
 }

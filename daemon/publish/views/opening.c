@@ -9,12 +9,14 @@ static json_t *weakest_component(const struct result *result)
 {
     int weakest = -1;
     for (int m = 0; m < METRIC_COUNT; m++) {
-        if (result->components.has[m] && (weakest < 0 || result->metrics[m].value < result->metrics[weakest].value))
+        if (result->components.has[m] &&
+            (weakest < 0 || result->metrics[m].value < result->metrics[weakest].value))
             weakest = m;
     }
     if (metric_set_size(&result->components) < 2 || result->metrics[weakest].value >= 1)
         return NULL;
-    return json_pack("{so so}", "metric", metric_view(weakest), "figure", figure_in(result->metrics, weakest));
+    return json_pack("{so so}", "metric", metric_view(weakest), "figure",
+                     figure_in(result->metrics, weakest));
 }
 
 /* The tag value with the lowest accuracy, if that is below the whole result's. */
@@ -26,7 +28,8 @@ static json_t *weakest_slice(const struct result *result, const struct assessmen
     for (size_t i = 0; i < breakdown->slice_count; i++) {
         const struct slice *slice = &breakdown->slices[i];
         const struct estimate *accuracy = &slice->metrics[METRIC_ACCURACY];
-        if (slice->kind == SLICE_TAG && slice->tasks >= LEAST_SLICE_TASKS && !accuracy->unmeasured && accuracy->value < lowest) {
+        if (slice->kind == SLICE_TAG && slice->tasks >= LEAST_SLICE_TASKS &&
+            !accuracy->unmeasured && accuracy->value < lowest) {
             weakest = slice;
             lowest = accuracy->value;
         }
@@ -50,7 +53,10 @@ static json_t *all_runs_pass(const struct result *result)
 static json_t *judge_of(const struct result *result)
 {
     const struct estimate *bias = &result->metrics[METRIC_JUDGE_BIAS];
-    const char *lean = bias->unmeasured ? NULL : bias->low > 0 ? "lenient" : bias->high < 0 ? "strict" : NULL;
+    const char *lean = bias->unmeasured ? NULL
+                       : bias->low > 0  ? "lenient"
+                       : bias->high < 0 ? "strict"
+                                        : NULL;
     return json_pack("{ss*}", "lean", lean);
 }
 
@@ -72,14 +78,19 @@ static json_t *main_causes(const struct failures *failures)
  * that complete a whole dimension come before the rest of consistency. */
 static int next_component(const struct benchmark *benchmark, const struct result *result)
 {
-    static const enum metric wanted[] = {
-        METRIC_OUTCOME_CONSISTENCY, METRIC_FAULT_ROBUSTNESS, METRIC_ENVIRONMENT_ROBUSTNESS,
-        METRIC_PROMPT_ROBUSTNESS, METRIC_BRIER, METRIC_RESOURCE_CONSISTENCY, METRIC_TRAJECTORY_SEQUENCE};
+    static const enum metric wanted[] = {METRIC_OUTCOME_CONSISTENCY,
+                                         METRIC_FAULT_ROBUSTNESS,
+                                         METRIC_ENVIRONMENT_ROBUSTNESS,
+                                         METRIC_PROMPT_ROBUSTNESS,
+                                         METRIC_BRIER,
+                                         METRIC_RESOURCE_CONSISTENCY,
+                                         METRIC_TRAJECTORY_SEQUENCE};
 
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++) {
         const struct metric_info *info = &metric_catalog[wanted[i]];
         int dimension = WEIGHT_CONSISTENCY + (int)info->topic - TOPIC_CONSISTENCY;
-        if (!result->components.has[wanted[i]] && benchmark->weights[info->weight] > 0 && benchmark->weights[dimension] > 0)
+        if (!result->components.has[wanted[i]] && benchmark->weights[info->weight] > 0 &&
+            benchmark->weights[dimension] > 0)
             return (int)wanted[i];
     }
     return -1;
@@ -109,13 +120,15 @@ static json_t *next_step(const struct benchmark *benchmark, const struct result 
         return json_pack("{so}", "conditions", missing_conditions(result));
     const char *reason = result->metrics[next].unmeasured;
     g_autofree char *advice = reason ? unmeasured_advice(next, reason, result->resources) : NULL;
-    return json_pack("{s{so ss}}", "other", "metric", metric_view(next), "advice", advice ?: metric_catalog[next].needs);
+    return json_pack("{s{so ss}}", "other", "metric", metric_view(next), "advice",
+                     advice ?: metric_catalog[next].needs);
 }
 
 json_t *opening_of(const struct benchmark *benchmark, const struct result *result,
                    const struct result_detail *detail, const struct failures *failures)
 {
-    return json_pack("{so* so so* so* so so*}", "all_pass", all_runs_pass(result), "judge", judge_of(result),
-                     "component", weakest_component(result), "slice", weakest_slice(result, &detail->breakdown),
-                     "causes", main_causes(failures), "step", next_step(benchmark, result));
+    return json_pack("{so* so so* so* so so*}", "all_pass", all_runs_pass(result), "judge",
+                     judge_of(result), "component", weakest_component(result), "slice",
+                     weakest_slice(result, &detail->breakdown), "causes", main_causes(failures),
+                     "step", next_step(benchmark, result));
 }

@@ -34,10 +34,10 @@ json_t *overall_view(const struct overall_figures *overall, size_t most)
     g_autofree const char **adjustments = results_adjustments(shared);
     g_auto(GStrv) left_out = results_left_out(shared);
     bool has_charts = shares_benchmarks(all.items) && shared.count <= most;
-    return json_pack("{sb so so* so so sI}", "simulated", results_count_simulated(shared) > 0, "board",
-                     leaderboard_of(shared, most), "charts",
-                     has_charts ? charts_of_agents(shared, &overall->trend.fit) : NULL, "adjustments",
-                     first_sentences(adjustments, most), "left_out",
+    return json_pack("{sb so so* so so sI}", "simulated", results_count_simulated(shared) > 0,
+                     "board", leaderboard_of(shared, most), "charts",
+                     has_charts ? charts_of_agents(shared, &overall->trend.fit) : NULL,
+                     "adjustments", first_sentences(adjustments, most), "left_out",
                      first_sentences((const char *const *)left_out, most), "apart",
                      (json_int_t)(all.count - shared.count));
 }

@@ -24,8 +24,9 @@ json_t *scorecard_measured(const struct result *result)
             json_array_append_new(rows, row_of(result, m));
         }
         if (json_array_size(rows) > 0)
-            json_array_append_new(topics, json_pack("{ss sO sb}", "name", metric_topic_names[t],
-                                                    "rows", rows, "is_led", is_led));
+            json_array_append_new(topics, json_pack("{ss sO sb sb}", "name", metric_topic_names[t],
+                                                    "rows", rows, "is_led", is_led, "is_dimension",
+                                                    t <= TOPIC_SAFETY));
     }
     return topics;
 }
