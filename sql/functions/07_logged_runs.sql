@@ -17,5 +17,6 @@ WHERE r.is_current AND (cardinality(n.siblings) = 1 OR NOT EXISTS (
 
 -- The annotations of those runs. Join the two through this view; see 06_versions.sql.
 CREATE OR REPLACE VIEW relix_store.run_annotations AS
-SELECT r.agent, r.benchmark, r.trial, r.condition, r.variant, r.run_id, r.batch, r.finished_at, a.*
+SELECT r.agent, r.benchmark, r.trial, r.condition, r.variant, r.run_id, r.batch, r.finished_at,
+       CASE WHEN r.status = 'graded' THEN r.success END AS logged_success, a.*
 FROM relix_store.logged_runs r JOIN relix_store.annotations a USING (result_id, task, identity);

@@ -5,6 +5,7 @@
 CREATE OR REPLACE VIEW relix_store.verdicts AS
 SELECT a.agent, a.benchmark, a.result_id, a.task, a.identity, w.name AS annotator,
        max(w.id) AS annotator_id, min(a.id) AS first_id,
+       bool_or(a.logged_success) AS logged_success,
        (array_agg(said.success ORDER BY a.fields ? 'success' DESC, a.id DESC)
             FILTER (WHERE said.success IS NOT NULL))[1] AS success,
        (array_agg(a.fields -> 'violations' <> '[]' ORDER BY a.id DESC)
@@ -18,13 +19,13 @@ LATERAL (SELECT coalesce(a.fields -> 'success', a.fields -> 'passes')::boolean) 
 WHERE (a.result_id, w.name) NOT IN (SELECT * FROM relix_store.withdrawn_annotators)
 GROUP BY a.agent, a.benchmark, a.result_id, a.task, a.identity, w.name
 UNION ALL
-SELECT agent, benchmark, result_id, task, identity, 'log', 0, 0,
+SELECT agent, benchmark, result_id, task, identity, 'log', 0, 0, NULL,
        CASE WHEN status = 'graded' THEN success END, cardinality(violation_constraints) > 0, NULL
 FROM relix_store.logged_runs;
 
--- The struct labelling of each run that has a judge's grade, if a result of these names has labels
+-- The struct labelling of each run that an annotator graded, if a result of these names has labels
 -- from a draw. People are the annotators who gave those. `lead` is their passes less their fails,
--- and `labellers` has their numbers.
+-- and `labellers` has their numbers. `judge_passes` is NULL where only people graded.
 --
 -- The judge's grade must not depend on whether a run was drawn, or the sample would show errors
 -- that the other runs keep. So it is not the grade that counts, which people or anyone who read
@@ -54,12 +55,13 @@ BEGIN
 
     RETURN QUERY
     SELECT v.result_id || '-' || v.identity,
-           (array_agg(v.success ORDER BY v.annotator = judge DESC, v.first_id)
-                FILTER (WHERE v.annotator <> ALL (people)))[1],
+           coalesce(bool_or(v.success) FILTER (WHERE v.annotator = judge), bool_or(v.logged_success),
+                    (array_agg(v.success ORDER BY v.first_id)
+                         FILTER (WHERE v.annotator <> ALL (people)))[1]),
            sum(2 * v.success::integer - 1) FILTER (WHERE v.seed IS NOT NULL), min(v.seed),
            array_agg(v.annotator_id) FILTER (WHERE v.seed IS NOT NULL)
     FROM relix_store.verdicts v
     WHERE (v.benchmark, v.agent) = (of_benchmark, of_agent) AND v.success IS NOT NULL
-    GROUP BY v.result_id, v.identity
-    HAVING bool_or(v.annotator <> ALL (people));
+      AND v.annotator <> 'log'
+    GROUP BY v.result_id, v.identity;
 END $$;

@@ -65,7 +65,8 @@ END $$;
 
 -- Left to itself, the planner may start from the annotations, and fetch their result for each one.
 CREATE OR REPLACE VIEW relix_store.run_annotations AS
-SELECT r.agent, r.benchmark, r.trial, r.condition, r.variant, r.run_id, r.batch, r.finished_at, a.*
+SELECT r.agent, r.benchmark, r.trial, r.condition, r.variant, r.run_id, r.batch, r.finished_at,
+       CASE WHEN r.status = 'graded' THEN r.success END AS logged_success, a.*
 FROM relix_store.logged_runs r, LATERAL (
     SELECT * FROM relix_store.annotations
     WHERE (result_id, task, identity) = (r.result_id, r.task, r.identity) OFFSET 0) a

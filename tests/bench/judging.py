@@ -58,6 +58,24 @@ def rules(bench: Bench) -> Iterator[Row]:
               count / cost.seconds >= 5000 and cost.megabytes < 200)
 
 
+def labels(bench: Bench) -> Iterator[Row]:
+    count, drawn, chance = 100_000, 1000, random.Random(1)
+    logs = bench.directory / "judged.jsonl"
+    logs.write_text(harness.jsonl(harness.record(f"t{n // 10}", n, chance.random() < 0.6)
+                                  for n in range(count)))
+    with bench.database() as db:
+        relix = harness.Relix(bench.directory, db)
+        relix.run("ingest", logs)
+        plain = run([RELIX, "report", "--db", db])
+        rows = [{**row, "success": chance.random() < 0.5}
+                for row in relix.json("agreement", "--sample", drawn)]
+        relix.run("annotate", "-", "--annotator", "simulated", input=harness.jsonl(rows))
+        cost = run([RELIX, "report", "--db", db])
+        assert "accuracy_corrected" in relix.result()["metrics"]
+    yield Row(f"report on {count:,} runs, of which people labelled {drawn:,}", cost,
+              f"{plain.seconds:.1f} s without labels", "", None)
+
+
 def model_judge(bench: Bench) -> Iterator[Row]:
     count, concurrency, latency = 640, 16, 0.5
 

@@ -11,6 +11,7 @@ import judging
 import loading
 import running
 import serving
+import showing
 from measure import Bench
 
 USUAL = [computing.paper, loading.million, loading.large_log, loading.transcripts,
@@ -18,7 +19,7 @@ USUAL = [computing.paper, loading.million, loading.large_log, loading.transcript
          computing.many_benchmarks,
          computing.growth, computing.large, running.proxy_delay, running.proxy_streams,
          running.runner,
-         judging.rules, judging.model_judge]
+         judging.rules, judging.labels, judging.model_judge, showing.show]
 BENCHMARKS = {case.__name__: case for case in [*USUAL, serving.two_daemons, loading.ten_million,
                                                distributed.on_citus]}
 

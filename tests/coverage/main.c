@@ -94,6 +94,8 @@ static const struct judged_study judge_settings[] = {
     {"perfect", 0, 0, 0.6, 200, 5, 100},
     {"random", 0.7, 0.3, 0.6, 50, 5, 50},
     {"random", 0.7, 0.3, 0.6, 200, 5, 200},
+    {"random", 0.7, 0.3, 0.6, 50, 10, 200},
+    {"random", 0.7, 0.3, 0.6, 200, 5, 200, .uneven = true},
     {"passes all", 1, 0, 0.6, 200, 5, 100},
 };
 
@@ -203,7 +205,8 @@ static void print_judge(const struct judged_study *judged)
     print_setting(name, &size);
     printf(" %zu | %.1f |", judged->labels, 100 * found.coverage[METRIC_ACCURACY]);
     print_coverage(&size, found.coverage[METRIC_ACCURACY_CORRECTED]);
-    print_figure(&size, 2, found.width_ratio, found.width_ratio <= MOST_WIDTH_OVER_LABELS);
+    print_figure(&size, 2, found.width_ratio,
+                 judged->uneven || found.width_ratio <= MOST_WIDTH_OVER_LABELS);
     for (int m = 0; m < METRIC_COUNT; m++) {
         if (metric_catalog[m].topic == TOPIC_GRADING)
             printf(" %.1f |", 100 * found.coverage[m]);

@@ -87,6 +87,8 @@ def test_agreement_shows_which_agent_the_judge_favours(labelled):
     assert sum(tag["items"] for tag in answer["tags"]) == 240
 
     fair, favoured = answer["agents"]
+    assert (fair["confusion"]["failure"]["success"], favoured["confusion"]["failure"]["success"]) \
+        == (0, wrong)
     assert fair["kappa"]["value"] == 1 and favoured["favour_is_sure"]
     assert favoured["favour"]["value"] == pytest.approx(wrong / 120)
     on_card = results(labelled)["favoured"]["metrics"]

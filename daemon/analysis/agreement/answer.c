@@ -57,7 +57,6 @@ static void compare_item(struct agreement_answer *answer, const struct item *ite
         return;
     struct compared_item compared = {item, {unit_of(answer->items, item), truth, judge}};
     g_array_append_val(answer->compared, compared);
-    answer->confusion[truth][judge]++;
 }
 
 static bool compare_items(struct agreement_answer *answer, struct error *err)
@@ -102,13 +101,14 @@ static void compare_truths(struct agreement_answer *answer, size_t one, size_t o
 
 static void note_bias(struct agreement_answer *answer)
 {
-    const struct estimate *bias = &answer->figures.bias;
+    const struct estimate *bias = &answer->whole.figures.bias;
 
     if (bias->low > 0 || bias->high < 0)
-        note(answer->notes, "%s surely says '%s' too %s: for %.3f of these %ss, and not %.3f.",
+        note(answer->notes,
+             "%s surely says '%s' too %s: for %.1f%% of these %ss, where the truth is %.1f%%.",
              agreement_judge(answer), answer->labels.names[answer->positive],
-             bias->value > 0 ? "often" : "seldom", answer->figures.judge_rate,
-             agreement_noun(answer), answer->figures.truth_rate);
+             bias->value > 0 ? "often" : "seldom", 100 * answer->whole.figures.judge_rate,
+             agreement_noun(answer), 100 * answer->whole.figures.truth_rate);
     for (guint i = 0; i < answer->agents->len; i++) {
         const struct agreement_slice *agent =
             &g_array_index(answer->agents, struct agreement_slice, i);

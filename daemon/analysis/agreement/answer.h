@@ -11,10 +11,11 @@ struct compared_item {
     struct label_pair pair;
 };
 
-/* The items of one agent, benchmark or tag value. */
+/* All compared items, or those of one agent, benchmark or tag value. */
 struct agreement_slice {
     const char *name, *value; /* ("agent", "a"), or ("domain", "refunds") for a tag */
     struct agreement figures;
+    const size_t *confusion; /* by the true label, and then by the judge's */
     struct favour favour; /* of an agent; unmeasured unless there are others and a positive label */
 };
 
@@ -30,8 +31,7 @@ struct agreement_answer {
     GArray *compared;                    /* of struct compared_item */
     size_t tied, only_truth, only_judge; /* the items that were left out */
     bool is_representative; /* the compared items speak for all that the judge labelled */
-    struct agreement figures;
-    size_t confusion[AGREEMENT_MAX_LABELS][AGREEMENT_MAX_LABELS]; /* [truth][judge] */
+    struct agreement_slice whole;
     GArray *agents, *benchmarks, *tags; /* of struct agreement_slice, by name */
     GArray *among_truth;                /* of struct annotator_pair */
     GPtrArray *notes;

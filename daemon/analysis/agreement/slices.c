@@ -57,17 +57,31 @@ static void keep_largest(GTree *groups, guint most)
         g_tree_remove(groups, &((struct group *)listed->pdata[i])->tag);
 }
 
-static GArray *measure_groups(GTree *groups, int positive, struct bootstrap *bootstrap)
+static struct agreement_slice measure_slice(const struct agreement_answer *answer, struct tag tag,
+                                            struct label_pairs pairs, struct bootstrap *bootstrap)
+{
+    size_t labels = answer->labels.count;
+    size_t *confusion = ARENA_ARRAY(answer->items->arena, size_t, labels * labels);
+
+    for (size_t i = 0; i < pairs.count; i++)
+        confusion[pairs.items[i].truth * labels + pairs.items[i].judge]++;
+    return (struct agreement_slice){tag.name,
+                                    tag.value,
+                                    agreement_measure(pairs, bootstrap),
+                                    confusion,
+                                    {estimate_unmeasured("there is nothing to compare")}};
+}
+
+static GArray *measure_groups(const struct agreement_answer *answer, GTree *groups,
+                              struct bootstrap *bootstrap)
 {
     GArray *slices = g_array_new(FALSE, FALSE, sizeof(struct agreement_slice));
 
     for (GTreeNode *node = g_tree_node_first(groups); node; node = g_tree_node_next(node)) {
         const struct group *group = g_tree_node_value(node);
-        struct label_pairs pairs = {(void *)group->pairs->data, group->pairs->len, positive};
-        struct agreement_slice slice = {group->tag.name,
-                                        group->tag.value,
-                                        agreement_measure(pairs, bootstrap),
-                                        {estimate_unmeasured("there is nothing to compare")}};
+        struct label_pairs pairs = {(void *)group->pairs->data, group->pairs->len,
+                                    answer->positive};
+        struct agreement_slice slice = measure_slice(answer, group->tag, pairs, bootstrap);
         g_array_append_val(slices, slice);
     }
     return slices;
@@ -107,10 +121,10 @@ void agreement_measure_slices(struct agreement_answer *answer, struct bootstrap 
         note(answer->notes, "Of %d tag values, the %d most frequent are measured.",
              g_tree_nnodes(tags), AGREEMENT_MAX_TAG_VALUES);
     keep_largest(tags, AGREEMENT_MAX_TAG_VALUES);
-    answer->figures = agreement_measure(all, bootstrap);
-    answer->agents = measure_groups(agents, all.positive, bootstrap);
-    answer->benchmarks = measure_groups(benchmarks, all.positive, bootstrap);
-    answer->tags = measure_groups(tags, all.positive, bootstrap);
+    answer->whole = measure_slice(answer, (struct tag){0}, all, bootstrap);
+    answer->agents = measure_groups(answer, agents, bootstrap);
+    answer->benchmarks = measure_groups(answer, benchmarks, bootstrap);
+    answer->tags = measure_groups(answer, tags, bootstrap);
     if (answer->agents->len > 1 && all.positive != NO_LABEL)
         measure_favour(answer, all, bootstrap);
 }

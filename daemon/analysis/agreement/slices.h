@@ -3,6 +3,6 @@
 #define ANALYSIS_AGREEMENT_SLICES_H
 #include "daemon/analysis/agreement/answer.h"
 
-/* Sets the answer's figures, agents, benchmarks and tags. */
+/* Sets the answer's whole, agents, benchmarks and tags. */
 void agreement_measure_slices(struct agreement_answer *answer, struct bootstrap *bootstrap);
 #endif

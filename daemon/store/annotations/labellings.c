@@ -46,14 +46,15 @@ void labellings_apply(struct labellings *labellings, struct run_origin origin,
 {
     const PGresult *found = labellings->found;
     int row = GPOINTER_TO_INT(g_hash_table_lookup(labellings->rows, run_key_of(origin).text)) - 1;
+    bool has_judge = row < 0 || !PQgetisnull(found, row, JUDGE_PASSES);
 
-    run->labelling = NULL;
-    if (row < 0 || run->condition != CONDITION_BASELINE)
+    run->labelling = has_judge && run->condition == CONDITION_BASELINE ? &labellings->latest : NULL;
+    labellings->latest = (struct labelling){labelling_key(origin), run->success};
+    if (row < 0 || !run->labelling)
         return;
-    labellings->latest =
-        (struct labelling){labelling_key(origin), wire_integer(found, row, JUDGE_PASSES, 0),
-                           label_at(found, row), wire_integer(found, row, SEED, 0)};
-    run->labelling = &labellings->latest;
+    labellings->latest.judge_passes = wire_integer(found, row, JUDGE_PASSES, 0);
+    labellings->latest.label = label_at(found, row);
+    labellings->latest.seed = wire_integer(found, row, SEED, 0);
 
     struct wire_array people = wire_array(found, row, LABELLERS);
     for (size_t i = 0; i < people.count; i++)

@@ -10,9 +10,24 @@ static json_t *describe_figure(const struct estimate *estimate)
     return figure;
 }
 
-/* Adds them to the object, and returns that. */
-static json_t *with_figures(json_t *object, const struct agreement *figures)
+static json_t *describe_confusion(const struct label_names *labels, const size_t *counts)
 {
+    json_t *table = json_object();
+
+    for (int truth = 0; truth < labels->count; truth++) {
+        for (int judge = 0; judge < labels->count; judge++)
+            json_object_set_new(json_object_at(table, labels->names[truth]), labels->names[judge],
+                                json_integer((json_int_t)*counts++));
+    }
+    return table;
+}
+
+/* Adds them to the object, and returns that. */
+static json_t *with_figures(json_t *object, const struct agreement_answer *answer,
+                            const struct agreement_slice *slice)
+{
+    const struct agreement *figures = &slice->figures;
+
     json_object_update_new(
         object,
         json_pack("{sI, sI, so, so, so, so, so, so, so}", "items", (json_int_t)figures->items,
@@ -23,6 +38,7 @@ static json_t *with_figures(json_t *object, const struct agreement *figures)
                   describe_figure(&figures->bias), "truth_rate",
                   json_number_or_null(figures->truth_rate), "judge_rate",
                   json_number_or_null(figures->judge_rate)));
+    json_object_set_new(object, "confusion", describe_confusion(&answer->labels, slice->confusion));
     return object;
 }
 
@@ -35,7 +51,7 @@ static json_t *describe_slices(const struct agreement_answer *answer, const GArr
         json_t *entry = slices == answer->tags
                             ? json_pack("{ss, ss}", "tag", slice->name, "value", slice->value)
                             : json_pack("{ss}", slice->name, slice->value);
-        json_array_append_new(list, with_figures(entry, &slice->figures));
+        json_array_append_new(list, with_figures(entry, answer, slice));
         if (slices == answer->agents)
             json_object_update_new(entry, json_pack("{so, sb}", "favour",
                                                     describe_figure(&slice->favour.excess),
@@ -57,19 +73,6 @@ static json_t *describe_among_truth(const GArray *pairs)
                                         describe_figure(&pair->figures.kappa)));
     }
     return list;
-}
-
-static json_t *describe_confusion(const struct agreement_answer *answer)
-{
-    const struct label_names *labels = &answer->labels;
-    json_t *table = json_object();
-
-    for (int truth = 0; truth < labels->count; truth++) {
-        for (int judge = 0; judge < labels->count; judge++)
-            json_object_set_new(json_object_at(table, labels->names[truth]), labels->names[judge],
-                                json_integer((json_int_t)answer->confusion[truth][judge]));
-    }
-    return table;
 }
 
 static json_t *describe_disagreement(const struct agreement_answer *answer,
@@ -102,16 +105,16 @@ void agreement_print_json(const struct agreement_answer *answer)
     json_auto_t *document = with_figures(
         json_pack("{so, ss, ss?}", "truth", truth, "judge", agreement_judge(answer), "positive",
                   answer->positive == NO_LABEL ? NULL : answer->labels.names[answer->positive]),
-        &answer->figures);
+        answer, &answer->whole);
     json_object_update_new(
-        document, json_pack("{sb, s{sI, sI, sI}, so, so, so, so, so, so, so}", "representative",
-                            answer->is_representative, "left_out", "tied", (json_int_t)answer->tied,
-                            "only_truth", (json_int_t)answer->only_truth, "only_judge",
-                            (json_int_t)answer->only_judge, "confusion", describe_confusion(answer),
-                            "agents", describe_slices(answer, answer->agents), "benchmarks",
-                            describe_slices(answer, answer->benchmarks), "tags",
-                            describe_slices(answer, answer->tags), "among_truth",
-                            describe_among_truth(answer->among_truth), "disagreements",
-                            disagreements, "notes", describe_texts(answer->notes)));
+        document,
+        json_pack("{sb, s{sI, sI, sI}, so, so, so, so, so, so}", "representative",
+                  answer->is_representative, "left_out", "tied", (json_int_t)answer->tied,
+                  "only_truth", (json_int_t)answer->only_truth, "only_judge",
+                  (json_int_t)answer->only_judge, "agents", describe_slices(answer, answer->agents),
+                  "benchmarks", describe_slices(answer, answer->benchmarks), "tags",
+                  describe_slices(answer, answer->tags), "among_truth",
+                  describe_among_truth(answer->among_truth), "disagreements", disagreements,
+                  "notes", describe_texts(answer->notes)));
     print_json(document);
 }

@@ -27,7 +27,7 @@ static void add_row(struct table *table, const char *name, const struct estimate
 
 static void print_overall(const struct agreement_answer *answer)
 {
-    const struct agreement *figures = &answer->figures;
+    const struct agreement *figures = &answer->whole.figures;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     struct table *table = table_new((const char *[]){"Figure", ">Value", ">95% interval", NULL});
 
@@ -73,28 +73,41 @@ static void print_confusion_part(const struct agreement_answer *answer, int firs
     for (int truth = 0; truth < answer->labels.count; truth++) {
         table_add(table, "%s", answer->labels.names[truth]);
         for (int judge = first; judge < end; judge++)
-            table_add(table, "%zu", answer->confusion[truth][judge]);
+            table_add(table, "%zu", answer->whole.confusion[truth * answer->labels.count + judge]);
     }
     table_print(table, 2);
 }
 
 static void print_slices(const char *title, const GArray *slices, size_t limit, bool names_tags)
 {
-    bool has_bias = !g_array_index(slices, struct agreement_slice, 0).figures.bias.unmeasured;
-    struct table *table = table_new(
-        (const char *[]){title, ">Items", ">Agreement", has_bias ? ">Bias" : ">Kappa", NULL});
+    struct table *agreements =
+        table_new((const char *[]){title, ">Items", ">Agreement", ">Kappa", NULL});
+    struct table *rates = g_array_index(slices, struct agreement_slice, 0).figures.bias.unmeasured
+                              ? NULL
+                              : table_new((const char *[]){title, ">True positives",
+                                                           ">False positives", ">Bias", NULL});
 
     for (guint i = 0; i < MIN(slices->len, limit); i++) {
         const struct agreement_slice *slice = &g_array_index(slices, struct agreement_slice, i);
-        table_add(table, "%s%s%s", names_tags ? slice->name : "", names_tags ? "=" : "",
-                  slice->value);
-        table_add(table, "%zu", slice->figures.items);
-        add_figure(table, &slice->figures.agreement, NUMBER_PLAIN);
-        add_figure(table, has_bias ? &slice->figures.bias : &slice->figures.kappa,
-                   has_bias ? NUMBER_SIGNED : NUMBER_PLAIN);
+        g_autofree char *name =
+            names_tags ? g_strjoin("=", slice->name, slice->value, NULL) : g_strdup(slice->value);
+        table_add(agreements, "%s", name);
+        table_add(agreements, "%zu", slice->figures.items);
+        add_figure(agreements, &slice->figures.agreement, NUMBER_PLAIN);
+        add_figure(agreements, &slice->figures.kappa, NUMBER_PLAIN);
+        if (!rates)
+            continue;
+        table_add(rates, "%s", name);
+        add_figure(rates, &slice->figures.true_positive_rate, NUMBER_PLAIN);
+        add_figure(rates, &slice->figures.false_positive_rate, NUMBER_PLAIN);
+        add_figure(rates, &slice->figures.bias, NUMBER_SIGNED);
     }
     putchar('\n');
-    table_print(table, 2);
+    table_print(agreements, 2);
+    if (rates) {
+        putchar('\n');
+        table_print(rates, 2);
+    }
 }
 
 /* By the upper end, so that a value with a few unlucky items does not lead. */
