@@ -89,6 +89,8 @@ librelix_a_SOURCES += \
 	metrics/diagnose/strata.c metrics/diagnose/strata.h \
 	metrics/diagnose/task_audit.c metrics/diagnose/task_audit.h \
 	metrics/diagnose/task_table.h \
+	metrics/exposure/by_context.c metrics/exposure/by_context.h \
+	metrics/exposure/by_date.c metrics/exposure/by_date.h \
 	metrics/measure/assess.c metrics/measure/assess.h \
 	metrics/measure/breakdown.h \
 	metrics/measure/composite.c metrics/measure/composite.h \
@@ -103,6 +105,10 @@ librelix_a_SOURCES += \
 	metrics/measure/unmeasured.c metrics/measure/unmeasured.h \
 	metrics/plan/plan.c metrics/plan/plan.h \
 	metrics/plan/variance.c metrics/plan/variance.h \
+	metrics/preference/bradley_terry.c metrics/preference/bradley_terry.h \
+	metrics/preference/preferences.c metrics/preference/preferences.h \
+	metrics/preference/ranks.c metrics/preference/ranks.h \
+	metrics/preference/vote.h \
 	metrics/sample/add.c \
 	metrics/sample/attribution.c metrics/sample/attribution.h \
 	metrics/sample/builder.h \

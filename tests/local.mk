@@ -29,6 +29,14 @@ audit-study: tests/tools/audit-study
 change-study: tests/tools/change-study
 	tests/tools/change-study
 
+EXTRA_PROGRAMS += tests/tools/beside-index-study
+tests_tools_beside_index_study_SOURCES = tests/tools/beside_index_study.c
+CLEANFILES += tests/tools/beside-index-study
+
+beside-index-study: tests/tools/beside-index-study
+	tests/tools/beside-index-study
+.PHONY: beside-index-study
+
 peeking-study: tests/tools/peeking-study
 	tests/tools/peeking-study
 

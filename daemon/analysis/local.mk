@@ -43,18 +43,24 @@ librelix_a_SOURCES += \
 	daemon/analysis/diagnose/result_diagnosis.c daemon/analysis/diagnose/result_diagnosis.h \
 	daemon/analysis/diagnose/run_causes.c daemon/analysis/diagnose/run_causes.h \
 	daemon/analysis/diagnose/signs.c daemon/analysis/diagnose/signs.h \
+	daemon/analysis/exposure/echoes.c daemon/analysis/exposure/echoes.h \
+	daemon/analysis/exposure/exposure.c daemon/analysis/exposure/exposure.h \
+	daemon/analysis/exposure/probe.c daemon/analysis/exposure/probe.h \
 	daemon/analysis/figures/agent_details.c daemon/analysis/figures/agent_details.h \
 	daemon/analysis/figures/builds.c daemon/analysis/figures/builds.h \
 	daemon/analysis/figures/comparisons.h \
 	daemon/analysis/figures/detail.h \
 	daemon/analysis/figures/diagnosis.c daemon/analysis/figures/diagnosis.h \
+	daemon/analysis/figures/exposure.c daemon/analysis/figures/exposure.h \
 	daemon/analysis/figures/history.c daemon/analysis/figures/history.h \
 	daemon/analysis/figures/index.c daemon/analysis/figures/index.h \
 	daemon/analysis/figures/lacks.c daemon/analysis/figures/lacks.h \
 	daemon/analysis/figures/result.c daemon/analysis/figures/result.h \
+	daemon/analysis/preference/ratings.c daemon/analysis/preference/ratings.h \
 	daemon/analysis/refresh/refresh.c daemon/analysis/refresh/refresh.h \
 	daemon/analysis/refresh/step_board.c \
 	daemon/analysis/refresh/step_builds.c \
+	daemon/analysis/refresh/step_ratings.c \
 	daemon/analysis/refresh/step_sample.c \
 	daemon/analysis/refresh/step_snapshot.c \
 	daemon/analysis/refresh/steps.h \
@@ -81,4 +87,6 @@ librelix_a_SOURCES += \
 	daemon/analysis/stored/layouts.c daemon/analysis/stored/layouts.h \
 	daemon/analysis/stored/layouts_builds.c \
 	daemon/analysis/stored/layouts_detail.c \
-	daemon/analysis/stored/layouts_diagnosis.c
+	daemon/analysis/stored/layouts_diagnosis.c \
+	daemon/analysis/stored/layouts_exposure.c \
+	daemon/analysis/stored/layouts_preferences.c

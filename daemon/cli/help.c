@@ -3,7 +3,7 @@
 #include "daemon/cli/arguments.h"
 #include "daemon/cli/print/terminal.h"
 
-enum { COMMAND_COLUMN = 12, OPTION_COLUMN = 26 };
+enum { COMMAND_COLUMN = 15, OPTION_COLUMN = 26 };
 
 static void print_options(const char *heading, const struct command_option *options)
 {

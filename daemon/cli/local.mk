@@ -10,6 +10,7 @@ relix_SOURCES += \
 	daemon/cli/output_file.c daemon/cli/output_file.h \
 	daemon/cli/postgres_client.c daemon/cli/postgres_client.h \
 	daemon/cli/proxy_options.c daemon/cli/proxy_options.h \
+	daemon/cli/record_options.c daemon/cli/record_options.h \
 	daemon/cli/run_options.c daemon/cli/run_options.h \
 	daemon/cli/scope_options.c daemon/cli/scope_options.h \
 	daemon/cli/session.c daemon/cli/session.h \
@@ -22,12 +23,14 @@ relix_SOURCES += \
 	daemon/cli/commands/distribute.c \
 	daemon/cli/commands/explain.c \
 	daemon/cli/commands/export.c \
+	daemon/cli/commands/exposure.c \
 	daemon/cli/commands/failures.c \
 	daemon/cli/commands/gate.c \
 	daemon/cli/commands/history.c \
 	daemon/cli/commands/ingest.c \
 	daemon/cli/commands/judge.c \
 	daemon/cli/commands/plan.c \
+	daemon/cli/commands/preferences.c \
 	daemon/cli/commands/proxy.c \
 	daemon/cli/commands/publish.c \
 	daemon/cli/commands/report.c \
@@ -39,8 +42,10 @@ relix_SOURCES += \
 	daemon/cli/commands/sql.c \
 	daemon/cli/commands/status.c \
 	daemon/cli/commands/token.c \
+	daemon/cli/print/exposure_text.c daemon/cli/print/exposure_text.h \
 	daemon/cli/print/judge_text.c daemon/cli/print/judge_text.h \
 	daemon/cli/print/markdown.c daemon/cli/print/markdown.h \
+	daemon/cli/print/preferences_text.c daemon/cli/print/preferences_text.h \
 	daemon/cli/print/progress_bar.c daemon/cli/print/progress_bar.h \
 	daemon/cli/print/report_result.c \
 	daemon/cli/print/report_text.c daemon/cli/print/report_text.h \

@@ -87,6 +87,7 @@ librelix_a_SOURCES += \
 	daemon/logs/record/field_paths.c daemon/logs/record/field_paths.h \
 	daemon/logs/record/field_writers.c daemon/logs/record/field_writers.h \
 	daemon/logs/record/label_record.c daemon/logs/record/label_record.h \
+	daemon/logs/record/logprob_record.c daemon/logs/record/logprob_record.h \
 	daemon/logs/record/lookalikes.c daemon/logs/record/lookalikes.h \
 	daemon/logs/record/mapping.c daemon/logs/record/mapping.h \
 	daemon/logs/record/options.h \
@@ -104,4 +105,5 @@ librelix_a_SOURCES += \
 	daemon/logs/record/validator.c daemon/logs/record/validator.h \
 	daemon/logs/record/value.c daemon/logs/record/value.h \
 	daemon/logs/record/value_time.c \
+	daemon/logs/record/vote_record.c daemon/logs/record/vote_record.h \
 	daemon/logs/record/write.c daemon/logs/record/write.h

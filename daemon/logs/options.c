@@ -7,6 +7,7 @@
 #include "daemon/logs/formats/table.h"
 #include "daemon/logs/limits.h"
 #include "daemon/logs/record/field_paths.h"
+#include "daemon/logs/record/record_kind.h"
 #include "daemon/logs/record/run_fields.h"
 #include "metrics/severity.h"
 
@@ -80,33 +81,40 @@ static bool set_switch(void *member, const char *value, struct error *err)
 }
 
 /* The field before the '=', which the caller frees; NULL when it fails. */
-static char *field_in(const char *value, const char *form, struct error *err)
+static char *field_in(const char *value, const char *form, const struct record_kind *kind,
+                      struct error *err)
 {
     g_autofree char *typed = g_strndup(value, strcspn(value, "="));
-    char *name = strchr(value, '=') ? run_field_spelling(typed) : NULL;
+    char *name =
+        strchr(value, '=') ? (kind ? kind->column_field : run_field_spelling)(typed) : NULL;
     g_autofree char *suggestion = name ? NULL : run_field_suggestion(typed);
 
     if (!strchr(value, '='))
         error_set(err, ERR_USAGE, "expected %s", form);
+    else if (!name && kind && kind->is_header)
+        error_set(err, ERR_USAGE, "%s have no field '%s'", kind->plural, typed);
     else if (!name)
         error_set(err, ERR_USAGE, "the run record has no field '%s'%s", typed, suggestion);
     return name;
 }
 
+/* Its member is the options as a whole. */
 static bool add_field(void *member, const char *value, struct error *err)
 {
-    g_autofree char *name = field_in(value, "NAME=PATH, as in success=result.ok", err);
+    struct read_options *options = member;
+    g_autofree char *name =
+        field_in(value, "NAME=PATH, as in success=result.ok", options->kind, err);
 
     if (!name || !path_check(strchr(value, '=') + 1, err))
         return false;
-    g_hash_table_insert(*(GHashTable **)member, g_steal_pointer(&name),
-                        g_strdup(strchr(value, '=') + 1));
+    g_hash_table_insert(options->fields, g_steal_pointer(&name), g_strdup(strchr(value, '=') + 1));
     return true;
 }
 
 static bool add_scale(void *member, const char *value, struct error *err)
 {
-    g_autofree char *name = field_in(value, "NAME=NUMBER, as in resources.seconds=0.001", err);
+    g_autofree char *name =
+        field_in(value, "NAME=NUMBER, as in resources.seconds=0.001", NULL, err);
     GHashTable **scales = member;
     double factor;
 
@@ -197,8 +205,8 @@ const struct read_option read_option_table[] = {
      MEMBER(confidence_scale)},
     {"transcripts", NULL, "store each run's messages too, with secrets redacted", set_switch,
      MEMBER(transcripts)},
-    {"field", "NAME=PATH", "take a field from this column or JSON path; repeatable", add_field,
-     MEMBER(fields), true},
+    {"field", "NAME=PATH", "take a field from this column or JSON path; repeatable", add_field, 0,
+     true},
     {"records", "PATH", "the array or object in a JSON document that holds the runs", set_name,
      MEMBER(records)},
     {"where", "PATH=VALUE", "read only the records that have this value; repeatable", add_where,

@@ -83,6 +83,12 @@ static bool on_run(struct sink *sink, const struct run *run, uint64_t line, stru
     return real && real->run(real, run, line, err);
 }
 
+static bool on_record(struct sink *sink, const void *record, uint64_t line, struct error *err)
+{
+    struct sink *real = real_sink(sink, err);
+    return real && real->record(real, record, line, err);
+}
+
 static bool on_reject(struct sink *sink, const struct reject *reject, struct error *err)
 {
     struct sink *real = real_sink(sink, err);
@@ -153,7 +159,8 @@ bool read_in_order(size_t count, source_reader *read, void *context, struct sink
     for (size_t i = 0; i < count; i++)
         all[i] = (struct ordered_sink){
             {note_source, on_run, on_reject, on_notice, note_source, .inventory = sink->inventory,
-             .await_earlier = await_earlier, .spans = sink->spans ? on_spans : NULL},
+             .await_earlier = await_earlier, .record = on_record,
+             .spans = sink->spans ? on_spans : NULL},
             &order,
         };
     bool done = parallel_for(count, read_one, all, err);

@@ -210,6 +210,15 @@ static const char *hint_for(const struct source_start *start)
            "give other names with --field, as in --field task=COLUMN";
 }
 
+static bool holds_votes(const struct source_start *start)
+{
+    static struct pattern names = {
+        "(?is)^(?=.*?(?:\\b|g1_)winner\\b)(?=.*?\\b(?:left|model_a|model_1)\\b)"};
+    g_autofree char *text = g_utf8_make_valid(start->head, (gssize)strcspn(start->head, "\n"));
+
+    return pattern_matches(&names, text);
+}
+
 void recognition_explain(const struct recognition *seen, struct error *err)
 {
     const struct source_start *start = &seen->start;
@@ -218,6 +227,8 @@ void recognition_explain(const struct recognition *seen, struct error *err)
         *err = seen->fault;
     } else if (seen->verdict == SEEN_NOTHING) {
         error_set(err, ERR_INPUT, "it is empty");
+    } else if (holds_votes(start)) {
+        error_set(err, ERR_INPUT, "it holds votes between agents, which 'relix preferences' reads");
     } else if (seen->is_json && start->record) {
         g_autofree char *names = member_names(start->record);
         const char *listing = start->in_array ? NULL : listing_member(start->record);

@@ -72,6 +72,38 @@ const struct model_api api_openai = {
     .read = openai_read,
 };
 
+/* Some servers refuse to write no token at all. */
+static json_t *echo_request(const char *model, const struct model_question *question)
+{
+    return json_pack("{ss, ss, sb, si, si, si}", "model", model, "prompt", question->user, "echo",
+                     true, "logprobs", 1, "max_tokens", 1, "temperature", 0);
+}
+
+static struct model_answer echo_read(const json_t *body)
+{
+    const json_t *choice = json_array_get(json_object_get(body, "choices"), 0);
+    json_auto_t *logprobs =
+        json_copy(json_object_get(json_object_get(choice, "logprobs"), "token_logprobs"));
+    bool is_counted = json_object_get(json_object_get(body, "usage"), "completion_tokens");
+    size_t written = is_counted ? (size_t)tokens_at(body, "completion_tokens") : 1;
+
+    if (json_array_size(logprobs) <= written)
+        return outcome_of(MODEL_DENIED,
+                          "the server does not echo the log-probabilities of a prompt");
+    for (; written > 0; written--)
+        json_array_remove(logprobs, json_array_size(logprobs) - 1);
+    return (struct model_answer){MODEL_ANSWERED, json_to_text(logprobs)};
+}
+
+const struct model_api api_echo = {
+    .name = "completions",
+    .path = "/completions",
+    .key_variable = "OPENAI_API_KEY",
+    .key_header = "Authorization: Bearer ",
+    .request = echo_request,
+    .read = echo_read,
+};
+
 static json_t *anthropic_request(const char *model, const struct model_question *question)
 {
     return json_pack("{ss, ss, s[{ss, ss}], si, so*}", "model", model, "system", question->system,

@@ -14,7 +14,7 @@ struct model_api {
     struct model_answer (*read)(const json_t *body);
 };
 
-extern const struct model_api api_openai, api_anthropic;
+extern const struct model_api api_openai, api_anthropic, api_echo;
 
 /* What an HTTP error means. `passes` becomes true when trying again can help. */
 struct model_answer api_read_error(long status, const json_t *body, bool *passes);

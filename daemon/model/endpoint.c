@@ -44,7 +44,8 @@ static bool parse_url(struct endpoint *endpoint, const struct model_settings *se
                          "endpoint: expected a URL such as http://127.0.0.1:8080/v1");
     while (g_str_has_suffix(base, "/"))
         base[strlen(base) - 1] = '\0';
-    if (!choose_api(endpoint, settings->api, base, err))
+    endpoint->api = &api_echo;
+    if (!settings->echoes && !choose_api(endpoint, settings->api, base, err))
         return false;
 
     const char *rest = g_str_has_suffix(base, endpoint->api->path) ? "" : endpoint->api->path;

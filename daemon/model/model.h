@@ -15,6 +15,9 @@ struct model_settings {
     const char *key_variable; /* of the environment; NULL for the API's usual one */
     double timeout;           /* seconds for one attempt; 0 for the default */
     int attempts;             /* 0 for the default */
+    /* Use the completions API instead, to echo each question's `user` text. The answer is then a
+     * JSON array of its tokens' log-probabilities. */
+    bool echoes;
 };
 
 struct model_question {

@@ -62,6 +62,8 @@ static bool write_all(struct benchmark_files *files, struct error *err)
 
     if (!snapshot_board_detail(files->snapshot, pages->benchmark, &pages->comparisons,
                                &pages->diagnosis, arena, err) ||
+        !snapshot_beside_index(files->snapshot, pages->benchmark, &pages->exposures,
+                               &pages->preferences, arena, err) ||
         !snapshot_history(files->snapshot, pages->benchmark, &pages->history, arena, err))
         return false;
     files->tags = ARENA_ARRAY(arena, GArray *, results);

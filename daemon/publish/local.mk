@@ -13,6 +13,8 @@ librelix_a_SOURCES += \
 	daemon/publish/data/csv.c daemon/publish/data/csv.h \
 	daemon/publish/data/describe.c daemon/publish/data/describe.h \
 	daemon/publish/data/describe_builds.c daemon/publish/data/describe_builds.h \
+	daemon/publish/data/describe_exposure.c daemon/publish/data/describe_exposure.h \
+	daemon/publish/data/describe_preferences.c daemon/publish/data/describe_preferences.h \
 	daemon/publish/data/describe_run.c daemon/publish/data/describe_run.h \
 	daemon/publish/data/documents.c daemon/publish/data/documents.h \
 	daemon/publish/data/task_columns.c daemon/publish/data/task_columns.h \
@@ -41,10 +43,12 @@ librelix_a_SOURCES += \
 	daemon/publish/views/captions.c daemon/publish/views/captions.h \
 	daemon/publish/views/contest.c daemon/publish/views/contest.h \
 	daemon/publish/views/events.c daemon/publish/views/events.h \
+	daemon/publish/views/exposure.c daemon/publish/views/exposure.h \
 	daemon/publish/views/figure.c daemon/publish/views/figure.h \
 	daemon/publish/views/grid.c daemon/publish/views/grid.h \
 	daemon/publish/views/leaderboard.c daemon/publish/views/leaderboard.h \
 	daemon/publish/views/opening.c daemon/publish/views/opening.h \
 	daemon/publish/views/overall.c daemon/publish/views/overall.h \
+	daemon/publish/views/preferences.c daemon/publish/views/preferences.h \
 	daemon/publish/views/scorecard.c daemon/publish/views/scorecard.h \
 	daemon/publish/views/slices.c daemon/publish/views/slices.h

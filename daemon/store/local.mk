@@ -4,6 +4,7 @@ librelix_a_SOURCES += \
 	daemon/store/db.c daemon/store/db.h \
 	daemon/store/each_result.c daemon/store/each_result.h \
 	daemon/store/each_row.c daemon/store/each_row.h \
+	daemon/store/intake.c daemon/store/intake.h \
 	daemon/store/migrate.c daemon/store/migrate.h \
 	daemon/store/retraction.c daemon/store/retraction.h \
 	daemon/store/row.c daemon/store/row.h \
@@ -42,4 +43,5 @@ librelix_a_SOURCES += \
 	daemon/store/ingest/run_buffer.c daemon/store/ingest/run_buffer.h \
 	daemon/store/ingest/spans.c daemon/store/ingest/spans.h \
 	daemon/store/ingest/version_index.c daemon/store/ingest/version_index.h \
-	daemon/store/ingest/write_check.c daemon/store/ingest/write_check.h
+	daemon/store/ingest/write_check.c daemon/store/ingest/write_check.h \
+	daemon/store/votes/upload.c daemon/store/votes/upload.h

@@ -12,11 +12,30 @@ static char *operator_name(void)
     return g_utf8_make_valid(name, -1);
 }
 
+/* Says in the outcome how many votes came or went. Their uploads wait for the lock too. */
+static json_t *run_counting_votes(PGconn *db, const char *sql, struct db_args args,
+                                  struct error *err)
+{
+    json_auto_t *before = db_json(db, sql_votes_count, DB_NO_ARGS, err);
+    json_auto_t *outcome = before ? db_json(db, sql, args, err) : NULL;
+    json_auto_t *after = outcome ? db_json(db, sql_votes_count, DB_NO_ARGS, err) : NULL;
+    const char *key;
+    json_t *count;
+
+    json_object_foreach (after, key, count) {
+        json_int_t change =
+            json_integer_value(count) - json_integer_value(json_object_get(before, key));
+        if (change)
+            json_object_set_new(outcome, key, json_integer(llabs(change)));
+    }
+    return after ? json_incref(outcome) : NULL;
+}
+
 static json_t *run_alone(PGconn *db, const char *sql, struct db_args args, bool dry_run,
                          struct error *err)
 {
     bool locked = db_begin(db, err) && db_run(db, sql_retract_lock, DB_NO_ARGS, err);
-    json_auto_t *outcome = locked ? db_json(db, sql, args, err) : NULL;
+    json_auto_t *outcome = locked ? run_counting_votes(db, sql, args, err) : NULL;
     return db_end(db, outcome && !dry_run, err) || dry_run ? json_incref(outcome) : NULL;
 }
 

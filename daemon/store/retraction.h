@@ -3,7 +3,8 @@
  * An OUTCOME is {id, sources, runs, deleted, kept, results: [{agent, benchmark, runs, deleted}]}.
  * `runs` counts the versions of runs that were withdrawn or brought back, and `kept` those that
  * stay because another source sent them too. That of an annotator changes no run: it has
- * `annotator`, and `annotations` in all and for each result. */
+ * `annotator`, and `annotations` in all and for each result. Where votes came or went, `votes` and
+ * `deleted_votes` count them. */
 #ifndef STORE_RETRACTION_H
 #define STORE_RETRACTION_H
 #include "daemon/store/db.h"

@@ -59,7 +59,10 @@ SELECT s.benchmark,
            (SELECT document -> 'method' FROM relix_store.settings),
            (SELECT document -> 'benchmark' -> s.benchmark FROM relix_store.settings),
            jsonb_agg(jsonb_build_array(s.agent, s.digest, d.details) ORDER BY s.agent)
-       )::text, 'UTF8')), 'hex') AS key
+       )::text || concat(
+           (SELECT version FROM relix_store.exposure_versions e WHERE e.benchmark = s.benchmark),
+           (SELECT version FROM relix_store.rated_benchmarks r WHERE r.benchmark = s.benchmark)
+       ), 'UTF8')), 'hex') AS key
 FROM relix_store.samples s JOIN relix_store.result_details d USING (benchmark, agent)
 WHERE s.runs > 0
 GROUP BY s.benchmark;

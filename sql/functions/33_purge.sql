@@ -37,8 +37,8 @@ BEGIN
     PERFORM relix_store.derive_details(id) FROM unnest(touched) id;
 END $$;
 
--- Deletes the sources with their rejects, spans, transcripts and runs. A run that another source also
--- sent passes to that one, even if it is retracted or still being read. Returns how many did.
+-- Deletes the sources with their rejects, spans, transcripts, votes and runs. A run that another source
+-- also sent passes to that one, even if it is retracted or still being read. Returns how many did.
 CREATE OR REPLACE FUNCTION relix_store.purge_sources(
     x relix_store.retractions, ids bigint[], touched integer[])
 RETURNS bigint LANGUAGE plpgsql AS $$
@@ -72,6 +72,7 @@ BEGIN
     DELETE FROM relix_store.transcripts
     WHERE result_id = ANY (touched) AND source_id IN (SELECT unnest(ids));
     PERFORM relix_store.purge_versions(x, ids, touched);
+    DELETE FROM relix_store.votes WHERE source_id IN (SELECT unnest(ids));
     DELETE FROM relix_store.sources WHERE id IN (SELECT unnest(ids));
     UPDATE relix_store.standing_retractions emptied SET purged_at = now()
     WHERE source IS NOT NULL
@@ -83,6 +84,7 @@ END $$;
 CREATE OR REPLACE FUNCTION relix_store.purge_batch(x relix_store.retractions, touched integer[])
 RETURNS void LANGUAGE sql AS $$
     SELECT relix_store.purge_versions(x, NULL, touched);
+    DELETE FROM relix_store.votes WHERE identity IN (SELECT relix_store.votes_of_batch(x));
     -- A span that waits has no agent or benchmark yet, so only a purge of the whole batch takes it.
     DELETE FROM relix_store.spans p USING relix_store.sources s
     WHERE p.run IS NULL AND s.id = p.source_id AND s.options ->> 'batch' = x.batch

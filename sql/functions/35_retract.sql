@@ -122,7 +122,7 @@ DECLARE
     before jsonb := relix_store.count_versions(touched);
     same integer;
 BEGIN
-    IF cardinality(touched) = 0 THEN
+    IF cardinality(touched) = 0 AND NOT EXISTS (SELECT FROM relix_store.votes_of_batch(x)) THEN
         RETURN NULL;
     END IF;
     SELECT max(id) INTO same FROM relix_store.standing_retractions

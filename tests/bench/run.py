@@ -11,6 +11,7 @@ import judging
 import loading
 import running
 import serving
+import voting
 import showing
 from measure import Bench
 
@@ -19,7 +20,8 @@ USUAL = [computing.paper, loading.million, loading.large_log, loading.transcript
          computing.many_benchmarks,
          computing.growth, computing.large, running.proxy_delay, running.proxy_streams,
          running.runner,
-         judging.rules, judging.labels, judging.model_judge, showing.show]
+         judging.rules, judging.labels, judging.model_judge,
+         voting.million_votes, showing.show]
 BENCHMARKS = {case.__name__: case for case in [*USUAL, serving.two_daemons, loading.ten_million,
                                                distributed.on_citus]}
 

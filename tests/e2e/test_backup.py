@@ -13,17 +13,19 @@ from rows import keyed
 pytestmark = pytest.mark.fresh_database
 DUMPS = harness.SOURCE / "tests/dumps"
 VERSIONS = sorted(int(path.name) for path in (harness.SOURCE / "schema/migrations").iterdir())
+VOTES = "left,right,winner\n" + "p,q,left\n" * 2 + "q,p,tie\n"
 HISTORY = "SELECT * FROM relix.metric_history ORDER BY agent, snapshot, metric"
 
 
 @pytest.fixture(scope="module")
 def original(server, tmp_path_factory):
-    """A store with history, settings, a token and a reader role."""
+    """A store with history, settings, votes, a token and a reader role."""
     relix = harness.Relix(tmp_path_factory.mktemp("original"), server.new_database("admin"))
     relix.ingest(relix.simulate(agents=2, tasks=10, trials=2))
     relix.index("--config", relix.write("relix.conf", "[method]\nreplicates = 200\n"))
     relix.ingest(relix.simulate(agents=2, tasks=12, trials=2))
     relix.run("token", "create", "farm")
+    relix.run("preferences", "-", input=VOTES)
     assert relix.json("sql", "--url")["role"]
     relix.document = relix.index()
     return relix
@@ -40,6 +42,8 @@ def assert_same_store(copy, original):
     assert copy.index() == original.document
     assert copy.sql(HISTORY) == original.sql(HISTORY)
     assert copy.json("token", "list") == original.json("token", "list")
+    voted = copy.json("preferences", "-", input=VOTES)
+    assert (voted["receipt"]["duplicates"], voted["agents"][0]["wins"]) == (3, 2)
     receipt = copy.ingest(copy.simulate(agents=3, tasks=12, trials=2))
     assert (receipt["duplicates"], receipt["accepted"]) == (192, 96)
     assert copy.index()["snapshot"] == original.document["snapshot"] + 1

@@ -126,6 +126,19 @@ bool refresh_samples(struct refresher *refresher, const char *benchmark, struct 
     return run_samples(refresher, benchmark, REFRESH_WAIT, &(struct refresh_outcome){0}, err);
 }
 
+static bool run_ratings(struct refresher *refresher, enum refresh_patience patience,
+                        struct refresh_outcome *outcome, struct error *err)
+{
+    g_autoptr(PGresult) stale =
+        ask(refresher, sql_votes_stale, DB_ARGS(NULL, formula_version), err);
+    return stale && run_pass(refresher, step_ratings, stale, patience, outcome, err);
+}
+
+bool refresh_ratings(struct refresher *refresher, struct error *err)
+{
+    return run_ratings(refresher, REFRESH_WAIT, &(struct refresh_outcome){0}, err);
+}
+
 static bool run_builds(struct refresher *refresher, enum refresh_patience patience,
                        struct refresh_outcome *outcome, struct error *err)
 {
@@ -143,7 +156,8 @@ bool refresh(struct refresher *refresher, enum refresh_patience patience,
              struct refresh_outcome *outcome, struct error *err)
 {
     *outcome = (struct refresh_outcome){0};
-    if (!run_samples(refresher, NULL, patience, outcome, err))
+    if (!run_samples(refresher, NULL, patience, outcome, err) ||
+        !run_ratings(refresher, patience, outcome, err))
         return false;
 
     g_autoptr(PGresult) boards =

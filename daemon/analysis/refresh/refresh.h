@@ -31,4 +31,6 @@ bool refresh(struct refresher *refresher, enum refresh_patience patience,
 /* Only as much as benchmark_samples_load() needs. A NULL benchmark means all. It waits. */
 bool refresh_samples(struct refresher *refresher, const char *benchmark,
                      struct error *err) MUST_CHECK;
+/* Only the ratings by votes. It waits. */
+bool refresh_ratings(struct refresher *refresher, struct error *err) MUST_CHECK;
 #endif

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "daemon/analysis/compute/standings.h"
+#include "daemon/analysis/exposure/exposure.h"
 #include "daemon/analysis/refresh/steps.h"
 #include "daemon/analysis/stored/boards.h"
 #include "daemon/analysis/stored/layouts.h"
@@ -69,7 +70,8 @@ static bool save_board(PGconn *db, const struct benchmark_samples *loaded,
     g_autoptr(PGresult) saved = db_query_binary(
         db, sql_analysis_save_board, DB_ARGS(loaded->key, formula_version, loaded->method_section),
         (GBytes *[]){board, comparisons, diagnosis, NULL}, err);
-    return saved && save_profiles(db, standings, wire_integer(saved, 0, 0, 0), err);
+    int64_t id = saved ? wire_integer(saved, 0, 0, 0) : 0;
+    return saved && save_profiles(db, standings, id, err) && exposures_save(db, loaded, id, err);
 }
 
 static bool make_board(PGconn *db, const struct benchmark_samples *loaded,

@@ -5,7 +5,8 @@
 #include "daemon/analysis/refresh/refresh.h"
 #include "metrics/method.h"
 
-/* A sample and builds have both names, a board only a benchmark, and the snapshot neither. */
+/* A sample and builds have both names, ratings and a board only a benchmark, and the snapshot
+ * neither. */
 struct refresh_subject {
     const char *benchmark, *agent;
 };
@@ -14,5 +15,5 @@ struct refresh_subject {
 typedef bool refresh_step(PGconn *db, struct refresh_subject subject, struct refresh_outcome *made,
                           struct error *err);
 
-refresh_step step_sample, step_board, step_snapshot, step_builds;
+refresh_step step_sample, step_ratings, step_board, step_snapshot, step_builds;
 #endif

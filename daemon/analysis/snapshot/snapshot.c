@@ -120,6 +120,19 @@ bool snapshot_board_detail(struct snapshot *snapshot, const struct benchmark *be
         arena, err);
 }
 
+bool snapshot_beside_index(struct snapshot *snapshot, const struct benchmark *benchmark,
+                           struct exposures *exposures, struct preferences *preferences,
+                           struct arena *arena, struct error *err)
+{
+    *exposures = (struct exposures){0};
+    *preferences = (struct preferences){0};
+    return snapshot->cells ||
+           read_cells(snapshot, sql_analysis_load_beside_index, benchmark->board,
+                      (struct target[]){
+                          {layout_exposures, exposures}, {layout_preferences, preferences}, {0}},
+                      arena, err);
+}
+
 bool snapshot_history(struct snapshot *snapshot, const struct benchmark *benchmark,
                       struct history *out, struct arena *arena, struct error *err)
 {

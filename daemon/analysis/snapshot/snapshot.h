@@ -5,9 +5,11 @@
 #include "daemon/analysis/figures/comparisons.h"
 #include "daemon/analysis/figures/detail.h"
 #include "daemon/analysis/figures/diagnosis.h"
+#include "daemon/analysis/figures/exposure.h"
 #include "daemon/analysis/figures/history.h"
 #include "daemon/analysis/figures/index.h"
 #include "daemon/analysis/scope.h"
+#include "metrics/preference/preferences.h"
 
 struct snapshot;
 
@@ -36,6 +38,10 @@ bool snapshot_history(struct snapshot *snapshot, const struct benchmark *benchma
                       struct history *out, struct arena *arena, struct error *err) MUST_CHECK;
 bool snapshot_detail(struct snapshot *snapshot, const struct result *result,
                      struct result_detail *out, struct arena *arena, struct error *err) MUST_CHECK;
+/* What stands beside the index. A preview has neither. */
+bool snapshot_beside_index(struct snapshot *snapshot, const struct benchmark *benchmark,
+                           struct exposures *exposures, struct preferences *preferences,
+                           struct arena *arena, struct error *err) MUST_CHECK;
 /* The latest events of the results that are not hidden, newest first. A preview has none. */
 bool snapshot_public_events(struct snapshot *snapshot, size_t most, struct events *out,
                             struct arena *arena, struct error *err) MUST_CHECK;

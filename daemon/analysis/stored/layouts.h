@@ -27,6 +27,10 @@ codec_layout layout_builds; /* struct builds, from sql/builds/load.sql */
 codec_layout layout_event;  /* struct event as relix_store.event */
 codec_layout layout_events; /* struct events, from sql/builds/load_feed.sql */
 
+codec_layout layout_preferences; /* struct preferences as relix_store.preferences */
+codec_layout layout_exposure;    /* struct exposure as relix_store.exposure */
+codec_layout layout_exposures;   /* struct exposures as relix_store.exposures */
+
 /* The parts that several layouts share. */
 codec_layout layout_estimate, layout_run_counts;
 void layout_metric_set(struct codec *row, struct metric_set *set);

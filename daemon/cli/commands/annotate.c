@@ -1,7 +1,9 @@
 #include "daemon/base/text.h"
 #include "daemon/cli/loading.h"
 #include "daemon/cli/print/terminal.h"
+#include "daemon/cli/record_options.h"
 #include "daemon/cli/session.h"
+#include "daemon/logs/record/annotation_record.h"
 #include "daemon/store/annotations/upload.h"
 
 /* All but the first two are reading options. */
@@ -19,17 +21,9 @@ static const struct command_option options[] = {
     {0},
 };
 
-static bool take_reading_options(struct invocation *call, struct error *err)
-{
-    call->reading = call->reading ?: read_options_new();
-    for (const struct command_option *option = options + 2; option->name; option++) {
-        for (const char *const *value = call_list(call, option->name); *value; value++) {
-            if (!read_options_set(call->reading, option->name, *value, err))
-                return false;
-        }
-    }
-    return true;
-}
+static const char *const reading_options[] = {"agent", "benchmark", "condition",        "variant",
+                                              "batch", "threshold", "confidence-scale", "field",
+                                              NULL};
 
 static struct receipt *store_files(struct invocation *call, struct error *err)
 {
@@ -50,8 +44,8 @@ static struct receipt *store_files(struct invocation *call, struct error *err)
 
 static enum exit_status run(struct invocation *call, struct error *err)
 {
-    if (!take_reading_options(call, err) || !loading_check_paths(call, err) ||
-        !session_connect(call, err))
+    if (!record_options_take(call, &annotation_kind, reading_options, err) ||
+        !loading_check_paths(call, err) || !session_connect(call, err))
         return EXIT_TROUBLE;
     g_autoptr(Receipt) receipt = store_files(call, err);
     if (!receipt)

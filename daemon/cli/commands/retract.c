@@ -59,25 +59,28 @@ static void print_outcome(const struct invocation *call, const json_t *outcome)
     bool of_annotator = json_object_get(outcome, "annotator");
     const char *counted = of_annotator ? "annotations" : purges ? "deleted" : "runs";
     const char *noun = of_annotator ? "annotation" : "run";
+    size_t votes = json_count_at(outcome, purges ? "deleted_votes" : "votes");
     size_t id = json_count_at(outcome, "id"), runs = json_count_at(outcome, counted);
     size_t sources = json_count_at(outcome, "sources"), kept = json_count_at(outcome, "kept");
-    g_autofree char *of =
-        sources ? g_strdup_printf(" of %zu source%s", sources, text_plural((double)sources))
-                : g_strdup("");
+    g_autoptr(GString) of = g_string_new(NULL);
 
+    if (votes)
+        g_string_append_printf(of, " and %zu vote%s", votes, text_plural((double)votes));
+    if (sources)
+        g_string_append_printf(of, " of %zu source%s", sources, text_plural((double)sources));
     if (call_has(call, "dry-run"))
         print_text(STYLE_BOLD, 0, "This would %s %zu %s%s%s. Nothing was changed.",
                    purges   ? "delete"
                    : undoes ? "bring back"
                             : "withdraw",
-                   runs, noun, text_plural((double)runs), of);
+                   runs, noun, text_plural((double)runs), of->str);
     else
         print_text(STYLE_BOLD, 0, "%s %zu %s %zu %s%s%s.",
                    undoes ? "Undoing retraction" : "Retraction", id,
                    purges   ? "deleted"
                    : undoes ? "brought back"
                             : "withdrew",
-                   runs, noun, text_plural((double)runs), of);
+                   runs, noun, text_plural((double)runs), of->str);
     if (json_array_size(json_object_get(outcome, "results")) > 0)
         print_results(json_object_get(outcome, "results"), counted,
                       of_annotator ? ">Annotations" : ">Runs");

@@ -78,7 +78,7 @@ static struct shape *shape_of_records(const struct reading *reading, const char 
                          !g_str_equal(field->name, "violations");
     }
     for (const char *const *own = kind ? kind->members : NULL; own && *own; own++)
-        shape_at(record, *own)->whole = true;
+        shape_member(record, *own, strlen(*own))->whole = true;
     reading_shape_transcript(reading, shape, under, transcript_lines);
     record->any_case = true;
     return shape;

@@ -7,6 +7,7 @@
 struct record_kind {
     const char *plural;
     const char *const *members; /* of a JSON record, beyond the run record's; ended by NULL */
+    const char *const *numbers; /* optional: those whose columns show a table's decimal mark */
     /* The field that a table's column holds, or NULL. The caller frees it. */
     char *(*column_field)(const char *column);
     /* Optional: whether a row of these fields, some NULL, is a table's header, and what to say when

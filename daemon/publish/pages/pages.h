@@ -12,6 +12,8 @@ struct benchmark_pages {
     struct comparisons comparisons;
     struct history history;
     struct diagnosis diagnosis;
+    struct exposures exposures;
+    struct preferences preferences;
 };
 
 /* index.html, and the other pages that span benchmarks. The events are the latest. */

@@ -5,11 +5,13 @@
 #include "daemon/publish/charts/result.h"
 #include "daemon/publish/data/csv.h"
 #include "daemon/publish/data/describe.h"
+#include "daemon/publish/data/describe_exposure.h"
 #include "daemon/publish/data/documents.h"
 #include "daemon/publish/slug.h"
 #include "daemon/publish/views/badge.h"
 #include "daemon/publish/views/builds.h"
 #include "daemon/publish/views/captions.h"
+#include "daemon/publish/views/exposure.h"
 #include "daemon/publish/views/figure.h"
 #include "daemon/publish/views/grid.h"
 #include "daemon/publish/views/opening.h"
@@ -141,6 +143,7 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
         {"grid", grid_of(detail)},
         {"flaky", grid_flaky_tasks(detail)},
         {"builds", builds_view(detail->builds)},
+        {"exposure", exposure_view(exposures_find(pages->exposures, result->agent))},
         {"history", history_of(history_of_agent(&pages->history, result->agent))},
         {"composition", composition_of(&result->details)},
         {"provenance", provenance_of(result, detail)},
@@ -161,7 +164,12 @@ bool pages_write_result(const struct renderer *renderer, const struct benchmark_
     const struct index *index = renderer->index;
     g_autofree char *slug = slug_of(result->agent);
     g_autofree char *stem = g_strdup_printf("benchmarks/%s/agents/%s", pages->slug, slug);
-    return render_json(renderer, document_of_card(index, result, detail), err, "%s.json", stem) &&
+    const struct exposure *exposure = exposures_find(pages->exposures, result->agent);
+    json_t *card = document_of_card(index, result, detail);
+
+    if (exposure)
+        json_object_set_new(card, "exposure", describe_exposure(exposure));
+    return render_json(renderer, card, err, "%s.json", stem) &&
            render_text(renderer, csv_of_tasks(result, detail), err, "%s.csv", stem) &&
            render_page(renderer, "badge.svg", badge_of(index, result), err, "%s.svg", stem) &&
            render_page(renderer, "result.html", card_view(pages, result, detail), err, "%s.html",

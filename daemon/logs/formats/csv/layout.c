@@ -63,13 +63,16 @@ static void observe(struct search *search, const char *field, const char *cell)
 {
     static const char *const dates[] = {"finished_at", "task_released", "agent.released",
                                         "agent.cutoff", NULL};
+    const struct record_kind *kind = search->options ? search->options->kind : NULL;
     struct spelling own = {0};
 
     if (!field || !g_utf8_validate(cell, -1, NULL))
         return;
     if (g_strv_contains(dates, field))
         spelling_observe_date(&search->layout.spelling, cell);
-    if (!run_field_is_amount(field) || json_object_get(search->decimal_marks, field))
+    if (!(run_field_is_amount(field) ||
+          (kind && kind->numbers && g_strv_contains(kind->numbers, field))) ||
+        json_object_get(search->decimal_marks, field))
         return;
     spelling_observe_number(&search->layout.spelling, cell);
     spelling_observe_number(&own, cell);
