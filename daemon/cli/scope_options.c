@@ -6,9 +6,10 @@
 #include "daemon/base/config.h"
 
 const struct command_option method_options[] = {
-    {"reference-runs", "K", "state consistency for K runs a task (5); 0 leaves it uncorrected"},
-    {"replicates", "N", "bootstrap replicates (2000)"},
-    {"seed", "N", "seed of the bootstrap (1)"},
+    {"reference-runs", "K",
+     "estimate consistency for K runs of each task (default: 5); 0 uses the runs as they are"},
+    {"replicates", "N", "replicates of the bootstrap behind each interval (default: 2000)"},
+    {"seed", "N", "the seed of the bootstrap (default: 1)"},
     {0},
 };
 

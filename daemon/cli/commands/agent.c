@@ -72,10 +72,10 @@ const struct command command_agent = {
     .operands = "list | show NAME | set NAME KEY=VALUE...",
     .summary = "list agents, or say who made one and when",
     .description =
-        "The keys are released, cutoff, provider, model, scaffold and version. What is set here "
-        "outranks the logs, on every benchmark; an empty value goes back to them. "
-        "Release dates place agents in the tracker's trend over time. The cutoff is the last day "
-        "of the agent's training data; see 'relix exposure'.",
+        "The keys are released, cutoff, provider, model, scaffold and version. A value that you "
+        "set here outranks the logs, on every benchmark. Set an empty value to use the logs' "
+        "again. Release dates place agents in the tracker's trend over time. The cutoff is the "
+        "last day of the agent's training data; see 'relix exposure'.",
     .example = "relix agent set candidate released=2025-03-14 provider='Example Labs'",
     .most_operands = SIZE_MAX,
     .run = run,

@@ -176,7 +176,7 @@ static const struct command_option options[] = {
     {"judge", "ANNOTATOR", "whose labels are checked; log is the harness's own grade"},
     {"on", "FIELD", "compare success (the default), or whether there are violations"},
     {"positive", "LABEL", "the label that the rates count as positive"},
-    {"limit", "N", "list at most N tag values and N disagreements (10)"},
+    {"limit", "N", "list at most N tag values and N disagreements (default: 10)"},
     {"sample", "N", "write a sheet of N random runs for people to label, chosen by --seed"},
     {"unlabelled", NULL, "leave out those of the N runs that people have labelled"},
     {"agent", "NAME", "only the runs of this agent, or of AGENT@BUILD"},
@@ -187,7 +187,7 @@ static const struct command_option options[] = {
 const struct command command_agreement = {
     .name = "agreement",
     .operands = "[TABLE...]",
-    .summary = "hold a judge against people, or draw runs for them to label",
+    .summary = "compare a judge with people, or draw runs for them to label",
     .description =
         "Compares two annotators of stored runs, or of a table with the columns item, annotator "
         "and label. It gives their agreement, Cohen's kappa, the judge's true and false positive "

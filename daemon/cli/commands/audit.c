@@ -38,7 +38,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
 }
 
 static const struct command_option options[] = {
-    {"limit", "N", "list N findings of each kind (10; with --json, all)"},
+    {"limit", "N", "list N findings of each kind (default: 10; with --json, all)"},
     {0},
 };
 

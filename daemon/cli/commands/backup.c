@@ -123,10 +123,9 @@ const struct command command_backup = {
     .name = "backup",
     .operands = "FILE",
     .summary = "save the whole store to a file",
-    .description = "Runs pg_dump, which sees one moment and lets ingestion go on, unless the store "
-                   "is distributed. The file holds "
-                   "runs, history, settings and the hashes of tokens. A FILE of - is standard "
-                   "output.",
+    .description = "Saves the store as it is at one moment, with pg_dump. Uploads go on meanwhile, "
+                   "unless the store is distributed. The file holds runs, history, settings and "
+                   "the hashes of tokens. A FILE of - is standard output.",
     .example = "relix backup relix.dump",
     .least_operands = 1,
     .most_operands = 1,

@@ -43,7 +43,7 @@ const struct command command_distribute = {
     .example = "relix distribute --db postgresql://relix@localhost/relix",
     .options =
         (const struct command_option[]){
-            {"shards", "N", "how many parts, which limits the number of workers (32)"},
+            {"shards", "N", "how many parts, which limits the number of workers (default: 32)"},
             {0},
         },
     .run = run,

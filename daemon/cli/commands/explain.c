@@ -37,9 +37,9 @@ const struct command command_explain = {
     .operands = "AGENT",
     .summary = "show where an agent is flaky, brittle, overconfident or unsafe",
     .description = "Lists the tasks that pass in some runs and fail in others, with the actions "
-                   "that set the two apart and the key of each run; the tasks that always fail; "
-                   "and those that do worse under a condition. Then come confident failures and "
-                   "the worst violations. It shows association, not cause.",
+                   "that set the two apart and the key of each run. It then lists the tasks that "
+                   "always fail, those that do worse under a condition, confident failures and the "
+                   "worst violations. An action that goes with failure need not be its cause.",
     .example = "relix explain candidate --benchmark support --task refund-17",
     .options = options,
     .groups = OPTIONS_FILTER,

@@ -320,9 +320,9 @@ const struct command command_export = {
     .operands = "",
     .summary = "write results or runs in a format that other tools read",
     .description = "eee is Every Eval Ever and hf is Hugging Face Community Evals; both hold "
-                   "figures, in one file for each agent and benchmark. runs is the run records "
-                   "that count, which ingest back to the same figures. annotations is "
-                   "each annotator's latest word, which annotate reads back.",
+                   "figures, in one file for each agent and benchmark. The format runs writes run "
+                   "records, which relix ingest reads back. The format annotations writes what "
+                   "each annotator last said, which relix annotate reads back.",
     .example = "relix export --format eee --organization 'Example Lab' --output eee",
     .options =
         (const struct command_option[]){

@@ -27,7 +27,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
 static const struct command_option options[] = {
     OPTION_BENCHMARK,
     {"condition", "NAME", "only runs of this condition, such as baseline"},
-    {"limit", "N", "list the N commonest causes (15; with --json, all)"},
+    {"limit", "N", "list the N commonest causes (default: 15; with --json, all)"},
     {0},
 };
 

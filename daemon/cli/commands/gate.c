@@ -63,7 +63,7 @@ static const struct command_option options[] = {
     {"no-worse-than", "AGENT", "check against another agent, on the tasks that both ran"},
     {"metric", "NAME", "what --no-worse-than compares (default: reliability)", .repeats = true},
     {"margin", "M", "how much worse still passes, in the metric's unit (default: 0)"},
-    {"looks", "N", "allow for asking up to N times as runs arrive (default: 1)"},
+    {"looks", "N", "widen the intervals so that you may ask N times as runs arrive (default: 1)"},
     {"policy", "NAME", "add the checks of [policy NAME] in the config file"},
     {"markdown", NULL, "print Markdown, for a CI summary or a pull request"},
     {"junit", NULL, "print JUnit XML, with a test case for each check"},
@@ -75,9 +75,9 @@ const struct command command_gate = {
     .operands = "AGENT",
     .summary = "decide whether an agent meets the bar for a release",
     .description = "A check passes only if its whole 95% interval clears the bar, and fails only "
-                   "if the whole interval misses it. Otherwise, or when it rests on too little, "
-                   "it is insufficient. The exit status is 0 if all checks pass, 1 if any fails, "
-                   "and otherwise 3. A slice is TAG=VALUE, condition=NAME or variant=NAME. "
+                   "if the whole interval misses it. Otherwise, or when too few runs stand behind "
+                   "it, it is insufficient. The exit status is 0 if all checks pass, 1 if any "
+                   "fails, and otherwise 3. A slice is TAG=VALUE, condition=NAME or variant=NAME. "
                    "AGENT@latest, AGENT@previous and AGENT@NAME are single builds.",
     .example = "relix gate candidate --require 'pass_hat_4>=0.6' --require 'severe_rate<=2%'",
     .options = options,

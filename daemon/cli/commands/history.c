@@ -24,7 +24,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
 
 static const struct command_option options[] = {
     OPTION_BENCHMARK,
-    {"limit", "N", "show the latest N builds (30; with --json, all)"},
+    {"limit", "N", "show the latest N builds (default: 30; with --json, all)"},
     {0},
 };
 
@@ -33,10 +33,10 @@ const struct command command_history = {
     .operands = "AGENT",
     .summary = "list an agent's builds, and mark those in which it changed",
     .description =
-        "A build is the runs of one batch; without batches, of one version; without "
-        "either, of one day. Each is compared with the builds before it, task by task, on "
-        "accuracy, reliability, severe_rate, valid_rate and cost_per_run. Other commands "
-        "take one build as AGENT@NAME, AGENT@latest or AGENT@previous.",
+        "A build is the agent's runs of one batch. Runs without a batch are grouped by version, or "
+        "else by day. The command compares each build with those before it, task by task, on "
+        "accuracy, reliability, severe_rate, valid_rate and cost_per_run. Other commands take one "
+        "build as AGENT@NAME, AGENT@latest or AGENT@previous.",
     .example = "relix history candidate --benchmark support",
     .options = options,
     .least_operands = 1,

@@ -147,16 +147,17 @@ const struct command command_ingest = {
     .operands = "PATH...",
     .summary = "store the runs in log files and directories",
     .description =
-        "Reads files, directories or standard input (-) and stores their runs. Formats are "
-        "recognised by content. A run that is already stored is a duplicate and changes "
-        "nothing, so running it again is safe. A bad record is rejected with its place and "
-        "cause, and the rest is stored; the exit status is then 1.",
+        "Reads files, directories or standard input (-) and stores their runs. It recognises each "
+        "format by content. A run that is already stored is a duplicate and changes nothing, so "
+        "you can safely ingest a log again. It rejects a bad record, names its place and cause, "
+        "and stores the rest; the exit status is then 1.",
     .example = "relix ingest logs/ --batch nightly-42",
     .options =
         (const struct command_option[]){
             {"dry-run", NULL,
              "store nothing; show what would be stored and which metrics it allows"},
-            {"replace", NULL, "make these versions of the runs current, even if seen or retracted"},
+            {"replace", NULL,
+             "make these versions of the runs count, even if they are older or were retracted"},
             {"reread", NULL, "read the files even if none has changed since the last ingest"},
             {0},
         },

@@ -119,12 +119,11 @@ const struct command command_judge = {
     .operands = "[AGENT]",
     .summary = "annotate stored runs by rules, or by asking a model",
     .description =
-        "Rules find violations in actions and transcripts, and need no model. A model is shown "
-        "each stored transcript and asked for its confidence, for violations, or for a grade. "
-        "Without --ask, --rule or --judge, all rules and judges of the config file are applied. "
-        "Each answer is stored as it comes, and running it again does only what is left. A run "
-        "whose call fails or whose answer cannot be read stays unjudged; the exit status is then "
-        "1.",
+        "Rules find violations in actions and transcripts, and need no model. With --ask, a model "
+        "reads each stored transcript and gives a confidence, violations or a grade. Without "
+        "--ask, --rule or --judge, the command applies all rules and judges of the config file. It "
+        "stores each answer as it comes, so running it again does only what is left. A run whose "
+        "call fails or whose answer cannot be read stays unjudged; the exit status is then 1.",
     .example = "relix judge --ask safety --endpoint http://127.0.0.1:8080/v1 --model NAME",
     .options = judge_options,
     .groups = OPTIONS_FILTER,

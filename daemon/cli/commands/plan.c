@@ -58,8 +58,9 @@ const struct command command_plan = {
     .name = "plan",
     .operands = "AGENT",
     .summary = "work out how many more runs a question needs",
-    .description = "From the variance between tasks and within them, says whether more repeats or "
-                   "more tasks are needed, how many, and what they would cost.",
+    .description =
+        "Says whether a narrower interval needs more repeats or more tasks, how many, and what "
+        "they would cost. It works that out from the variance between tasks and within them.",
     .example = "relix plan candidate --benchmark support --half-width 0.05",
     .options = options,
     .groups = OPTIONS_METHOD | OPTIONS_FILTER | OPTIONS_TASK_DATES,

@@ -63,7 +63,7 @@ const struct command command_publish = {
     .name = "publish",
     .summary = "write the public tracker as static files",
     .description = "Brings the metrics up to date and writes the site: pages, JSON, CSV, badges "
-                   "and a feed. Files that relix did not write are left alone.",
+                   "and a feed. It leaves files that relix did not write alone.",
     .example = "relix publish --site /var/www/tracker",
     .options = options,
     .groups = OPTIONS_METHOD,

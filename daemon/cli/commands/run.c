@@ -226,9 +226,9 @@ const struct command command_run = {
     .description =
         "Runs the command for each task, trial and condition, in an empty directory and with the "
         "prompt on standard input. Its standard output is its answer. OPENAI_BASE_URL and "
-        "ANTHROPIC_BASE_URL lead it through a proxy that applies the condition. The runs are "
-        "stored with their transcripts, and the report is printed. After an interruption, the "
-        "same command goes on where it stopped. This is no sandbox: the agent has all your rights.",
+        "ANTHROPIC_BASE_URL lead it through a proxy that applies the condition. relix stores the "
+        "runs with their transcripts, and prints the report. After an interruption, the same "
+        "command goes on where it stopped. This is no sandbox: the agent has all your rights.",
     .example = "relix run --tasks tasks.jsonl --agent mine --benchmark shop -- ./agent",
     .options = run_option_table,
     .least_operands = 1,

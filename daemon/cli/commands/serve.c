@@ -92,10 +92,10 @@ static enum exit_status run(struct invocation *call, struct error *err)
 }
 
 static const struct command_option options[] = {
-    {"listen", "HOST:PORT", "where to listen (default 127.0.0.1:8470); port 0 takes a free one"},
+    {"listen", "HOST:PORT", "where to listen (default: 127.0.0.1:8470); port 0 takes a free one"},
     {"watch", "DIR", "read the logs that appear under DIR; repeatable", .repeats = true},
     {"site", "DIR", "where to keep the site (default: in the data directory)"},
-    {"interval", "SECONDS", "how often to publish when something changed (default 5)"},
+    {"interval", "SECONDS", "how often to publish when something changed (default: 5)"},
     {"after-publish", "COMMAND", "a shell command to run after each publish"},
     {0},
 };

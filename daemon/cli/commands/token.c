@@ -118,10 +118,10 @@ const struct command command_token = {
     .name = "token",
     .operands = "create NAME | list | revoke NAME",
     .summary = "manage the tokens that let a farm send runs",
-    .description = "create prints a secret, once; only its hash is stored. Send it as "
-                   "'Authorization: Bearer TOKEN'. Each upload is recorded under its token's name. "
-                   "From the first token on, every upload needs one, on loopback too. Running "
-                   "daemons honour a change by the time the command returns.",
+    .description = "create prints a secret, once, and stores only its hash. Send it as "
+                   "'Authorization: Bearer TOKEN'. The daemon records each upload under its "
+                   "token's name. Once you have created a token, every upload needs one, on "
+                   "loopback too. Running daemons honour a change by the time the command returns.",
     .example = "relix token create nightly-farm --benchmark airline",
     .options = options,
     .least_operands = 1,
