@@ -81,29 +81,29 @@ librelix_a_SOURCES += \
 	daemon/logs/reading/siblings.c \
 	daemon/logs/reading/sink.h \
 	daemon/logs/reading/totals.c daemon/logs/reading/totals.h \
-	daemon/logs/record/agent_settings.c daemon/logs/record/agent_settings.h \
-	daemon/logs/record/annotation_record.c daemon/logs/record/annotation_record.h \
-	daemon/logs/record/field_checks.h \
 	daemon/logs/record/field_paths.c daemon/logs/record/field_paths.h \
-	daemon/logs/record/field_writers.c daemon/logs/record/field_writers.h \
-	daemon/logs/record/label_record.c daemon/logs/record/label_record.h \
-	daemon/logs/record/logprob_record.c daemon/logs/record/logprob_record.h \
-	daemon/logs/record/lookalikes.c daemon/logs/record/lookalikes.h \
 	daemon/logs/record/mapping.c daemon/logs/record/mapping.h \
 	daemon/logs/record/options.h \
 	daemon/logs/record/pattern.c daemon/logs/record/pattern.h \
 	daemon/logs/record/record_kind.h \
-	daemon/logs/record/run_fields.c daemon/logs/record/run_fields.h \
 	daemon/logs/record/secrets.c daemon/logs/record/secrets.h \
 	daemon/logs/record/transcript.c daemon/logs/record/transcript.h \
-	daemon/logs/record/validate.c daemon/logs/record/validate.h \
-	daemon/logs/record/validate_amounts.c \
-	daemon/logs/record/validate_lists.c \
-	daemon/logs/record/validate_names.c \
-	daemon/logs/record/validate_transcript.c \
-	daemon/logs/record/validate_values.c \
-	daemon/logs/record/validator.c daemon/logs/record/validator.h \
 	daemon/logs/record/value.c daemon/logs/record/value.h \
 	daemon/logs/record/value_time.c \
-	daemon/logs/record/vote_record.c daemon/logs/record/vote_record.h \
-	daemon/logs/record/write.c daemon/logs/record/write.h
+	daemon/logs/record/fields/field_writers.c daemon/logs/record/fields/field_writers.h \
+	daemon/logs/record/fields/run_fields.c daemon/logs/record/fields/run_fields.h \
+	daemon/logs/record/fields/write.c daemon/logs/record/fields/write.h \
+	daemon/logs/record/kinds/annotation_record.c daemon/logs/record/kinds/annotation_record.h \
+	daemon/logs/record/kinds/label_record.c daemon/logs/record/kinds/label_record.h \
+	daemon/logs/record/kinds/logprob_record.c daemon/logs/record/kinds/logprob_record.h \
+	daemon/logs/record/kinds/vote_record.c daemon/logs/record/kinds/vote_record.h \
+	daemon/logs/record/validate/agent_settings.c daemon/logs/record/validate/agent_settings.h \
+	daemon/logs/record/validate/amounts.c \
+	daemon/logs/record/validate/field_checks.h \
+	daemon/logs/record/validate/lists.c \
+	daemon/logs/record/validate/lookalikes.c daemon/logs/record/validate/lookalikes.h \
+	daemon/logs/record/validate/names.c \
+	daemon/logs/record/validate/transcript.c \
+	daemon/logs/record/validate/validate.c daemon/logs/record/validate/validate.h \
+	daemon/logs/record/validate/validator.c daemon/logs/record/validate/validator.h \
+	daemon/logs/record/validate/values.c

@@ -7,8 +7,8 @@
 #include "daemon/logs/formats/table.h"
 #include "daemon/logs/limits.h"
 #include "daemon/logs/record/field_paths.h"
+#include "daemon/logs/record/fields/run_fields.h"
 #include "daemon/logs/record/record_kind.h"
-#include "daemon/logs/record/run_fields.h"
 #include "metrics/severity.h"
 
 static bool set_name(void *member, const char *value, struct error *err)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "daemon/logs/read.h"
-#include "daemon/logs/record/write.h"
+#include "daemon/logs/record/fields/write.h"
 #include "tests/fuzz/checking_sink.h"
 
 enum { MOST_EXPANDED = 1 << 20 };

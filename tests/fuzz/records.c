@@ -1,6 +1,6 @@
 /* The readers of records that are not runs take any bytes. */
 #include "daemon/logs/read.h"
-#include "daemon/logs/record/annotation_record.h"
+#include "daemon/logs/record/kinds/annotation_record.h"
 #include "tests/fuzz/checking_sink.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

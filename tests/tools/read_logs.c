@@ -11,7 +11,7 @@
 
 #include "daemon/base/json.h"
 #include "daemon/logs/read.h"
-#include "daemon/logs/record/write.h"
+#include "daemon/logs/record/fields/write.h"
 
 struct printer {
     struct sink sink;

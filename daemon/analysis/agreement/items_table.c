@@ -1,6 +1,6 @@
 #include "daemon/analysis/agreement/items.h"
 #include "daemon/logs/read.h"
-#include "daemon/logs/record/label_record.h"
+#include "daemon/logs/record/kinds/label_record.h"
 
 struct table_sink {
     struct sink sink;

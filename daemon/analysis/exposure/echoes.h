@@ -1,7 +1,7 @@
 /* Asks a model for the log-probabilities of each text, alone and after others of its set. */
 #ifndef ANALYSIS_EXPOSURE_ECHOES_H
 #define ANALYSIS_EXPOSURE_ECHOES_H
-#include "daemon/logs/record/logprob_record.h"
+#include "daemon/logs/record/kinds/logprob_record.h"
 #include "daemon/model/model.h"
 
 struct echo_plan {

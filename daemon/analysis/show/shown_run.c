@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "daemon/analysis/run_words.h"
-#include "daemon/logs/record/write.h"
+#include "daemon/logs/record/fields/write.h"
 #include "embedded.h"
 
 static void keep_lists(struct shown_run *shown, const struct run *run, struct arena *arena)

@@ -3,7 +3,7 @@
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/record_options.h"
 #include "daemon/cli/session.h"
-#include "daemon/logs/record/annotation_record.h"
+#include "daemon/logs/record/kinds/annotation_record.h"
 #include "daemon/store/annotations/upload.h"
 
 /* All but the first two are reading options. */

@@ -8,7 +8,7 @@
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/record_options.h"
 #include "daemon/cli/session.h"
-#include "daemon/logs/record/logprob_record.h"
+#include "daemon/logs/record/kinds/logprob_record.h"
 #include "daemon/publish/data/describe_exposure.h"
 #include "embedded.h"
 

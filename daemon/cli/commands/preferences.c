@@ -7,7 +7,7 @@
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/record_options.h"
 #include "daemon/cli/session.h"
-#include "daemon/logs/record/vote_record.h"
+#include "daemon/logs/record/kinds/vote_record.h"
 #include "daemon/publish/data/describe_preferences.h"
 #include "daemon/store/votes/upload.h"
 #include "daemon/store/wire.h"

@@ -3,7 +3,7 @@
 #include "daemon/base/texts.h"
 #include "daemon/cli/decision.h"
 #include "daemon/cli/session.h"
-#include "daemon/logs/record/annotation_record.h"
+#include "daemon/logs/record/kinds/annotation_record.h"
 
 static bool parse_trial(const char *text, int64_t *trial)
 {

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "daemon/cli/command.h"
-#include "daemon/logs/record/write.h"
+#include "daemon/logs/record/fields/write.h"
 
 static bool print_run(const struct run *run, void *context)
 {

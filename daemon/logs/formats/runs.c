@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "daemon/logs/reading/reading.h"
+#include "daemon/logs/record/fields/run_fields.h"
 #include "daemon/logs/record/mapping.h"
 #include "daemon/logs/record/record_kind.h"
-#include "daemon/logs/record/run_fields.h"
 
 static bool has(const json_t *record, const char *field)
 {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/logs/record/run_fields.h"
+#include "daemon/logs/record/fields/run_fields.h"
 
 enum { MOST_TEXTS = 1000000 };
 

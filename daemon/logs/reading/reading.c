@@ -8,7 +8,7 @@
 #include "daemon/logs/record/mapping.h"
 #include "daemon/logs/record/record_kind.h"
 #include "daemon/logs/record/secrets.h"
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/validate/validate.h"
 
 /* Text from a log can be in any message. The caller frees the result. */
 static char *valid_and_redacted(const char *text)

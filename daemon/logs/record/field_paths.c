@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/logs/record/fields/run_fields.h"
 #include "daemon/logs/record/pattern.h"
-#include "daemon/logs/record/run_fields.h"
 
 /* What follows the prefix, or NULL when the text lacks it. */
 static const char *after(const char *text, const char *prefix)

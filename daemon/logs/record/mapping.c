@@ -4,7 +4,7 @@
 
 #include "daemon/base/text.h"
 #include "daemon/logs/limits.h"
-#include "daemon/logs/record/run_fields.h"
+#include "daemon/logs/record/fields/run_fields.h"
 
 /* An absent value equals "", and a list equals each of its elements. */
 static bool equals(const json_t *value, const char *wanted)

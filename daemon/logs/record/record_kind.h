@@ -2,7 +2,7 @@
  * or JSON to hold them, and gives them to sink.record. */
 #ifndef LOGS_RECORD_RECORD_KIND_H
 #define LOGS_RECORD_RECORD_KIND_H
-#include "daemon/logs/record/validator.h"
+#include "daemon/logs/record/validate/validator.h"
 
 struct record_kind {
     const char *plural;

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "daemon/logs/record/write.h"
+#include "daemon/logs/record/fields/write.h"
 #include "daemon/store/each_row.h"
 #include "daemon/store/row.h"
 #include "embedded.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/logs/record/write.h"
+#include "daemon/logs/record/fields/write.h"
 #include "daemon/server/log.h"
 #include "daemon/store/watched.h"
 

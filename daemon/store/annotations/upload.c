@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/logs/record/annotation_record.h"
+#include "daemon/logs/record/kinds/annotation_record.h"
 #include "daemon/store/annotations/annotations.h"
 #include "embedded.h"
 

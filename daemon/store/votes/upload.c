@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "daemon/base/text.h"
-#include "daemon/logs/record/vote_record.h"
+#include "daemon/logs/record/kinds/vote_record.h"
 #include "daemon/store/each_row.h"
 #include "daemon/store/intake.h"
 #include "daemon/store/wire.h"

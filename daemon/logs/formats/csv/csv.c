@@ -4,9 +4,9 @@
 
 #include "daemon/logs/formats/csv/layout.h"
 #include "daemon/logs/formats/csv/rows.h"
+#include "daemon/logs/record/fields/run_fields.h"
 #include "daemon/logs/record/mapping.h"
 #include "daemon/logs/record/record_kind.h"
-#include "daemon/logs/record/run_fields.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "daemon/logs/formats/csv/rows.h"
+#include "daemon/logs/record/fields/run_fields.h"
 #include "daemon/logs/record/record_kind.h"
-#include "daemon/logs/record/run_fields.h"
 
 enum { MOST_TITLE_ROWS = 30 };
 

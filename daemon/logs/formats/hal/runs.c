@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "daemon/logs/formats/hal/hal.h"
-#include "daemon/logs/record/agent_settings.h"
+#include "daemon/logs/record/validate/agent_settings.h"
 
 static json_t *run_of(const struct hal_file *file, const struct hal_task *task)
 {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "daemon/logs/formats/inspect/inspect.h"
-#include "daemon/logs/record/agent_settings.h"
+#include "daemon/logs/record/validate/agent_settings.h"
 
 const char *const inspect_header_lines[] = {
     "version",

@@ -1,7 +1,7 @@
 /* The one way from a run record (relix-runs(5)) to a struct run. */
 #ifndef LOGS_RECORD_VALIDATE_H
 #define LOGS_RECORD_VALIDATE_H
-#include "daemon/logs/record/validator.h"
+#include "daemon/logs/record/validate/validator.h"
 
 /* Fills in validator->run, which borrows from the record. */
 bool validate_run(struct validator *validator, json_t *record, struct error *err) MUST_CHECK;

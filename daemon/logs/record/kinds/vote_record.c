@@ -1,11 +1,11 @@
-#include "daemon/logs/record/vote_record.h"
+#include "daemon/logs/record/kinds/vote_record.h"
 
 #include <string.h>
 
 #include "daemon/base/digest.h"
 #include "daemon/logs/limits.h"
+#include "daemon/logs/record/fields/run_fields.h"
 #include "daemon/logs/record/pattern.h"
-#include "daemon/logs/record/run_fields.h"
 
 enum field {
     FIRST,

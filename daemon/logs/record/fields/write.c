@@ -1,6 +1,6 @@
-#include "daemon/logs/record/write.h"
+#include "daemon/logs/record/fields/write.h"
 
-#include "daemon/logs/record/run_fields.h"
+#include "daemon/logs/record/fields/run_fields.h"
 
 void run_write_json(GString *out, const struct run *run)
 {

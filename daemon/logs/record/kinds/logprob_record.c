@@ -1,6 +1,6 @@
-#include "daemon/logs/record/logprob_record.h"
+#include "daemon/logs/record/kinds/logprob_record.h"
 
-#include "daemon/logs/record/run_fields.h"
+#include "daemon/logs/record/fields/run_fields.h"
 
 static const char *const text_members[] = {"task", "text", "prompt", NULL};
 static const char *const logprob_members[] = {"task", "alone", "in_context", NULL};

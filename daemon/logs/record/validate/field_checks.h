@@ -2,7 +2,7 @@
  * absent, and fills in its part of validator->run. */
 #ifndef LOGS_RECORD_FIELD_CHECKS_H
 #define LOGS_RECORD_FIELD_CHECKS_H
-#include "daemon/logs/record/validator.h"
+#include "daemon/logs/record/validate/validator.h"
 
 typedef bool field_check(struct validator *validator, const json_t *value, struct error *err);
 

@@ -1,7 +1,7 @@
-#include "daemon/logs/record/label_record.h"
+#include "daemon/logs/record/kinds/label_record.h"
 
-#include "daemon/logs/record/run_fields.h"
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/fields/run_fields.h"
+#include "daemon/logs/record/validate/validate.h"
 
 static const char *const own_fields[] = {"item", "annotator", "label", NULL};
 static const char *const run_fields_taken[] = {"agent", "benchmark", "task", "group", "tags", NULL};

@@ -2,8 +2,8 @@
  * that is fit to be stored. A validator belongs to one thread. */
 #ifndef LOGS_RECORD_VALIDATOR_H
 #define LOGS_RECORD_VALIDATOR_H
-#include "daemon/logs/record/lookalikes.h"
 #include "daemon/logs/record/options.h"
+#include "daemon/logs/record/validate/lookalikes.h"
 #include "daemon/logs/record/value.h"
 #include "metrics/run.h"
 

@@ -1,8 +1,8 @@
 /* The fields of the run record (relix-runs(5)), in the order in which they are checked. */
 #ifndef LOGS_RECORD_RUN_FIELDS_H
 #define LOGS_RECORD_RUN_FIELDS_H
-#include "daemon/logs/record/field_checks.h"
-#include "daemon/logs/record/field_writers.h"
+#include "daemon/logs/record/fields/field_writers.h"
+#include "daemon/logs/record/validate/field_checks.h"
 
 struct run_field {
     const char *name;

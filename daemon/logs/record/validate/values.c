@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "daemon/logs/limits.h"
-#include "daemon/logs/record/field_checks.h"
+#include "daemon/logs/record/validate/field_checks.h"
 
 static bool name_unless_given(struct validator *validator, const char *given, const json_t *value,
                               const char **name, struct error *err)

@@ -1,4 +1,4 @@
-#include "daemon/logs/record/lookalikes.h"
+#include "daemon/logs/record/validate/lookalikes.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "daemon/logs/record/validator.h"
+#include "daemon/logs/record/validate/validator.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/validate/validate.h"
 
 #include <string.h>
 
 #include "daemon/base/text.h"
 #include "daemon/logs/record/field_paths.h"
-#include "daemon/logs/record/run_fields.h"
+#include "daemon/logs/record/fields/run_fields.h"
 
 enum { MOST_UNKNOWN_NAMED = 20, LONGEST_UNKNOWN_NAME = 80 };
 

@@ -1,4 +1,4 @@
-#include "daemon/logs/record/field_writers.h"
+#include "daemon/logs/record/fields/field_writers.h"
 
 #include <math.h>
 #include <string.h>

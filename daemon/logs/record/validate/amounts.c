@@ -1,7 +1,7 @@
 /* Numbers and verdicts, as a table's columns and the user's options say that they are written. */
 #include <string.h>
 
-#include "daemon/logs/record/validator.h"
+#include "daemon/logs/record/validate/validator.h"
 
 static bool is_count(const char *name)
 {

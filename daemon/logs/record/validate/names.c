@@ -4,8 +4,8 @@
 #include <xxhash.h>
 
 #include "daemon/logs/limits.h"
-#include "daemon/logs/record/agent_settings.h"
-#include "daemon/logs/record/field_checks.h"
+#include "daemon/logs/record/validate/agent_settings.h"
+#include "daemon/logs/record/validate/field_checks.h"
 
 enum {
     MOST_KNOWN_AGENTS = 256,

@@ -1,6 +1,6 @@
 /* The fields messages, grader_notes and tools. A fault in them never costs the run. */
-#include "daemon/logs/record/field_checks.h"
 #include "daemon/logs/record/transcript.h"
+#include "daemon/logs/record/validate/field_checks.h"
 
 /* A spreadsheet's cell holds an array as JSON text. */
 static const json_t *array_in(struct validator *validator, const json_t *value)

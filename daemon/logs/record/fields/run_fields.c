@@ -1,4 +1,4 @@
-#include "daemon/logs/record/run_fields.h"
+#include "daemon/logs/record/fields/run_fields.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "daemon/logs/record/agent_settings.h"
+#include "daemon/logs/record/validate/agent_settings.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "daemon/logs/limits.h"
-#include "daemon/logs/record/field_checks.h"
 #include "daemon/logs/record/secrets.h"
+#include "daemon/logs/record/validate/field_checks.h"
 #include "metrics/severity.h"
 
 /* A spreadsheet's cell holds an array or object as JSON text. NULL when it fails. */

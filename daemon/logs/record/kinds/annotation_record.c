@@ -1,11 +1,11 @@
-#include "daemon/logs/record/annotation_record.h"
+#include "daemon/logs/record/kinds/annotation_record.h"
 
 #include <string.h>
 
 #include "daemon/logs/limits.h"
+#include "daemon/logs/record/fields/run_fields.h"
 #include "daemon/logs/record/pattern.h"
-#include "daemon/logs/record/run_fields.h"
-#include "daemon/logs/record/validate.h"
+#include "daemon/logs/record/validate/validate.h"
 
 static const char *const own_fields[] = {"run_key", "annotator", "note", "draw", NULL};
 
