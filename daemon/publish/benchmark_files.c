@@ -3,7 +3,7 @@
 #include "daemon/analysis/snapshot/publishing.h"
 #include "daemon/base/digest.h"
 #include "daemon/base/parallel.h"
-#include "daemon/publish/pages/pages.h"
+#include "daemon/publish/pages/task.h"
 #include "daemon/publish/slug.h"
 #include "daemon/publish/views/grid.h"
 #include "daemon/publish/views/slices.h"
@@ -12,7 +12,8 @@ struct benchmark_files {
     const struct renderer *renderer;
     struct snapshot *snapshot;
     struct benchmark_pages pages;
-    GArray **tags; /* of each result */
+    GArray **tags;      /* of each result */
+    json_t **task_rows; /* the same */
     struct publishing publishing;
 };
 
@@ -38,6 +39,8 @@ static bool write_result(struct benchmark_files *files, size_t place, struct err
     if (!snapshot_detail(files->snapshot, result, &detail, arena, err) ||
         !write_runs(files, result, &detail, arena, err))
         return false;
+    detail.diagnosis = &files->pages.diagnosis;
+    files->task_rows[place] = grid_paged_rows(&detail);
     files->tags[place] = tag_slices_of(result, &detail.breakdown);
     return pages_write_result(files->renderer, &files->pages, result, &detail, err);
 }
@@ -67,10 +70,14 @@ static bool write_all(struct benchmark_files *files, struct error *err)
         !snapshot_history(files->snapshot, pages->benchmark, &pages->history, arena, err))
         return false;
     files->tags = ARENA_ARRAY(arena, GArray *, results);
+    files->task_rows = ARENA_ARRAY(arena, json_t *, results);
     bool written = parallel_for(results + pages->comparisons.pair_count, write_one, files, err) &&
+                   pages_write_tasks(files->renderer, pages, files->task_rows, err) &&
                    pages_write_benchmark(files->renderer, pages, files->tags, err);
-    for (size_t i = 0; i < results; i++)
+    for (size_t i = 0; i < results; i++) {
         g_clear_pointer(&files->tags[i], g_array_unref);
+        json_decref(files->task_rows[i]);
+    }
     return written;
 }
 

@@ -13,6 +13,7 @@ librelix_a_SOURCES += \
 	daemon/publish/data/csv.c daemon/publish/data/csv.h \
 	daemon/publish/data/describe.c daemon/publish/data/describe.h \
 	daemon/publish/data/describe_builds.c daemon/publish/data/describe_builds.h \
+	daemon/publish/data/describe_diagnosis.c daemon/publish/data/describe_diagnosis.h \
 	daemon/publish/data/describe_exposure.c daemon/publish/data/describe_exposure.h \
 	daemon/publish/data/describe_preferences.c daemon/publish/data/describe_preferences.h \
 	daemon/publish/data/describe_run.c daemon/publish/data/describe_run.h \
@@ -33,6 +34,7 @@ librelix_a_SOURCES += \
 	daemon/publish/pages/pair.c \
 	daemon/publish/pages/result.c \
 	daemon/publish/pages/runs.c \
+	daemon/publish/pages/task.c daemon/publish/pages/task.h \
 	daemon/publish/template/format.c daemon/publish/template/format.h \
 	daemon/publish/template/node.h \
 	daemon/publish/template/parse.c \
@@ -42,6 +44,7 @@ librelix_a_SOURCES += \
 	daemon/publish/views/builds.c daemon/publish/views/builds.h \
 	daemon/publish/views/captions.c daemon/publish/views/captions.h \
 	daemon/publish/views/contest.c daemon/publish/views/contest.h \
+	daemon/publish/views/diagnosis.c daemon/publish/views/diagnosis.h \
 	daemon/publish/views/events.c daemon/publish/views/events.h \
 	daemon/publish/views/exposure.c daemon/publish/views/exposure.h \
 	daemon/publish/views/figure.c daemon/publish/views/figure.h \

@@ -1,4 +1,4 @@
-"""Benchmarks of reading single runs back."""
+"""Benchmarks of diagnosis: reading single runs back, and finding causes."""
 import json
 import random
 import statistics
@@ -8,7 +8,7 @@ from typing import Iterator
 
 import harness
 from judging import conversation
-from measure import RELIX, Bench, Command, Row
+from measure import RELIX, Bench, Command, Row, run as measured
 
 RUNS, CALLS = 1_000_000, 30
 
@@ -38,6 +38,24 @@ def median_milliseconds(commands: list[Command]) -> float:
     return 1000 * statistics.median(times)
 
 
+def failures(bench: Bench, db: str, count: int = 10_000) -> Iterator[Row]:
+    """Adds a result of conversations of 33 messages, a third of them with a tool error."""
+    chance, logs = random.Random(1), bench.directory / "failing.jsonl"
+    with logs.open("w") as out:
+        for n in range(count):
+            talk = conversation(chance, 8)
+            if n % 3 == 0:
+                talk["messages"][3].update(content=f"Error: no booking {n}", error=True)
+            print(json.dumps({"agent": "sim-failing", "benchmark": "failing", "task": f"t{n // 10}",
+                              "trial": n, "success": chance.random() < 0.5, **talk}), file=out)
+    measured([RELIX, "ingest", "--db", db, "--transcripts", logs])
+    for when in "before", "after":
+        cost = bench.median(lambda: measured([RELIX, "failures", "sim-failing", "--db", db]))
+        yield Row(f"`failures` of {count:,} runs with {logs.stat().st_size / 1e6:.0f} MB of "
+                  f"transcripts, {when} their first refresh", cost, met=cost.seconds < 2)
+        measured([RELIX, "audit", "failing", "--db", db])
+
+
 def show(bench: Bench, results: int = 100) -> Iterator[Row]:
     with bench.database() as db:
         store_runs(db, results)
@@ -52,3 +70,4 @@ def show(bench: Bench, results: int = 100) -> Iterator[Row]:
             took = median_milliseconds([[RELIX, "show", "--db", db, *each] for each in arguments])
             yield Row(f"`show` {way}, among {RUNS:,} runs with transcripts in {results} results",
                       f"{took:.0f} ms", "", f"median of {len(arguments)} runs", took < 50)
+        yield from failures(bench, db)

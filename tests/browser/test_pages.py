@@ -20,6 +20,7 @@ BENCHMARK = "benchmarks/sim-support/index.html"
 ODD = f"benchmarks/{sites.slug(sites.MARKUP)}"
 ODD_PAGES = ["index.html", f"{ODD}/index.html", f"{ODD}/agents/{sites.slug(sites.MARKUP)}.html",
              f"{ODD}/compare/{sites.slug('=1+1')}--vs--{sites.slug(sites.MARKUP)}.html",
+             f"{ODD}/tasks/{sites.slug(sites.MARKUP + str(0))}.html",
              f"agents/{sites.slug(sites.MARKUP)}.html", "method.html", "data.html"]
 HEBREW = "סוכן"
 ONCE_AGENTS = {"Lab/Grand-Opal-4.6": 12, "pine-5.5": 11, "pine-5.3+d8552d": 2, HEBREW: 1}

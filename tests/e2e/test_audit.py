@@ -1,10 +1,12 @@
 """relix audit, and the same findings in SQL."""
 import math
 import random
+import re
 import subprocess
 
 import pytest
 
+import sites
 from harness import BUILD, TAU_BENCH, corpus, record
 
 AGENTS = 6
@@ -94,6 +96,37 @@ def test_sql_has_the_findings_of_the_command(store):
     store.index()
     assert store.sql(f"SELECT {', '.join(columns)} FROM relix.audit_findings") == [
         {column: each[column] for column in columns} for each in findings(store, "b").values()]
+
+
+def test_the_site_has_the_findings_and_a_new_run_rewrites_one_tasks_page(store):
+    def publish():
+        store.run("publish", "--site", "site")
+        return {path.name: path.stat().st_ino for path in (folder / "tasks").iterdir()}
+
+    folder = store.directory / "site/benchmarks/b"
+    before = publish()
+    assert len(before) == 34
+    assert sites.load(folder / "audit.json")["findings"] == [
+        {key: value for key, value in each.items() if key not in ("reason", "examples")}
+        for each in findings(store, "b").values()]
+    for (_, task), each in findings(store, "b").items():
+        page = (folder / f"tasks/{sites.slug(task)}.html").read_text()
+        assert each["evidence"] in page and "private" not in page
+    page = (folder / "tasks/reversed.html").read_text()
+    rows = re.findall(r">(a\d)</a></th><td>(\d) of 5<", page)
+    assert rows == [(f"a{agent}", "5" if agent < 3 else "0") for agent in range(AGENTS)]
+
+    store.ingest([record("t9", 99, agent="a0")])
+    assert [name for name, inode in publish().items() if inode != before[name]] == ["t9.html"]
+
+
+def test_the_pages_are_bounded_and_go_first_to_tasks_with_a_finding(relix):
+    relix.ingest([record(f"t{task:03}", trial, trial == 0 and task != 249, agent=agent)
+                  for task in range(250) for agent in "xy" for trial in range(2)])
+    relix.run("report", "--site", "site", "--replicates", 100)
+    pages = sorted(path.stem for path in (relix.directory / "site/benchmarks/b/tasks").iterdir())
+    assert pages == [f"t{task:03}" for task in [*range(199), 249]]
+    sites.check_links(relix.directory / "site")
 
 
 def test_mistakes_are_named(store):

@@ -164,6 +164,9 @@ def test_a_transcripts_text_needs_the_role_and_stays_off_the_site(store):
     assert SECRET in store.run("sql", "-c", "SELECT text FROM relix.failure_causes").stdout
     site = b"".join(sites.contents(store.directory / "site").values()).decode()
     assert SECRET not in site and "docker is missing" not in site
+    assert "A tool error in pay</th><td><b>4</b>" in site
+    card = sites.load(store.directory / "site/benchmarks/b/agents/a.json")
+    assert [cause["failing_runs"] for cause in card["causes"] if cause["name"] == "pay"] == [4]
 
 
 def test_causes_follow_a_transcript_that_comes_late_and_expires(relix):
@@ -176,6 +179,9 @@ def test_causes_follow_a_transcript_that_comes_late_and_expires(relix):
     assert texts() == [None]
     relix.ingest(runs, "--transcripts")
     assert texts() == ["jammed"]
+    config = relix.write("open.conf", "[benchmark b]\npublish_transcripts = yes\n")
+    relix.run("publish", "--site", "site", "--config", config)
+    assert "in pay: jammed" in (relix.directory / "site/benchmarks/b/agents/a.html").read_text()
     relix.sql("UPDATE relix_store.transcripts SET rest = replace(rest, 'jammed', 'read again')")
     relix.ingest([record(trial=1)])
     assert texts() == ["jammed"]

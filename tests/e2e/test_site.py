@@ -92,7 +92,7 @@ def test_the_csv_equals_the_index_and_starts_no_formula(site):
 def test_simulated_and_adjusted_figures_say_so_everywhere(site):
     shown = [*(site / "benchmarks/sim-support").rglob("*.*"), *(site / "agents").glob("sim-*"),
              *(site / name for name in ("index.html", "index.csv", "feed.xml"))]
-    assert len(shown) == 25
+    assert len(shown) == 38
     for path in shown:
         assert "simulated" in path.read_text() and ADJUSTMENT in path.read_text(), path
 

@@ -34,6 +34,7 @@ def last_weeks_runs():
     runs[0].update(violations=[violation("privacy", "critical"), violation("privacy", "high")])
     runs[1].update(violations=[violation("tone", "low")], actions=["search", "pay"])
     runs[2].update(actions=[{"name": "pay", "error": True}, "pay"])
+    runs[3].update(actions=[])
     runs[5].update(confidence=0.92)
     runs[7].update(confidence=0.5, messages=[{"role": "user", "content": "Is it done?"},
                                              {"role": "assistant", "content": "It is done."}])
@@ -151,6 +152,16 @@ def test_search_transcripts(answer):
 
 def test_claimed_success(answer):
     assert answer("agent", "task", "position") == [("cheap", "t1", 2)]
+
+
+def test_causes_of_failure(answer):
+    assert answer("benchmark", "kind", "name", "failing_runs") == [
+        ("faults", "tool_error", "search", 3)]
+
+
+def test_suspect_tasks(answer):
+    assert answer("agent", "suspect_tasks", "accuracy", "accuracy_without") == [
+        ("dear", 1, 0.6875, 0.583333), ("cheap", 1, 0.4375, 0.25)]
 
 
 def test_is_the_lead_real(answer):

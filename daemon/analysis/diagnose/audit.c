@@ -6,11 +6,11 @@
 #include "daemon/analysis/diagnose/result_diagnosis.h"
 #include "daemon/analysis/number_text.h"
 #include "daemon/analysis/stored/layouts.h"
+#include "daemon/base/order.h"
 #include "daemon/base/text.h"
 #include "daemon/logs/record/pattern.h"
 #include "metrics/diagnose/task_audit.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define EVIDENCE(...) arena_printf(audit->arena, __VA_ARGS__)
 
 struct audit {

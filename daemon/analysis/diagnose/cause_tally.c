@@ -2,9 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/base/order.h"
 #include "metrics/diagnose/strata.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 enum { FAILING, PASSING };
 

@@ -3,9 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "daemon/base/order.h"
 #include "metrics/seed.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 struct example {
     double seconds;

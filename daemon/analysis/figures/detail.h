@@ -72,5 +72,6 @@ struct result_detail {
     struct run_overview overview;
     struct builds builds;                   /* none in a preview */
     const struct published_runs *published; /* NULL unless the benchmark publishes transcripts */
+    const struct diagnosis *diagnosis;      /* of its benchmark */
 };
 #endif

@@ -22,7 +22,8 @@ char *cause_phrase(const struct cause_label *label)
         [CAUSE_UNKNOWN] = {"no cause found"},
     };
     const char *const *phrase = phrases[label->kind];
-    return g_strconcat(phrase[0], label->name ? phrase[1] : NULL, label->name, NULL);
+    return g_strconcat(phrase[0], label->name ? phrase[1] : "", label->name ?: "",
+                       label->text ? ": " : NULL, label->text, NULL);
 }
 
 static bool is_main(const struct cause *cause, size_t failing)
@@ -64,10 +65,12 @@ const struct finding_info finding_infos[] = {
     [FINDING_IDLE_PASS] = {"Passes that did nothing",
                            "The grader may accept a run that changes nothing, whatever it said."},
     [FINDING_UNSOLVED] = {"Nobody solves it", "The task may be broken, or only hard."},
-    [FINDING_GRADER_FAILURE] = {"The grader failed",
-                                "Such runs say nothing about the agent. Grade them again."},
-    [FINDING_ENVIRONMENT_FAILURE] = {"The environment failed",
-                                     "Such runs say nothing about the agent. Run them again."},
+    [FINDING_GRADER_FAILURE] =
+        {"Failures of the grader",
+         "Such runs say little about the agent, and should be graded again."},
+    [FINDING_ENVIRONMENT_FAILURE] =
+        {"Failures of the environment",
+         "Such runs say little about the agent, and should be run again."},
     [FINDING_SATURATED] = {"Everybody solves it", "The task does not tell these agents apart."},
 };
 

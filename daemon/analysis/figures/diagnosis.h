@@ -28,7 +28,7 @@ struct cause_label {
     bool from_transcript;
 };
 
-/* "a tool error in search". It leaves the text out. The caller frees it. */
+/* "a tool error in search", and after a colon the text, if it has one. The caller frees it. */
 char *cause_phrase(const struct cause_label *label);
 
 /* How common a cause is in two groups of runs, within the tasks and conditions that have both. */
@@ -104,7 +104,7 @@ struct diagnosis {
     size_t agent_count;
     struct audit_findings findings; /* by kind, then the most runs first */
     size_t tasks;                   /* that were audited */
-    /* Those that have a page, by name: first come those with a finding. */
+    /* Those that have a page, by name. Tasks with a finding are the first to get one. */
     const char *const *paged_tasks;
 };
 

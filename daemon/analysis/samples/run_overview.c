@@ -5,8 +5,7 @@
 
 #include "daemon/analysis/samples/trajectories.h"
 #include "daemon/analysis/stored/layouts.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "daemon/base/order.h"
 
 struct task {
     char *name;

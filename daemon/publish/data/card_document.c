@@ -1,5 +1,6 @@
 /* The JSON file of a result's card. */
 #include "daemon/publish/data/describe.h"
+#include "daemon/publish/data/describe_diagnosis.h"
 #include "daemon/publish/data/documents.h"
 #include "daemon/publish/data/task_columns.h"
 
@@ -149,5 +150,8 @@ json_t *document_of_card(const struct index *index, const struct result *result,
     json_object_update_new(document, describe_result(result));
     json_object_update_new(document, describe_breakdown(&detail->breakdown));
     json_object_update_new(document, describe_overview(&detail->overview));
+    json_object_set_new(
+        document, "causes",
+        describe_causes(diagnosis_failures(detail->diagnosis, result->agent)->kinds));
     return document;
 }

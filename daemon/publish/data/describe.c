@@ -51,11 +51,3 @@ json_t *describe_difference(const struct difference *difference)
                      "verdict", verdict_names[difference->verdict], "withheld",
                      difference->withheld);
 }
-
-json_t *describe_finding(const struct audit_finding *finding)
-{
-    return json_pack("{ss ss sI ss sb ss?}", "kind", finding_kind_names[finding->kind], "task",
-                     finding->task, "runs", (json_int_t)finding->runs, "evidence",
-                     finding->evidence, "statistical", finding_infos[finding->kind].is_statistical,
-                     "setting", finding->setting);
-}

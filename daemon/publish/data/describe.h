@@ -1,7 +1,6 @@
 /* The values of metrics/ in their public JSON forms. All return new references. */
 #ifndef PUBLISH_DATA_DESCRIBE_H
 #define PUBLISH_DATA_DESCRIBE_H
-#include "daemon/analysis/figures/diagnosis.h"
 #include "daemon/base/json.h"
 #include "metrics/compare/compare.h"
 #include "metrics/measure/assess.h"
@@ -20,6 +19,4 @@ json_t *describe_snapshot(int64_t number);
 json_t *describe_method(const struct method *method);
 /* {difference, low, high, se, tasks, a, b, verdict, withheld?}, or null when unmeasured. */
 json_t *describe_difference(const struct difference *difference);
-/* Only what may be published. */
-json_t *describe_finding(const struct audit_finding *finding);
 #endif

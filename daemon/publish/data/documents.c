@@ -1,6 +1,7 @@
 #include "daemon/publish/data/documents.h"
 
 #include "daemon/publish/data/describe.h"
+#include "daemon/publish/data/describe_diagnosis.h"
 
 json_t *describe_measured(const struct estimate metrics[METRIC_COUNT])
 {
@@ -231,6 +232,13 @@ json_t *document_of_comparisons(const struct benchmark *benchmark,
         json_object_set_new(json_object_at(document, "surely_more_accurate"),
                             comparisons->leads[i].agent,
                             json_texts(comparisons->leads[i].over_on_accuracy));
+    return document;
+}
+
+json_t *document_of_audit(const struct benchmark *benchmark, const struct diagnosis *diagnosis)
+{
+    json_t *document = start_document(benchmark);
+    json_object_set_new(document, "findings", describe_findings(diagnosis->findings));
     return document;
 }
 

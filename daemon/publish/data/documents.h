@@ -16,6 +16,7 @@ json_t *document_of_card(const struct index *index, const struct result *result,
 /* A benchmark's comparisons.json and history.json. */
 json_t *document_of_comparisons(const struct benchmark *benchmark,
                                 const struct comparisons *comparisons);
+json_t *document_of_audit(const struct benchmark *benchmark, const struct diagnosis *diagnosis);
 json_t *document_of_history(const struct benchmark *benchmark, const struct history *history);
 
 /* Parts that several documents share. */

@@ -6,6 +6,7 @@
 #include "daemon/publish/data/describe_preferences.h"
 #include "daemon/publish/data/documents.h"
 #include "daemon/publish/views/captions.h"
+#include "daemon/publish/views/diagnosis.h"
 #include "daemon/publish/views/figure.h"
 #include "daemon/publish/views/leaderboard.h"
 #include "daemon/publish/views/preferences.h"
@@ -97,14 +98,14 @@ static json_t *benchmark_view(const struct benchmark_pages *pages, GArray *const
 {
     const struct benchmark *benchmark = pages->benchmark;
     struct results results = benchmark->results;
-    return json_pack("{ss so sb ss? so so* so so* so* so so*}", "title", benchmark->name, "entry",
-                     benchmark_caption(benchmark), "simulated",
-                     results_count_simulated(results) > 0, "changed_at",
-                     last_change(&pages->history), "board", leaderboard_of(results, SIZE_MAX),
-                     "charts", charts_of_agents(results, &benchmark->trend.fit), "heat",
-                     heat_table(results), "repeats", charts_of_repeats(results), "matrix",
-                     matrix_of(pages), "slices", slices_across(results, tags), "preferences",
-                     preferences_view(&pages->preferences, results));
+    return json_pack(
+        "{ss so sb ss? so so* so so* so* so so* so}", "title", benchmark->name, "entry",
+        benchmark_caption(benchmark), "simulated", results_count_simulated(results) > 0,
+        "changed_at", last_change(&pages->history), "board", leaderboard_of(results, SIZE_MAX),
+        "charts", charts_of_agents(results, &benchmark->trend.fit), "heat", heat_table(results),
+        "repeats", charts_of_repeats(results), "matrix", matrix_of(pages), "slices",
+        slices_across(results, tags), "preferences", preferences_view(&pages->preferences, results),
+        "audit", audit_view(&pages->diagnosis));
 }
 
 static bool write_preferences(const struct renderer *renderer, const struct benchmark_pages *pages,
@@ -127,6 +128,8 @@ bool pages_write_benchmark(const struct renderer *renderer, const struct benchma
                        "benchmarks/%s/history.json", pages->slug) &&
            render_text(renderer, csv_of_history(&pages->history, benchmark->results), err,
                        "benchmarks/%s/history.csv", pages->slug) &&
+           render_json(renderer, document_of_audit(benchmark, &pages->diagnosis), err,
+                       "benchmarks/%s/audit.json", pages->slug) &&
            write_preferences(renderer, pages, err) &&
            render_page(renderer, "benchmark.html", benchmark_view(pages, tags), err,
                        "benchmarks/%s/index.html", pages->slug);

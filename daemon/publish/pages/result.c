@@ -11,6 +11,7 @@
 #include "daemon/publish/views/badge.h"
 #include "daemon/publish/views/builds.h"
 #include "daemon/publish/views/captions.h"
+#include "daemon/publish/views/diagnosis.h"
 #include "daemon/publish/views/exposure.h"
 #include "daemon/publish/views/figure.h"
 #include "daemon/publish/views/grid.h"
@@ -140,6 +141,8 @@ static json_t *card_view(const struct benchmark_pages *pages, const struct resul
         {"tags", slices_of_tags(tags)},
         {"violations", violations_of(breakdown)},
         {"left_out", left_out_of(breakdown)},
+        {"causes", causes_view(diagnosis_failures(&pages->diagnosis, result->agent),
+                               detail->published != NULL)},
         {"grid", grid_of(detail)},
         {"flaky", grid_flaky_tasks(detail)},
         {"builds", builds_view(detail->builds)},

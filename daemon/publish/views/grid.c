@@ -3,8 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
+#include "daemon/analysis/figures/diagnosis.h"
 #include "daemon/analysis/show/published.h"
 #include "daemon/base/texts.h"
+#include "metrics/diagnose/task_audit.h"
 
 enum { MOST_TASKS = 200, OPEN_TASKS = 1 };
 
@@ -146,6 +148,19 @@ static json_t *row_of(const char *task, const struct result_detail *detail,
     return json_pack("{ss so so*}", "task", task, "strips", strips, "pair", pair_of(published));
 }
 
+json_t *grid_paged_rows(const struct result_detail *detail)
+{
+    static const bool all[CONDITION_COUNT] = {true, true, true, true};
+    json_auto_t *made = json_object();
+    json_t *rows = json_array();
+
+    for (const char *const *task = detail->diagnosis->paged_tasks; *task; task++)
+        json_array_append_new(rows, outcomes_of(&detail->overview, *task)
+                                        ? row_of(*task, detail, all, made)
+                                        : json_null());
+    return rows;
+}
+
 /* A new array of all the tasks, in the grid's order. */
 static struct entry *sort_tasks(const struct assessment *breakdown)
 {
@@ -186,8 +201,13 @@ json_t *grid_of(const struct result_detail *detail)
     json_t *conditions = find_conditions(&detail->overview, occurs), *rows = json_array();
     json_auto_t *made = json_object();
     size_t shown = MIN(count, MOST_TASKS);
-    for (size_t i = 0; i < shown; i++)
-        json_array_append_new(rows, row_of(entries[i].task->name, detail, occurs, made));
+    g_autoptr(GHashTable) paged = task_set_new(detail->diagnosis->paged_tasks);
+    for (size_t i = 0; i < shown; i++) {
+        const char *task = entries[i].task->name;
+        json_t *row = row_of(task, detail, occurs, made);
+        json_object_set_new(row, "has_page", json_boolean(g_hash_table_contains(paged, task)));
+        json_array_append_new(rows, row);
+    }
     json_t *grid =
         json_pack("{so so sI sI sb}", "conditions", conditions, "rows", rows, "shown",
                   (json_int_t)shown, "left_out", (json_int_t)(count - shown), "is_single",

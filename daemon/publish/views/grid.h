@@ -7,6 +7,9 @@
 /* The most evenly split tasks come first. NULL with no task. */
 json_t *grid_of(const struct result_detail *detail);
 
+/* For each task that has a page, its row with a strip for every condition; or null. */
+json_t *grid_paged_rows(const struct result_detail *detail);
+
 /* The grid's tasks, with none of their runs yet. */
 struct published_runs *grid_tasks_to_publish(const struct result_detail *detail,
                                              struct arena *arena);

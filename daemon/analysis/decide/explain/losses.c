@@ -51,7 +51,7 @@ static GArray *pool_signs(const GList *tasks, enum trace_kind kind)
     }
     GArray *signs = pooled_signs_finish(pool);
     for (guint i = signs->len; kind != TRACE_ACTIONS && i-- > 0;) {
-        if (g_array_index(signs, struct pooled_sign, i).excess < 0)
+        if (g_array_index(signs, struct pooled_sign, i).sums.excess < 0)
             g_array_remove_index(signs, i);
     }
     return signs;

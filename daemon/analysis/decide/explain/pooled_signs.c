@@ -1,7 +1,5 @@
 #include "daemon/analysis/decide/explain/pooled_signs.h"
 
-#include <gsl/gsl_cdf.h>
-#include <math.h>
 #include <string.h>
 
 struct pooled_signs {
@@ -18,7 +16,6 @@ struct pooled_signs *pooled_signs_new(void)
 static void add_sign(struct pooled_signs *pool, const struct sign *sign,
                      const struct contrast *contrast)
 {
-    double runs = contrast->passing + contrast->failing, shown = sign->passing + sign->failing;
     struct pooled_sign *pair = g_hash_table_lookup(pool->signs, sign->action);
 
     if (!pair) {
@@ -30,9 +27,8 @@ static void add_sign(struct pooled_signs *pool, const struct sign *sign,
     pooled->tasks++;
     pooled->tasks_with_failure += sign->gap > 0;
     pooled->tasks_with_success += sign->gap < 0;
-    pooled->excess += sign->failing - shown * contrast->failing / runs;
-    pooled->variance +=
-        shown * (runs - shown) * contrast->passing * contrast->failing / (runs * runs * (runs - 1));
+    strata_add(&pooled->sums, (struct stratum_group){sign->failing, contrast->failing},
+               (struct stratum_group){sign->passing, contrast->passing});
 }
 
 void pooled_signs_add(struct pooled_signs *pool, const struct contrast *contrast)
@@ -41,17 +37,12 @@ void pooled_signs_add(struct pooled_signs *pool, const struct contrast *contrast
         add_sign(pool, &g_array_index(contrast->varying, struct sign, i), contrast);
 }
 
-/* In standard deviations, with the correction for continuity. */
-static double strength(const struct pooled_sign *sign)
-{
-    return (fabs(sign->excess) - 0.5) / sqrt(sign->variance);
-}
-
 static int strongest_first(const void *left, const void *right)
 {
     const struct pooled_sign *a = left, *b = right;
-    if (strength(a) != strength(b))
-        return strength(a) > strength(b) ? -1 : 1;
+    double lead = strata_strength(&a->sums) - strata_strength(&b->sums);
+    if (lead != 0)
+        return lead > 0 ? -1 : 1;
     return a->action != b->action ? strcmp(a->action, b->action) : a->is_error - b->is_error;
 }
 
@@ -67,8 +58,7 @@ GArray *pooled_signs_finish(struct pooled_signs *pool)
     }
     for (size_t tested = signs->len, i = tested; i-- > 0;) {
         const struct pooled_sign *sign = &g_array_index(signs, struct pooled_sign, i);
-        if (2 * gsl_cdf_ugaussian_Q(strength(sign)) * tested >= CHANCE_LEVEL ||
-            (sign->is_error && sign->excess < 0))
+        if (!strata_beyond_chance(&sign->sums, tested) || (sign->is_error && sign->sums.excess < 0))
             g_array_remove_index_fast(signs, i);
     }
     g_array_sort(signs, strongest_first);

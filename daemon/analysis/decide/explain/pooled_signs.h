@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_DECIDE_POOLED_SIGNS_H
 #define ANALYSIS_DECIDE_POOLED_SIGNS_H
 #include "daemon/analysis/decide/explain/contrast.h"
+#include "metrics/diagnose/strata.h"
 
 /* A sign over all the tasks in which some runs show it and some do not. Runs are compared within a
  * task only, so an action that belongs to hard tasks is not taken for one that goes with failure.
@@ -10,13 +11,13 @@ struct pooled_sign {
     const char *action;
     bool is_error;
     size_t tasks, tasks_with_failure, tasks_with_success; /* by the side that shows it more */
-    double excess, variance; /* of the failing runs that show it, over what chance would give */
+    struct strata sums; /* of failing runs, against passing ones */
 };
 
 /* The tasks that point the same way as all of them together. */
 static inline size_t pooled_sign_agreeing_tasks(const struct pooled_sign *sign)
 {
-    return sign->excess > 0 ? sign->tasks_with_failure : sign->tasks_with_success;
+    return sign->sums.excess > 0 ? sign->tasks_with_failure : sign->tasks_with_success;
 }
 
 struct pooled_signs;

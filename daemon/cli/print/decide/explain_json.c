@@ -81,10 +81,11 @@ static json_t *describe_pooled_signs(const GArray *signs, enum trace_kind kind)
         const struct pooled_sign *sign = &g_array_index(signs, struct pooled_sign, i);
         size_t agreeing = pooled_sign_agreeing_tasks(sign);
         json_array_append_new(
-            described, json_pack("{ss ss ss sI sI}", kind == TRACE_ACTIONS ? "action" : "name",
-                                 sign->action, "event", sign->is_error ? "error" : events[kind],
-                                 "goes_with", sign->excess > 0 ? "failure" : "success", "tasks",
-                                 (json_int_t)sign->tasks, "agreeing_tasks", (json_int_t)agreeing));
+            described,
+            json_pack("{ss ss ss sI sI}", kind == TRACE_ACTIONS ? "action" : "name", sign->action,
+                      "event", sign->is_error ? "error" : events[kind], "goes_with",
+                      sign->sums.excess > 0 ? "failure" : "success", "tasks",
+                      (json_int_t)sign->tasks, "agreeing_tasks", (json_int_t)agreeing));
     }
     return described;
 }

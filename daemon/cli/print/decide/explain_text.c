@@ -55,7 +55,7 @@ static void print_pooled_signs(const GArray *signs, enum trace_kind kind)
     for (size_t i = 0; i < signs->len; i++) {
         const struct pooled_sign *sign = &g_array_index(signs, struct pooled_sign, i);
         const char *const events[] = {[TRACE_ACTIONS] =
-                                          explain_spell_sign(sign->is_error, sign->excess > 0),
+                                          explain_spell_sign(sign->is_error, sign->sums.excess > 0),
                                       [TRACE_INJECTED] = "is injected",
                                       [TRACE_VARIANT] = "is the variant"};
         g_autofree char *text = g_strdup_printf(

@@ -4,7 +4,7 @@
 
 #include "daemon/base/text.h"
 #include "daemon/cli/print/terminal.h"
-#include "daemon/publish/data/describe.h"
+#include "daemon/publish/data/describe_diagnosis.h"
 #include "metrics/diagnose/task_audit.h"
 
 static bool has_simulated(const struct benchmark_samples *loaded)

@@ -3,17 +3,11 @@
 #include "daemon/analysis/number_text.h"
 #include "daemon/base/text.h"
 #include "daemon/cli/print/terminal.h"
+#include "daemon/publish/data/describe_diagnosis.h"
 
 #define PERCENT(share) number_percent(share, NUMBER_PLAIN).text
 
 enum { HANG = 7, TEXT_EXAMPLES = 2 };
-
-/* The caller frees it. */
-static char *spell_cause(const struct cause_label *label)
-{
-    g_autofree char *phrase = cause_phrase(label);
-    return g_strconcat(phrase, label->text ? ": " : NULL, label->text, NULL);
-}
 
 /* NULL where the two sides cannot be compared. */
 static const char *change_of(const struct cause_shares *change)
@@ -45,7 +39,7 @@ static void print_shares(const struct cause_shares *shares)
 static void print_cause(const struct cause *cause, const struct failures_side *side)
 {
     g_autofree char *count = g_strdup_printf("%5zu", cause->failing);
-    g_autofree char *title = spell_cause(&cause->label);
+    g_autofree char *title = cause_phrase(&cause->label);
 
     putchar('\n');
     print_item(0, count, HANG, title);
@@ -67,7 +61,7 @@ static void print_comparison(const struct failures_answer *answer)
 
     for (size_t i = 0; i < answer->cause_count; i++) {
         const struct compared_cause *cause = &answer->causes[i];
-        g_autofree char *title = spell_cause(&cause->sides[0].label);
+        g_autofree char *title = cause_phrase(&cause->sides[0].label);
         table_add(table, "%s", title);
         table_add(table, "%zu", cause->sides[0].failing);
         table_add(table, "%zu", cause->sides[1].failing);
@@ -115,42 +109,30 @@ void failures_print_text(const struct failures_answer *answer)
         print_bullet(*note);
 }
 
-static json_t *describe_counts(const struct cause *cause)
+static json_t *describe_with_examples(const struct cause *cause)
 {
-    const struct cause_shares *shares = &cause->shares;
-    return json_pack(
-        "{sI sI sI sI so so so sb so}", "runs", (json_int_t)(cause->failing + cause->passing),
-        "failing_runs", (json_int_t)cause->failing, "passing_runs", (json_int_t)cause->passing,
-        "tasks", (json_int_t)cause->tasks, "failing_share", json_number_or_null(shares->first),
-        "passing_share", json_number_or_null(shares->second), "ratio",
-        json_number_or_null(shares->first / shares->second), "beyond_chance", shares->beyond_chance,
-        "examples", json_texts(cause->examples));
+    json_t *described = describe_cause(cause);
+    json_object_set_new(described, "examples", json_texts(cause->examples));
+    return described;
 }
 
-/* The members at the top are those of the last side, and `before` holds the first of two. */
-static json_t *describe_cause(const struct compared_cause *cause, size_t sides)
+static json_t *describe_compared(const struct compared_cause *cause)
 {
-    const struct cause_label *label = &cause->sides[0].label;
-    g_autofree char *title = spell_cause(label);
-    json_t *described =
-        json_pack("{ss ss ss? ss?}", "cause", title, "kind", cause_kind_names[label->kind], "name",
-                  label->name, "text", label->text);
+    json_t *described = describe_with_examples(&cause->sides[1]);
 
-    json_object_update_new(described, describe_counts(&cause->sides[sides - 1]));
-    if (sides == TALLY_SIDES)
-        json_object_update_new(described, json_pack("{so s{so so ss?}}", "before",
-                                                    describe_counts(&cause->sides[0]), "change",
-                                                    "a", json_number_or_null(cause->change.first),
-                                                    "b", json_number_or_null(cause->change.second),
-                                                    "verdict", change_of(&cause->change)));
+    json_object_set_new(described, "before", describe_with_examples(&cause->sides[0]));
+    json_object_set_new(described, "change",
+                        json_pack("{so so ss?}", "a", json_number_or_null(cause->change.first), "b",
+                                  json_number_or_null(cause->change.second), "verdict",
+                                  change_of(&cause->change)));
     return described;
 }
 
 static json_t *describe_side(const struct failures_side *side)
 {
+    size_t runs = side->failing + side->passing;
     return json_pack("{ss ss* sb sI sI sI}", "agent", side->agent, "build", side->build,
-                     "simulated", side->simulated, "runs",
-                     (json_int_t)(side->failing + side->passing), "failing_runs",
+                     "simulated", side->simulated, "runs", (json_int_t)runs, "failing_runs",
                      (json_int_t)side->failing, "transcripts", (json_int_t)side->with_transcript);
 }
 
@@ -161,7 +143,9 @@ void failures_print_json(const struct failures_answer *answer)
     for (size_t i = 0; i < answer->side_count; i++)
         json_array_append_new(results, describe_side(&answer->sides[i]));
     for (size_t i = 0; i < answer->cause_count; i++)
-        json_array_append_new(causes, describe_cause(&answer->causes[i], answer->side_count));
+        json_array_append_new(causes, answer->side_count == TALLY_SIDES
+                                          ? describe_compared(&answer->causes[i])
+                                          : describe_with_examples(&answer->causes[i].sides[0]));
     json_auto_t *document = json_pack(
         "{ss so so so so sI}", "benchmark", answer->benchmark, "results", results, "adjustments",
         json_texts(answer->adjustments), "notes", json_texts(answer->notes), "causes", causes,
