@@ -177,7 +177,8 @@ static double weight_of(const struct contrast *contrast)
 }
 
 /* The weighted mean of the parts' differences. `whole` has the tasks of them all, and its period
- * with fewer units decides the room for what was not seen. */
+ * with fewer units decides the room for what was not seen. The
+ * interval is widened as for the units of each part's smaller period. */
 static struct estimate estimate_difference(const struct weighted_sums *weighted,
                                            const struct contrast *parts, size_t count,
                                            const struct contrast *whole, const char *if_empty)
@@ -186,10 +187,13 @@ static struct estimate estimate_difference(const struct weighted_sums *weighted,
     g_autofree double *series = g_new0(double, length), *mean = g_new(double, length);
     struct contributors before = whole->means[BEFORE].contributors;
     struct contributors after = whole->means[AFTER].contributors;
-    double total = 0;
+    double total = 0, units = 0;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        const struct rate *means = parts[i].means;
         total += weight_of(&parts[i]);
+        units += MIN(means[BEFORE].contributors.units, means[AFTER].contributors.units);
+    }
     if (total == 0)
         return estimate_unmeasured(if_empty);
     for (size_t i = 0; i < count; i++) {
@@ -202,6 +206,7 @@ static struct estimate estimate_difference(const struct weighted_sums *weighted,
         }
     }
     struct contributors fewer = before.units < after.units ? before : after;
+    fewer.units = MIN(fewer.units, units);
     fewer.tasks = MIN(before.tasks, after.tasks);
     return series_estimate(weighted, series, -1, fewer, if_empty);
 }

@@ -106,9 +106,9 @@ static void maximise(struct solver *solver)
     }
 }
 
-static inline void add_weighted(float *sums, float residual, const float *weights)
+static inline void add_weighted(float *restrict sums, float residual, const float *restrict weights)
 {
-#pragma omp simd
+#pragma omp simd simdlen(32)
     for (size_t r = 0; r < BLOCK; r++)
         sums[r] += residual * (weights[r] - 1);
 }

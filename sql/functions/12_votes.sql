@@ -1,14 +1,22 @@
+-- One row of two {ALIAS: NAME}, which a query reads once where a join would look each vote up.
+CREATE OR REPLACE VIEW relix_store.alias_maps AS
+SELECT jsonb_object_agg(logged, name) FILTER (WHERE kind = 'agent') AS agents,
+       jsonb_object_agg(logged, name) FILTER (WHERE kind = 'benchmark') AS benchmarks
+FROM relix_store.aliases;
+
 -- Votes under their published names.
 CREATE OR REPLACE VIEW relix_store.named_votes AS
-SELECT coalesce(b.name, v.benchmark) AS benchmark, coalesce(f.name, v.first_agent) AS first_agent,
-       coalesce(s.name, v.second_agent) AS second_agent, v.benchmark AS logged_benchmark,
-       v.first_agent AS logged_first, v.second_agent AS logged_second,
+SELECT coalesce((SELECT benchmarks FROM relix_store.alias_maps) ->> v.benchmark, v.benchmark)
+           AS benchmark,
+       coalesce((SELECT agents FROM relix_store.alias_maps) ->> v.first_agent, v.first_agent)
+           AS first_agent,
+       coalesce((SELECT agents FROM relix_store.alias_maps) ->> v.second_agent, v.second_agent)
+           AS second_agent,
+       v.benchmark AS logged_benchmark, v.first_agent AS logged_first,
+       v.second_agent AS logged_second,
        v.source_id, v.identity, v.content, v.restates, v.winner, v.swapped_winner, v.first_length,
        v.second_length, v.task, v.turn, v.vote_id, v.judge, v.batch, v.voted_at
-FROM relix_store.votes v
-LEFT JOIN relix_store.aliases b ON (b.kind, b.logged) = ('benchmark', v.benchmark)
-LEFT JOIN relix_store.aliases f ON (f.kind, f.logged) = ('agent', v.first_agent)
-LEFT JOIN relix_store.aliases s ON (s.kind, s.logged) = ('agent', v.second_agent);
+FROM relix_store.votes v;
 
 -- Whether a retraction of a batch takes in the vote. One that names an agent takes all its votes.
 CREATE OR REPLACE FUNCTION relix_store.batch_covers(

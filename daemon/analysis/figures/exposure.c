@@ -95,6 +95,9 @@ static const char *read_dates(const struct date_exposure *dates)
         return "Its accuracy surely falls more after the cut-off than that of the controls. That "
                "is "
                "evidence of exposure, not proof.";
+    if (is_surely_above_0(fairest) && fairest == &dates->within_tag)
+        return "Its accuracy is surely higher before the cut-off, also among tasks with the same "
+               "tag. That is evidence of exposure, not proof: later tasks may still be harder.";
     if (is_surely_above_0(fairest))
         return "Its accuracy is surely higher before the cut-off. That is evidence of exposure, "
                "not "

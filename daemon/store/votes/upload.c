@@ -54,6 +54,7 @@ struct saving {
     struct pending_vote *votes, *end;
     char *benchmarks;      /* as JSON */
     GHashTable *namesakes; /* the ids of the stored sources of its name */
+    GHashTable *balances;  /* see trade() */
     bool is_known;         /* a stored source is the same reading */
     int32_t retraction;    /* of a stored source with the same bytes */
     int64_t series, unnamed, fingerprint;
@@ -197,6 +198,18 @@ static bool relate_to_stored(struct upload *upload, struct saving *saving, struc
     return sources != NULL;
 }
 
+/* Equal rows that were only sorted otherwise trade their verdicts, which revises none. `balances`
+ * has, for each name and verdict, how many votes have gained it less how many have lost it. Returns
+ * whether the change cancels an earlier one. */
+static bool trade(GHashTable *balances, struct digest name, int64_t content, int change)
+{
+    void *key = GSIZE_TO_POINTER(short_digest(digest_with(name, content, 0)));
+    int balance = GPOINTER_TO_INT(g_hash_table_lookup(balances, key));
+
+    g_hash_table_insert(balances, key, GINT_TO_POINTER(balance + change));
+    return balance * change < 0;
+}
+
 /* A duplicate from a file of another name is stored too, so that the vote stays when only one of
  * the two is retracted. A vote that is withdrawn stays so, whatever is said of it. */
 static void classify(struct upload *upload, struct saving *saving, struct pending_vote *vote)
@@ -216,9 +229,14 @@ static void classify(struct upload *upload, struct saving *saving, struct pendin
         vote->is_stored =
             !saving->is_known &&
             !g_hash_table_contains(saving->namesakes, GSIZE_TO_POINTER(known->source_id));
+    } else if (known) {
+        int traded = trade(saving->balances, vote->name, vote->statement.content, 1);
+        traded += trade(saving->balances, vote->name, known->content, -1);
+        counts->revised += 1 - traded;
+        counts->duplicates += traded;
+        vote->is_stored = true;
     } else {
-        counts->accepted += !known;
-        counts->revised += known != NULL;
+        counts->accepted++;
         vote->is_stored = true;
     }
     saving->stored += vote->is_stored;
@@ -299,9 +317,10 @@ static bool save_all(struct upload *upload, struct error *err)
         const struct intake_source *source =
             &g_array_index(upload->intake.sources, struct intake_source, i);
         g_autoptr(GHashTable) namesakes = g_hash_table_new(NULL, NULL);
+        g_autoptr(GHashTable) balances = g_hash_table_new(NULL, NULL);
         saved = save(upload,
                      &(struct saving){source, votes + source->first, votes + source->end,
-                                      benchmarks, namesakes},
+                                      benchmarks, namesakes, balances},
                      err);
     }
     return saved && (upload->intake.receipt.counts.accepted < FEWEST_ANALYZED ||
