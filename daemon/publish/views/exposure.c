@@ -10,12 +10,20 @@ static json_t *difference_view(const struct estimate *difference)
                      number_interval(difference, 3, style).text);
 }
 
+static const char *warning_of(const struct exposure *exposure)
+{
+    if (context_read(&exposure->by_context) == CONTEXT_HIGH)
+        return "Its model may have been trained on these tasks, or on similar ones.";
+    if (exposure_is_suggested_by_date(exposure))
+        return "It does worse on tasks released after its cut-off: it may have seen the earlier "
+               "ones, or the later ones may be harder for it.";
+    return NULL;
+}
+
 json_t *exposure_view(const struct exposure *exposure)
 {
     if (!exposure)
         return NULL;
-    bool warns = exposure_is_suggested_by_date(exposure) ||
-                 context_read(&exposure->by_context) == CONTEXT_HIGH;
     g_autoptr(Arena) arena = arena_new();
     json_t *rows = json_array();
 
@@ -28,7 +36,5 @@ json_t *exposure_view(const struct exposure *exposure)
     return json_pack("{so so ss* ss*}", "rows", rows, "notes",
                      json_texts(exposure_notes(exposure, arena)), "model", exposure->model,
                      "warning",
-                     warns ? "There is evidence, though no proof, that it was trained on some of "
-                             "these tasks."
-                           : NULL);
+                     warning_of(exposure));
 }
