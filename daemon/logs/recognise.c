@@ -216,7 +216,7 @@ static bool holds_votes(const struct source_start *start)
         "(?is)^(?=.*?(?:\\b|g1_)winner\\b)(?=.*?\\b(?:left|model_a|model_1)\\b)"};
     g_autofree char *text = g_utf8_make_valid(start->head, (gssize)strcspn(start->head, "\n"));
 
-    return pattern_matches(&names, text);
+    return !memchr(start->head, '\0', start->head_size) && pattern_matches(&names, text);
 }
 
 void recognition_explain(const struct recognition *seen, struct error *err)

@@ -211,6 +211,10 @@ def test_a_bad_vote_is_rejected_with_its_line_and_the_rest_is_stored(shared):
     assert [(reject["line"], reject["message"][:20]) for reject in rejects] == [
         (5, "winner: expected lef"), (6, "the vote does not na"), (7, "winner: missing")]
     assert outcomes(answer["agents"][0]) == (1, 1, 0)
+    done = shared.run("preferences", "-", "--benchmark=alike", input=table(
+        [("mine", "q", "tie", '"1,200"', '"1,250.5"'), ("Mine", "q", "tie", 3, 4)],
+        "left,right,winner,length_a,length_b"))
+    assert "'mine' and 'Mine' look alike" in done.stderr
     assert "'relix preferences' reads" in shared.run(
         "ingest", shared.write("plain.csv", table([("p", "q", "tie")])), status=1).stderr
 

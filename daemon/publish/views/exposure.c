@@ -35,6 +35,5 @@ json_t *exposure_view(const struct exposure *exposure)
                                               "basis", row->basis));
     return json_pack("{so so ss* ss*}", "rows", rows, "notes",
                      json_texts(exposure_notes(exposure, arena)), "model", exposure->model,
-                     "warning",
-                     warning_of(exposure));
+                     "warning", warning_of(exposure));
 }

@@ -47,6 +47,9 @@ static const char *const spellings[] = {
     "second_answer", "answer_b", "answer_2", "response_b", NULL,
 };
 /* clang-format on */
+static const char *const lengths[] = {"first_length", "length_a",      "length_1",
+                                      "left_length",  "second_length", "length_b",
+                                      "length_2",     "right_length",  NULL};
 
 struct spelling_place {
     enum field field; /* FIELD_COUNT for a name that is none */
@@ -124,6 +127,13 @@ static bool take_name(const struct given *given, enum field field, const char **
     return validate_name(given->validator, value, name, err) || fail_in(given, field, err);
 }
 
+/* An agent whose name is typed in two ways would have its votes split. */
+static void compare_name(struct validator *validator, const char *agent)
+{
+    validator->run = (struct run){.agent = agent, .benchmark = "", .task = ""};
+    validator_compare_names(validator);
+}
+
 static bool take_names(const struct given *given, struct vote *vote, struct error *err)
 {
     const char **names[FIELD_COUNT] = {[FIRST] = &vote->first, [SECOND] = &vote->second,
@@ -137,10 +147,14 @@ static bool take_names(const struct given *given, struct vote *vote, struct erro
     }
     vote->benchmark = given->validator->options->benchmark ?: vote->benchmark;
     vote->batch = given->validator->options->batch ?: vote->batch;
-    return (vote->first && vote->second) ||
-           error_set(err, ERR_INPUT,
-                     "the vote does not name two agents, as left and right, model_a and model_b, "
-                     "or model_1 and model_2");
+    if (!vote->first || !vote->second)
+        return error_set(
+            err, ERR_INPUT,
+            "the vote does not name two agents, as left and right, model_a and model_b, "
+            "or model_1 and model_2");
+    compare_name(given->validator, vote->first);
+    compare_name(given->validator, vote->second);
+    return true;
 }
 
 /* A letter is no place where it may be the name of an agent, even of one outside this vote. */
@@ -213,6 +227,7 @@ static bool validate(struct validator *validator, json_t *record, void *out, str
 const struct record_kind vote_kind = {
     .plural = "votes",
     .members = spellings,
+    .numbers = lengths,
     .column_field = column_field,
     .is_header = is_header,
     .lacks_header = "none has the columns left, right and winner, or model_a, model_b and winner; "
