@@ -73,7 +73,7 @@ def test_the_front_page_puts_contests_first_and_has_no_overall_without_shared_be
     assert re.findall(r'<tr id="b-.*?html">(.*?)<', front) == [
         "tied", "shop", "single", "nightly", "rounded", "flaky", "..."]
     assert "Overall" not in front and not (store.site / "overall.html").exists()
-    assert f"worse {ODD} on nightly, in night-4." in words(store, "index.html")
+    assert f"worse {ODD} on nightly, in build night-4." in words(store, "index.html")
     assert "Accuracy went from 1.000 to 0.500." in words(store, "index.html")
 
 

@@ -80,7 +80,9 @@ function addDownload(table) {
   button.className = "download";
   button.textContent = "CSV";
   button.ariaLabel = `${label} as CSV`;
-  table.parentElement?.after(button);
+  const both = document.createElement("div"), frame = table.parentElement ?? table;
+  frame.before(both);
+  both.append(frame, button);
   button.addEventListener("click", () => {
     const lines = rowsOf(table).map((row) => `${row.map(csvCell).join(",")}\n`);
     const page = document.querySelector("h1");
