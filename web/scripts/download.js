@@ -26,7 +26,7 @@ function partsOf(cell) {
   const notes = [...cell.querySelectorAll("small, .tag, .unit")].map((note) => note.textContent);
   const ends = notes.map((note) => note.split(/\u2013| to /));
   const at = ends.findIndex((both) => both.length === 2 && both.every((end) => NUMBER.test(end)));
-  const value = textOf(cell, "small, .tag, .unit, .versus").trim();
+  const value = textOf(cell, "small, .tag, .unit").trim();
   const [low, high] = at < 0 ? ["", ""] : ends[at];
   /** @type {(text: string) => string} */
   const plain = (text) => NUMBER.test(text) ? text.replaceAll(",", "").replace("\u2212", "-") : text;

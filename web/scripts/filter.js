@@ -28,7 +28,8 @@ function matcherOf(query) {
 function filterNamed(matches) {
   const found = new Set();
   for (const item of document.querySelectorAll(NAMED)) {
-    const name = (item.querySelector("th, figcaption") ?? item).querySelector("a")?.textContent ?? "";
+    const label = item.querySelector("th, figcaption") ?? item;
+    const name = (label.querySelector("a") ?? label).firstChild?.textContent ?? "";
     const benchmark = item.closest(".contest")?.querySelector("h3 a")?.textContent ?? "";
     if (!item.toggleAttribute("hidden", !matches(`${name} ${benchmark}`)) && matches(name)) {
       found.add(name);
