@@ -22,6 +22,7 @@ ODD_PAGES = ["index.html", f"{ODD}/index.html", f"{ODD}/agents/{sites.slug(sites
              f"{ODD}/compare/{sites.slug('=1+1')}--vs--{sites.slug(sites.MARKUP)}.html",
              f"{ODD}/tasks/{sites.slug(sites.MARKUP + str(0))}.html",
              f"agents/{sites.slug(sites.MARKUP)}.html", "method.html", "data.html"]
+TASK = f"{ODD}/tasks/{sites.slug(sites.MARKUP + '0')}.html"
 HEBREW = "סוכן"
 ONCE_AGENTS = {"Lab/Grand-Opal-4.6": 12, "pine-5.5": 11, "pine-5.3+d8552d": 2, HEBREW: 1}
 TABLE = """return [...document.querySelector(arguments[0]).querySelectorAll('tbody tr:not(.group)')]
@@ -125,7 +126,7 @@ def columns(browser, selector):
             find(browser, selector).find_elements("css selector", "th[data-metric]")]
 
 
-@pytest.mark.parametrize("path", ODD_PAGES, ids=range(len(ODD_PAGES)))
+@pytest.mark.parametrize("path", [*ODD_PAGES, TASK], ids=range(len(ODD_PAGES) + 1))
 def test_names_stay_text_on_a_page_that_fits_a_phone_with_large_text(browser, visit, home, path):
     visit(path, width=375, text_size=32)
     text, width, requests = browser.execute_script("""return [document.body.innerText,
