@@ -5,7 +5,7 @@ _relix()
 {
     local program=$1 word=$2 command=${COMP_WORDS[1]} choices=
     if ((COMP_CWORD == 1)) || [[ $command == help ]]; then
-        choices=$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z][a-z]*\) .*/\1/p')
+        choices=$("$program" --help | sed -n '/^Options/q; s/^  \([a-z][a-z]*\) .*/\1/p')
     elif [[ $word == -* ]]; then
         choices=$("$program" help "$command" 2>/dev/null | sed -n 's/^  \(--[a-z-]*\).*/\1/p')
     fi

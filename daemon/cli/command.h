@@ -38,9 +38,6 @@ struct command {
     enum exit_status (*run)(struct invocation *call, struct error *err);
 };
 
-/* Ended by NULL. */
-extern const struct command *const command_table[];
-
 struct invocation {
     const struct command *command;
     char **operands; /* ended by NULL; as typed, so not always UTF-8 */

@@ -1,6 +1,7 @@
 #include "daemon/cli/help.h"
 
 #include "daemon/cli/arguments.h"
+#include "daemon/cli/command_table.h"
 #include "daemon/cli/print/terminal.h"
 
 enum { COMMAND_COLUMN = 15, OPTION_COLUMN = 26 };
@@ -21,9 +22,11 @@ void help_overview(void)
     puts("Usage: relix COMMAND [OPTION...]\n");
     print_text(STYLE_PLAIN, 0,
                "relix turns repeated runs of AI agents into a reliability index with error bars.");
-    print_heading("Commands:");
-    for (const struct command *const *command = command_table; *command; command++)
-        print_item(2, (*command)->name, COMMAND_COLUMN, (*command)->summary);
+    for (const struct command_group *group = command_groups; group->heading; group++) {
+        print_heading("%s:", group->heading);
+        for (const struct command *const *command = group->commands; *command; command++)
+            print_item(2, (*command)->name, COMMAND_COLUMN, (*command)->summary);
+    }
     print_options("Options of every command:", common_options);
     print_heading("Example:");
     puts("  relix simulate | relix report -\n\n"

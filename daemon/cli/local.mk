@@ -1,7 +1,7 @@
 relix_SOURCES += \
 	daemon/cli/arguments.c daemon/cli/arguments.h \
 	daemon/cli/command.c daemon/cli/command.h \
-	daemon/cli/command_table.c \
+	daemon/cli/command_table.c daemon/cli/command_table.h \
 	daemon/cli/decision.c daemon/cli/decision.h \
 	daemon/cli/help.c daemon/cli/help.h \
 	daemon/cli/judge_options.c daemon/cli/judge_options.h \

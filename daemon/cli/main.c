@@ -4,25 +4,11 @@
 #include <signal.h>
 #include <string.h>
 
-#include "daemon/base/text.h"
 #include "daemon/cli/arguments.h"
+#include "daemon/cli/command_table.h"
 #include "daemon/cli/help.h"
 #include "daemon/cli/print/terminal.h"
 #include "daemon/cli/session.h"
-
-static const struct command *find_command(const char *name, struct error *err)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const struct command *const *command = command_table; *command; command++) {
-        if (strcmp((*command)->name, name) == 0)
-            return *command;
-        g_ptr_array_add(names, (char *)(*command)->name);
-    }
-    g_autofree char *hint = text_suggestion_among(name, names);
-    error_set(err, ERR_USAGE, "unknown command '%s'%s", name,
-              *hint ? hint : "; 'relix --help' lists them");
-    return NULL;
-}
 
 static enum exit_status run_command(const struct command *command, char **arguments,
                                     struct error *err)
@@ -62,7 +48,7 @@ static enum exit_status dispatch(char **arguments, struct error *err)
     }
     if (!wants_help)
         arguments_lift_command(arguments);
-    const struct command *command = find_command(arguments[wants_help], err);
+    const struct command *command = command_find(arguments[wants_help], err);
     if (!command)
         return EXIT_TROUBLE;
     return run_command(command, wants_help ? (char *[]){"", "--help", NULL} : arguments, err);

@@ -9,6 +9,12 @@ import pytest
 from harness import BINARY, SOURCE, commands, options_of, records
 
 
+def test_help_groups_the_commands_by_task(private_relix):
+    groups = private_relix.run("--help").stdout.split("\n\n")
+    [diagnosis] = [group for group in groups if group.startswith("Find the cause:")]
+    assert re.findall(r"^  (\w+)", diagnosis, re.M) == ["explain", "failures", "show", "audit"]
+
+
 def test_every_command_has_help_with_an_example(private_relix):
     assert {"ingest", "serve", "gate"} < set(commands())
     for command in commands():

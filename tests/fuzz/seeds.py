@@ -61,6 +61,14 @@ def write_records(directory: Path) -> None:
     said = {key: RUN[key] for key in ("confidence", "rubric", "violations", "tags")}
     (directory / "annotation").write_text(json.dumps(named | said | {"note": "n"}))
     (directory / "annotations").write_text("agent;task;trial;success;note\na;t;0;yes;n\n")
+    (directory / "labels").write_text("item,annotator,label,tags.k\ni,x,A,v\n")
+    (directory / "votes").write_text(
+        "model_a\tmodel_b\twinner\ttstamp\tlength_a\nx\ty\ttie (bothbad)\t1700000000.5\t12\n")
+    (directory / "judgment").write_text(json.dumps({
+        "question_id": 1, "turn": 1, "model_1": "x", "model_2": "y", "judge": ["m", "pair-v2"],
+        "g1_winner": "model_1", "g2_winner": "error", "answer_1": "a"}))
+    (directory / "logprobs").write_text(json.dumps(
+        {"task": "t", "text": "a", "alone": [None] + [-1.5] * 12, "in_context": [[-2] * 14, -2.5]}))
 
 
 def write_transcripts(directory: Path) -> None:
