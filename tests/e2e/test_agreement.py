@@ -99,7 +99,7 @@ def test_agreement_shows_which_agent_the_judge_favours(labelled):
         {"false_positives": wrong, "kappa": pytest.approx(favoured["kappa"]["value"])}]
     text = " ".join(labelled.run("agreement", "--truth", "alice", "--judge", "log").stdout.split())
     assert "log treats favoured unlike the other agents" in text
-    assert f"And {wrong - 10} more" in text
+    assert "log treats fair" not in text and f"And {wrong - 10} more" in text
 
 
 def test_a_gate_on_plain_accuracy_says_that_the_judge_is_biased(labelled):
@@ -238,9 +238,10 @@ def test_a_tables_figures_are_those_of_counting(storeless, items):
     ("1,ann,x\n2,bob,x", "--truth ann --judge bob", "no item has a label both from"),
     ("1,ann,x\n1,bob,x", "--truth ann --judge ann", "the annotator 'ann' is named twice"),
     ("1,ann,x\n1,bob,x", "--truth ann --judge bob --positive y", "no label named 'y'"),
+    ("", "--truth ann --judge bob", "the table holds no label"),
     ("1,ann,x", "--sample 5", "--sample is for stored runs"),
     ("".join(f"{n},ann,{n}\n{n},bob,1\n" for n in range(60)), "--truth ann --judge bob",
-     "more than 50 different labels")], ids=range(6))
+     "more than 50 different labels")], ids=range(7))
 def test_a_mistake_is_named(storeless, rows, arguments, message):
     assert message in storeless.run("agreement", "-", *arguments.split(), status=2,
                                     input=f"item,annotator,label\n{rows}\n").stderr
@@ -248,7 +249,7 @@ def test_a_mistake_is_named(storeless, rows, arguments, message):
 
 def test_a_bad_row_costs_no_other(storeless):
     rows = [{"item": 1, "annotator": "a", "label": True}, {"annotator": "a", "label": True},
-            {"item": "1", "annotator": "j", "label": "pass"}]
+            {"item": "1.0", "annotator": "j", "label": "pass"}]
     done = storeless.run("agreement", "-", "--truth", "a", "--judge", "j", "--json", status=1,
                          input=jsonl(rows))
     answer = json.loads(done.stdout)

@@ -6,6 +6,10 @@
 
 static bool check_annotators(const struct items *items, struct error *err)
 {
+    if (items->met->len == 0)
+        return error_set(err, ERR_INPUT, "%s",
+                         items->are_runs ? "none of these runs has such an annotation"
+                                         : "the table holds no label");
     for (size_t a = 0; a < items->annotator_count; a++) {
         guint i = 0;
         while (i < items->all->len && !((struct item *)items->all->pdata[i])->labels[a])
@@ -113,7 +117,8 @@ static void note_bias(struct agreement_answer *answer)
         const struct agreement_slice *agent =
             &g_array_index(answer->agents, struct agreement_slice, i);
         const struct estimate *excess = &agent->favour.excess;
-        if (agent->favour.is_sure)
+        bool mirrors_other = answer->agents->len == 2 && excess->value < 0;
+        if (agent->favour.is_sure && !mirrors_other)
             note(answer->notes,
                  "%s treats %s unlike the other agents, which can change a ranking: its bias is "
                  "%+.3f (%+.3f to %+.3f) from theirs.",

@@ -1,5 +1,7 @@
 #include "daemon/logs/record/kinds/label_record.h"
 
+#include <string.h>
+
 #include "daemon/logs/record/fields/run_fields.h"
 #include "daemon/logs/record/validate/validate.h"
 
@@ -39,6 +41,16 @@ static bool take_text(struct validator *validator, const json_t *record, const c
     return *text || g_str_equal(field, "label") || error_set(err, ERR_INPUT, "%s: missing", field);
 }
 
+/* pandas writes the item 7 as 7.0 in a column that has a gap. */
+static const char *without_decimal_zero(struct validator *validator, const char *item)
+{
+    size_t digits = strspn(item, "0123456789");
+
+    if (digits == 0 || !g_str_equal(item + digits, ".0"))
+        return item;
+    return validator_keep(validator, g_strndup(item, digits));
+}
+
 static bool validate(struct validator *validator, json_t *record, void *out, struct error *err)
 {
     struct label_row *row = out;
@@ -50,8 +62,10 @@ static bool validate(struct validator *validator, json_t *record, void *out, str
         return false;
     validator_keep_json(validator, json_incref(about));
     row->about = validator->run;
-    return take_text(validator, record, "item", &row->item, err) &&
-           take_text(validator, record, "annotator", &row->annotator, err) &&
+    if (!take_text(validator, record, "item", &row->item, err))
+        return false;
+    row->item = without_decimal_zero(validator, row->item);
+    return take_text(validator, record, "annotator", &row->annotator, err) &&
            take_text(validator, record, "label", &row->label, err);
 }
 
