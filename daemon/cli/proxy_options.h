@@ -5,13 +5,15 @@
 #include "daemon/runner/perturb/perturber.h"
 
 /* Rows for a command's table of options. */
-#define PROXY_OPTIONS                                                                         \
-    {"upstream", "URL", "the model's API, such as https://api.openai.com/v1"},                \
-        {"only-model", "GLOB", "perturb only the calls of this model; repeatable", true},     \
-        {"fault-rate", "SHARE", "the share of model calls and tool results that fail (0.2)"}, \
-        {"fault-stall", "SECONDS", "how long an injected time-out waits before its 504 (1)"}, \
-    {                                                                                         \
-        "seed", "N", "seed of the perturbations (1)"                                          \
+#define PROXY_OPTIONS                                                                     \
+    {"upstream", "URL", "the model's API, such as https://api.openai.com/v1"},            \
+        {"only-model", "GLOB", "perturb only the calls of this model; repeatable", true}, \
+        {"fault-rate", "SHARE",                                                           \
+         "the share of model calls and tool results that fail (default: 0.2)"},           \
+        {"fault-stall", "SECONDS",                                                        \
+         "how long an injected time-out waits before its 504 (default: 1)"},              \
+    {                                                                                     \
+        "seed", "N", "seed of the perturbations (default: 1)"                             \
     }
 
 /* Checks them all, and gives a perturbation at baseline. */

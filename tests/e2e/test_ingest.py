@@ -221,8 +221,9 @@ def test_a_dry_run_tells_what_would_happen_and_stores_nothing(relix):
     assert "outcome_consistency" in known["metrics"] and "brier" in known["unmeasured"]
     assert "outcome_consistency" in new["unmeasured"]
     assert relix.index() == before and relix.value("SELECT count(*) FROM relix.sources") == 1
-    text = relix.run("ingest", "-", "--dry-run", input=jsonl([record()])).stdout
+    text = relix.run("ingest", "-", "--dry-run", input=jsonl([record(agent="new")])).stdout
     assert "nothing was stored" in text and "Log the agent's confidence" in text
+    assert "on 1 task." in text
 
 
 def test_progress_shows_on_a_terminal_only(relix):

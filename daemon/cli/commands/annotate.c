@@ -8,15 +8,16 @@
 
 /* All but the first two are reading options. */
 static const struct command_option options[] = {
-    {"annotator", "NAME", "who says it; without this, each record names its annotator"},
+    {"annotator", "NAME",
+     "who made the annotations; without this, each record names its annotator"},
     {"random-sample", NULL, "these are people's labels on runs that were picked at random"},
     {"agent", "NAME", "the agent of every run"},
     {"benchmark", "NAME", "the benchmark of every run"},
     {"condition", "NAME", "the condition of every run"},
     {"variant", "NAME", "the variant of every run"},
     {"batch", "NAME", "the batch of every run"},
-    {"threshold", "NUMBER", "the lowest score that is a success (default 1)"},
-    {"confidence-scale", "NUMBER", "the confidence that means certain (default 1)"},
+    {"threshold", "NUMBER", "the lowest score that is a success (default: 1)"},
+    {"confidence-scale", "NUMBER", "the confidence that means certain (default: 1)"},
     {"field", "NAME=PATH", "take a field from this column or JSON path", true},
     {0},
 };
@@ -67,13 +68,12 @@ const struct command command_annotate = {
     .name = "annotate",
     .operands = "FILE...",
     .summary = "add grades, confidences or violations to stored runs",
-    .description =
-        "Reads JSON Lines or a table. Each record names a stored run, by run_key or by agent, "
-        "benchmark, task and whichever of id, trial, condition, variant and batch make it unique. "
-        "It holds any of success, score, rubric, confidence, violations, abstained, tags and note. "
-        "An annotation fills what the log left empty, and never changes the run itself. A record "
-        "for an unknown or ambiguous run is rejected, and the rest is stored; the exit status is "
-        "then 1.",
+    .description = "Reads JSON Lines or a table. Each record names a stored run, by run_key or by "
+                   "agent, benchmark, task and whichever of id, trial, condition, variant and "
+                   "batch make it unique. It holds any of success, score, rubric, confidence, "
+                   "violations, abstained, tags and note. An annotation fills what the log left "
+                   "empty, and never changes the run itself. The command rejects a record that "
+                   "fits no run or several, and stores the rest; the exit status is then 1.",
     .example = "relix annotate labels.csv --annotator alice",
     .options = options,
     .least_operands = 1,

@@ -20,15 +20,15 @@ enum { FIRST_MODEL_OPTION = 6, DEFAULT_CONCURRENCY = 4, MOST_CONCURRENCY = 256 }
 static const struct command_option options[] = {
     OPTION_BENCHMARK,
     {"cutoff", "DATE", "the end of its training data, in place of the stored one"},
-    {"within", "TAG", "the tag that says how hard a task is (" DIFFICULTY_TAG ")"},
+    {"within", "TAG", "the tag that says how hard a task is (default: " DIFFICULTY_TAG ")"},
     {"logprobs", "FILE", "store the log-probabilities in this file, for CoDeC"},
-    {"texts", "FILE", "ask a model for those of the texts in this file, and store them"},
+    {"texts", "FILE", "ask a model for the log-probabilities of these texts, and store them"},
     {"field", "NAME=PATH", "take a field from this column or JSON path", true},
     {"endpoint", "URL", "the base URL of a completions API that echoes log-probabilities"},
     {"model", "NAME", "the model to ask"},
-    {"key-variable", "NAME", "where the key is; by default OPENAI_API_KEY"},
-    {"limit", "COUNT", "ask about a fixed random sample of this many texts (1000)"},
-    {"concurrency", "COUNT", "calls side by side (4)"},
+    {"key-variable", "NAME", "the variable that holds the key; by default OPENAI_API_KEY"},
+    {"limit", "COUNT", "ask about a fixed random sample of this many texts (default: 1000)"},
+    {"concurrency", "COUNT", "make this many calls at a time (default: 4)"},
     {0},
 };
 

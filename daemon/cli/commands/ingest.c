@@ -2,6 +2,7 @@
 
 #include "daemon/analysis/samples/available_metrics.h"
 #include "daemon/base/files.h"
+#include "daemon/base/text.h"
 #include "daemon/base/texts.h"
 #include "daemon/cli/loading.h"
 #include "daemon/cli/print/report_text.h"
@@ -104,8 +105,8 @@ static void print_available(const struct available_metrics *available)
     g_autofree char *listed = texts_join(names, ", ");
 
     print_heading("%s on %s", result->agent, result->benchmark);
-    print_text(STYLE_PLAIN, 2, "Runs read: %zu. It would then have %zu, on %zu tasks.",
-               available->runs_read, result->runs.total, result->tasks);
+    print_text(STYLE_PLAIN, 2, "Runs read: %zu. It would then have %zu, on %zu task%s.",
+               available->runs_read, result->runs.total, result->tasks, text_plural(result->tasks));
     if (result->runs.pending > 0)
         print_text(STYLE_PLAIN, 2, "Pending, and so in no metric: %zu.", result->runs.pending);
     print_text(STYLE_PLAIN, 2, "Measured: %s.", *listed ? listed : "nothing");

@@ -17,7 +17,7 @@ static const struct command_option options[] = {
     {"benchmark", "NAME", "the benchmark of every vote read, and the one to rate"},
     {"only-judge", "NAME", "rate by the votes of this judge alone"},
     {"judge", "NAME", "who cast every vote read"},
-    {"batch", "NAME", "tell the votes read from others that look the same"},
+    {"batch", "NAME", "name this set of votes, to tell them from others that look the same"},
     {"field", "NAME=PATH", "take a field from this column or JSON path", true},
     {0},
 };

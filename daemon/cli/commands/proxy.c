@@ -162,7 +162,7 @@ const struct command command_proxy = {
         (const struct command_option[]){
             {"condition", "NAME", "baseline (the default), fault, environment or prompt"},
             {"listen", "HOST:PORT",
-             "where to listen (" DEFAULT_ADDRESS "; with a command, any port)"},
+             "where to listen (default: " DEFAULT_ADDRESS ", or any port with a command)"},
             PROXY_OPTIONS,
             {0},
         },

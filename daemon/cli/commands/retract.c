@@ -161,9 +161,10 @@ static enum exit_status run(struct invocation *call, struct error *err)
 const struct command command_retract = {
     .name = "retract",
     .summary = "withdraw a bad source, batch or annotator from the metrics",
-    .description = "The runs stay stored but count in no metric, and who withdrew them and why is "
-                   "recorded. Where a withdrawn run had replaced an earlier version, that version "
-                   "counts again. Sending the same log again does not bring it back; --undo does.",
+    .description =
+        "The runs stay stored but count in no metric, and relix records who withdrew them and why. "
+        "Where a withdrawn run had replaced an earlier version, that version counts again. Sending "
+        "the same log again does not bring it back; --undo does.",
     .example = "relix retract --batch nightly-0412 --reason 'the sandbox had no network'",
     .options = options,
     .run = run,

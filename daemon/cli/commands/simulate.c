@@ -47,21 +47,21 @@ const struct command command_simulate = {
     .summary = "print run records of simulated agents",
     .description =
         "Prints run records, as JSON Lines, of made-up agents whose true reliability is known. "
-        "Each task is run at baseline and under each of the three other conditions. The same "
-        "options give the same records, and more agents, tasks or trials only add to them.",
+        "Each agent runs each task at baseline and under each of the three other conditions. The "
+        "same options give the same records, and more agents, tasks or trials only add to them.",
     .example = "relix simulate --agents 4 --tasks 100 | relix report -",
     .options =
         (const struct command_option[]){
-            {"agents", "N", "agents (6)"},
-            {"benchmarks", "N", "benchmarks (1)"},
-            {"tasks", "N", "tasks of each benchmark (50)"},
-            {"trials", "N", "runs of each task in each condition (5)"},
-            {"seed", "N", "seed of the simulation (1)"},
+            {"agents", "N", "agents (default: 6)"},
+            {"benchmarks", "N", "benchmarks (default: 1)"},
+            {"tasks", "N", "tasks of each benchmark (default: 50)"},
+            {"trials", "N", "runs of each task in each condition (default: 5)"},
+            {"seed", "N", "seed of the simulation (default: 1)"},
             {"uneven", NULL, "vary the number of trials from task to task"},
             {"group-size", "N", "make tasks come in related groups of N"},
             {"builds", "N", "run every agent N times, as batches a day apart"},
             {"regression", "POINTS",
-             "accuracy that sim-aspen loses in the last quarter of them (15)"},
+             "accuracy that sim-aspen loses in the last quarter of the builds (default: 15)"},
             {0},
         },
     .run = run,
