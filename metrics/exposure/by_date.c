@@ -249,7 +249,7 @@ static void compare_periods(const struct study *study, struct date_exposure *out
         out->levels[i] = estimate_periods(weighted, &levels[i]);
     out->within_tag = estimate_difference(
         weighted, levels, out->level_count, &tagged,
-        out->level_count ? "no value of the tag has tasks in both periods" : "no run has the tag");
+        out->level_count ? "no value of the tag has tasks in both periods" : "no run has that tag");
     sums_free(weighted);
 }
 

@@ -118,6 +118,8 @@ def test_a_run_of_format_1_gets_its_date_and_stays_one_run(new_module_relix):
     assert relix.value("SELECT count(task_released) FROM relix.runs") == len(first)
     relix.index()
     assert relix.value("SELECT count(*) FROM relix.exposure WHERE figure = 'before'") > 0
+    assert relix.run("exposure", agent, "--benchmark", stored[0]["benchmark"]).stdout.startswith(
+        f"Exposure of {agent} (simulated) on")
 
 
 def test_logged_log_probabilities_give_the_share_that_context_lowers(farm):

@@ -133,7 +133,7 @@ static void note_dates(GPtrArray *notes, const struct date_exposure *dates, stru
 
     NOTE("%s", read_dates(dates));
     if (dates->within_tag.unmeasured)
-        NOTE("The tag %s cannot allow for difficulty: %s.", dates->tag,
+        NOTE("Tasks of equal %s cannot be compared, as %s.", dates->tag,
              dates->within_tag.unmeasured);
     if (dates->against_controls.unmeasured)
         NOTE("There is no control: %s.", dates->against_controls.unmeasured);

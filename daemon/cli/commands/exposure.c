@@ -119,7 +119,7 @@ static struct receipt *store_logprobs(struct invocation *call, const struct name
 }
 
 static bool measure(struct invocation *call, const struct named_runs *named, const char *cutoff,
-                    struct exposure *out, struct arena *arena, struct error *err)
+                    struct exposure *out, bool *simulated, struct arena *arena, struct error *err)
 {
     struct decision_input *input =
         named->count ? decision_input_open(call->db, named, &call->scope, err) : NULL;
@@ -130,6 +130,7 @@ static bool measure(struct invocation *call, const struct named_runs *named, con
                                 input ? input->subjects[0].sample : NULL};
     size_t place;
 
+    *simulated = input && input->subjects[0].simulated;
     if (input && !cutoff && benchmark_samples_find(loaded, agent.name, &place))
         agent.cutoff = loaded->agents[place].details.cutoff;
     bool measured =
@@ -141,7 +142,7 @@ static bool measure(struct invocation *call, const struct named_runs *named, con
 }
 
 static bool show(const struct invocation *call, const struct named_runs *named,
-                 const struct exposure *exposure, struct error *err)
+                 const struct exposure *exposure, bool simulated, struct error *err)
 {
     const char *build = named->agents[0].selector;
 
@@ -151,13 +152,14 @@ static bool show(const struct invocation *call, const struct named_runs *named,
                          "'relix agent set NAME cutoff=DATE'; CoDeC needs --logprobs or --texts",
                          exposure->by_date.all.difference.unmeasured);
     if (!call->json) {
-        print_heading("Exposure of %s%s%s on %s", exposure->agent, build ? "@" : "", build ?: "",
-                      named->benchmark);
+        print_text(STYLE_BOLD, 0, "Exposure of %s%s%s%s on %s", exposure->agent, build ? "@" : "",
+                   build ?: "", simulated ? " (simulated)" : "", named->benchmark);
         exposure_print(exposure);
         return true;
     }
-    json_auto_t *answer = json_pack("{ss, ss, ss*}", "agent", exposure->agent, "benchmark",
-                                    named->benchmark, "build", build);
+    json_auto_t *answer =
+        json_pack("{ss, ss, ss*, so*}", "agent", exposure->agent, "benchmark", named->benchmark,
+                  "build", build, "simulated", simulated ? json_true() : NULL);
     json_object_update_new(answer, describe_exposure(exposure));
     print_json(answer);
     return true;
@@ -169,6 +171,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
     g_autofree char *cutoff = NULL;
     struct named_runs named;
     struct exposure exposure;
+    bool simulated = false;
 
     if (!check_options(call, err) || !call_day(call, "cutoff", true, &cutoff, err) ||
         !session_connect(call, err) ||
@@ -178,8 +181,8 @@ static enum exit_status run(struct invocation *call, struct error *err)
     g_autoptr(Receipt) receipt = named_file(call) ? store_logprobs(call, &named, err) : NULL;
     if ((named_file(call) && !receipt) || !session_refresh_samples(call, named.benchmark, err) ||
         !db_begin_reading(call->db, err) ||
-        !db_end(call->db, measure(call, &named, cutoff, &exposure, arena, err), err) ||
-        !show(call, &named, &exposure, err))
+        !db_end(call->db, measure(call, &named, cutoff, &exposure, &simulated, arena, err), err) ||
+        !show(call, &named, &exposure, simulated, err))
         return EXIT_TROUBLE;
     return receipt ? loading_status(receipt) : EXIT_DONE;
 }

@@ -75,6 +75,8 @@ static bool rate(const struct invocation *call, const char *benchmark, const cha
         return false;
     if (preferences.votes + preferences.set_apart == 0)
         return true;
+    if (!call->json && json_array_size(json_object_get(document, "benchmarks")) > 0)
+        print_line(STYLE_PLAIN, 0, "");
     document_add_preferences(document, benchmark, &preferences);
     if (!call->json)
         preferences_print(benchmark, &preferences);

@@ -42,9 +42,9 @@ void preferences_print(const char *benchmark, const struct preferences *preferen
 {
     g_autoptr(Arena) arena = arena_new();
 
-    print_heading("%s: %zu vote%s on %zu task%s", benchmark, preferences->votes,
-                  text_plural((double)preferences->votes), preferences->tasks,
-                  text_plural((double)preferences->tasks));
+    print_text(STYLE_BOLD, 0, "%s: %zu vote%s on %zu task%s", benchmark, preferences->votes,
+               text_plural((double)preferences->votes), preferences->tasks,
+               text_plural((double)preferences->tasks));
     if (preferences->votes)
         print_agents(preferences);
     for (const char *const *note = ratings_notes(preferences, arena); *note; note++)
