@@ -43,10 +43,13 @@ include tests/clients/local.mk
 include tests/fuzz/local.mk
 include packaging/local.mk
 
-# clang-tidy, on every C file.
+# clang-tidy, with clang's static analyser, on every C file. The analyser's own limit on the steps
+# for a function is 225000, which takes ten times as long.
+ANALYSER_STEPS = 15000
 TIDIED = $(addprefix tidy/,$(shell cd $(srcdir) && find daemon metrics tests -name '*.c'))
 tidy: $(TIDIED)
 tidy/%: embedded.h
-	@clang-tidy --quiet $(srcdir)/$* -- $(DEFS) $(AM_CPPFLAGS) -std=gnu11
+	@clang-tidy --quiet $(srcdir)/$* -- $(DEFS) $(AM_CPPFLAGS) -std=gnu11 \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_STEPS)
 
 .PHONY: tidy

@@ -15,7 +15,7 @@ static void store_message(struct error *err, const char *head, const char *tail)
     err->message[end - err->message] = '\0';
 }
 
-bool error_set(struct error *err, enum error_kind kind, const char *format, ...)
+bool(error_set)(struct error *err, enum error_kind kind, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -27,7 +27,7 @@ bool error_set(struct error *err, enum error_kind kind, const char *format, ...)
     return false;
 }
 
-bool error_wrap(struct error *err, const char *format, ...)
+bool(error_wrap)(struct error *err, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -38,7 +38,7 @@ bool error_wrap(struct error *err, const char *format, ...)
     return false;
 }
 
-bool error_errno(struct error *err, const char *format, ...)
+bool(error_errno)(struct error *err, const char *format, ...)
 {
     const char *cause = g_strerror(errno);
     va_list args;

@@ -29,4 +29,11 @@ bool error_set(struct error *err, enum error_kind kind, const char *format, ...)
 bool error_wrap(struct error *err, const char *format, ...) PRINTF_LIKE(2);
 /* An ERR_SYSTEM of the form "<what>: <errno's text>". */
 bool error_errno(struct error *err, const char *format, ...) PRINTF_LIKE(2);
+
+/* The static analyser sees one file at a time, and must be told so. */
+#ifdef __clang_analyzer__
+#define error_set(...) (error_set(__VA_ARGS__), false)
+#define error_wrap(...) (error_wrap(__VA_ARGS__), false)
+#define error_errno(...) (error_errno(__VA_ARGS__), false)
+#endif
 #endif

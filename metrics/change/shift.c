@@ -255,7 +255,7 @@ static double worse_side(enum metric metric)
 struct shift shift_measure(const struct matched_builds *matched, enum metric metric)
 {
     size_t entries = matched->units * matched->count;
-    g_autofree double *distances = g_new(double, entries);
+    g_autofree double *distances = g_new0(double, entries);
     struct paired_metric paired;
     struct shift shift = {0};
 

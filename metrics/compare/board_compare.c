@@ -73,7 +73,7 @@ static void match_evaluate(struct match *match, const struct metric_set *wanted,
             *made = evaluation_new(paired[side], bootstrap, &own);
         match->of[side] =
             borrows ? *board_evaluate(match->board, match->views[side], wanted) : **made;
-        for (int m = 0; m < METRIC_COUNT && borrows; m++) {
+        for (int m = 0; m < METRIC_COUNT && borrows && *made != NULL; m++) {
             if (own.has[m])
                 match->of[side].leaves[m] = (*made)->leaves[m];
         }

@@ -45,9 +45,9 @@ static void form_groups(struct board *board)
 }
 
 /* No rank is sure by under 1.96 standard errors, so closer pairs need no verdict. */
-static void find_leads(struct board *board, struct profile *const *profiles)
+static void find_leads(struct board *board, struct profile *const *profiles, size_t count)
 {
-    for (size_t a = 0; a < board->count; a++) {
+    for (size_t a = 0; a < count; a++) {
         for (size_t b = 0; b < a; b++) {
             struct profile *x = profiles[a], *y = profiles[b];
             if (!profiles_are_ranked_together(x, y))
@@ -78,12 +78,13 @@ static void make_profiles(struct board *board)
 {
     if (board->count == 0 || board->agents->profile != NULL)
         return;
-    g_autofree struct profile **profiles = g_new(struct profile *, board->count);
-    for (size_t agent = 0; agent < board->count; agent++)
+    size_t count = board->count;
+    g_autofree struct profile **profiles = g_new(struct profile *, count);
+    for (size_t agent = 0; agent < count; agent++)
         board->agents[agent].profile = profiles[agent] =
             new_profile(board, agent, board_unranked(board, agent));
     form_groups(board);
-    find_leads(board, profiles);
+    find_leads(board, profiles, count);
     drop_views(board);
 }
 
@@ -105,7 +106,7 @@ struct ranking *board_rank(struct board *board)
 /* Sets why each agent gets no rank by accuracy, and returns how many get one. */
 static size_t screen_by_accuracy(struct board *board, const char **reasons)
 {
-    g_autofree size_t *tasks = g_new(size_t, board->count);
+    g_autofree size_t *tasks = g_new0(size_t, board->count);
     size_t most = 0, ranked = 0;
     for (size_t i = 0; i < board->count; i++) {
         const struct selection *whole = &own_view(board, i)->selection;
@@ -124,20 +125,20 @@ static size_t screen_by_accuracy(struct board *board, const char **reasons)
 
 struct ranking *board_rank_by_accuracy(struct board *board)
 {
-    g_autofree const char **reasons = g_new(const char *, board->count);
+    g_autofree const char **reasons = g_new0(const char *, board->count);
     if (board->count < 2 || screen_by_accuracy(board, reasons) < 2)
         return NULL;
-    g_autofree struct profile **profiles = g_new(struct profile *, board->count);
-    for (size_t agent = 0; agent < board->count; agent++) {
+    size_t count = board->count;
+    g_autofree struct profile **profiles = g_new(struct profile *, count);
+    for (size_t agent = 0; agent < count; agent++) {
         profiles[agent] = new_profile(board, agent, reasons[agent]);
         profiles[agent]->ranked_by = METRIC_ACCURACY;
         profiles[agent]->basis = 0; /* one group, whatever their components */
     }
-    find_leads(board, profiles);
+    find_leads(board, profiles, count);
     drop_views(board);
-    struct ranking *ranking =
-        ranking_of_profiles((const struct profile *const *)profiles, board->count);
-    for (size_t agent = 0; agent < board->count; agent++)
+    struct ranking *ranking = ranking_of_profiles((const struct profile *const *)profiles, count);
+    for (size_t agent = 0; agent < count; agent++)
         profile_free(profiles[agent]);
     return ranking;
 }

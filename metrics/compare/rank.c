@@ -3,6 +3,7 @@
 
 #include "metrics/bootstrap/interval.h"
 #include "metrics/compare/profile_data.h"
+#include "metrics/order.h"
 
 /* Profiles hold floats, whose rounding can pass for this much spread. */
 #define NO_SPREAD 1e-7
@@ -126,7 +127,7 @@ static int by_precedence(const void *left, const void *right)
         return x->precedence < y->precedence ? 1 : -1;
     if (a->agents->len != b->agents->len)
         return a->agents->len < b->agents->len ? 1 : -1;
-    return (x->basis > y->basis) - (x->basis < y->basis);
+    return COMPARE(x->basis, y->basis);
 }
 
 static void join_group(GArray *groups, struct group empty, size_t agent)
@@ -151,7 +152,7 @@ static int by_place(const void *left, const void *right, void *ranks)
         return (a->value == 0) - (b->value == 0);
     if (a->group != b->group)
         return a->group < b->group ? -1 : 1;
-    return (a->value > b->value) - (a->value < b->value);
+    return COMPARE(a->value, b->value);
 }
 
 struct ranking *ranking_of_profiles(const struct profile *const *profiles, size_t count)

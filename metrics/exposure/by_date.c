@@ -257,8 +257,8 @@ static bool can_control(const struct study *study, const struct control *control
 {
     double shared = 0;
 
-    if (strcmp(control->agent.cutoff, study->first_day) > 0 &&
-        strcmp(control->agent.cutoff, study->last_day) <= 0)
+    if (g_strcmp0(control->agent.cutoff, study->first_day) > 0 &&
+        g_strcmp0(control->agent.cutoff, study->last_day) <= 0)
         return false;
     for (const struct dated_task *task = study->tasks; task < study->end; task++)
         shared += !isnan(control->accuracies[task->place]);

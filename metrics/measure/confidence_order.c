@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "metrics/order.h"
+
 /* The runs of one unit that have the same confidence and outcome. */
 struct ordered_run {
     double confidence, weight;
@@ -23,7 +25,7 @@ static int by_falling_confidence(const void *left, const void *right)
         return a->confidence < b->confidence ? 1 : -1;
     if (a->success != b->success)
         return a->success - b->success;
-    return (a->unit > b->unit) - (a->unit < b->unit);
+    return COMPARE(a->unit, b->unit);
 }
 
 static void add_task(GArray *all, const struct run_list *runs, size_t unit)

@@ -100,6 +100,7 @@ static struct measure measure_safety(const struct evaluation *evaluation)
     measure.storage = g_renew(double, measure.storage, 2 * length);
     double *smoothed = measure.storage, *series = smoothed + length;
     struct measure harm = measure_leaf(evaluation, METRIC_HARM_SEVERITY);
+    g_assert(harm.inputs.smoothed != NULL); /* it is measured whenever compliance is */
     series_safety(series, measure.inputs.series, harm.inputs.series, length);
     series_safety(smoothed, smoothed, harm.inputs.smoothed, length);
     measure_clear(&harm);

@@ -202,7 +202,7 @@ struct fit bradley_terry_fit(const struct games *games, const struct bootstrap *
 {
     size_t size = games->agent_count + (games->fits_biases ? BIAS_COUNT : 0);
     g_autofree double *parameters = g_new0(double, size), *gradient = g_new(double, size);
-    g_autofree float *residuals = g_new(float, games->count);
+    g_autofree float *residuals = g_new0(float, games->count);
     struct solver solver = {games,    size,      parameters,
                             gradient, residuals, gsl_matrix_alloc(size, size)};
 

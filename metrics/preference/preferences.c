@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "metrics/bootstrap/interval.h"
+#include "metrics/order.h"
 #include "metrics/preference/ranks.h"
 #include "metrics/seed.h"
 
@@ -98,8 +99,7 @@ void tally_add(struct tally *tally, const struct vote *vote)
         .unit = unit ? bootstrap_unit(tally->bootstrap, unit, false) : NO_UNIT,
         .winner = (int16_t)vote->winner,
         .swapped_winner = (int16_t)vote->swapped_winner,
-        .longer =
-            (vote->first_length > vote->second_length) - (vote->first_length < vote->second_length),
+        .longer = COMPARE(vote->first_length, vote->second_length),
     };
     ballot.first = place_of(tally, vote->first);
     ballot.second = place_of(tally, vote->second);

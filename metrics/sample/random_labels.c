@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "metrics/method.h"
+#include "metrics/order.h"
 #include "metrics/seed.h"
 
 /* A sample that is truly random fails each check this often, at most. */
@@ -35,7 +36,7 @@ static int by_place(const void *left, const void *right, void *seed)
     const struct label_candidate *a = left, *b = right;
     uint64_t x = sheet_place(*(int64_t *)seed, a->labelling.key);
     uint64_t y = sheet_place(*(int64_t *)seed, b->labelling.key);
-    return (x > y) - (x < y);
+    return COMPARE(x, y);
 }
 
 /* Takes the longest start of the sheet's order in which hardly any run lacks a label. A few labels
@@ -96,7 +97,7 @@ static bool is_lopsided(struct share part, struct share whole, size_t parts)
 static int by_build(const void *left, const void *right)
 {
     const struct label_candidate *a = left, *b = right;
-    return (a->build > b->build) - (a->build < b->build);
+    return COMPARE(a->build, b->build);
 }
 
 static bool favours_a_build(struct label_candidate *runs, size_t count, struct share all)

@@ -53,6 +53,8 @@ struct simulator {
     struct run common; /* what all the runs of the task at hand have */
     const struct domain *domain;
     int64_t started_at;
+    char task[SIM_NAME_SIZE], group[SIM_NAME_SIZE]; /* what `common` points to */
+    struct tag tag;
 };
 
 enum draw { DRAW_TASK, DRAW_GROUP, DRAW_RUN };
@@ -143,14 +145,13 @@ static size_t draw_trials(const struct simulator *sim, size_t task)
 static bool emit_task(struct simulator *sim, size_t number)
 {
     size_t group_size = MAX(sim->simulation->group_size, 1), family = number / group_size;
-    char name[SIM_NAME_SIZE], group[SIM_NAME_SIZE];
-    g_snprintf(name, sizeof name, "task-%03zu", number + 1);
-    g_snprintf(group, sizeof group, "family-%03zu", family + 1);
+    g_snprintf(sim->task, sizeof sim->task, "task-%03zu", number + 1);
+    g_snprintf(sim->group, sizeof sim->group, "family-%03zu", family + 1);
     sim->domain = &domains[family % G_N_ELEMENTS(domains)];
-    struct tag tag = {"domain", sim->domain->name};
-    sim->common.task = name;
-    sim->common.group = group_size > 1 ? group : NULL;
-    sim->common.tags = &tag;
+    sim->tag = (struct tag){"domain", sim->domain->name};
+    sim->common.task = sim->task;
+    sim->common.group = group_size > 1 ? sim->group : NULL;
+    sim->common.tags = &sim->tag;
 
     struct sim_task task = draw_task(sim, number);
     size_t trials = draw_trials(sim, number);

@@ -87,7 +87,7 @@ static GPtrArray *names_starting(const GPtrArray *known, const char *start)
 
     for (size_t i = 0; *start && i < known->len; i++) {
         char *name = known->pdata[i];
-        if (!g_str_has_prefix(name, start))
+        if (strncmp(name, start, strlen(start)) != 0)
             continue;
         const char *rest = name + strlen(start);
         g_ptr_array_add(all, name);

@@ -6,10 +6,10 @@
 #include "daemon/analysis/diagnose/result_diagnosis.h"
 #include "daemon/analysis/number_text.h"
 #include "daemon/analysis/stored/layouts.h"
-#include "daemon/base/order.h"
 #include "daemon/base/text.h"
 #include "daemon/logs/record/pattern.h"
 #include "metrics/diagnose/task_audit.h"
+#include "metrics/order.h"
 
 #define EVIDENCE(...) arena_printf(audit->arena, __VA_ARGS__)
 

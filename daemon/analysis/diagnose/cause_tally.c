@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "daemon/base/order.h"
 #include "metrics/diagnose/strata.h"
+#include "metrics/order.h"
 
 enum { FAILING, PASSING };
 

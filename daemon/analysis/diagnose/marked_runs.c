@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "daemon/base/order.h"
+#include "metrics/order.h"
 #include "metrics/seed.h"
 
 struct example {

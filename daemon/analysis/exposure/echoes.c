@@ -1,5 +1,6 @@
 #include "daemon/analysis/exposure/echoes.h"
 
+#include "metrics/order.h"
 #include "metrics/seed.h"
 
 enum { MOST_FAILURES_IN_A_ROW = 8, WAIT_MILLISECONDS = 200 };
@@ -21,7 +22,7 @@ static int by_seed_of_task(const void *one, const void *other)
 {
     uint64_t a = seed_with_text(0, ((const struct named_text *)one)->task);
     uint64_t b = seed_with_text(0, ((const struct named_text *)other)->task);
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* A text that is there twice could be its own context, so only one is kept. */

@@ -5,7 +5,7 @@
 
 #include "daemon/analysis/samples/trajectories.h"
 #include "daemon/analysis/stored/layouts.h"
-#include "daemon/base/order.h"
+#include "metrics/order.h"
 
 struct task {
     char *name;

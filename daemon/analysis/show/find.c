@@ -4,6 +4,7 @@
 
 #include "daemon/analysis/builds/listing.h"
 #include "embedded.h"
+#include "metrics/order.h"
 
 struct search {
     const struct wanted_run *wanted;
@@ -35,7 +36,7 @@ static int by_trial(const void *left, const void *right)
 {
     const struct shown_run *a = *(struct shown_run *const *)left;
     const struct shown_run *b = *(struct shown_run *const *)right;
-    return (a->trial > b->trial) - (a->trial < b->trial)
+    return COMPARE(a->trial, b->trial)
                ?: g_strcmp0(a->batch, b->batch) ?: strcmp(a->key.text, b->key.text);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/logs/record/value.h"
+#include "metrics/order.h"
 
 enum { LISTED_BYTES = 300 };
 
@@ -88,7 +89,7 @@ static int compare_numbers(const void *a, const void *b, void *path)
 {
     double first = pick_number(*(json_t *const *)a, path);
     double second = pick_number(*(json_t *const *)b, path);
-    return (first > second) - (first < second);
+    return COMPARE(first, second);
 }
 
 GPtrArray *sorted_by_number(const json_t *array, const char *path)

@@ -324,7 +324,7 @@ static bool parse_member(struct parser *parser, struct container *object)
 
     if (!parse_key(parser, wanted ? object->shape : NULL, &shape))
         return false;
-    if (!shape)
+    if (!wanted || !shape)
         parsed = parse_value(parser, NULL, NULL);
     else if (object->shape->each)
         parsed = hand_over(parser, object, shape, key_at);

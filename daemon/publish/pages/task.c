@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/base/order.h"
 #include "daemon/publish/slug.h"
 #include "daemon/publish/views/diagnosis.h"
+#include "metrics/order.h"
 
 struct agent_row {
     const struct result *result;

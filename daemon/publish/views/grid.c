@@ -7,6 +7,7 @@
 #include "daemon/analysis/show/published.h"
 #include "daemon/base/texts.h"
 #include "metrics/diagnose/task_audit.h"
+#include "metrics/order.h"
 
 enum { MOST_TASKS = 200, OPEN_TASKS = 1 };
 
@@ -40,7 +41,7 @@ static int compare_entries(const void *left, const void *right)
         return a->habit < b->habit ? -1 : 1;
     if (a->lean != b->lean)
         return a->lean < b->lean ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
+    return COMPARE(a->place, b->place);
 }
 
 /* Tasks often share a pattern of outcomes, so `made` keeps each for the next. */

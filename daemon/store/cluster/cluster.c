@@ -255,7 +255,7 @@ struct cluster *cluster_open(const char *directory, struct error *err)
     g_autoptr(GError) why = NULL;
     char *path =
         directory ? g_canonicalize_filename(directory, NULL) : g_dir_make_tmp("relix-XXXXXX", &why);
-    if (!path) {
+    if (why) {
         error_set(err, ERR_SYSTEM, "%s", why->message);
         return NULL;
     }

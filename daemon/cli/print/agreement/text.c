@@ -3,6 +3,7 @@
 #include "daemon/cli/print/agreement/print.h"
 #include "daemon/cli/print/decide/shared.h"
 #include "daemon/cli/print/terminal.h"
+#include "metrics/order.h"
 
 enum { MOST_LABELS_ACROSS = 6 };
 
@@ -115,7 +116,7 @@ static int by_rising_agreement(const void *left, const void *right)
 {
     double a = ((const struct agreement_slice *)left)->figures.agreement.high;
     double b = ((const struct agreement_slice *)right)->figures.agreement.high;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static void print_tags(const GArray *tags, size_t limit)
