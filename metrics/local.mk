@@ -56,6 +56,7 @@ librelix_a_SOURCES += \
 	metrics/catalog_rows.h \
 	metrics/estimate.h \
 	metrics/method.c metrics/method.h \
+	metrics/order.h \
 	metrics/pack.c metrics/pack.h \
 	metrics/run.c metrics/run.h \
 	metrics/seed.h \

@@ -7,7 +7,6 @@ librelix_a_SOURCES += \
 	daemon/base/error.c daemon/base/error.h \
 	daemon/base/files.c daemon/base/files.h \
 	daemon/base/json.c daemon/base/json.h \
-	daemon/base/order.h \
 	daemon/base/parallel.c daemon/base/parallel.h \
 	daemon/base/settings.c daemon/base/settings.h \
 	daemon/base/stamp.c daemon/base/stamp.h \
