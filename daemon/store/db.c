@@ -45,10 +45,11 @@ PGconn *db_connect(const char *conninfo, struct error *err)
 
 #define READ_ONLY "25006"
 
-/* Connection trouble, a deadlock, no disk or memory, a shutdown, a standby after a failover. */
+/* Connection trouble, a deadlock, no disk or memory, a shutdown, failed I/O, a standby after a
+ * failover. */
 static bool may_pass(const char *sqlstate)
 {
-    static const char *const classes[] = {"08", "40", "53", "57", READ_ONLY};
+    static const char *const classes[] = {"08", "40", "53", "57", "58030", READ_ONLY};
     for (size_t i = 0; sqlstate && i < G_N_ELEMENTS(classes); i++) {
         if (g_str_has_prefix(sqlstate, classes[i]))
             return true;
@@ -56,11 +57,19 @@ static bool may_pass(const char *sqlstate)
     return !sqlstate;
 }
 
-static enum error_kind kind_of(const char *sqlstate)
+/* Citus calls it an internal error when a worker vanishes in mid-query. */
+static bool lost_worker(const char *sqlstate, const char *raised_in)
+{
+    static const char *const files[] = {"remote_commands.c", "remote_transaction.c",
+                                        "placement_connection.c", "adaptive_executor.c", NULL};
+    return g_strcmp0(sqlstate, "XX000") == 0 && raised_in && g_strv_contains(files, raised_in);
+}
+
+static enum error_kind kind_of(const char *sqlstate, const char *raised_in)
 {
     if (g_strcmp0(sqlstate, "55P03") == 0)
         return ERR_LOCKED;
-    return may_pass(sqlstate) ? ERR_UNAVAILABLE : ERR_DATABASE;
+    return may_pass(sqlstate) || lost_worker(sqlstate, raised_in) ? ERR_UNAVAILABLE : ERR_DATABASE;
 }
 
 PGresult *db_checked(PGconn *db, PGresult *result, struct error *err)
@@ -71,7 +80,7 @@ PGresult *db_checked(PGconn *db, PGresult *result, struct error *err)
 
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     const char *sqlstate = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    fail_with_first_line(kind_of(sqlstate), message ? message : PQerrorMessage(db), err);
+    fail_with_first_line(kind_of(sqlstate, PQresultErrorField(result, PG_DIAG_SOURCE_FILE)), message ? message : PQerrorMessage(db), err);
     if (strstr(err->message, ".so: undefined symbol"))
         error_set(err, err->kind, "%s; PostgreSQL was upgraded while it ran, so restart it",
                   err->message);

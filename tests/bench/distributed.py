@@ -1,13 +1,16 @@
 """The same work on one server and on Citus with two workers, for docs/scaling.md."""
+import contextlib
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Iterator
 
 import citus
 import harness
 from measure import RELIX, Bench, Row, run
+from serving import Daemon, serving
 
-TRANSCRIPTS = 10_000
+TRANSCRIPTS = 4000
 QUERIES = {"One task's runs, in SQL": "SELECT * FROM relix.runs WHERE benchmark = 'sim-support' "
                                       "AND agent = 'sim-aspen' AND task = 'task-050'",
            "Counting all runs, in SQL": "SELECT count(*) FROM relix.runs",
@@ -24,21 +27,35 @@ def talkative_runs(bench: Bench) -> Path:
     return path
 
 
+def seconds_of_posts(daemon: Daemon) -> float:
+    def post(number: int) -> int:
+        with contextlib.closing(daemon.connect()) as connection:
+            connection.request("POST", "/v1/runs", harness.jsonl([harness.record(trial=number)]))
+            return connection.getresponse().status
+
+    started = time.monotonic()
+    with ThreadPoolExecutor(32) as pool:
+        assert set(pool.map(post, range(1000))) == {200}
+    return time.monotonic() - started
+
+
 def seconds_of_work(bench: Bench, db: str) -> dict[str, float]:
-    logs = bench.simulate(agents=10, benchmarks=4, tasks=250, trials=5)
+    logs = bench.simulate(agents=10, benchmarks=2, tasks=250, trials=5)
+    copy = bench.directory / "copy.jsonl"
+    copy.write_text(logs.read_text() + "\n")
     talk = talkative_runs(bench)
     notes = bench.directory / "notes.jsonl"
     notes.write_text(harness.jsonl(
         {"agent": "a0", "benchmark": "b", "task": f"t{number % 100}", "trial": number // 100,
          "confidence": 0.5} for number in range(0, TRANSCRIPTS, 4)))
     commands = {
-        "Ingesting 200,000 runs": ["ingest", logs],
-        "Ingesting them again": ["ingest", logs, "--replace"],
+        "Ingesting 100,000 runs": ["ingest", logs],
+        "Ingesting them again, from another file": ["ingest", copy],
         "Computing their index": ["report"],
-        "Ingesting 10,000 runs with transcripts": ["ingest", talk, "--transcripts"],
+        "Ingesting 4,000 runs with transcripts": ["ingest", talk, "--transcripts"],
         "Computing the index with those": ["report"],
-        "Annotating 2,500 runs": ["annotate", notes, "--annotator", "someone"],
-        "Retracting 10,000 runs": ["retract", "--source", talk],
+        "Annotating 1,000 runs": ["annotate", notes, "--annotator", "someone"],
+        "Retracting 4,000 runs": ["retract", "--source", talk],
         "Taking that back": ["retract", "--undo", 1],
         "A backup": ["backup", bench.directory / "relix.dump"]}
     seconds = {work: run([RELIX, *command, "--db", db]).seconds
@@ -47,6 +64,8 @@ def seconds_of_work(bench: Bench, db: str) -> dict[str, float]:
         started = time.monotonic()
         harness.query(db, "SET jit = off; " + sql)
         seconds[work] = time.monotonic() - started
+    with serving(bench, db) as daemon:
+        seconds["1,000 single-run POSTs, 32 side by side"] = seconds_of_posts(daemon)
     return seconds
 
 
@@ -55,7 +74,9 @@ def on_citus(bench: Bench) -> Iterator[Row]:
         alone = seconds_of_work(bench, db)
     coordinator = citus.Coordinator.create(durable=True)
     try:
-        for work, seconds in seconds_of_work(bench, coordinator.new_store()).items():
+        db = coordinator.new_database()
+        run([RELIX, "distribute", "--db", db])
+        for work, seconds in seconds_of_work(bench, db).items():
             yield Row(work, f"{seconds:.2f} s on Citus", f"{alone[work]:.2f} s on one server",
                       f"{seconds / alone[work]:.1f} times the time")
     finally:

@@ -23,7 +23,9 @@ def persist(relix, sql, values=None):
         try:
             return [relix.sql(sql, values)]
         except psycopg2.Error as error:
-            if error.pgcode and not isinstance(error, psycopg2.OperationalError):
+            # Citus reports a lost worker as an internal error.
+            if error.pgcode not in (None, "XX000") and not isinstance(
+                    error, psycopg2.OperationalError):
                 raise
     return wait_for(attempt)[0]
 
