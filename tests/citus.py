@@ -25,6 +25,12 @@ def is_installed():
     return os.path.exists(library.strip() + b"/citus.so")
 
 
+def name_own_socket(node):
+    """A node that connects to itself would otherwise try localhost, which is not the tests'."""
+    harness.query(node.conninfo(), "ALTER SYSTEM SET citus.local_hostname = %s", [node.directory])
+    harness.query(node.conninfo(), "SELECT pg_reload_conf()")
+
+
 class Coordinator(harness.Server):
     """Each of its new databases is on all the nodes, and has Citus and the workers."""
 
@@ -33,10 +39,13 @@ class Coordinator(harness.Server):
         coordinator = super().create(durable, SETTINGS + settings)
         coordinator.admin("CREATE DATABASE citus")
         harness.query(coordinator.conninfo("citus"), "CREATE EXTENSION citus")
+        name_own_socket(coordinator)
         coordinator.crash()  # Citus's own session would keep the template from being copied
         coordinator.start()
         for number in range(2):
-            os.symlink(coordinator.copy().directory, f"{coordinator.directory}/worker{number}")
+            worker = coordinator.copy()
+            os.symlink(worker.directory, f"{coordinator.directory}/worker{number}")
+            name_own_socket(worker)
         return coordinator
 
     @property

@@ -118,6 +118,13 @@ bool migrate_is_distributed(PGconn *db, bool *is_distributed, struct error *err)
     return answer != NULL;
 }
 
+/* Citus sends its workers the whole text that a statement came in, unless PL/pgSQL has split it. */
+static bool run_migration(PGconn *db, const struct asset *file, bool is_distributed, struct error *err)
+{
+    g_autofree char *block = g_strconcat("DO $file$ BEGIN\n", file->text, "END $file$", NULL);
+    return run_file(db, is_distributed ? &(struct asset){.path = file->path, .text = block} : file, err);
+}
+
 static bool apply_migrations(PGconn *db, int64_t after, struct error *err)
 {
     bool is_distributed = false;
@@ -125,7 +132,7 @@ static bool apply_migrations(PGconn *db, int64_t after, struct error *err)
     if (!migrate_is_distributed(db, &is_distributed, err) || !stay_local(db, !is_distributed, err))
         return false;
     for (const struct asset *file = assets; file->path; file++) {
-        if (migration_number(file) > after && !run_file(db, file, err))
+        if (migration_number(file) > after && !run_migration(db, file, is_distributed, err))
             return false;
     }
     return migrate_define(db, "sql/functions/", err) && migrate_define(db, "sql/views/", err) &&
