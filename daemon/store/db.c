@@ -80,7 +80,8 @@ PGresult *db_checked(PGconn *db, PGresult *result, struct error *err)
 
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     const char *sqlstate = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    fail_with_first_line(kind_of(sqlstate, PQresultErrorField(result, PG_DIAG_SOURCE_FILE)), message ? message : PQerrorMessage(db), err);
+    fail_with_first_line(kind_of(sqlstate, PQresultErrorField(result, PG_DIAG_SOURCE_FILE)),
+                         message ? message : PQerrorMessage(db), err);
     if (strstr(err->message, ".so: undefined symbol"))
         error_set(err, err->kind, "%s; PostgreSQL was upgraded while it ran, so restart it",
                   err->message);

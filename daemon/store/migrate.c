@@ -119,10 +119,12 @@ bool migrate_is_distributed(PGconn *db, bool *is_distributed, struct error *err)
 }
 
 /* Citus sends its workers the whole text that a statement came in, unless PL/pgSQL has split it. */
-static bool run_migration(PGconn *db, const struct asset *file, bool is_distributed, struct error *err)
+static bool run_migration(PGconn *db, const struct asset *file, bool is_distributed,
+                          struct error *err)
 {
     g_autofree char *block = g_strconcat("DO $file$ BEGIN\n", file->text, "END $file$", NULL);
-    return run_file(db, is_distributed ? &(struct asset){.path = file->path, .text = block} : file, err);
+    return run_file(db, is_distributed ? &(struct asset){.path = file->path, .text = block} : file,
+                    err);
 }
 
 static bool apply_migrations(PGconn *db, int64_t after, struct error *err)

@@ -33,4 +33,5 @@ END $$;
 
 CREATE OR REPLACE VIEW relix_store.transcribed_runs AS
 SELECT t.body, t.stored_at, r.*
-FROM relix_store.logged_runs r, relix_store.transcript_of(r.result_id, r.arrival) t;
+FROM relix_store.logged_runs r, relix_store.transcript_of(r.result_id, r.arrival) t
+WHERE relix_store.has_transcripts(ARRAY[r.result_id]);

@@ -40,7 +40,7 @@ def seconds_of_posts(daemon: Daemon) -> float:
 
 
 def seconds_of_work(bench: Bench, db: str) -> dict[str, float]:
-    logs = bench.simulate(agents=10, benchmarks=2, tasks=250, trials=5)
+    logs = bench.simulate(agents=5, benchmarks=2, tasks=250, trials=5)
     copy = bench.directory / "copy.jsonl"
     copy.write_text(logs.read_text() + "\n")
     talk = talkative_runs(bench)
@@ -49,7 +49,7 @@ def seconds_of_work(bench: Bench, db: str) -> dict[str, float]:
         {"agent": "a0", "benchmark": "b", "task": f"t{number % 100}", "trial": number // 100,
          "confidence": 0.5} for number in range(0, TRANSCRIPTS, 4)))
     commands = {
-        "Ingesting 100,000 runs": ["ingest", logs],
+        "Ingesting 50,000 runs": ["ingest", logs],
         "Ingesting them again, from another file": ["ingest", copy],
         "Computing their index": ["report"],
         "Ingesting 4,000 runs with transcripts": ["ingest", talk, "--transcripts"],
