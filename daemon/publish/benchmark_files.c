@@ -30,8 +30,10 @@ static bool write_runs(struct benchmark_files *files, const struct result *resul
            pages_write_runs(files->renderer, &files->pages, result, published, err);
 }
 
-static bool write_result(struct benchmark_files *files, size_t place, struct error *err)
+static bool write_result(size_t place, size_t worker, void *context, struct error *err)
 {
+    (void)worker;
+    struct benchmark_files *files = context;
     const struct result *result = &files->pages.benchmark->results.items[place];
     g_autoptr(Arena) arena = arena_new();
     struct result_detail detail;
@@ -45,16 +47,18 @@ static bool write_result(struct benchmark_files *files, size_t place, struct err
     return pages_write_result(files->renderer, &files->pages, result, &detail, err);
 }
 
-/* The results come first, then the pairs. */
-static bool write_one(size_t index, size_t worker, void *context, struct error *err)
+/* The two longest jobs come first, and then the pairs. */
+static bool write_other(size_t index, size_t worker, void *context, struct error *err)
 {
     (void)worker;
-    struct benchmark_files *files = context;
-    size_t results = files->pages.benchmark->results.count;
-    if (index < results)
-        return write_result(files, index, err);
-    return pages_write_pair(files->renderer, &files->pages,
-                            &files->pages.comparisons.pairs[index - results], err);
+    const struct benchmark_files *files = context;
+    const struct benchmark_pages *pages = &files->pages;
+
+    if (index == 0)
+        return pages_write_benchmark(files->renderer, pages, files->tags, err);
+    if (index == 1)
+        return pages_write_tasks(files->renderer, pages, files->task_rows, err);
+    return pages_write_pair(files->renderer, pages, &pages->comparisons.pairs[index - 2], err);
 }
 
 static bool write_all(struct benchmark_files *files, struct error *err)
@@ -71,9 +75,8 @@ static bool write_all(struct benchmark_files *files, struct error *err)
         return false;
     files->tags = ARENA_ARRAY(arena, GArray *, results);
     files->task_rows = ARENA_ARRAY(arena, json_t *, results);
-    bool written = parallel_for(results + pages->comparisons.pair_count, write_one, files, err) &&
-                   pages_write_tasks(files->renderer, pages, files->task_rows, err) &&
-                   pages_write_benchmark(files->renderer, pages, files->tags, err);
+    bool written = parallel_for(results, write_result, files, err) &&
+                   parallel_for(2 + pages->comparisons.pair_count, write_other, files, err);
     for (size_t i = 0; i < results; i++) {
         g_clear_pointer(&files->tags[i], g_array_unref);
         json_decref(files->task_rows[i]);

@@ -18,7 +18,7 @@ struct board *board_new(const struct sample *const *samples, size_t count,
 {
     struct board *board = g_new(struct board, 1);
     *board = (struct board){method, bootstrap, g_new(struct board_agent, count), count,
-                            g_string_chunk_new(1024)};
+                            g_string_chunk_new(1024), .lock = PTHREAD_MUTEX_INITIALIZER};
     for (size_t agent = 0; agent < count; agent++) {
         board->agents[agent] = (struct board_agent){
             samples[agent], "one agent", .views = g_ptr_array_new_with_free_func(free_view)};
@@ -44,7 +44,7 @@ void board_name_agent(struct board *board, size_t agent, const char *name)
     board->agents[agent].name = g_string_chunk_insert(board->text, name);
 }
 
-struct view *board_view(struct board *board, size_t agent, const char *const *resources)
+static struct view *find_view(const struct board *board, size_t agent, const char *const *resources)
 {
     GPtrArray *views = board->agents[agent].views;
     for (size_t i = 0; i < views->len; i++) {
@@ -53,11 +53,20 @@ struct view *board_view(struct board *board, size_t agent, const char *const *re
                                                : known == resources)
             return views->pdata[i];
     }
-    struct view *view = g_new0(struct view, 1);
-    view->resources = g_strdupv((char **)resources);
-    view->selection =
-        selection_with_resources(board->agents[agent].sample, board->method, resources);
+    struct view *view = g_new(struct view, 1);
+    *view = (struct view){
+        g_strdupv((char **)resources),
+        selection_with_resources(board->agents[agent].sample, board->method, resources),
+        .lock = PTHREAD_MUTEX_INITIALIZER};
     g_ptr_array_add(views, view);
+    return view;
+}
+
+struct view *board_view(struct board *board, size_t agent, const char *const *resources)
+{
+    pthread_mutex_lock(&board->lock);
+    struct view *view = find_view(board, agent, resources);
+    pthread_mutex_unlock(&board->lock);
     return view;
 }
 
@@ -65,18 +74,24 @@ const struct evaluation *board_evaluate(const struct board *board, struct view *
                                         const struct metric_set *wanted)
 {
     struct metric_set leaves = composite_leaves_needed(wanted);
+    pthread_mutex_lock(&view->lock);
     for (int m = 0; m < METRIC_COUNT && view->evaluation != NULL; m++) {
         if (leaves.has[m] && !view->evaluation->evaluated.has[m])
             g_clear_pointer(&view->evaluation, evaluation_free);
     }
     if (view->evaluation == NULL)
         view->evaluation = evaluation_new(&view->selection, board->bootstrap, wanted);
+    pthread_mutex_unlock(&view->lock);
     return view->evaluation;
 }
 
 const char *board_keep_reason(struct board *board, char *reason)
 {
-    const char *kept = reason != NULL ? g_string_chunk_insert_const(board->text, reason) : NULL;
+    if (reason == NULL)
+        return NULL;
+    pthread_mutex_lock(&board->lock);
+    const char *kept = g_string_chunk_insert_const(board->text, reason);
+    pthread_mutex_unlock(&board->lock);
     g_free(reason);
     return kept;
 }

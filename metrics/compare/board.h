@@ -1,7 +1,7 @@
 /* The agents of one benchmark, side by side. Every rank and every verdict comes from here.
  * A board is cheap to make, and computes and keeps replicates as they are needed, so it belongs to
- * one thread at a time. It borrows the samples, the method and the bootstrap, and owns the reasons
- * that it gives. */
+ * one thread at a time. Once it is ranked, several may compare pairs on one set of metrics. It
+ * borrows the samples, the method and the bootstrap, and owns the reasons that it gives. */
 #ifndef METRICS_COMPARE_BOARD_H
 #define METRICS_COMPARE_BOARD_H
 #include "metrics/bootstrap/bootstrap.h"

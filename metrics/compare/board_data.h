@@ -1,6 +1,8 @@
 /* What a board holds. For board.c, board_compare.c and board_rank.c alone. */
 #ifndef METRICS_COMPARE_BOARD_DATA_H
 #define METRICS_COMPARE_BOARD_DATA_H
+#include <pthread.h>
+
 #include "metrics/compare/board.h"
 #include "metrics/compare/profile_data.h"
 #include "metrics/measure/evaluation.h"
@@ -10,6 +12,7 @@ struct view {
     char **resources; /* NULL for those that it records */
     struct selection selection;
     struct evaluation *evaluation; /* the latest one, kept for reuse */
+    pthread_mutex_t lock; /* held while that is made */
 };
 
 struct board_agent {
@@ -27,6 +30,7 @@ struct board {
     size_t count;
     GStringChunk *text;
     bool screened; /* each agent's `unranked` and leaves are set */
+    pthread_mutex_t lock; /* of `text` and the lists of views */
 };
 
 void board_screen(struct board *board);

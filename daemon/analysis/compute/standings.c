@@ -106,25 +106,42 @@ static bool is_always_compared(const struct benchmark_samples *loaded, size_t ag
                            loaded->agents[agent].name);
 }
 
-static void compare_pairs(struct computation *c, struct board *board)
+struct pairing {
+    const struct computation *computation;
+    GArray *agents; /* of size_t, two for each pair */
+    struct pair *pairs;
+};
+
+static bool run_pair_job(size_t index, size_t worker, void *context, struct error *err)
+{
+    const struct pairing *pairing = context;
+    const struct computation *c = pairing->computation;
+    const size_t *agents = &g_array_index(pairing->agents, size_t, 2 * index);
+    (void)worker, (void)err;
+
+    pairing->pairs[index] = compare_pair(c->loaded, c->standings->board, agents[0], agents[1]);
+    return true;
+}
+
+static bool compare_pairs(const struct computation *c, struct error *err)
 {
     const size_t *order = c->order;
-    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(struct pair));
+    g_autoptr(GArray) agents = g_array_new(FALSE, FALSE, sizeof(size_t));
 
     for (size_t i = 0; i < c->loaded->count; i++) {
         bool always = is_always_compared(c->loaded, order[i]);
         for (size_t j = i + 1; j < c->loaded->count; j++) {
-            if (j >= COMPARED_AGENTS && !always && !is_always_compared(c->loaded, order[j]))
-                continue;
-            struct pair pair = compare_pair(c->loaded, board, order[i], order[j]);
-            g_array_append_val(pairs, pair);
+            if (j < COMPARED_AGENTS || always || is_always_compared(c->loaded, order[j]))
+                g_array_append_vals(agents, ((size_t[]){order[i], order[j]}), 2);
         }
     }
-    c->standings->comparisons.pair_count = pairs->len;
-    c->standings->comparisons.pairs = (struct pair *)g_array_free(pairs, FALSE);
+    struct pairing pairing = {c, agents, g_new(struct pair, agents->len / 2)};
+    c->standings->comparisons.pair_count = agents->len / 2;
+    c->standings->comparisons.pairs = pairing.pairs;
+    return parallel_for(agents->len / 2, run_pair_job, &pairing, err);
 }
 
-static void set_side_by_side(struct computation *c)
+static void rank_agents(struct computation *c)
 {
     const struct benchmark_samples *loaded = c->loaded;
     struct board *board =
@@ -138,7 +155,6 @@ static void set_side_by_side(struct computation *c)
     c->order = (c->by_accuracy ?: c->ranking)->order;
     for (size_t i = 0; i < loaded->count; i++)
         c->standings->profiles[i] = board_profile(board, c->order[i]);
-    compare_pairs(c, board);
 }
 
 /* The first job is the longest, and only the second uses the arena. */
@@ -147,7 +163,7 @@ static bool run_job(size_t index, size_t worker, void *context, struct error *er
     struct computation *c = context;
     (void)worker;
     if (index == 0) {
-        set_side_by_side(c);
+        rank_agents(c);
         return true;
     }
     if (index == 1)
@@ -221,7 +237,7 @@ struct standings *standings_compute(const struct benchmark_samples *loaded,
 
     *standings = (struct standings){loaded->description, .arena = arena_new()};
     standings->profiles = ARENA_ARRAY(standings->arena, struct profile *, loaded->count);
-    if (parallel_for(loaded->count + 2, run_job, &c, err)) {
+    if (parallel_for(loaded->count + 2, run_job, &c, err) && compare_pairs(&c, err)) {
         list_results(&c);
         list_sure_leads(&c);
     } else {
