@@ -1,6 +1,7 @@
 """Fixtures. One server is shared by all the workers, and each test gets an empty store."""
 import os
 import pathlib
+import signal
 import tempfile
 
 import hypothesis
@@ -22,6 +23,8 @@ hypothesis.settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A shell's background job ignores SIGINT, and relix would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(config, "workerinput"):
         shared = Server.create()
         os.environ["TEST_SERVER"] = shared.directory

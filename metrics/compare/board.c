@@ -17,8 +17,12 @@ struct board *board_new(const struct sample *const *samples, size_t count,
                         const struct method *method, struct bootstrap *bootstrap)
 {
     struct board *board = g_new(struct board, 1);
-    *board = (struct board){method, bootstrap, g_new(struct board_agent, count), count,
-                            g_string_chunk_new(1024), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *board = (struct board){method,
+                            bootstrap,
+                            g_new(struct board_agent, count),
+                            count,
+                            g_string_chunk_new(1024),
+                            .lock = PTHREAD_MUTEX_INITIALIZER};
     for (size_t agent = 0; agent < count; agent++) {
         board->agents[agent] = (struct board_agent){
             samples[agent], "one agent", .views = g_ptr_array_new_with_free_func(free_view)};

@@ -12,7 +12,7 @@ struct view {
     char **resources; /* NULL for those that it records */
     struct selection selection;
     struct evaluation *evaluation; /* the latest one, kept for reuse */
-    pthread_mutex_t lock; /* held while that is made */
+    pthread_mutex_t lock;          /* held while that is made */
 };
 
 struct board_agent {
@@ -29,7 +29,7 @@ struct board {
     struct board_agent *agents;
     size_t count;
     GStringChunk *text;
-    bool screened; /* each agent's `unranked` and leaves are set */
+    bool screened;        /* each agent's `unranked` and leaves are set */
     pthread_mutex_t lock; /* of `text` and the lists of views */
 };
 

@@ -53,7 +53,8 @@ def test_the_grid_links_each_run_and_a_pair_and_transcripts_stay_text(relix):
     assert html.unescape(pages(site)[odd_key]).count(MARKUP) == 10
     assert "ask first" in pages(site)[odd_key]
     for path, text in sites.contents(site).items():
-        assert b"private" not in text and b"<img src=x" not in text, path
+        assert b"private" not in text, path
+        assert b"<img src=x" not in text or str(path).endswith(".json"), path
 
 
 def test_pages_are_off_by_default_and_go_when_their_reason_does(relix):

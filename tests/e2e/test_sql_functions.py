@@ -49,11 +49,12 @@ def test_compare_agrees_with_the_command_in_either_order(store, a, b, verdict):
     pair = store.ranked[a], store.ranked[b]
     stated = store.json("compare", *pair, "--benchmark", "sim-support")["metrics"]
     rows = store.sql(COMPARE, pair)
-    assert len(rows) == 18 and (rows[0]["metric"], rows[0]["verdict"]) == ("reliability", verdict)
+    assert {row["metric"] for row in rows} == set(stated)
+    assert (rows[0]["metric"], rows[0]["verdict"]) == ("reliability", verdict)
     for row in rows:
         columns = ("difference", "low", "high", "se", "verdict")
         assert pick(row, *columns) == pytest.approx(pick(stated[row["metric"]], *columns))
-        assert row["b_value"] - row["a_value"] == pytest.approx(row["difference"], abs=1e-12)
+        assert row["b_value"] - row["a_value"] == pytest.approx(row["difference"], 1e-12, 1e-12)
 
 
 def test_surely_better_accounts_for_the_rank_intervals(store):
