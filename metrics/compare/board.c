@@ -115,7 +115,7 @@ void board_screen(struct board *board)
 {
     if (board->screened)
         return;
-    g_autofree size_t *tasks = g_new(size_t, board->count + 1);
+    g_autofree size_t *tasks = g_new0(size_t, board->count + 1);
     size_t most = 0;
     for (size_t i = 0; i < board->count; i++) {
         struct board_agent *agent = &board->agents[i];

@@ -48,7 +48,7 @@ def seconds_of_work(bench: Bench, db: str) -> dict[str, float]:
     notes.write_text(harness.jsonl(
         {"agent": "a0", "benchmark": "b", "task": f"t{number % 100}", "trial": number // 100,
          "confidence": 0.5} for number in range(0, TRANSCRIPTS, 4)))
-    commands = {
+    commands: dict[str, list[object]] = {
         "Ingesting 50,000 runs": ["ingest", logs],
         "Ingesting them again, from another file": ["ingest", copy],
         "Computing their index": ["report"],

@@ -3,6 +3,7 @@ import argparse
 import sys
 import tempfile
 from pathlib import Path
+from typing import Callable, Iterator
 
 import computing
 import distributed
@@ -11,19 +12,18 @@ import judging
 import loading
 import running
 import serving
-import voting
 import showing
-from measure import Bench
+import voting
+from measure import Bench, Row
 
-USUAL = [computing.paper, loading.million, loading.large_log, loading.transcripts,
-         loading.unchanged, serving.posts, serving.freshness,
-         computing.many_benchmarks,
-         computing.growth, computing.large, running.proxy_delay, running.proxy_streams,
-         running.runner,
-         judging.rules, judging.labels, judging.model_judge,
-         voting.million_votes, showing.show]
-BENCHMARKS = {case.__name__: case for case in [*USUAL, serving.two_daemons, loading.ten_million,
-                                               distributed.on_citus]}
+Case = Callable[[Bench], Iterator[Row]]
+USUAL: list[Case] = [
+    computing.paper, loading.million, loading.large_log, loading.transcripts, loading.unchanged,
+    serving.posts, serving.freshness, computing.many_benchmarks, computing.growth, computing.large,
+    running.proxy_delay, running.proxy_streams, running.runner, judging.rules, judging.labels,
+    judging.model_judge, voting.million_votes, showing.show]
+NAMED_ONLY: list[Case] = [serving.two_daemons, loading.ten_million, distributed.on_citus]
+BENCHMARKS = {case.__name__: case for case in USUAL + NAMED_ONLY}
 
 
 def main() -> int:

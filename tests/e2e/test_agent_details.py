@@ -6,6 +6,7 @@ import pytest
 from harness import record
 from serving import serving
 
+pytestmark = pytest.mark.unsanitized
 GOOD = {"name": "a", "model": "m1", "version": "1"}
 BAD = {"name": "a", "model": "marker", "version": "marker", "provider": "marker",
        "released": "2031-01-01"}

@@ -9,6 +9,7 @@ import pytest
 import harness
 from manual import code_blocks, shell
 
+pytestmark = pytest.mark.unsanitized
 MANUAL = (harness.SOURCE / "docs/deciding.md").read_text()
 SCRIPTS = code_blocks("deciding.md", "sh")
 
@@ -39,7 +40,6 @@ def test_the_ci_step_judges_each_build_by_itself(relix):
         "FAIL", "PASS"]
 
 
-@pytest.mark.unsanitized
 def test_looking_after_every_batch_passes_more_agents_than_looking_once():
     table = subprocess.run([harness.BUILD / "tests/tools/peeking-study", "30"], check=True,
                            capture_output=True, text=True).stdout.splitlines()

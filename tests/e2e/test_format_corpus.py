@@ -8,6 +8,7 @@ import pytest
 from format_checks import ingest, messages, refusals, runs, values
 from harness import corpus
 
+pytestmark = pytest.mark.unsanitized
 TOTALS = """
     SELECT count(*) AS runs, count(DISTINCT task) AS tasks,
            count(*) FILTER (WHERE success) AS successes, coalesce(sum(tokens), 0) AS tokens,
@@ -16,7 +17,6 @@ TOTALS = """
     FROM relix.runs WHERE agent = %s"""
 
 
-@pytest.mark.unsanitized
 def test_each_inspect_log_gives_its_counts_and_means(relix):
     with open(corpus("inspect/EXPECTED.tsv")) as table:
         rows = [row for row in csv.DictReader(table, delimiter="\t") if row["runs"] != "0"]

@@ -8,6 +8,7 @@ import sites
 from harness import record, records, wait_for
 from serving import serving
 
+pytestmark = pytest.mark.unsanitized
 HIDE = "[benchmark secret]\nhidden = yes\nalias = secret-old\n"
 ALONE = "apply to this command's output alone"
 

@@ -8,6 +8,7 @@ import pytest
 import oracle
 from harness import jsonl
 
+pytestmark = pytest.mark.unsanitized
 BENCHMARKS = 30
 PARTS = ("consistency", "robustness", "predictability", "outcome", "trajectory", "resource",
          *oracle.CONDITIONS)

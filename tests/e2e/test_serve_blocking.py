@@ -10,6 +10,7 @@ import pytest
 from harness import jsonl, record, wait_for
 from serving import holding, read_answer, serving
 
+pytestmark = pytest.mark.unsanitized
 LOCK_X = "SELECT FROM relix_store.results WHERE agent = 'x' FOR UPDATE"
 
 
@@ -59,7 +60,6 @@ def test_uploads_for_a_result_that_stays_locked_get_503_and_leave_the_workers_fr
     assert relix.value("SELECT count(*) FROM relix.runs WHERE agent = 'x'") == 2000
 
 
-@pytest.mark.unsanitized
 def test_a_dry_run_on_an_open_pipe_holds_no_lock(relix):
     with serving(relix) as daemon:
         dry = relix.start("ingest", "-", "--dry-run", stdin=subprocess.PIPE, stdout=subprocess.PIPE)

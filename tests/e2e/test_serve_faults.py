@@ -45,6 +45,7 @@ def test_while_postgresql_is_down_posts_get_503_and_the_site_stays_up(relix, own
         daemon.wait_for_runs(3)
 
 
+@pytest.mark.unsanitized
 def test_after_many_kills_exactly_what_was_acknowledged_counts(own_server, tmp_path):
     done = soak(own_server, tmp_path, kills=20, seed=3)
     assert done["unanswered"] > 0 and done["runs that count"] > 0

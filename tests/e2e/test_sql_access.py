@@ -15,7 +15,7 @@ import harness
 from harness import query, records, wait_for
 from manual import code_blocks, shell
 
-pytestmark = pytest.mark.fresh_database
+pytestmark = [pytest.mark.fresh_database, pytest.mark.unsanitized]
 ACCURACY = "SELECT value FROM relix.metrics WHERE metric = 'accuracy'"
 SLEEPING = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND query ~ %s"
 

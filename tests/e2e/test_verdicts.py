@@ -6,6 +6,7 @@ from harness import corpus, record, records
 from rows import keyed
 from terminal import words
 
+pytestmark = pytest.mark.unsanitized
 CASES = harness.SOURCE / "tests/fixtures/cases"
 
 

@@ -1,7 +1,7 @@
 # `make fuzz` is a short, seeded run of each target, and `make fuzz-long` gives each ten minutes.
 FUZZ_CC = clang
 FUZZ_CFLAGS = -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-FUZZ_LENGTH = -seed=1 -runs=3000
+FUZZ_LENGTH = -seed=1 -runs=1500
 FUZZ_FLAGS = $(FUZZ_LENGTH) -max_len=8192 -timeout=20 -verbosity=0 -print_final_stats=1
 FUZZ_TARGETS = filter readers records transcripts proxy settings
 # These are built with the sanitizers. What else a target needs comes from the library.

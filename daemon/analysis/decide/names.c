@@ -87,7 +87,7 @@ static GPtrArray *names_starting(const GPtrArray *known, const char *start)
 
     for (size_t i = 0; *start && i < known->len; i++) {
         char *name = known->pdata[i];
-        if (strncmp(name, start, strlen(start)) != 0)
+        if (!g_str_has_prefix(name, start))
             continue;
         const char *rest = name + strlen(start);
         g_ptr_array_add(all, name);
@@ -118,6 +118,7 @@ static GArray *readings_of(const char *typed, struct arena *arena)
 static bool complete_name(PGconn *db, const GPtrArray *known, struct agent_name reading,
                           struct agent_name *out, struct arena *arena, struct error *err)
 {
+    g_assert(reading.agent);
     g_autoptr(GPtrArray) fitting = names_starting(known, reading.agent);
     g_autofree char *list = names_join(fitting, MOST_LISTED);
 

@@ -163,12 +163,13 @@ bool failures_find(PGconn *db, const struct failures_request *request,
                             .finder = cause_finder_new(),
                             .tally = cause_tally_new(true, arena),
                             .arena = arena};
-    bool read = true;
+    bool read;
 
     *answer =
         (struct failures_answer){request->named.benchmark, .side_count = request->named.count};
-    for (; read && search.side < answer->side_count; search.side++)
+    do
         read = read_side(&search, err);
+    while (read && ++search.side < answer->side_count);
     if (read)
         conclude(&search);
     g_clear_pointer(&search.excluded, g_hash_table_unref);

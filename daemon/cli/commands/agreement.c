@@ -76,6 +76,7 @@ static enum exit_status draw(struct invocation *call, const struct method *metho
                             sheet_draw(call->db, &request, &sheet, err),
                         err);
 
+    g_assert(!drawn || sheet.rows);
     if (drawn)
         (call->json ? sheet_print_json : sheet_print_csv)(&sheet);
     if (drawn && !call->quiet)

@@ -170,7 +170,7 @@ static enum exit_status run(struct invocation *call, struct error *err)
     g_autoptr(Arena) arena = arena_new();
     g_autofree char *cutoff = NULL;
     struct named_runs named;
-    struct exposure exposure;
+    struct exposure exposure = {0};
     bool simulated = false;
 
     if (!check_options(call, err) || !call_day(call, "cutoff", true, &cutoff, err) ||

@@ -185,7 +185,7 @@ bool value_time(const json_t *value, struct spelling spelling, int64_t *out, str
 
 char *value_day(const json_t *value, struct spelling spelling, struct error *err)
 {
-    int64_t time;
+    int64_t time = 0;
 
     if (!value_time(value, spelling, &time, err))
         return NULL;
