@@ -50,12 +50,17 @@ WITH logged AS (
     FROM relix_store.named_results, unnest(agent_versions) version
     GROUP BY 1, 2 HAVING count(DISTINCT version) > 1
 ), shared AS (
-    SELECT n.agent, jsonb_build_object('released', min(r.shared_details ->> 'released'),
-                                       'cutoff', max(r.shared_details ->> 'cutoff'),
-                                       'provider', min(r.shared_details ->> 'provider')) AS details
-    FROM relix_store.named_results n JOIN relix_store.results r USING (id)
-    WHERE r.shared_details <> '{}' AND (SELECT document -> 'benchmark' FROM relix_store.settings)
-              -> n.benchmark -> 'hidden' IS DISTINCT FROM 'true'
+    SELECT coalesce(a.name, r.agent) AS agent,
+           jsonb_build_object('released', min(r.shared_details ->> 'released'),
+                              'cutoff', max(r.shared_details ->> 'cutoff'),
+                              'provider', min(r.shared_details ->> 'provider')) AS details
+    FROM (SELECT DISTINCT agent, shared_details FROM relix_store.results r
+          WHERE shared_details <> '{}' AND id NOT IN (
+              SELECT n.id
+              FROM relix_store.settings, jsonb_each(document -> 'benchmark') section
+              JOIN relix_store.named_results n ON n.benchmark = section.key
+              WHERE section.value -> 'hidden' = 'true')) r
+    LEFT JOIN relix_store.aliases a ON (a.kind, a.logged) = ('agent', r.agent)
     GROUP BY 1
 )
 SELECT l.agent, l.benchmark,

@@ -69,8 +69,8 @@ GROUP BY s.benchmark;
 
 -- The boards that the next snapshot will hold.
 CREATE OR REPLACE VIEW relix_store.newest_boards AS
-SELECT b.id, b.benchmark, b.key, b.formula_version, b.method_settings
+SELECT b.id, live.benchmark, b.key, b.formula_version, b.method_settings
 FROM (SELECT DISTINCT benchmark FROM relix_store.samples WHERE runs > 0) live,
 LATERAL (
     SELECT * FROM relix_store.boards WHERE benchmark = live.benchmark ORDER BY id DESC LIMIT 1) b
-WHERE EXISTS (SELECT FROM relix_store.board_details d WHERE d.board_id = b.id);
+WHERE EXISTS (SELECT FROM relix_store.board_details d WHERE d.board_id = b.id OFFSET 0);

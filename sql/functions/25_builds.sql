@@ -69,11 +69,11 @@ SELECT s.benchmark, s.agent, s.formula_version, s.build_listing, s.retractions,
        concat_ws(' ', s.version, s.formula_version, settings.digest, published.assessment_id) AS key
 FROM relix_store.samples s
 LEFT JOIN (
-    SELECT a.benchmark, a.agent, a.id AS assessment_id
-    FROM relix_store.newest_boards b
-    JOIN relix_store.board_entries e ON e.board_id = b.id
-    JOIN relix_store.assessments a ON a.id = e.assessment_id
-    WHERE a.benchmark = b.benchmark) published USING (benchmark, agent),
+    SELECT b.benchmark, a.agent, a.id AS assessment_id
+    FROM relix_store.newest_boards b, LATERAL (
+        SELECT a.agent, a.id
+        FROM relix_store.board_entries e JOIN relix_store.assessments a ON a.id = e.assessment_id
+        WHERE e.board_id = b.id OFFSET 0) a) published USING (benchmark, agent),
 LATERAL (
     SELECT md5(jsonb_build_array(document -> 'method', document -> 'benchmark' -> s.benchmark)::text)
     FROM relix_store.settings) settings (digest);

@@ -1,6 +1,7 @@
 #include "daemon/analysis/stored/boards.h"
 
 #include "daemon/analysis/stored/layouts.h"
+#include "daemon/store/each_row.h"
 #include "daemon/store/wire.h"
 #include "embedded.h"
 
@@ -17,22 +18,39 @@ bool stored_decode(codec_layout *layout, void *item, const PGresult *rows, int r
     return codec_decode(layout, item, bytes, arena, err);
 }
 
+struct loading {
+    GArray *benchmarks;
+    struct arena *arena;
+    struct error *damage;
+    bool is_damaged;
+};
+
+static bool take_board(const PGresult *row, void *context, struct error *err)
+{
+    enum { ID, STAMP, BOARD };
+    struct loading *loading = context;
+    struct benchmark benchmark = {.board = wire_integer(row, 0, ID, 0),
+                                  .version = arena_text(loading->arena, wire_text(row, 0, STAMP))};
+
+    (void)err; /* failing would cost the connection */
+    loading->is_damaged |=
+        !stored_decode(layout_board, &benchmark, row, 0, BOARD, loading->arena, loading->damage);
+    g_array_append_val(loading->benchmarks, benchmark);
+    return true;
+}
+
+/* A row at a time, since the rows take more memory than what they are read into. */
 const struct benchmark *stored_boards_load(PGconn *db, const char *ids, size_t *count,
                                            struct arena *arena, struct error *err)
 {
-    enum { ID, STAMP, BOARD };
-    g_autoptr(PGresult) rows =
-        db_query_binary(db, sql_analysis_load_boards, DB_ARGS(ids), NULL, err);
-    if (!rows)
-        return NULL;
+    g_autoptr(GArray) loaded = g_array_new(FALSE, FALSE, sizeof(struct benchmark));
+    struct loading loading = {loaded, arena, err};
 
-    *count = (size_t)PQntuples(rows);
-    struct benchmark *benchmarks = ARENA_ARRAY(arena, struct benchmark, *count);
-    for (int row = 0; row < PQntuples(rows); row++) {
-        benchmarks[row].board = wire_integer(rows, row, ID, 0);
-        benchmarks[row].version = arena_text(arena, wire_text(rows, row, STAMP));
-        if (!stored_decode(layout_board, &benchmarks[row], rows, row, BOARD, arena, err))
-            return NULL;
-    }
+    if (!db_each_row(db, sql_analysis_load_boards, DB_ARGS(ids), take_board, &loading, err) ||
+        loading.is_damaged)
+        return NULL;
+    struct benchmark *benchmarks = ARENA_ARRAY(arena, struct benchmark, loaded->len);
+    for (*count = 0; *count < loaded->len; ++*count)
+        benchmarks[*count] = g_array_index(loaded, struct benchmark, *count);
     return benchmarks;
 }
