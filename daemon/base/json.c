@@ -50,15 +50,6 @@ char *json_join(const json_t *texts, const char *separator)
     return g_string_free(joined, FALSE);
 }
 
-json_t *json_group_by(const json_t *entries, const char *key)
-{
-    json_t *groups = json_object(), *entry;
-    size_t i;
-    json_array_foreach (entries, i, entry)
-        json_array_append(json_array_at(groups, json_text_at(entry, key)), entry);
-    return groups;
-}
-
 json_t *json_texts(const char *const *texts)
 {
     json_t *array = json_array();

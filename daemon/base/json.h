@@ -63,9 +63,6 @@ void json_array_add_text(json_t *array, const char *text);
 /* An array's texts with the separator between them. The caller frees it. */
 char *json_join(const json_t *texts, const char *separator);
 
-/* A new object that has, for each text that the entries have under key, an array of them. */
-json_t *json_group_by(const json_t *entries, const char *key);
-
 /* Compact text in which numbers keep 15 digits, so that 0.42 reads 0.42. The caller frees it
  * with g_free. */
 char *json_to_text(const json_t *value);

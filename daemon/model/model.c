@@ -231,14 +231,3 @@ bool model_receive(struct model *model, int milliseconds, struct model_answer *a
     } while (g_get_monotonic_time() < deadline);
     return false;
 }
-
-struct model_answer model_ask(struct model *model, const struct model_question *question)
-{
-    struct model_answer answer;
-    void *context;
-
-    model_send(model, question, NULL);
-    while (!model_receive(model, 1000, &answer, &context))
-        ;
-    return answer;
-}

@@ -55,7 +55,4 @@ void model_send(struct model *model, const struct model_question *question, void
 /* Gives the next call that ends, or returns false when none does within the time. */
 bool model_receive(struct model *model, int milliseconds, struct model_answer *answer,
                    void **context);
-
-/* Sends one question, when no other is under way, and waits for its answer. */
-struct model_answer model_ask(struct model *model, const struct model_question *question);
 #endif
