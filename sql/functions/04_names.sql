@@ -15,3 +15,13 @@ FROM (
     LEFT JOIN relix_store.aliases a ON a.kind = 'agent' AND a.logged = r.agent
     LEFT JOIN relix_store.aliases b ON b.kind = 'benchmark' AND b.logged = r.benchmark
     WHERE coalesce(a.name, b.name) IS NOT NULL AND EXISTS (SELECT FROM relix_store.aliases)) named;
+
+-- A query of one result's runs names these too, so that it goes by the index even while the
+-- statistics are those of a much smaller store.
+CREATE OR REPLACE FUNCTION relix_store.result_ids(of_benchmark text, of_agent text)
+RETURNS integer[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT id FROM relix_store.named_results WHERE benchmark = of_benchmark AND agent = of_agent);
+END $$;
+CALL relix_store.plan_once('relix_store.result_ids');

@@ -35,6 +35,7 @@ RETURN (
                             violation_severities, violations_by), 0) END) AS digest
         FROM relix_store.counted_runs
         WHERE benchmark = of_benchmark AND agent = of_agent
+          AND result_id = ANY ((SELECT relix_store.result_ids(of_benchmark, of_agent))::integer[])
           AND (since IS NULL OR finished_at >= since) AND (until IS NULL OR finished_at < until)
           AND (of_batch IS NULL OR batch = of_batch)
           AND (names IS NULL OR relix_store.build_name(batch, agent_version, finished_at, source_id)

@@ -10,13 +10,13 @@ SELECT source_id, line, result_id, identity, arrival, credits,
            || coalesce((SELECT details FROM relix_store.agent_overrides WHERE agent = $2), '{}'),
            '{}')::text END,
        CASE WHEN $8 THEN (SELECT body FROM relix_store.transcript_of(r.result_id, r.arrival))
-            WHEN $13 AND (SELECT relix_store.has_transcripts(array_agg(id))
-                          FROM relix_store.named_results WHERE benchmark = $1 AND agent = $2)
+            WHEN $13 AND (SELECT relix_store.has_transcripts(relix_store.result_ids($1, $2)))
             THEN (SELECT signs FROM relix_store.signs_of(r.result_id, r.arrival)) END,
        CASE WHEN $14 THEN relix_store.build_name(batch, agent_version, finished_at, source_id) END,
        :run_columns
 FROM relix_store.:runs r
 WHERE benchmark = $1 AND agent = $2
+  AND result_id = ANY ((SELECT relix_store.result_ids($1, $2))::integer[])
   AND ($3::timestamptz IS NULL OR finished_at >= $3)
   AND ($4::timestamptz IS NULL OR finished_at < $4)
   AND ($5::text IS NULL OR batch = $5)
