@@ -36,6 +36,28 @@ RETURNS void LANGUAGE sql AS $$
         GROUP BY 1 ORDER BY max(arrival)));
 $$;
 
+-- What the results of benchmarks that are not hidden share, each once. It steps through an index
+-- from one to the next, since every board asks, and most results repeat another's.
+CREATE OR REPLACE FUNCTION relix_store.distinct_shared_details()
+RETURNS TABLE (logged_agent text, shared jsonb) LANGUAGE plpgsql STABLE ROWS 20 AS $$
+DECLARE
+    sections jsonb := (SELECT document -> 'benchmark' FROM relix_store.settings);
+BEGIN
+    logged_agent := '';
+    shared := '{}';
+    LOOP
+        SELECT r.agent, r.shared_details INTO logged_agent, shared
+        FROM relix_store.results r
+        LEFT JOIN relix_store.aliases b ON (b.kind, b.logged) = ('benchmark', r.benchmark)
+        WHERE r.shared_details <> '{}' AND (r.agent, r.shared_details) > (logged_agent, shared)
+          AND sections -> coalesce(b.name, r.benchmark) -> 'hidden' IS DISTINCT FROM 'true'
+        ORDER BY 1, 2 LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        RETURN NEXT;
+    END LOOP;
+END $$;
+CALL relix_store.plan_once('relix_store.distinct_shared_details');
+
 -- The agent's composition in each result. Who made it and when hold on every benchmark, unless
 -- only a hidden one says so. Runs of several versions have `versions` in place of `version`.
 CREATE OR REPLACE VIEW relix_store.result_details AS
@@ -50,17 +72,12 @@ WITH logged AS (
     FROM relix_store.named_results, unnest(agent_versions) version
     GROUP BY 1, 2 HAVING count(DISTINCT version) > 1
 ), shared AS (
-    SELECT coalesce(a.name, r.agent) AS agent,
-           jsonb_build_object('released', min(r.shared_details ->> 'released'),
-                              'cutoff', max(r.shared_details ->> 'cutoff'),
-                              'provider', min(r.shared_details ->> 'provider')) AS details
-    FROM (SELECT DISTINCT agent, shared_details FROM relix_store.results r
-          WHERE shared_details <> '{}' AND id NOT IN (
-              SELECT n.id
-              FROM relix_store.settings, jsonb_each(document -> 'benchmark') section
-              JOIN relix_store.named_results n ON n.benchmark = section.key
-              WHERE section.value -> 'hidden' = 'true')) r
-    LEFT JOIN relix_store.aliases a ON (a.kind, a.logged) = ('agent', r.agent)
+    SELECT coalesce(a.name, r.logged_agent) AS agent,
+           jsonb_build_object('released', min(r.shared ->> 'released'),
+                              'cutoff', max(r.shared ->> 'cutoff'),
+                              'provider', min(r.shared ->> 'provider')) AS details
+    FROM relix_store.distinct_shared_details() r
+    LEFT JOIN relix_store.aliases a ON (a.kind, a.logged) = ('agent', r.logged_agent)
     GROUP BY 1
 )
 SELECT l.agent, l.benchmark,

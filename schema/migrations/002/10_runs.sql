@@ -52,3 +52,5 @@ WHERE d.result_id = r.id;
 
 UPDATE relix_store.results r SET details = '{}', shared_details = '{}', agent_versions = '{}'
 WHERE NOT EXISTS (SELECT FROM relix_store.runs WHERE result_id = r.id AND is_current);
+
+CREATE INDEX ON relix_store.results (agent, shared_details) WHERE shared_details <> '{}';

@@ -2,6 +2,7 @@
 ALTER TABLE relix_store.runs ADD task_released text COLLATE "C";
 -- Whether any of its runs has ever said so. The runs of other results are not searched for dates.
 ALTER TABLE relix_store.results ADD has_task_dates boolean NOT NULL DEFAULT false;
+CREATE INDEX ON relix_store.results (id) WHERE has_task_dates;
 
 -- For each text of a set, the mean log-probability that an agent's model gives its tokens.
 CREATE TABLE relix_store.logprobs (
