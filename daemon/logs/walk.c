@@ -82,10 +82,12 @@ static bool walk_path(struct walk *walk, const char *path, bool is_root)
 {
     struct stat status;
 
-    if (stat(path, &status) != 0)
+    if (lstat(path, &status) != 0)
         return note_failure(walk, path, is_root);
-    if (S_ISDIR(status.st_mode) && !is_root)
-        walk->has_met_link |= g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+    bool is_link = S_ISLNK(status.st_mode);
+    if (is_link && stat(path, &status) != 0)
+        return note_failure(walk, path, is_root);
+    walk->has_met_link |= is_link && S_ISDIR(status.st_mode) && !is_root;
     if (S_ISDIR(status.st_mode) && is_first_visit(walk->visited, &status))
         return walk_directory(walk, path, is_root);
     return !S_ISREG(status.st_mode) || add_entry(walk, path, 0, stamp_from(&status));

@@ -106,11 +106,19 @@ static void maximise(struct solver *solver)
     }
 }
 
-static inline void add_weighted(float *restrict sums, float residual, const float *restrict weights)
+/* How far each of a unit's weights in a block is from the estimate's 1. */
+static inline void take_excess(float *restrict excess, const float *restrict weights)
 {
-#pragma omp simd simdlen(32)
+#pragma GCC unroll 64
     for (size_t r = 0; r < BLOCK; r++)
-        sums[r] += residual * (weights[r] - 1);
+        excess[r] = weights[r] - 1;
+}
+
+static inline void add_weighted(float *restrict sums, float residual, const float *restrict excess)
+{
+#pragma omp simd simdlen(64)
+    for (size_t r = 0; r < BLOCK; r++)
+        sums[r] += residual * excess[r];
 }
 
 /* What the weights of one block of replicates add to the gradient, as [parameter][BLOCK]. */
@@ -118,15 +126,22 @@ WIDE static void reweigh_games(const struct solver *solver, const struct bootstr
                                size_t block, float *sums)
 {
     const struct games *games = solver->games;
-    const float *weights = NULL;
+    float excess[BLOCK];
 
-    for (size_t i = 0; i < games->count; i++) {
-        const struct game *game = &games->items[i];
-        struct terms terms = terms_of(games, game);
-        if (i == 0 || game->unit != game[-1].unit)
-            weights = bootstrap_weights(bootstrap, game->unit, block);
-        for (size_t t = 0; t < terms.count; t++)
-            add_weighted(sums + terms.at[t] * BLOCK, terms.sign[t] * solver->residuals[i], weights);
+    for (size_t i = 0; i < games->count;) {
+        uint64_t unit = games->items[i].unit;
+        float of_biases[BIAS_COUNT] = {0};
+        take_excess(excess, bootstrap_weights(bootstrap, unit, block));
+        for (; i < games->count && games->items[i].unit == unit; i++) {
+            const struct game *game = &games->items[i];
+            float residual = solver->residuals[i];
+            add_weighted(sums + (size_t)game->first * BLOCK, residual, excess);
+            add_weighted(sums + (size_t)game->second * BLOCK, -residual, excess);
+            of_biases[BIAS_POSITION] += residual;
+            of_biases[BIAS_LENGTH] += (float)game->longer * residual;
+        }
+        for (size_t p = games->agent_count; p < solver->size; p++)
+            add_weighted(sums + p * BLOCK, of_biases[p - games->agent_count], excess);
     }
 }
 
@@ -136,13 +151,14 @@ static void reweigh_imagined(const struct solver *solver, const struct bootstrap
                              size_t block, float *sums)
 {
     size_t agents = solver->games->agent_count;
+    float excess[BLOCK];
 
     for (size_t p = 0; p < solver->size; p++) {
         uint64_t unit = bootstrap_unit(bootstrap, p < agents ? solver->games->agents[p] : "", true);
         for (size_t is_win = 0; is_win < 2; is_win++) {
             uint64_t own = seed_with_number(unit, is_win + (p < agents ? 0 : 2 * (p - agents)));
-            add_weighted(sums + p * BLOCK, is_win ? 0.5F : -0.5F,
-                         bootstrap_weights(bootstrap, own, block));
+            take_excess(excess, bootstrap_weights(bootstrap, own, block));
+            add_weighted(sums + p * BLOCK, is_win ? 0.5F : -0.5F, excess);
         }
     }
 }

@@ -72,7 +72,7 @@ def publish_benchmarks(bench: Bench, count: int) -> tuple[Cost, float, Cost]:
         one_more.write_text(harness.jsonl([json.loads(next(lines)) | {"trial": 99}]))
     with bench.database() as db:
         publish = [RELIX, "publish", "--db", db, "--site", bench.new_site()]
-        run([RELIX, "ingest", "--db", db, logs])
+        bench.fill(db, logs)
         before = database_seconds(db)
         first = run(publish)
         spent = database_seconds(db) - before
@@ -111,7 +111,7 @@ def large(bench: Bench) -> Iterator[Row]:
     }
     for work, logs in cases.items():
         with bench.database() as db:
-            run([RELIX, "ingest", "--db", db, logs])
+            bench.fill(db, logs)
             cost = run([RELIX, "publish", "--db", db, "--site", bench.new_site()])
         yield Row(f"{work}: stored runs to the site", cost, "", "target 60 s, 1,000 MB",
                   cost.seconds < 60 and cost.megabytes < 1000)

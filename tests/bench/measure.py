@@ -72,10 +72,15 @@ class Bench:
         return Cost(statistics.median(cost.seconds for cost in costs),
                     max(cost.megabytes for cost in costs))
 
+    def fill(self, db: str, *arguments: object) -> None:
+        """Ingests, and gathers the statistics that a server soon would."""
+        run([RELIX, "ingest", "--db", db, *arguments])
+        harness.query(db, "ANALYZE")
+
     def first_report(self, logs: Path) -> Cost:
         """From stored runs, with nothing computed yet, to index.json."""
         with self.database() as stored:
-            run([RELIX, "ingest", "--db", stored, logs])
+            self.fill(stored, logs)
 
             def attempt() -> Cost:
                 with self.database(stored) as db:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Iterator
 
 import harness
-from measure import RELIX, Bench, Cost, Row, number_after, run
+from measure import RELIX, Bench, Cost, Row, number_after
 
 HERE = Path(__file__).parent
 LOAD_SECONDS = 15
@@ -116,8 +116,7 @@ def seconds_to_site(daemon: Daemon, number: int) -> float:
 def delay(bench: Bench, benchmarks: int) -> Cost:
     """The mean over posts that are spread evenly over the interval."""
     with bench.database() as db:
-        run([RELIX, "ingest", "--db", db,
-             bench.simulate(agents=20, benchmarks=benchmarks, tasks=250, trials=5)])
+        bench.fill(db, bench.simulate(agents=20, benchmarks=benchmarks, tasks=250, trials=5))
         with serving(bench, db, "--interval", "1") as daemon:
             delays = []
             for number in range(10):

@@ -80,6 +80,20 @@ static void test_a_result_is_read_as_it_was_written(void **state)
     }
 }
 
+static void test_numbers_beside_a_power_of_ten_keep_15_digits(void **state)
+{
+    (void)state;
+    g_autoptr(Arena) arena = arena_new();
+    for (int power = -12; power <= 17; power++) {
+        for (int steps = -40; steps <= 40; steps++) {
+            double value = pow(10, power) * (1 + steps * 0x1p-52);
+            struct result read = {.reported.has[0] = true, .metrics[0] = {NULL, value}};
+            codec_keep(layout_result, &read, arena);
+            expect_15_digits(read.metrics[0].value, value);
+        }
+    }
+}
+
 static void test_cut_bytes_and_another_layout_are_refused(void **state)
 {
     (void)state;
@@ -117,6 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_result_is_read_as_it_was_written),
+        cmocka_unit_test(test_numbers_beside_a_power_of_ten_keep_15_digits),
         cmocka_unit_test(test_cut_bytes_and_another_layout_are_refused),
         cmocka_unit_test(test_plain_numbers_are_rounded_as_printf_does),
     };

@@ -184,11 +184,18 @@ void codec_count(struct codec *row, size_t *value)
         codec_integer(row, &(int64_t){(int64_t)*value});
 }
 
+/* What the number reads back as from JSON. A division of two exact numbers rounds as strtod does,
+ * and spares nearly all figures the slow way through text. */
 static double with_15_digits(double real)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (fabs(real) < 1e9 && round(real * 1e6) / 1e6 == real)
-        return real;
+    double scale = 1;
+
+    while (scale < 1e22 && fabs(real) * scale < 1e14)
+        scale *= 10;
+    double digits = round(real * scale), rest = fma(real, scale, -digits);
+    if (real == 0 || (fabs(real) * scale >= 1e14 && fabs(digits) < 1e15 && fabs(rest) < 0.5))
+        return digits / scale;
     return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", real), NULL);
 }
 

@@ -55,12 +55,12 @@ static json_t *as_own_object(json_t *value)
 
 void fields_put(json_t *run, const char *name, json_t *value)
 {
-    bool has_parts = g_str_has_prefix(name, "agent.") || g_str_has_prefix(name, "benchmark.") ||
-                     g_str_has_prefix(name, "settings.");
     size_t length = strcspn(name, ".");
     json_t *old = json_object_getn(run, name, length);
 
     if (name[length]) {
+        bool has_parts = g_str_has_prefix(name, "agent.") || g_str_has_prefix(name, "benchmark.") ||
+                         g_str_has_prefix(name, "settings.");
         json_t *parts = has_parts || json_is_object(old) ? as_own_object(old) : json_object();
         if (g_str_has_prefix(name, "agent.settings."))
             fields_put(parts, name + length + 1, value);

@@ -60,9 +60,9 @@ static bool is_blank(const char *cell, const char *field)
                                         "null", "NULL", "None", "-",    NULL};
     static const char *const names[] = {"agent", "benchmark", "task", NULL};
 
-    bool is_name = field && (g_strv_contains(names, field) || g_str_has_prefix(field, "tags."));
-
-    return !*cell || (!is_name && strlen(cell) <= strlen("None") && g_strv_contains(marks, cell));
+    if (!*cell || !strchr("Nn#-", *cell) || !g_strv_contains(marks, cell))
+        return !*cell;
+    return !field || !(g_strv_contains(names, field) || g_str_has_prefix(field, "tags."));
 }
 
 /* An open quote runs on to the next quote, and the lines between are then whole rows. */
@@ -85,7 +85,7 @@ static bool has_swallowed_rows(const struct table *table, const char *cell)
 /* Read as the name of one action, a count of actions would give false trajectory metrics. */
 static bool counts_actions(const struct table *table, const char *field, const char *cell)
 {
-    return g_strcmp0(field, "actions") == 0 && g_ascii_isdigit(*cell) &&
+    return g_ascii_isdigit(*cell) && g_strcmp0(field, "actions") == 0 &&
            !cell[strspn(cell, "0123456789.")] &&
            !g_hash_table_contains(table->reading->options->fields, field);
 }
@@ -139,7 +139,7 @@ static bool take_run(struct table *table, char **cells, size_t count, uint64_t l
 {
     bool is_mapped = mapping_applies(table->reading->options);
     json_auto_t *run = json_object();
-    json_auto_t *origin = json_object();
+    json_auto_t *origin = is_mapped ? json_object() : NULL;
     struct error err;
 
     if (!check_row(table, cells, count, &err))
