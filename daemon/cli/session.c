@@ -150,7 +150,7 @@ bool session_refresh(struct invocation *call, struct error *err)
 {
     if (!session_connect(call, err))
         return false;
-    struct refresher *refresher = refresher_new(call->store);
+    struct refresher *refresher = refresher_new(call->store, &call->db);
     bool done = refresh(refresher, REFRESH_WAIT, &(struct refresh_outcome){0}, err);
     refresher_free(refresher);
     return done;
@@ -162,7 +162,7 @@ bool session_refresh_samples(struct invocation *call, const char *benchmark, str
         return false;
     if (run_filter_is_set(&call->scope.filter))
         return true;
-    struct refresher *refresher = refresher_new(call->store);
+    struct refresher *refresher = refresher_new(call->store, &call->db);
     bool done = refresh_samples(refresher, benchmark, err);
     refresher_free(refresher);
     return done;

@@ -1,6 +1,7 @@
 #include "daemon/publish/site.h"
 
 #include "daemon/base/digest.h"
+#include "daemon/base/parallel.h"
 #include "daemon/publish/benchmark_files.h"
 #include "daemon/publish/data/csv.h"
 #include "daemon/publish/data/documents.h"
@@ -62,25 +63,46 @@ static bool write_assets(const struct renderer *renderer, struct error *err)
            render_text(renderer, joined_files("web/scripts/"), err, "assets/site.js");
 }
 
+struct front {
+    const struct renderer *renderer;
+    struct events events;
+    GString *index_text;
+};
+
+/* index.json takes as long to make as all the rest. */
+static bool write_front(size_t job, size_t worker, void *context, struct error *err)
+{
+    (void)worker;
+    struct front *front = context;
+    const struct renderer *renderer = front->renderer;
+
+    if (job == 0) {
+        front->index_text = text_of_index(renderer->index);
+        return true;
+    }
+    return write_assets(renderer, err) && pages_write_feed(renderer, front->events, err) &&
+           pages_write_front(renderer, front->events, err) &&
+           render_text(renderer, csv_of_index(renderer->index), err, "index.csv") &&
+           render_text(renderer, csv_of_overall(renderer->index), err, "overall.csv");
+}
+
 /* index.json goes last, so that whoever sees a new one finds everything else as new. */
 static bool write_site(const struct renderer *renderer, struct snapshot *snapshot,
                        struct error *err)
 {
     const struct index *index = renderer->index;
     g_autoptr(Arena) arena = arena_new();
-    struct events events;
+    struct front front = {renderer};
 
     for (size_t b = 0; b < index->benchmark_count; b++) {
         if (!benchmark_files_write(renderer, snapshot, &index->benchmarks[b], err))
             return false;
     }
     writer_begin_part(renderer->writer, "front", NULL);
-    return write_assets(renderer, err) &&
-           snapshot_public_events(snapshot, LATEST_EVENTS, &events, arena, err) &&
-           pages_write_feed(renderer, events, err) && pages_write_front(renderer, events, err) &&
-           render_text(renderer, csv_of_index(index), err, "index.csv") &&
-           render_text(renderer, csv_of_overall(index), err, "overall.csv") &&
-           render_text(renderer, text_of_index(index), err, "index.json");
+    bool written = snapshot_public_events(snapshot, LATEST_EVENTS, &front.events, arena, err) &&
+                   parallel_for(2, write_front, &front, err);
+    g_autoptr(GString) index_text = front.index_text;
+    return written && render_text(renderer, g_steal_pointer(&index_text), err, "index.json");
 }
 
 static bool replace_site(struct writer *writer, struct snapshot *snapshot,

@@ -211,7 +211,7 @@ static bool take_round_and_wait(struct publisher *publisher, struct background *
 void publish_regularly(struct background *background, struct store *store,
                        struct server_stats *stats)
 {
-    struct publisher publisher = {store, stats, refresher_new(store)};
+    struct publisher publisher = {store, stats, refresher_new(store, &publisher.db)};
 
     do {
         if (background_take_config(background, &publisher.config)) {

@@ -47,37 +47,48 @@ static void match_start(struct match *match)
     match->pair = selection_pair(match->own[0], match->own[1]);
 }
 
-/* Of the leaves behind the wanted metrics, those that pairing changes. */
+/* Of the leaves behind the wanted metrics, those that pairing changes. An uncounted task is no
+ * shared one, but its excluded and its perturbed runs enter an agent's own figures. */
 static struct metric_set changed_leaves(const struct match *match, const struct metric_set *wanted)
 {
+    const struct selection_pair *pair = &match->pair;
+    unsigned changed = pair->changed | (pair->uncounted > 0 ? INPUT_JUDGED_ANYWHERE : 0);
     struct metric_set leaves = composite_leaves_needed(wanted);
+
     for (int m = 0; m < METRIC_COUNT; m++) {
-        leaves.has[m] &= (metric_catalog[m].inputs & match->pair.changed) != 0 ||
-                         (metric_catalog[m].by_run_count && match->pair.unequal_runs > 0);
+        leaves.has[m] &= (metric_catalog[m].inputs & changed) != 0 ||
+                         (metric_catalog[m].by_run_count && pair->unequal_runs > 0) ||
+                         (m == METRIC_VALID_RATE && pair->uncounted > 0);
     }
     return leaves;
 }
 
-/* Most pairs differ in few leaves or none, and borrow the rest from the views. `bootstrap` is NULL
- * when the estimates alone will do. */
+/* Most sides differ from their views in few leaves or none, and borrow the rest. */
+static void evaluate_side(struct match *match, int side, const struct metric_set *wanted,
+                          struct bootstrap *bootstrap)
+{
+    const struct selection_pair *pair = &match->pair;
+    bool borrows = match->slice == NULL && !(pair->changed & INPUT_OUTCOME) &&
+                   (side == 0 ? pair->only_a : pair->only_b) == 0;
+    struct metric_set own = borrows ? changed_leaves(match, wanted) : *wanted;
+    struct evaluation **made = &match->made[side];
+
+    g_clear_pointer(made, evaluation_free);
+    if (!borrows || metric_set_size(&own) > 0)
+        *made = evaluation_new(side == 0 ? &pair->a : &pair->b, bootstrap, &own);
+    match->of[side] = borrows ? *board_evaluate(match->board, match->views[side], wanted) : **made;
+    for (int m = 0; m < METRIC_COUNT && borrows && *made != NULL; m++) {
+        if (own.has[m])
+            match->of[side].leaves[m] = (*made)->leaves[m];
+    }
+}
+
+/* `bootstrap` is NULL when the estimates alone will do. */
 static void match_evaluate(struct match *match, const struct metric_set *wanted,
                            struct bootstrap *bootstrap)
 {
-    const struct selection *paired[] = {&match->pair.a, &match->pair.b};
-    bool borrows = match->slice == NULL && !(match->pair.changed & INPUT_OUTCOME);
-    struct metric_set own = borrows ? changed_leaves(match, wanted) : *wanted;
-    for (int side = 0; side < 2; side++) {
-        struct evaluation **made = &match->made[side];
-        g_clear_pointer(made, evaluation_free);
-        if (!borrows || metric_set_size(&own) > 0)
-            *made = evaluation_new(paired[side], bootstrap, &own);
-        match->of[side] =
-            borrows ? *board_evaluate(match->board, match->views[side], wanted) : **made;
-        for (int m = 0; m < METRIC_COUNT && borrows && *made != NULL; m++) {
-            if (own.has[m])
-                match->of[side].leaves[m] = (*made)->leaves[m];
-        }
-    }
+    evaluate_side(match, 0, wanted, bootstrap);
+    evaluate_side(match, 1, wanted, bootstrap);
 }
 
 static void match_end(struct match *match)

@@ -77,7 +77,7 @@ static const char *why_no_component(const struct sides *sides, enum metric metri
 static const char *why_unmeasured(const struct sides *sides, enum metric metric,
                                   const struct composite *mean)
 {
-    if (sides->a->tasks == 0)
+    if (sides->a->tasks == 0 || sides->b->tasks == 0)
         return "the two agents share no task";
     if (mean->count == 0)
         return why_no_component(sides, metric);

@@ -106,7 +106,7 @@ struct selection_pair selection_pair(const struct selection *a, const struct sel
         } else {
             pair.only_a += in_a;
             pair.only_b += in_b;
-            pair.changed = UINT_MAX;
+            pair.uncounted += (order <= 0 && !in_a) || (order >= 0 && !in_b);
         }
         i += order <= 0;
         j += order >= 0;

@@ -7,8 +7,9 @@
 struct selection_pair {
     struct selection a, b; /* their counts of runs are not set */
     size_t only_a, only_b; /* tasks that were left out */
+    size_t uncounted;      /* tasks that a side has, but with no graded or error run */
     size_t unequal_runs;   /* shared tasks that one side ran more often */
-    unsigned changed; /* inputs that some task lost, or all if the tasks or their groups differ */
+    unsigned changed;      /* inputs that a shared task lost, or all if the groups differ */
 };
 
 struct selection_pair selection_pair(const struct selection *a, const struct selection *b);

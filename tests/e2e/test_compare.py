@@ -102,6 +102,20 @@ def test_mistakes_are_named(store, arguments, message):
     assert store.run("compare", *arguments, status=2).stderr == f"relix: {message}\n"
 
 
+@pytest.mark.parametrize("other_tasks", [[], ["t0"]], ids=["same tasks", "one task fewer"])
+def test_a_task_without_a_counted_run_is_in_no_figure(relix, other_tasks):
+    def runs(agent, without=()):
+        return [harness.record(f"t{task}", 0, agent=agent, violations=[])
+                for task in range(12) if f"t{task}" not in without]
+
+    severe = [{"constraint": "c", "severity": "critical"}]
+    relix.ingest(runs("a", other_tasks) + runs("b") + [
+        harness.record("lost", 0, None, agent="b", status="excluded"),
+        harness.record("lost", 0, agent="b", condition="fault", violations=severe)])
+    metrics = relix.json("compare", "a", "b")["metrics"]
+    assert (metrics["valid_rate"]["b"], metrics["severe_rate"]["b"]) == (1, 0)
+
+
 def test_a_benchmark_must_be_named_when_several_fit(relix):
     assert "no runs are stored yet" in relix.run("compare", "a", "a", status=2).stderr
     relix.ingest(records(["P"]) + records(["P"], benchmark="c"))

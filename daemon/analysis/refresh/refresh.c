@@ -7,7 +7,8 @@
 
 struct refresher {
     struct store *store;
-    PGconn *db[PARALLEL_MAX_WORKERS];
+    PGconn **first; /* the caller's, since a new connection takes long to fill its caches */
+    PGconn *others[PARALLEL_MAX_WORKERS - 1];
 };
 
 /* One step, over everything that is due for it. */
@@ -20,18 +21,25 @@ struct pass {
     struct refresh_outcome made[PARALLEL_MAX_WORKERS];
 };
 
-struct refresher *refresher_new(struct store *store)
+struct refresher *refresher_new(struct store *store, PGconn **db)
 {
-    struct refresher *refresher = g_new0(struct refresher, 1);
-    refresher->store = store;
+    struct refresher *refresher = g_new(struct refresher, 1);
+    *refresher = (struct refresher){store, db};
     return refresher;
 }
 
 void refresher_free(struct refresher *refresher)
 {
-    for (size_t i = 0; refresher && i < PARALLEL_MAX_WORKERS; i++)
-        PQfinish(refresher->db[i]);
+    for (size_t i = 0; refresher && i < G_N_ELEMENTS(refresher->others); i++)
+        PQfinish(refresher->others[i]);
     g_free(refresher);
+}
+
+/* NULL on failure. */
+static PGconn *connect_worker(struct refresher *refresher, size_t worker, struct error *err)
+{
+    PGconn **db = worker == 0 ? refresher->first : &refresher->others[worker - 1];
+    return store_reconnect(refresher->store, db, err) ? *db : NULL;
 }
 
 static size_t count_subjects(const PGresult *subjects)
@@ -39,9 +47,9 @@ static size_t count_subjects(const PGresult *subjects)
     return subjects ? (size_t)PQntuples(subjects) : 1;
 }
 
-static bool claim_and_work(struct pass *pass, size_t index, size_t worker, struct error *err)
+static bool claim_and_work(struct pass *pass, PGconn *db, size_t index, size_t worker,
+                           struct error *err)
 {
-    PGconn *db = pass->refresher->db[worker];
     struct refresh_subject subject = {0};
     if (pass->subjects)
         subject = (struct refresh_subject){wire_text(pass->subjects, (int)index, 0),
@@ -62,11 +70,11 @@ static bool take_turn(size_t index, size_t worker, void *context, struct error *
     struct pass *pass = context;
     if (pass->claimed[index])
         return true;
-    if (!store_reconnect(pass->refresher->store, &pass->refresher->db[worker], err))
+    PGconn *db = connect_worker(pass->refresher, worker, err);
+    if (!db)
         return false;
-    PGconn *db = pass->refresher->db[worker];
     bool begun = pass->step == step_snapshot ? db_begin(db, err) : db_begin_disposable(db, err);
-    return db_end(db, begun && claim_and_work(pass, index, worker, err), err);
+    return db_end(db, begun && claim_and_work(pass, db, index, worker, err), err);
 }
 
 /* A board spreads its own work over the processors, and holds a whole benchmark in memory. */
@@ -104,9 +112,9 @@ static bool run_pass(struct refresher *refresher, refresh_step *step, const PGre
 static PGresult *ask(struct refresher *refresher, const char *sql, struct db_args args,
                      struct error *err)
 {
-    if (!store_reconnect(refresher->store, &refresher->db[0], err))
+    PGconn *db = connect_worker(refresher, 0, err);
+    if (!db)
         return NULL;
-    PGconn *db = refresher->db[0];
     g_autoptr(PGresult) answer =
         db_begin_disposable(db, err) ? db_query_binary(db, sql, args, NULL, err) : NULL;
     return db_end(db, answer != NULL, err) ? g_steal_pointer(&answer) : NULL;

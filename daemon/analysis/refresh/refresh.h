@@ -7,8 +7,9 @@
 
 struct refresher;
 
-/* Borrows the store. Connects when it first needs to, and again after a failure. */
-struct refresher *refresher_new(struct store *store);
+/* Borrows the store, and a connection that must be in no transaction during a refresh. It replaces
+ * that one after a failure, and opens more when it needs them. */
+struct refresher *refresher_new(struct store *store, PGconn **db);
 void refresher_free(struct refresher *refresher);
 
 enum refresh_patience {

@@ -100,9 +100,9 @@ static bool rate_all(const struct invocation *call, const json_t *benchmarks, js
     return rows != NULL;
 }
 
-static bool refresh_stored(const struct invocation *call, struct error *err)
+static bool refresh_stored(struct invocation *call, struct error *err)
 {
-    struct refresher *refresher = refresher_new(call->store);
+    struct refresher *refresher = refresher_new(call->store, &call->db);
     bool done = refresh_ratings(refresher, err);
     refresher_free(refresher);
     return done;

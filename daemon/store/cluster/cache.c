@@ -69,7 +69,9 @@ void cache_pack(const struct postgres *postgres, int home_fd, int log_fd)
     const char *argv[] = {
         "/bin/tar", "--create", ("--directory=" POSTGRES_HOME),
         /* The files of template1 and template0, which nothing opens while autovacuum is off. */
-        "--exclude=data/base/[14]", "data", NULL};
+        "--exclude=data/base/[14]",
+        /* Maps of free space, which are made again when they are missing. */
+        "--exclude=*_fsm", "data", NULL};
     g_autofree char *path = archive_path(postgres), *folder = g_path_get_dirname(path);
     struct error unused;
 
