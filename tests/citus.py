@@ -1,4 +1,5 @@
 """A Citus coordinator with two workers, each a server of the tests' own on a Unix socket."""
+import fcntl
 import os
 import subprocess
 
@@ -71,9 +72,12 @@ class Coordinator(harness.Server):
         harness.query(self.conninfo(name), OWN_SERVER_ID)
         harness.query(self.conninfo(name), "SELECT citus_set_coordinator_host(%s, 5432)",
                       [self.directory])
-        for worker in self.workers:
-            harness.query(self.conninfo(name), "SELECT citus_add_node(%s, 5432)",
-                          [worker.directory])
+        # Adding a node rewrites its roles, which all databases share, so the tests take turns.
+        with open(f"{self.directory}/nodes.lock", "w") as turn:
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            for worker in self.workers:
+                harness.query(self.conninfo(name), "SELECT citus_add_node(%s, 5432)",
+                              [worker.directory])
         return db
 
     def new_store(self):

@@ -103,6 +103,7 @@ def test_a_role_left_by_another_owner_is_not_adopted(server, tmp_path):
     assert_refused(server.conninfo(name, "farm"), ACCURACY)
 
 
+@pytest.mark.one_server  # Citus keeps a session of its own in each database
 def test_a_renamed_database_is_closed_to_its_old_readers(server, owner):
     old, analyst = database_of(owner), analyst_of(server, owner)
     server.admin(f"ALTER DATABASE {old} RENAME TO {old}_2")
