@@ -111,7 +111,7 @@ struct metric_info {
     enum weight weight;
     enum condition condition; /* that a robustness metric holds against the baseline */
     int prior;                /* numbers the core metrics from 0: see bootstrap_prior() */
-    bool headline;            /* an extra metric that published comparisons include */
+    bool headline;            /* an extra metric that is in metric_set_headline() */
     bool averaged;            /* an extra metric that is averaged over benchmarks */
     bool per_condition;       /* it is also given for each condition and variant */
 };

@@ -59,6 +59,7 @@ def failures(bench: Bench, db: str, count: int = 10_000) -> Iterator[Row]:
 def show(bench: Bench, results: int = 100) -> Iterator[Row]:
     with bench.database() as db:
         store_runs(db, results)
+        harness.query(db, "ANALYZE")
         runs = harness.query(db, "SELECT agent, task, trial, run_key FROM relix.runs "
                                  "WHERE trial = 3 ORDER BY md5(run_key) LIMIT %s", [CALLS])
         ways: dict[str, list[Command]] = {
