@@ -1,5 +1,5 @@
 """MLE-bench, LiveCodeBench and Terminal-Bench 1."""
-import shutil
+import subprocess
 
 import pytest
 
@@ -77,7 +77,9 @@ def test_a_whole_record_of_terminal_bench():
 
 
 def test_trials_are_the_runs_of_the_summary_and_one_without_a_verdict_failed(relix):
-    copy = shutil.copytree(TERMINAL_BENCH, relix.directory / "run")
+    copy = relix.directory / "run"
+    # Under `make distcheck` the source is read-only.
+    subprocess.run(["cp", "-r", "--no-preserve=mode", TERMINAL_BENCH, copy], check=True)
     write(copy / "riddle-0/riddle-0.1-of-2.night-1/agent-logs/forged.json", record())
     assert ingest(relix, copy) == (4, 0, 0)
     (copy / "results.json").unlink()
